@@ -1,0 +1,59 @@
+"""A log's own time."""
+
+from contextlib import suppress
+from datetime import date, datetime
+from functools import lru_cache
+
+SECONDS_PER_UNTIMED_LINE = 5
+DAY = 24 * 3600
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+
+
+class Clock:
+    """Gives each line its ISO 8601 time, where it has one, and a count of seconds."""
+
+    def __init__(self, written: date) -> None:
+        self.written = written  # when the log was last written to
+        self._at = 0.0
+        self._line = 0
+        self._timed = False
+
+    def read(self, line: int, stamp: dict[str, str]) -> tuple[str | None, float]:
+        time = None
+        if clock := stamp.get("clock"):
+            try:
+                time = self._set(clock, stamp)
+                self._timed = True
+            except ValueError:
+                pass  # an impossible date spoils the time, and not the roll
+        if not self._timed:
+            self._at += SECONDS_PER_UNTIMED_LINE * max(0, line - self._line)
+            self._line = line
+        return time, self._at
+
+    def _set(self, clock: str, stamp: dict[str, str]) -> str:
+        if clock[1] == ":":
+            clock = "0" + clock
+        if half := stamp.get("half"):
+            clock = f"{int(clock[:2]) % 12 + 12 * (half[0] in 'Pp'):02}{clock[2:]}"
+        if day := stamp.get("day"):
+            time, zone = f"{_date(stamp.get('year'), stamp['month'], day, self.written)}T{clock}", stamp.get("zone")
+            self._at = datetime.fromisoformat(time + (zone or "Z")).timestamp()
+            return time + zone if zone else time
+        # With no date, take the nearest such time of day: that carries a fight over midnight.
+        seconds = datetime.fromisoformat(f"1970-01-01T{clock}Z").timestamp()
+        self._at = seconds + DAY * round((self._at - seconds) / DAY)
+        return clock
+
+
+@lru_cache(maxsize=64)
+def _date(year: str | None, month: str, day: str, written: date) -> str:
+    number = int(month) if month.isdigit() else _MONTHS.index(month.lower()) + 1
+    if year:
+        return date(int(year), number, int(day)).isoformat()
+    # The latest such date that has already come, with a day to spare for time zones.
+    for guess in range(written.year + 1, written.year - 8, -1):
+        with suppress(ValueError):
+            if (date(guess, number, int(day)) - written).days <= 1:
+                return date(guess, number, int(day)).isoformat()
+    raise ValueError(f"{month}/{day}")

@@ -1,0 +1,57 @@
+"""Tells which game wrote a log, from its first lines."""
+
+from datetime import date
+
+from parsers import profile as profiles
+from parsers.clock import Clock
+from parsers.events import Chat, Roll
+from parsers.parser import Parser
+from parsers.profile import Profile
+from parsers.text import encoding_of
+
+HEAD = 64 * 1024  # bytes
+_SAMPLE = 60  # lines
+_LONGEST = 1000  # characters of a line
+
+
+def detect(head: bytes, given: Profile | None = None) -> tuple[Profile, str] | None:
+    """The profile and the encoding under which the head reads best. None if it reads as no game."""
+    saved_as = encoding_of(head)
+    lines = _lines(head, saved_as)
+    profile = given or _game(lines)
+    if profile is None:
+        return None
+    if saved_as in ("ascii", profile.encoding):
+        return profile, profile.encoding
+    # Games write the odd broken character, so the game's own encoding stands unless the other reads better.
+    return profile, max(profile.encoding, saved_as, key=lambda name: _understood(profile, _lines(head, name)))
+
+
+def _lines(head: bytes, encoding: str) -> list[str]:
+    return [line[:_LONGEST] for line in head.decode(encoding, "replace").splitlines() if line.strip()]
+
+
+def _game(lines: list[str]) -> Profile | None:
+    known = [profiles.load(name) for name in profiles.names()]
+    sample = lines[:_SAMPLE]
+    stamped = {p.name: sum(bool(p.start.match(line)) for line in sample) for p in known if not p.stamp_optional}
+    best = max(stamped, key=stamped.__getitem__)
+    if stamped[best] * 4 >= len(sample) > 0:
+        return profiles.load(best)
+    # Much plain text looks like "Name: words", so a game with no stamp needs a roll, or little besides chat.
+    for profile in known:
+        if profile.stamp_optional and (_rolled(profile, lines) or _understood(profile, sample) > len(sample) * 0.7):
+            return profile
+    return None
+
+
+def _rolled(profile: Profile, lines: list[str]) -> bool:
+    parser = Parser(profile, Clock(date.today()))
+    return any(isinstance(parser.parse(1, line), Roll) for line in lines)
+
+
+def _understood(profile: Profile, lines: list[str]) -> int:
+    parser = Parser(profile, Clock(date.today()))
+    events = (parser.parse(1, line) for line in lines)
+    named = (event for event in events if event and "\ufffd" not in event.who)
+    return sum(not (isinstance(event, Chat) and event.channel == "emote") for event in named)

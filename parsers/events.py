@@ -1,0 +1,52 @@
+"""What a log can tell: the only part of the parsers that the referee sees."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Channel = Literal["say", "emote", "group", "public", "whisper"]
+
+MARK = "Ref:"  # starts every line that a referee writes, so that none is ever read back as play
+
+
+class Event(Struct, gc=False):
+    line: int
+    time: str | None  # ISO 8601
+    at: float  # seconds on the log's own clock
+    who: str
+
+
+class Roll(Event, gc=False):
+    dice: tuple[int, ...]  # empty where the log gives only a sum
+    low: int
+    high: int
+    total: int
+    verifiable: bool
+
+
+class Chat(Event, gc=False):
+    channel: Channel
+    text: str
+
+
+class Forgery(Chat, gc=False):
+    """Chat that has the form of the game's roll line."""
+
+
+class Owner(Event, gc=False):
+    """The log names the person whose log it is."""
+
+
+class Game(Struct, frozen=True, forbid_unknown_fields=True):
+    """How one types and rolls in a game."""
+
+    limit: int  # bytes in a chat message
+    roll: str  # with {sides}, and {count} where one command rolls several dice
+    plain_roll: dict[str, str] = {}  # shorter commands, by number of sides
+    from_zero: bool = False  # 0-S counts as a die of S sides
+    charset: str = "utf-8"
+    unsafe: str = ""  # characters that the chat box would act on
+
+    @property
+    def one_die_to_a_line(self) -> bool:
+        return "{count}" not in self.roll

@@ -1,0 +1,68 @@
+"""Finds the few lines worth parsing, in a log that arrives in pieces of any size."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from stringzilla import Str
+
+LONGEST_LINE = 64 * 1024
+LOOK_BACK = 64 * 1024
+
+
+class Scanner:
+    """Gives the lines that hold one of the literals or match the cue, or all lines while `every_line` is set."""
+
+    def __init__(self, literals: Iterable[bytes], cue: re.Pattern[bytes] | None = None) -> None:
+        self.every_line = False
+        self._literals = set(literals)
+        self._cue = cue
+        self._line = 0
+        self._rest = b"\n"  # a block starts with the previous line's end, so a literal can ask for a line's start
+        self._behind = b""
+        self._block = b""
+        self._start = 0
+        self._looked_back = 0
+
+    def feed(self, data: bytes) -> Iterator[tuple[int, bytes]]:
+        block = self._block = self._rest + data
+        end = block.rfind(b"\n") + 1
+        self._rest = block[end - 1 : end + LONGEST_LINE + 1]
+        fast = Str(block)
+        hits = iter(self._hits(block, fast, end))
+        hit, position = 0, 1
+        while position < end:
+            start = position
+            if not self.every_line:
+                while hit < position:
+                    hit = next(hits, end)
+                if hit >= end:
+                    break
+                start = block.rfind(b"\n", 0, hit) + 1
+                if start > position:
+                    self._line += fast.count(b"\n", position, start)
+            position = block.index(b"\n", start) + 1
+            self._line += 1
+            if position - start <= LONGEST_LINE:
+                self._start = start
+                yield self._line, block[start:position]
+        if position < end:
+            self._line += fast.count(b"\n", position, end)
+        self._behind = self._before(end)
+
+    def look_back(self) -> list[bytes]:
+        """The lines just before the latest one given, less those that an earlier call returned."""
+        unseen, self._looked_back = self._line - 1 - self._looked_back, self._line - 1
+        window = self._before(self._start)
+        cut_short = len(window) == LOOK_BACK
+        return window.rsplit(b"\n", unseen + 1)[cut_short:-1][-unseen:] if unseen > 0 else []
+
+    def _before(self, position: int) -> bytes:
+        return (self._behind + self._block[max(1, position - LOOK_BACK) : position])[-LOOK_BACK:]
+
+    def _hits(self, block: bytes, fast: Str, end: int) -> list[int]:
+        hits = [found.start() for found in self._cue.finditer(block, 0, end)] if self._cue else []
+        for literal in self._literals:
+            position = -1
+            while (position := fast.find(literal, position + 1)) >= 0:
+                hits.append(position + len(literal) - 1)
+        return sorted(hits)

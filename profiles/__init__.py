@@ -1,0 +1,1 @@
+"""One TOML file for each game: its patterns, its examples and its chat box."""

@@ -1,0 +1,17 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test reads or writes the developer's own settings, or reaches their desktop."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("ROLLREF_HOME", str(folder))
+    monkeypatch.delenv("DISPLAY", raising=False)
+    return folder

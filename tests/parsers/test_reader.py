@@ -1,0 +1,95 @@
+import tracemalloc
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from parsers.events import Roll
+from parsers.reader import Reader, UnknownGame
+from parsers.scan import LONGEST_LINE
+
+WRITTEN = date(2027, 1, 3)
+LOG = "".join(f"11/14 20:01:0{n}.000  Zoë {text}\r\n" for n, text in enumerate(["says: olé", "rolls 7 (1-20)"] * 2))
+
+
+def read(data, name="log", size=None):
+    data = data.encode() if isinstance(data, str) else data
+    reader, size = Reader(Path(name), data, None, None, "!"), size or len(data)
+    found = [event for at in range(0, len(data), size) for event in reader.read(data[at : at + size], WRITTEN)]
+    return found + list(reader.finish(WRITTEN))
+
+
+def rolls(data, **options):
+    return [event for event in read(data, **options) if isinstance(event, Roll)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("end", ["\r\n", "\n", "\r", "  \n"])
+def test_a_log_saved_again_gives_the_same_rolls(encoding, end):
+    found = rolls(LOG.replace("\r\n", end).encode(encoding), size=7)
+    assert [(roll.line, roll.who, roll.total) for roll in found] == [(2, "Zoë", 7), (4, "Zoë", 7)]
+
+
+def test_one_bad_byte_does_not_change_the_encoding():
+    data = b"11/14 20:01:00.000  Ann says: \xd0\r\n" + "11/14 20:01:01.000  Анна выбрасывает 3 (1-20)\r\n".encode()
+    assert [roll.who for roll in rolls(data)] == ["Анна"]
+
+
+def test_last_line_counts_without_its_end():
+    assert len(rolls(LOG.rstrip())) == 2
+
+
+def test_prose_is_no_game():
+    with pytest.raises(UnknownGame, match="--profile"):
+        read("Shopping\n\nmilk: 2 pints\neggs\nand some bread\n")
+
+
+def test_dates_with_no_year_cross_new_year():
+    found = rolls("12/31 23:59:59.000  Ann rolls 1 (1-100)\n1/1 00:00:01.000  Ann rolls 2 (1-100)\n")
+    assert [roll.time for roll in found] == ["2026-12-31T23:59:59.000", "2027-01-01T00:00:01.000"]
+    assert found[1].at - found[0].at == 2
+
+
+def test_an_impossible_date_keeps_its_roll():
+    assert [(roll.time, roll.total) for roll in rolls("13/45 23:59:59.000  Ann rolls 1 (1-100)\n")] == [(None, 1)]
+
+
+def test_an_untimed_line_is_five_seconds():
+    first, second = rolls("OnlineHost: Ann rolled 1 6-sided die: 1\nAnn: hi\nOnlineHost: Ann rolled 1 6-sided die: 1\n")
+    assert (second.time, second.at - first.at) == (None, 10)
+
+
+def test_times_with_no_date_cross_midnight():
+    line = "OnlineHost ({}): Ann rolled 1 6-sided die: 1\n"
+    first, second = rolls(line.format("11:59:58 PM") + line.format("12:00:01 AM"))
+    assert second.at - first.at == 3
+
+
+def test_wow_rolls_are_verifiable_only_where_chat_names_carry_realms():
+    assert not rolls(LOG)[0].verifiable
+    assert rolls(LOG.replace("Zoë says", "Zoë-MoonGuard says"))[0].verifiable
+
+
+def test_namesakes_keep_their_realm_only_while_both_are_about():
+    line = "11/14 {}:00:00.000  Ann-{} says: hi\n"
+    found = read(line.format(20, "Silver") + line.format(20, "Gold") + line.format(22, "Gold"))
+    assert [event.who for event in found] == ["Ann", "Ann-Gold", "Ann"]
+
+
+def test_the_owner_is_named_by_the_file_or_the_log():
+    said = "[Tue Sep 07 17:32:52 2021] You say, '!status'\n"
+    assert read(said, name="eqlog_Ann_green.txt")[0].who == "Ann"
+    stamp = "2026-11-14T20:00:00.0000000-05:00"
+    assert rolls(f"02|{stamp}|10FF|Ann Lee|9f\n00|{stamp}|084A||Random! You roll a 5.|9f\n")[0].who == "Ann Lee"
+
+
+def test_memory_stays_flat_over_a_huge_line():
+    reader = Reader(Path("log"), LOG.encode(), None, None, "!")
+    list(reader.read(LOG.encode(), WRITTEN))
+    tracemalloc.start()
+    for _ in range(200):
+        assert not list(reader.read(b" rolls " * (LONGEST_LINE // 7), WRITTEN))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30 * LONGEST_LINE
+    assert [e.line for e in reader.read(b"\n" + LOG.encode(), WRITTEN) if isinstance(e, Roll)] == [7, 9]
