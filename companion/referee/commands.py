@@ -1,0 +1,39 @@
+"""Finds commands in chat."""
+
+import re
+from typing import NamedTuple
+
+from parsers.events import Event
+
+LONGEST = 1000  # characters; no game lets one type half as many
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
+
+
+class Command(NamedTuple):
+    verb: str
+    args: str
+
+
+class Order(Event):
+    """A command from the desktop. Its user can always act as a host."""
+
+    command: Command
+
+
+class Syntax:
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+        self._command = re.compile(rf"(?<![^\s:*~.-]){re.escape(prefix)}([A-Za-z]+)(?![\w'])")
+
+    def commands(self, text: str, emote: bool) -> list[Command]:
+        """Those at the start of a message or the end of an emote, then those in brackets."""
+        if self._prefix not in text or len(text) > LONGEST:
+            return []
+        text = _UNPRINTABLE.sub(" ", text)
+        outside = _BRACKETS.sub(" ", text).strip("() ")
+        found = [self._command.match(outside)]
+        if emote and not found[0]:
+            found += [*self._command.finditer(outside)][-1:]
+        found += [self._command.search(inside) for inside in _BRACKETS.findall(text)]
+        return [Command(at[1].lower(), " ".join(at.string[at.end() :].split()).strip(" .!:*~-")) for at in found if at]

@@ -1,0 +1,203 @@
+"""One fight: its accepted moves, and the replay that every correction comes down to."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from companion.referee.notices import Ruling
+from companion.referee.refusal import Refusal
+from companion.referee.ruleset import Backdate, Bout, Draft, Fighter, Move, NeedsHost, Owed, Setup, Wait
+from parsers.events import Event
+
+
+class Request(NamedTuple):
+    """Something that waits for `!allow`."""
+
+    who: str
+    side: int  # without a host, anyone on another side may answer
+    grant: Callable[[Event, str], None]
+    lapses: bool = False  # it is about the latest ruling, and goes with the next one
+    sides_may_answer: bool = False  # even where there is a host
+
+
+class _Before(NamedTuple):
+    """The moves as they were before a ruling. The list is shared: it is only ever appended to."""
+
+    moves: list[Move]
+    length: int
+    rolls: list[Move]
+
+
+class Fight:
+    def __init__(self, number: int, rules: type[Bout[Any]], setup: Setup, line: int) -> None:
+        self.number = number
+        self.rules = rules
+        self.setup = setup
+        self.line = self.last_line = self.ruled_line = line
+        self.last_at = setup.at
+        self.host: str | None = None
+        self.called_by_host = False  # by one of the roster's, whom fighters cannot overrule
+        self.guessed = False  # it started by itself
+        self.sealed = False  # a fighter has moved on, so it cannot reopen
+        self.requests: dict[str, Request] = {}
+        self.part_paid: dict[int, list[Move]] = {}  # dice rolled one to a line, by seat
+        self.moves: list[Move] = []
+        self.draft = Draft()  # of the newest move
+        self._serial = 0
+        self._undo: list[_Before] = []
+        self._undone: set[int] = set()
+        self._known: dict[object, Ruling] = {}
+        self._replay([])
+
+    @property
+    def has_roll(self) -> bool:
+        return bool(self.part_paid) or any(move.verb == "roll" for move in self.moves)
+
+    def play(self, move: Move, owed: Owed | None = None) -> list[Ruling]:
+        """Returns the rulings that are new. Raises a `Refusal` or `NeedsHost` having changed nothing."""
+        self._serial = move.serial = self._serial + 1
+        before = _Before(self.moves, len(self.moves), [])
+        try:
+            ruling = self._apply(move, owed, fresh=True)
+        except Backdate as backdate:
+            self.draft = self.bout.draft
+            place = self.moves.index(backdate.before)
+            early = replace(move, args=backdate.arguments, backdated=True)
+            return self.amend([*self.moves[:place], early, *self.moves[place:]], move)
+        except Refusal:
+            if self.bout.draft.sentences:  # refused halfway, as by the second figure of a `!set`
+                self._replay(self.moves)
+            raise
+        self.draft = self.bout.draft
+        self.last_line, self.last_at = move.line, move.at
+        if not ruling:
+            return []
+        self._ruled(before._replace(rolls=self.draft.rolls), move)
+        return [ruling]
+
+    def amend(self, moves: list[Move], cause: Move) -> list[Ruling]:
+        """Replay with other moves. Returns the rulings that differ."""
+        if cause.granted:
+            self._serial = cause.serial = self._serial + 1
+        before = _Before(self.moves, len(self.moves), [])
+        changed = self._rewrite(moves, cause)
+        self._ruled(before, cause)
+        return changed
+
+    def undo(self, cause: Move) -> None:
+        """Take back the last ruling, the rolls that it rests on, and whatever came after it."""
+        if not self._undo:
+            raise Refusal("nothing_to_undo")
+        moves, length, rolls = self._undo[-1]
+        undone = self._undone | {roll.serial for roll in rolls}
+        self._rewrite([move for move in moves[:length] if move.serial not in undone], cause)
+        self._undo.pop()
+        self._undone = undone
+
+    def last_roll(self, fighter: Fighter[Any]) -> Move:
+        for move in reversed(self.moves):
+            if move.verb == "roll" and move.seat == fighter.seat:
+                return move
+        raise Refusal("no_roll", name=fighter.name)
+
+    def rename(self, seat: int, name: str, sheet: Any) -> None:
+        joined = [move.extra for move in self.moves if move.verb == "join"]
+        entrant = [*self.setup.entrants, *joined][seat]
+        entrant.name, entrant.sheet = name, sheet or entrant.sheet
+        self._replay(self.moves)
+
+    def _ruled(self, before: _Before, cause: Move) -> None:
+        self._undo.append(before)
+        self.ruled_line = cause.line
+        if self.requests:
+            self.requests = {who: request for who, request in self.requests.items() if not request.lapses}
+
+    def _rewrite(self, moves: list[Move], cause: Move) -> list[Ruling]:
+        if self.sealed:
+            raise Refusal("moved_on")
+        standing = set(map(id, self.rulings))
+        self.part_paid.clear()
+        self.last_line, self.last_at = cause.line, cause.at
+        self._replay(moves)
+        return [ruling for ruling in self.rulings if id(ruling) not in standing]
+
+    def _replay(self, moves: list[Move]) -> None:
+        self.bout = self.rules(self.setup)
+        self.bout.settle()
+        self.wait = Wait() if self.bout.over else self.bout.wait()
+        self.moves = []
+        self.rulings: list[Ruling] = []
+        self.second_round_begun = False
+        for move in moves:
+            with suppress(Refusal, NeedsHost):  # a move that no longer fits is dropped
+                self._apply(move, None, fresh=False)
+
+    def _apply(self, move: Move, owed: Owed | None, fresh: bool) -> Ruling | None:
+        bout = self.bout
+        bout.move, bout.fresh, bout.draft = move, fresh, Draft()
+        if move.verb == "roll":
+            self.second_round_begun = bout.round > 1
+            (owed or self._owed_for(move)).pay(move)
+        else:
+            self._command(move)
+        if bout.winners is None:
+            bout.settle()
+        self.wait = bout.wait() if bout.winners is None else Wait()
+        self.moves.append(move)
+        return self._ruling(move, fresh) if bout.draft.sentences else None
+
+    def _ruling(self, move: Move, fresh: bool) -> Ruling:
+        draft = self.bout.draft
+        sentences, summary = tuple(draft.sentences), None if draft.summary is None else tuple(draft.summary)
+        # A ruling that a replay leaves as it was stays the same ruling, with its own line.
+        ruling = self._known.get(identity := (move.serial, sentences, summary))
+        if ruling is None:
+            verifiable = all(roll.verifiable for roll in draft.rolls)
+            ruling = Ruling(move.line if fresh else self.last_line, sentences, draft.damage, verifiable, summary)
+            self._known[identity] = ruling
+        self.rulings.append(ruling)
+        return ruling
+
+    def _owed_for(self, roll: Move) -> Owed:
+        fitting = [
+            owed
+            for owed in self.wait.rolls
+            if owed.fighter.seat == roll.seat and owed.why == roll.why and owed.dice in (roll.dice, None)
+        ]
+        if not fitting:
+            raise Refusal("not_owed")
+        return next((owed for owed in fitting if owed.against and owed.against.seat == roll.against), fitting[0])
+
+    def _command(self, move: Move) -> None:
+        bout = self.bout
+        if move.seat >= len(bout.fighters):
+            raise Refusal("not_owed")
+        fighter = bout.fighters[move.seat]
+        if bout.over and move.verb in ("skip", "join", "leave", "end", "idle"):
+            raise Refusal("over")
+        match move.verb:
+            case "sheet":
+                fighter.restate(move.extra)
+            case "set":
+                bout.set_figures(fighter, move.extra)
+            case "skip":
+                skipped = [other for other in bout.fighters if other.seat in move.extra]
+                bout.say("skipped", names=", ".join(other.name for other in skipped))
+                bout.skip(skipped)
+            case "join":
+                bout.say("joins", name=bout.admit(move.extra).name, friend=fighter.name)
+            case "leave":
+                fighter.left = True
+                bout.say("leaves", name=fighter.name)
+                bout.skip([fighter])
+            case "end":
+                bout.finish(None, "ended")
+            case "idle":
+                bout.winners = []
+            case "resume":
+                bout.winners = None
+                bout.say("resumed")
+            case verb:
+                getattr(bout, f"on_{verb}")(fighter, move.args)

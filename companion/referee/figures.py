@@ -1,0 +1,121 @@
+"""Reads sheets and options, from `key=value` in chat or from a roster's table."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, inspect
+
+from companion.referee import names
+from companion.referee.refusal import Misworded, Refusal
+
+LARGEST = 99_999
+Count = Annotated[int, Meta(ge=0, le=LARGEST)]
+Positive = Annotated[int, Meta(ge=1, le=LARGEST)]
+Bonus = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
+
+_KEY = re.compile(r"(?:^|[\s,;]+)([^\s=,;]+)\s*=\s*")
+_WORDS = {"on": True, "yes": True, "off": False, "no": False}
+
+
+class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A sheet, a part of one, or a fight's options."""
+
+
+T = TypeVar("T", bound=Figures)
+
+
+def pairs(text: str) -> tuple[str, dict[str, str]]:
+    """What stands before the first `key=`, and the pairs. A value runs to the next key."""
+    head, *rest = _KEY.split(text)
+    values = [value.strip("\"' ") for value in rest[1::2]]
+    if not all(values):
+        raise Misworded
+    return head.strip(), dict(zip(rest[::2], values, strict=True))
+
+
+def read(kind: type[T], stated: Mapping[str, Any], onto: T | None = None) -> T:
+    """Keys may be shortened, in any letter case, and dotted: `spells.Fire.mp`."""
+    table: Any = msgspec.to_builtins(onto) if onto else {}
+    for path, value in stated.items():
+        table = _put(_shape(kind), table, path.split("."), value, ())
+    try:
+        return msgspec.convert(table, kind, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$.")
+        raise Refusal("bad_figure", key=place.rstrip("`") or "sheet", cause=cause.replace("`", "")) from None
+
+
+def keys_known(kind: type[Figures], stated: Mapping[str, Any]) -> int:
+    starts = [path.partition(".")[0].lower() for path in stated]
+    return sum(any(field.startswith(start) for field in kind.__struct_encode_fields__) for start in starts)
+
+
+def number(key: str, value: object) -> int:
+    if not re.fullmatch(r"[+-]?[0-9]{1,9}", text := str(value).strip()):
+        raise Refusal("not_a_number", key=key, value=text[:20])
+    return int(text)
+
+
+def changes(old: Figures, new: Figures) -> list[tuple[str, object, object]]:
+    """Each figure that differs, with its old and new value. One that was not stated is "-"."""
+    was, now = dict(_flat(old)), dict(_flat(new))
+    return [(key, was.get(key, "-"), value) for key, value in now.items() if value != was.get(key)]
+
+
+def _flat(value: object, place: str = "") -> Iterator[tuple[str, object]]:
+    if isinstance(value, Figures):
+        value = dict(zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True))
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _flat(inner, f"{place}.{name}" if place else name)
+    elif value not in (None, (), ""):
+        yield place, ",".join(value) if isinstance(value, tuple) else value
+
+
+@cache
+def _shape(kind: type[Figures]) -> inspect.Type:
+    return inspect.type_info(kind)
+
+
+def _put(shape: inspect.Type, old: Any, path: list[str], value: Any, place: tuple[str, ...]) -> Any:
+    if isinstance(shape, inspect.UnionType):
+        shape = shape.types[0]
+    if not isinstance(shape, inspect.StructType | inspect.DictType):
+        if path:
+            raise Refusal("bad_figure", key=".".join(place), cause=f"it has no part called {path[0]}")
+        return _leaf(shape, value, ".".join(place))
+    table = dict(old or {})
+    if not path:
+        if not isinstance(value, dict):
+            raise Refusal("needs_parts", key=".".join(place))
+        for name, inner in value.items():
+            table = _put(shape, table, [name], inner, place)
+        return table
+    if isinstance(shape, inspect.StructType):
+        fields = {field.encode_name: field.type for field in shape.fields}
+        name = names.pick(path[0], fields)
+        inside = fields[name]
+    elif isinstance(shape.key_type, inspect.LiteralType):
+        name, inside = names.pick(path[0], map(str, shape.key_type.values)), shape.value_type
+    else:
+        name = names.checked(path[0].replace("_", " "))
+        name, inside = next((had for had in table if names.key(had) == names.key(name)), name), shape.value_type
+    return table | {name: _put(inside, table.get(name), path[1:], value, (*place, name))}
+
+
+def _leaf(shape: inspect.Type, value: Any, place: str) -> Any:
+    if isinstance(shape, inspect.VarTupleType) and isinstance(value, str | list):
+        items = re.split(r"\s*[,+]\s*", value) if isinstance(value, str) else value
+        return [_leaf(shape.item_type, item, place) for item in items if item]
+    if isinstance(shape, inspect.IntType):
+        if not (shape.ge or 0) <= number(place, value) <= (shape.le or LARGEST):
+            raise Refusal("out_of_range", key=place, low=shape.ge or 0, high=shape.le or LARGEST)
+        return int(value)
+    if not isinstance(value, str):
+        return value
+    if isinstance(shape, inspect.LiteralType):
+        return names.pick(value, map(str, shape.values))
+    return _WORDS.get(value.lower(), value) if isinstance(shape, inspect.BoolType) else value

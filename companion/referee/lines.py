@@ -1,0 +1,57 @@
+"""Makes chat lines that are safe to paste."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+from parsers.events import MARK, Game
+
+_OPEN, _CLOSE = f"(({MARK} ", "))"
+
+
+def fit(sentences: Sequence[str], game: Game, prompt: str = "") -> tuple[str, ...]:
+    """Split at sentences to fit the game's limit, and end with the prompt if there is room for it."""
+    room = game.limit - len(_OPEN) - len(_CLOSE)
+    whole = _clean(" ".join([*sentences, prompt]), game).strip()
+    if _size(whole, game) <= room:
+        return (f"{_OPEN}{whole}{_CLOSE}",)
+    parts: list[str] = []
+    for sentence in sentences:
+        for piece in _pieces(_clean(sentence, game), room, game):
+            if parts and _size(f"{parts[-1]} {piece}", game) <= room:
+                parts[-1] += f" {piece}"
+            else:
+                parts.append(piece)
+    if prompt and _size(ending := f"{parts[-1]} {_clean(prompt, game)}", game) <= room:
+        parts[-1] = ending
+    return tuple(f"{_OPEN}{part}{_CLOSE}" for part in parts)
+
+
+def _pieces(sentence: str, room: int, game: Game) -> list[str]:
+    """A sentence that is too long by itself is cut between words, or failing that between characters."""
+    pieces = []
+    while _size(sentence, game) > room:
+        most = sentence.encode(game.charset)[:room].decode(game.charset, "ignore")
+        piece = most.rpartition(" ")[0] or most
+        pieces.append(piece)
+        sentence = sentence[len(piece) :].lstrip()
+    return [*pieces, sentence]
+
+
+def _size(text: str, game: Game) -> int:
+    return len(text) if text.isascii() else len(text.encode(game.charset))
+
+
+def _clean(text: str, game: Game) -> str:
+    text = text.translate(_blanks(game.unsafe))
+    return text if text.isascii() else "".join(_typeable(character, game.charset) for character in text)
+
+
+@cache
+def _blanks(unsafe: str) -> dict[int, str]:
+    return dict.fromkeys([*range(32), *range(127, 160), 0x2028, 0x2029, *map(ord, unsafe)], " ")
+
+
+def _typeable(character: str, charset: str) -> str:
+    plain = character.encode(charset, "ignore") or unicodedata.normalize("NFKD", character).encode("ascii", "ignore")
+    return plain.decode(charset) or "?"

@@ -1,0 +1,77 @@
+"""Decides which roll counts, and for whom."""
+
+from msgspec.structs import replace
+
+from companion.referee.notices import Kind
+from companion.referee.ruleset import Dice, Move, Owed
+from companion.referee.table import Seat
+from companion.referee.voice import Voice
+from parsers.events import Game, Roll
+
+
+def dice_of(roll: Roll, game: Game) -> Dice | None:
+    """None for a range that is no die."""
+    return Dice(len(roll.dice) or 1, roll.high) if roll.low == 1 or (roll.low == 0 and game.from_zero) else None
+
+
+def is_possible(roll: Roll) -> bool:
+    return roll.low <= min(roll.dice) and max(roll.dice) <= roll.high if roll.dice else roll.low <= roll.total
+
+
+def move_for(owed: Owed, line: int, at: float, by: str, total: int, dice: Dice, verifiable: bool) -> Move:
+    against = owed.against.seat if owed.against else None
+    return Move(line, at, by, "roll", owed.fighter.seat, "", total, dice, owed.why, against, verifiable)
+
+
+def assign(roll: Roll, seats: list[Seat], voice: Voice) -> None:
+    """Give the roll to the first roll owed from these seats that it can pay."""
+    dice = dice_of(roll, voice.table.game)
+    owing = [(seat, owed) for seat in seats for owed in seat.fight.wait.rolls if owed.fighter.seat == seat.number]
+    if len(owing) > 1:
+        owing.sort(key=lambda debt: debt[1].optional)
+        # Only the roll that the prompt names first can be paid, or one that is not prompted for.
+        owing[1:] = [debt for debt in owing[1:] if debt[1].optional or debt[0].fight is not owing[0][0].fight]
+    if not is_possible(roll):
+        return _fault(roll, owing[0][0] if owing else seats[0], "impossible-roll", "impossible_roll", voice)
+    for seat, owed in owing:
+        if dice and (owed.dice is None or owed.dice == dice or Dice(1, owed.dice.sides) == dice):
+            return _pay(roll, dice, seat, owed, voice)
+    for seat, owed in owing:
+        return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=owed.dice or "dS")
+    for seat in seats:
+        fight, fighter = seat.fight, seat.fighter
+        if fighter in fight.wait.rolled:
+            return _fault(roll, seat, "extra-roll", "extra_roll", voice)
+        if dice and dice == fight.rules.opening(fighter.sheet) and not fighter.out:
+            asked = any(ask.fighter is fighter for ask in fight.wait.asks)
+            if asked:
+                return voice.reply(fight, roll.line, [voice.word(fight, "too_soon", name=fighter.name)])
+            return _fault(roll, seat, "out-of-turn", "rolled_out_of_turn", voice)
+    return None
+
+
+def _pay(roll: Roll, dice: Dice, seat: Seat, owed: Owed, voice: Voice) -> None:
+    fight = seat.fight
+    if 0 in roll.dice:
+        return voice.reply(fight, roll.line, [voice.word(fight, "zero", name=owed.fighter.name)])
+    move = move_for(owed, roll.line, roll.at, roll.who, roll.total, owed.dice or dice, roll.verifiable)
+    if fight.part_paid or move.dice != dice:
+        paid = [part for part in fight.part_paid.pop(seat.number, []) if (part.dice, part.why) == (move.dice, move.why)]
+        if owed.dice and owed.dice != dice:
+            paid.append(move)
+            if len(paid) < owed.dice.number:
+                fight.part_paid[seat.number] = paid
+                return None
+            move = replace(move, total=sum(p.total for p in paid), verifiable=all(p.verifiable for p in paid))
+        elif paid:  # starting again would let a poor first die be dropped
+            fight.part_paid[seat.number] = paid
+            return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=Dice(1, dice.sides))
+    return voice.play(fight, move, owed)
+
+
+def _fault(roll: Roll, seat: Seat, kind: Kind, key: str, voice: Voice, due: object = "") -> None:
+    fight, name = seat.fight, seat.fighter.name
+    rolled = Dice(len(roll.dice) or 1, roll.high) if roll.low == 1 else f"{roll.low}-{roll.high}"
+    text = voice.word(fight, key, name=name, total=roll.total, rolled=rolled, due=due)
+    voice.find(fight, kind, roll.line, name, text)
+    voice.reply(fight, roll.line, [text], paste=False)

@@ -1,0 +1,63 @@
+"""Names as people type them."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+from companion.referee.refusal import Refusal
+
+_NAME = re.compile(r"[^\W_][^,=!<>|\[\]()]{0,59}")
+_REALM = re.compile(r"(?<=\w)-\S+$|(?<=[a-z])[A-Z][a-z]+$")
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    return "".join(name.casefold().split())
+
+
+def without_realm(name: str) -> str:
+    return _REALM.sub("", name)
+
+
+def checked(name: str) -> str:
+    if not _NAME.fullmatch(name := name.strip()):
+        raise Refusal("not_a_name", name=name[:20])
+    return name
+
+
+def match(typed: str, names: Iterable[str]) -> str | None:
+    """The one name that `typed` is, or is short for."""
+    known, wanted = list(dict.fromkeys(names)), key(typed)
+    found = (
+        [name for name in known if key(name) == wanted]
+        or [name for name in known if key(name) == key(without_realm(typed))]
+        or [name for name in known if wanted in name.casefold().split()]
+        or [name for name in known if wanted and key(name).startswith(wanted)]
+    )
+    if len(found) > 1:
+        raise Refusal("ambiguous", name=typed, names=", ".join(found[:4]))
+    return found[0] if found else None
+
+
+def nearest(typed: str, names: Iterable[str], likeness: float) -> str | None:
+    spelling = {key(name): name for name in names}
+    return next((spelling[near] for near in get_close_matches(key(typed), spelling, 1, likeness)), None)
+
+
+def pick(typed: str, names: Iterable[str]) -> str:
+    known = list(names)
+    if found := match(typed, known):
+        return found
+    if near := nearest(typed, known, 0.6):
+        raise Refusal("did_you_mean", name=typed[:30], near=near)
+    raise Refusal("none_such", name=typed[:30], names=", ".join(known[:6]) or "-")
+
+
+def split(text: str, names: Iterable[str]) -> tuple[str, str]:
+    """Take a name, which may hold spaces, off the front of `text`."""
+    known, words = list(names), text.split()
+    for count in range(min(len(words), 6), 1, -1):
+        if found := match(" ".join(words[:count]), known):
+            return found, " ".join(words[count:])
+    return pick(words[0] if words else "", known), " ".join(words[1:])

@@ -1,0 +1,60 @@
+"""What the referee tells the fronts."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal[
+    "forged-roll",
+    "wrong-die",
+    "extra-roll",
+    "out-of-turn",
+    "illegal-action",
+    "wrong-claim",
+    "bad-sheet",
+    "impossible-roll",
+    "override",
+    "unwitnessed",
+]
+
+
+class Ruling(Struct):
+    line: int
+    sentences: tuple[str, ...]
+    damage: int = 0
+    verifiable: bool = True
+    summary: tuple[str, ...] | None = None  # pasted in its place; empty while a round waits for its summary
+    parts: tuple[str, ...] = ()  # as chat lines
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.parts)
+
+
+class Prompt(Struct):
+    line: int
+    text: str
+
+
+class Finding(Struct):
+    kind: Kind
+    line: int
+    who: str
+    text: str
+
+
+class Paste(Struct):
+    """Chat lines for the clipboard. None at all takes back what the fight has put there."""
+
+    fight: int | None
+    parts: tuple[str, ...]
+    last: bool = False  # nothing more is to come from that fight
+
+
+class Posted(Struct):
+    """A referee's line has shown up in the log."""
+
+    text: str
+
+
+Notice = Ruling | Prompt | Finding | Paste | Posted

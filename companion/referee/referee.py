@@ -1,0 +1,140 @@
+"""The referee: takes each event of a log, and hands it to whatever it concerns."""
+
+from collections.abc import Callable, Iterable
+
+from companion.referee import entering, hosting, matcher, names, playing
+from companion.referee.commands import Command, Order, Syntax
+from companion.referee.lobby import Lobby
+from companion.referee.names import key
+from companion.referee.notices import Finding, Notice, Posted, Prompt
+from companion.referee.refusal import Misworded, Refusal
+from companion.referee.ruleset import Move
+from companion.referee.table import Table
+from companion.referee.terms import Terms
+from companion.referee.voice import Voice
+from parsers.events import MARK, Chat, Event, Forgery, Game, Owner, Roll
+
+_FOR_ANYONE = {
+    "fight": entering.fight,
+    "sheet": entering.sheet,
+    "iam": entering.iam,
+    "as": entering.as_,
+    "adventure": entering.adventure,
+    "status": playing.status,
+    "join": playing.join,
+}
+
+
+class Referee:
+    def __init__(self, terms: Terms, game: Game, owner: str | None, look_back: Callable[[], Iterable[str]]) -> None:
+        self.table = Table(terms, game, owner, look_back)
+        self._voice = Voice(self.table)
+        self._lobby = Lobby(self._voice)
+        self._syntax = Syntax(terms.prefix)
+        self._deaf_to = {"whisper", "public"}.difference(terms.also_heard)
+        self._fighter_verbs = {"leave", *(verb for rules in terms.rulesets.values() for verb in rules.VERBS)}
+        self._latest = Event(0, None, 0.0, "")
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Less those of fights that turned out not to be fights."""
+        fights = self.table.fights
+        return [finding for fight, finding in self._voice.findings if fight is None or fight.number in fights]
+
+    def take(self, event: Event, live: bool) -> list[Notice]:
+        """Unless `live`, the event only goes on the record, and there are no notices."""
+        self._latest, self._voice.live = event, live
+        self.table.close_idle(event)
+        if isinstance(event, Roll):
+            self._meet(event)
+            self._route(event)
+        elif isinstance(event, Chat):
+            self._hear(event)
+        elif isinstance(event, Order):
+            self.table.people.meet(event.who, event.at, rolled=False)
+            self._obey(event, event.command)
+        elif isinstance(event, Owner):
+            self.table.owner = event.who
+        notices, self._voice.notices = self._voice.notices, []
+        return notices
+
+    def order(self, command: Command) -> list[Notice]:
+        """A command from the desktop, placed at the latest event."""
+        line, time, at = self._latest.line, self._latest.time, self._latest.at
+        return self.take(Order(line, time, at, self.table.owner or "Host", command), live=True)
+
+    def rivals(self) -> list[str]:
+        rules = self.table.selected
+        return self._lobby.rivals(rules) if rules else []
+
+    def _meet(self, event: Event) -> None:
+        table = self.table
+        for claimant in table.people.meet(event.who, event.at, isinstance(event, Roll)):
+            self._strike(event, claimant)
+        table.recognise(event.who)
+
+    def _strike(self, event: Event, claimant: str) -> None:
+        """The real bearer of a claimed name has turned up: what the claimant did under it does not count."""
+        seat = self.table.seat(key(event.who))
+        if seat and not seat.fight.bout.over and seat.fight.host != claimant:
+            fight = seat.fight
+            moves = [move for move in fight.moves if (move.seat, key(move.by)) != (seat.number, claimant)]
+            if len(moves) < len(fight.moves):
+                changed = fight.amend(moves, Move(event.line, event.at, event.who, "strike"))
+                self._voice.correct(fight, [self._voice.word(fight, "struck", name=event.who)], changed)
+
+    def _route(self, event: Event) -> None:
+        """To the speaker's running fights, or else to the lobby."""
+        table = self.table
+        seats = [seat for seat in table.seats(key(event.who)) if seat.running]
+        if seats and isinstance(event, Roll):
+            matcher.assign(event, seats, self._voice)
+        elif not seats and table.selected:
+            self._catch_up(self._lobby.hear(event, table.selected))
+
+    def _catch_up(self, earlier: list[Event]) -> None:
+        """Give a duel that has just been recognised the events that it began with."""
+        for event in earlier:
+            self._voice.notices = [notice for notice in self._voice.notices if not isinstance(notice, Prompt)]
+            if self.table.running_seat(event.who):
+                self._route(event)
+
+    def _hear(self, chat: Chat) -> None:
+        if MARK in chat.text:
+            return self._voice.notices.append(Posted(chat.text)) if self._voice.live else None
+        if chat.channel in self._deaf_to:
+            return None
+        if isinstance(chat, Forgery):
+            text = self._voice.word(None, "forged", name=chat.who)
+            return self._voice.find(None, "forged-roll", chat.line, chat.who, text)
+        self._meet(chat)
+        for command in self._syntax.commands(chat.text, chat.channel == "emote"):
+            self._obey(chat, command)
+        return None
+
+    def _obey(self, event: Event, command: Command) -> None:
+        voice, verb = self._voice, command.verb
+        try:
+            if verb in _FOR_ANYONE:
+                _FOR_ANYONE[verb](event, command.args, voice)
+            elif verb in self._fighter_verbs:
+                playing.act(event, command, voice)
+            elif verb in hosting.VERBS:
+                hosting.order(event, command, voice)
+            elif verb in ("allow", "deny"):
+                hosting.answer(event, command, voice)
+            elif verb == "swap" and isinstance(event, Order) and self.table.selected:
+                self._catch_up(self._lobby.swap(event, command.args, self.table.selected))
+            else:
+                self._suggest(event, verb)
+        except Refusal as refusal:
+            seat = self.table.running_seat(event.who)
+            reason = Refusal(f"usage_{verb}") if isinstance(refusal, Misworded) else refusal
+            voice.refuse(seat.fight if seat else None, event, reason)
+
+    def _suggest(self, event: Event, verb: str) -> None:
+        """An unknown word is chat, unless a fighter has only just missed a command."""
+        if seat := self.table.running_seat(event.who):
+            verbs = [*seat.fight.rules.VERBS, *_FOR_ANYONE, *hosting.VERBS, "leave", "allow", "deny"]
+            if near := names.nearest(verb, verbs, 0.75):
+                raise Refusal(f"usage_{near}")

@@ -1,0 +1,181 @@
+"""The fights of one log, and who sits in which."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from companion.referee import names
+from companion.referee.commands import Order
+from companion.referee.fight import Fight
+from companion.referee.figures import Figures
+from companion.referee.names import key
+from companion.referee.people import People
+from companion.referee.refusal import Refusal
+from companion.referee.ruleset import Bout, Entrant, Fighter, Move, Setup
+from companion.referee.terms import Terms
+from parsers.events import Event, Game
+
+IDLE = 30 * 60  # seconds
+CLOCKS_GO_BACK = 3600
+MOST_FIGHTERS = 100
+REACHABLE = 200  # finished fights that a host can still correct
+
+
+class Seat(NamedTuple):
+    fight: Fight
+    number: int
+
+    @property
+    def fighter(self) -> Fighter[Any]:
+        fighter: Fighter[Any] = self.fight.bout.fighters[self.number]
+        return fighter
+
+    @property
+    def running(self) -> bool:
+        return self.fight.bout.winners is None and not self.fighter.left
+
+
+class Table:
+    def __init__(self, terms: Terms, game: Game, owner: str | None, look_back: Callable[[], Iterable[str]]) -> None:
+        self.terms = terms
+        self.selected = terms.rulesets[terms.rules] if terms.rules else None
+        self.game = game
+        self.owner = owner
+        self.people = People(terms.roster, look_back)
+        self.fights: dict[int, Fight] = {}
+        self.open: dict[int, Fight] = {}
+        self.adventures: dict[str, int] = {}  # by the person who called it; a roster host's is under ""
+        self._seats: dict[str, list[Seat]] = {}  # by character, the latest last
+        self._expected: dict[str, Seat] = {}  # by a name as typed, until someone answers to it
+        self._count = 0
+        self._quiet = (0.0, 0.0)  # between these times no fight can be idle
+
+    def seat(self, character: str) -> Seat | None:
+        """In the character's latest fight."""
+        seats = self._seats.get(character, ())
+        for seat in reversed(seats):
+            fighters = seat.fight.bout.fighters
+            if seat.number < len(fighters) and key(fighters[seat.number].name) == character:
+                return seat  # an undo or a dropped duel can take a seat away
+        return None
+
+    def seats(self, person: str) -> list[Seat]:
+        """Of all whom the person plays, in listed order."""
+        seats = [seat for character in self.people.characters(person) if (seat := self.seat(character))]
+        return seats if len(seats) < 2 else sorted(seats, key=lambda seat: (seat.fight.number, seat.number))
+
+    def is_fighting(self, character: str) -> bool:
+        seat = self.seat(character)
+        return bool(seat and seat.running)
+
+    def running_seat(self, who: str) -> Seat | None:
+        return next((seat for seat in self.seats(key(who)) if seat.running), None)
+
+    def plays_in(self, person: str, fight: Fight) -> list[Fighter[Any]]:
+        return [fighter for fighter in fight.bout.fighters if self.people.bond(person, key(fighter.name))]
+
+    def is_host(self, event: Event, fight: Fight | None = None) -> bool:
+        person = key(event.who)
+        return isinstance(event, Order) or person in self.people.hosts or bool(fight and fight.host == person)
+
+    def is_owners(self, fight: Fight) -> bool:
+        if self.owner is None:
+            return True
+        owner = key(self.owner)
+        return owner == fight.host or owner in self.people.hosts or bool(self.plays_in(owner, fight))
+
+    def within_reach(self, event: Event) -> list[Fight]:
+        """The fights that the speaker is in or hosts, the most recently active first."""
+        recent = {fight.number: fight for fight in islice(reversed(self.fights.values()), REACHABLE)} | self.open
+        own = {seat.fight for seat in self.seats(key(event.who))}
+        reached = [fight for fight in recent.values() if fight in own or self.is_host(event, fight)]
+        return sorted(reached, key=lambda fight: -fight.last_line)
+
+    def sheet(self, character: str, rules: type[Bout[Any]]) -> Figures:
+        return self.people.sheets.get((character, rules.NAME)) or rules.SHEET()
+
+    def entrant(self, name: str, side: int, rules: type[Bout[Any]]) -> Entrant:
+        past = (seat for seat in reversed(self._seats.get(key(name), ())) if seat.fight.rules is rules)
+        last = next((seat for seat in past if seat.number < len(seat.fight.bout.fighters)), None)
+        return Entrant(name, side, self.sheet(key(name), rules), last.fighter.keep() if last else {})
+
+    def prepare(self, event: Event, rules: type[Bout[Any]], sides: list[list[str]], options: Figures) -> Fight:
+        """A fight that is legal, and not yet open."""
+        if sum(map(len, sides)) > MOST_FIGHTERS:
+            raise Refusal("too_many", most=MOST_FIGHTERS)
+        entrants = [self.entrant(name, number, rules) for number, side in enumerate(sides) for name in side]
+        present = ["", key(event.who), *(p for entrant in entrants for p in self.people.players(key(entrant.name)))]
+        adventure = next(filter(None, map(self.adventures.get, present)), 0)
+        day = event.time[:10] if event.time and "T" in event.time else ""
+        words = self.terms.wording[rules.NAME]
+        setup = Setup(entrants, options, self.game, words, event.at, day, event.time is not None, adventure)
+        return Fight(self._count + 1, rules, setup, event.line)
+
+    def begin(self, fight: Fight) -> None:
+        self._count = fight.number
+        self.fights[fight.number] = fight
+        self.track(fight)
+        for number in range(len(fight.bout.fighters)):
+            self.sit(Seat(fight, number))
+
+    def track(self, fight: Fight) -> None:
+        if fight.bout.over:
+            self.open.pop(fight.number, None)
+        elif fight.number not in self.open:
+            self.open[fight.number] = fight
+            self._quiet = (0.0, 0.0)
+
+    def sit(self, seat: Seat) -> None:
+        character = key(seat.fighter.name)
+        for earlier in self._seats.get(character, [])[-1:]:
+            if earlier.fight is not seat.fight and earlier.fight.bout.over:
+                earlier.fight.sealed = True
+        self.people.unbind(character, "stand-in")
+        self._seats.setdefault(character, []).append(seat)
+
+    def drop(self, fight: Fight) -> None:
+        """As if it had never started."""
+        del self.fights[fight.number]
+        self.open.pop(fight.number, None)
+        for character in (key(fighter.name) for fighter in fight.bout.fighters):
+            self._seats[character] = [seat for seat in self._seats[character] if seat.fight is not fight]
+            self.people.unbind(character, "stand-in")
+
+    def expect(self, typed: str, seat: Seat) -> None:
+        """A name was typed that nobody has used yet. Whoever turns out to bear it takes the seat."""
+        self._expected[key(typed)] = self._expected[key(names.without_realm(typed))] = seat
+
+    def recognise(self, name: str) -> None:
+        if not self._expected or self.is_fighting(key(name)):
+            return self._respell(name)
+        for word in [key(name), *name.casefold().split()]:
+            if (seat := self._expected.pop(word, None)) and self._is_vacant(seat, exact=word == key(name)):
+                return self._reseat(seat, name)
+        return None
+
+    def close_idle(self, event: Event) -> None:
+        if self._quiet[0] < event.at < self._quiet[1]:
+            return
+        for fight in list(self.open.values()):
+            if not -IDLE - CLOCKS_GO_BACK < event.at - fight.last_at < IDLE:
+                fight.play(Move(fight.last_line, fight.last_at, "", "idle"))
+                self.track(fight)
+        times = [event.at, *(fight.last_at for fight in self.open.values())]
+        self._quiet = (max(times) - CLOCKS_GO_BACK, min(times) + IDLE)
+
+    def _respell(self, name: str) -> None:
+        """`bob` in a command becomes `Bob`, as the log has it."""
+        seat = self._expected.pop(key(name), None)
+        if seat and seat == self.seat(key(name)) and seat.fighter.name != name:
+            seat.fight.rename(seat.number, name, None)
+
+    def _is_vacant(self, seat: Seat, exact: bool) -> bool:
+        fight = seat.fight
+        if fight.number not in self.open or seat.number >= len(fight.bout.fighters):
+            return False
+        acted = any(move.seat == seat.number and move.verb == "roll" for move in fight.moves)
+        return not acted and (exact or not self.people.is_taken(key(seat.fighter.name)))
+
+    def _reseat(self, seat: Seat, name: str) -> None:
+        seat.fight.rename(seat.number, name, self.people.sheets.get((key(name), seat.fight.rules.NAME)))
+        self.sit(seat)

@@ -1,0 +1,30 @@
+"""What a group has agreed beforehand."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct, field
+
+from companion.referee.figures import Figures
+from companion.referee.ruleset import Bout, Words
+
+
+class Character(Struct):
+    player: str | None = None  # the name on the rolls, where it differs
+    sheets: dict[str, Figures] = {}  # by ruleset
+
+
+class Roster(Struct):
+    hosts: list[str] = []
+    characters: dict[str, Character] = {}
+
+
+class Terms(Struct):
+    """All that a ruling depends on, besides the log."""
+
+    rulesets: Mapping[str, type[Bout[Any]]]
+    wording: Mapping[str, Words]  # by ruleset, and the referee's own under "referee"
+    roster: Roster = field(default_factory=Roster)
+    rules: str | None = None  # the selected ruleset
+    prefix: str = "!"
+    also_heard: tuple[str, ...] = ()  # "whisper" and "public", where commands count there too

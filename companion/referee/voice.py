@@ -1,0 +1,110 @@
+"""Turns what happened in a fight into notices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from companion.referee import lines
+from companion.referee.fight import Fight
+from companion.referee.names import key
+from companion.referee.notices import Finding, Kind, Notice, Paste, Prompt, Ruling
+from companion.referee.prompts import prompt
+from companion.referee.refusal import Refusal
+from companion.referee.ruleset import Fighter, Move, Owed
+from companion.referee.table import Table
+from parsers.events import Event
+
+
+class Voice:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.notices: list[Notice] = []
+        self.findings: list[tuple[Fight | None, Finding]] = []
+        self.live = False  # an audit has no use for prompts and pastes
+
+    def word(self, fight: Fight | None, key: str, /, **fields: object) -> str:
+        words = fight.setup.words if fight else self.table.terms.wording["referee"]
+        return words[key].format_map(fields)
+
+    def play(self, fight: Fight, move: Move, owed: Owed | None = None) -> None:
+        """Make a move and announce what comes of it."""
+        rulings = fight.play(move, owed)
+        findings = fight.draft.findings
+        for kind, who, text in findings:
+            self.find(fight, kind, move.line, who, text)
+        self.table.track(fight)
+        if rulings:
+            self.announce(fight, rulings)
+        elif findings or move.verb != "roll":
+            self.reply(fight, move.line, [text for _, _, text in findings])
+        else:
+            self._prompt(move.line, prompt(fight.wait, fight.setup) if self.live else "")
+
+    def announce(self, fight: Fight, rulings: list[Ruling]) -> None:
+        self.table.track(fight)
+        game, after = self.table.game, prompt(fight.wait, fight.setup)
+        for ruling in rulings:
+            ruling.parts = lines.fit(ruling.sentences, game, after if ruling is rulings[-1] else "")
+        if not self.live:
+            return
+        self.notices += rulings
+        self._prompt(fight.last_line, after)
+        pasted = [s for ruling in rulings for s in (ruling.sentences if ruling.summary is None else ruling.summary)]
+        if summaries := [ruling.summary for ruling in rulings if ruling.summary]:
+            pasted = list(summaries[-1])
+        if pasted and self.table.is_owners(fight):
+            self.notices.append(Paste(fight.number, lines.fit(pasted, game, after), fight.bout.over))
+
+    def correct(self, fight: Fight, sentences: list[str], changed: Sequence[Ruling] = ()) -> None:
+        """After a host's correction: one line with where things now stand, in place of each changed ruling."""
+        for ruling in changed:
+            ruling.parts = lines.fit(ruling.sentences, self.table.game)
+        now = [sentence for ruling in changed for sentence in ruling.sentences] or fight.bout.standing()
+        self.announce(fight, [Ruling(fight.last_line, (*sentences, *now), sum(ruling.damage for ruling in changed))])
+
+    def reply(self, fight: Fight | None, line: int, sentences: list[str], paste: bool = True) -> None:
+        """Something that the players need to read, and that is not a ruling."""
+        if not self.live:
+            return
+        if fight and (after := prompt(fight.wait, fight.setup)):
+            sentences = [*sentences, after]
+        self._prompt(line, " ".join(sentences))
+        if paste and sentences and (fight is None or self.table.is_owners(fight)):
+            last = fight is None or fight.bout.over
+            self.notices.append(Paste(fight.number if fight else None, lines.fit(sentences, self.table.game), last))
+
+    def tell(self, event: Event, text: str) -> None:
+        """A reply outside any fight."""
+        owner = self.table.owner
+        self.reply(None, event.line, [text], paste=owner is None or key(owner) == key(event.who))
+
+    def refuse(self, fight: Fight | None, event: Event, refusal: Refusal, who: str = "") -> None:
+        text = f"{who or event.who}: {self.word(fight, refusal.key, **refusal.fields)}"
+        if refusal.kind:
+            self.find(fight, refusal.kind, event.line, who or event.who, text)
+        if fight:
+            self.reply(fight, event.line, [text])
+        else:
+            self.tell(event, text)
+
+    def find(self, fight: Fight | None, kind: Kind, line: int, who: str, text: str) -> None:
+        finding = Finding(kind, line, who, text)
+        self.findings.append((fight, finding))
+        if self.live:
+            self.notices.append(finding)
+
+    def check_sheets(self, fight: Fight, line: int, fighters: Sequence[Fighter[Any]] = ()) -> None:
+        """A roster's sheet is played as agreed, and its faults go on the record."""
+        for fighter in fighters or fight.bout.fighters:
+            for fault in fight.rules.faults(fighter.sheet):
+                text = f"{fighter.name}: {self.word(fight, fault.key, **fault.fields)}"
+                self.find(fight, "bad-sheet", line, fighter.name, text)
+
+    def withdraw(self, fight: Fight, line: int, why: str = "") -> None:
+        self.table.drop(fight)
+        if self.live:
+            self._prompt(line, why and self.word(fight, why))
+            self.notices.append(Paste(fight.number, (), last=True))
+
+    def _prompt(self, line: int, text: str) -> None:
+        if text:
+            self.notices.append(Prompt(line, text))

@@ -1,0 +1,1 @@
+"""Opposed d100s, three hits each, class abilities, bosses and allies."""

@@ -1,0 +1,241 @@
+"""A fight under `hits`."""
+
+from functools import partial
+from typing import ClassVar
+
+from companion.referee import names
+from companion.referee.commands import Command
+from companion.referee.refusal import Misworded, Refusal, illegal
+from companion.referee.ruleset import Backdate, Bout, Dice, Entrant, Move, NeedsHost, Owed, Setup, Wait
+from companion.rulesets.hits.rounds import CRITICAL, FUMBLE, Exchange, hits_dealt, pairings
+from companion.rulesets.hits.sheet import ABILITIES, MOST_HITS, Hitter, Sheet
+
+D100 = Dice(1, 100)
+LAST_CHANCE = 120  # seconds after the last round in which an ability still counts
+
+
+class Hits(Bout[Hitter]):
+    NAME = "hits"
+    SHEET = Sheet
+    VERBS: ClassVar = ("attack", "use", "ally", "pass")
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        if {fighter.side for fighter in self.fighters} != {0, 1}:
+            raise Refusal("two_sides")
+        if len({fighter.side for fighter in self.fighters if not fighter.out}) < 2:
+            raise Refusal("still_down", names=", ".join(fighter.name for fighter in self.fighters if fighter.out))
+        self.exchanges: list[Exchange] = []  # of this round
+        self.previous: list[Exchange] = []
+        self.begun = False  # pairings stand from the round's first roll
+
+    def enlist(self, entrant: Entrant, seat: int) -> Hitter:
+        return Hitter(entrant, seat, self.setup.adventure)
+
+    @classmethod
+    def opening(cls, sheet: Sheet) -> Dice:
+        return D100
+
+    @classmethod
+    def faults(cls, sheet: Sheet) -> list[Refusal]:
+        return [Refusal("too_many_hits", most=MOST_HITS)] if sheet.hits > MOST_HITS else []
+
+    # Rounds
+
+    def wait(self) -> Wait:
+        several = len(self.exchanges) > 1
+        rolls = [
+            Owed(
+                fighter,
+                D100,
+                partial(self._rolled, exchange, fighter),
+                against=exchange.other(fighter) if several else None,
+            )
+            for exchange in self.exchanges
+            for fighter in exchange.pair
+            if fighter not in exchange.rolls
+        ]
+        if len(rolls) > 1:
+            rolls.sort(key=lambda owed: owed.fighter.seat)
+        return Wait(rolls, rolled=[fighter for exchange in self.exchanges for fighter in exchange.rolls])
+
+    def settle(self) -> None:
+        if self.begun and not all(exchange.ruled_by for exchange in self.exchanges):
+            return
+        round_over, said = self.begun, len(self.draft.sentences)
+        summary = self._summary(self.exchanges) if round_over and len(self.exchanges) > 1 else None
+        if round_over:
+            self.previous, self.exchanges, self.begun = self.exchanges, [], False
+        if self.decide():
+            self._after_the_fight()
+        else:
+            self.round += round_over
+            self.exchanges = pairings([fighter for fighter in self.fighters if not fighter.out])
+            for fighter in self.fighters:
+                fighter.defending = self.round in fighter.defends_in
+        if summary:
+            self.draft.summary = summary + self.draft.sentences[said:]
+
+    def skip(self, fighters: list[Hitter]) -> None:
+        self.exchanges = [e for e in self.exchanges if e.ruled_by or not any(f in fighters for f in e.pair)]
+        self.begun |= not all(fighter.left for fighter in fighters)
+
+    def _rolled(self, exchange: Exchange, fighter: Hitter, roll: Move) -> None:
+        self.begun = True
+        exchange.rolls[fighter] = roll
+        if len(exchange.rolls) == 2:
+            self._rule(exchange)
+
+    def _rule(self, exchange: Exchange) -> None:
+        one, other = exchange.pair
+        rolled = {fighter: exchange.rolls[fighter].total for fighter in exchange.pair}
+        exchange.ruled_by, self.draft.rolls = self.move, list(exchange.rolls.values())
+        fields = {"one": one.name, "roll": rolled[one], "other": other.name, "against": rolled[other]}
+        self.say("exchange", **fields)
+        if rolled[one] == rolled[other]:
+            self.say("tie")
+        else:
+            winner = exchange.winner = one if rolled[one] > rolled[other] else other
+            loser = exchange.loser = exchange.other(winner)
+            exchange.disarmed = winner.defending
+            self._strike(winner, loser, rolled[winner])
+        for fighter in exchange.pair:
+            if rolled[fighter] <= FUMBLE:
+                fighter.defends_in.add(self.round + 1)
+                if not fighter.out and self.enemies(fighter):
+                    self.say("fumble", name=fighter.name)
+        if len(self.exchanges) > 1:
+            self.draft.summary = []
+            hurt = exchange.loser.name if exchange.loser else ""
+            exchange.brief = self.word(
+                "brief_hit" if self.draft.damage else "brief", name=hurt, hits=self.draft.damage, **fields
+            )
+
+    def _strike(self, winner: Hitter, loser: Hitter, roll: int) -> None:
+        if winner.defending:
+            return self.say("only_defends", name=winner.name)
+        boosted = self._spend(winner, loser, ("nuke", "backstab"))
+        if roll >= CRITICAL:
+            self.say("critical")
+        if boosted:
+            self.say(str(winner.ability))
+        if self._spend(loser, winner, ("parry",)):
+            return self.say("parry", name=loser.name, health=loser.health)
+        self.draft.damage = hits_dealt(roll, boosted)
+        loser.hurt(self.draft.damage)
+        return self.say("takes", name=loser.name, hits=self.draft.damage, health=loser.health)
+
+    def _summary(self, exchanges: list[Exchange]) -> list[str]:
+        hurt = [fighter for fighter in self.fighters if fighter.lost and not fighter.left]
+        fumbled = [f.name for f in self.fighters if self.round + 1 in f.defends_in and not f.out and self.enemies(f)]
+        return [
+            self.word("round", number=self.round),
+            *(exchange.brief for exchange in exchanges if exchange.brief),
+            *[self.word("left", health=", ".join(f"{f.name} {f.health}" for f in hurt))] * bool(hurt),
+            *[self.word("fumbles", names=", ".join(fumbled))] * bool(fumbled),
+        ]
+
+    def _after_the_fight(self) -> None:
+        for fighter in self.fighters:
+            if fighter.ability == "heal" and fighter.ready and fighter.ready_for:
+                self._heal(fighter, fighter.ready_for)
+            elif fighter.ability == "parry" and fighter.down and not fighter.spent and self._latest(fighter, None):
+                self.say("may_parry", name=fighter.name)
+            fighter.ready = fighter.defending = False
+
+    # Commands
+
+    def could(self, fighter: Hitter, command: Command) -> bool:
+        if command.verb == "use":
+            word = command.args.lower().partition(" ")[0]
+            return not fighter.spent and (fighter.ability or "").startswith(word or "-")
+        if command.verb == "ally":
+            return bool(names.match(command.args, fighter.sheet.allies))
+        return super().could(fighter, command)
+
+    def on_attack(self, fighter: Hitter, args: str) -> None:
+        self._must_stand(fighter)
+        enemies = self.enemies(fighter)
+        if not args and len(enemies) != 1:
+            raise Misworded
+        target = self.named(args.partition(" with ")[0]) if args else enemies[0]
+        if target not in enemies:
+            raise illegal("no_enemy", name=target.name)
+        fighter.pinned = target
+
+    def on_pass(self, fighter: Hitter, args: str) -> None:
+        raise Refusal("no_passing")
+
+    def on_ally(self, fighter: Hitter, args: str) -> None:
+        if not args:
+            raise Misworded
+        ally = names.match(args, fighter.sheet.allies)
+        if ally is None:
+            raise illegal("no_ally", name=args[:30])
+        if ally in fighter.allies_called:
+            raise illegal("ally_spent", name=ally)
+        if not self.move.granted:
+            raise NeedsHost
+        fighter.allies_called |= {ally}
+        self.say("calls", name=fighter.name, ally=ally)
+
+    def on_use(self, fighter: Hitter, args: str) -> None:
+        if not args:
+            raise Misworded
+        ability, typed = names.split(args, ABILITIES.values())
+        target = self.named(typed.removeprefix("on ")) if typed else None
+        if fighter.ability != ability:
+            raise illegal(
+                "wrong_class" if fighter.ability else "no_class", ability=ability, calling=fighter.sheet.calling
+            )
+        if fighter.spent:
+            raise illegal("ability_spent", ability=ability)
+        if ability == "heal":
+            return self._declare_heal(fighter, target)
+        if target and target.side == fighter.side:
+            raise illegal("no_enemy", name=target.name)
+        exchange = self._latest(fighter, target) if self.fresh else None
+        if exchange and exchange.ruled_by and not (self.over and self.move.at - self.ended_at > LAST_CHANCE):
+            raise Backdate(exchange.ruled_by, f"{ability} {exchange.other(fighter).name}")
+        if self.over:
+            raise illegal("too_late", ability=ability)
+        fighter.ready, fighter.ready_for = True, target
+        return None if self.move.backdated else self.say("ready", name=fighter.name, ability=ability)
+
+    def _latest(self, fighter: Hitter, opponent: Hitter | None) -> Exchange | None:
+        """The exchange that the fighter's ability can still change."""
+        moved_on = any(exchange.ruled_by or fighter in exchange.rolls for exchange in self.exchanges)
+        fitting = [
+            exchange
+            for exchange in (self.exchanges if moved_on else self.previous)
+            if (exchange.loser if fighter.ability == "parry" else exchange.winner) is fighter
+            and opponent in (None, exchange.other(fighter))
+            and not exchange.disarmed
+        ]
+        return max(fitting, key=lambda exchange: exchange.ruled_by.serial if exchange.ruled_by else 0, default=None)
+
+    def _spend(self, fighter: Hitter, opponent: Hitter, abilities: tuple[str, ...]) -> bool:
+        if not (fighter.ready and fighter.ability in abilities and fighter.ready_for in (None, opponent)):
+            return False
+        fighter.ready, fighter.spent = False, True
+        return True
+
+    def _declare_heal(self, healer: Hitter, friend: Hitter | None) -> None:
+        if friend is None:
+            raise Misworded
+        if self.over:
+            return self._heal(healer, friend)
+        healer.ready, healer.ready_for = True, friend
+        return self.say("will_heal", name=healer.name, friend=friend.name)
+
+    def _heal(self, healer: Hitter, friend: Hitter) -> None:
+        if not friend.lost:
+            return self.say("unhurt", friend=friend.name)
+        friend.lost, healer.spent = min(friend.lost, friend.max_hp) - 1, True
+        return self.say("heals", name=healer.name, friend=friend.name, health=friend.health)
+
+    def _must_stand(self, fighter: Hitter) -> None:
+        if self.over:
+            raise Refusal("over")
+        if fighter.out:
+            raise illegal("you_are_out")
