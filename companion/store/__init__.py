@@ -1,0 +1,1 @@
+"""What users keep on disk: settings, rosters and wording."""

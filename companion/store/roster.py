@@ -1,0 +1,55 @@
+"""Loads a roster."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from companion.referee import figures, names
+from companion.referee.refusal import Refusal
+from companion.referee.ruleset import Bout, Words
+from companion.referee.terms import Character, Roster
+from companion.store import files
+from parsers.errors import BadInput, unknown
+
+
+def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[str, Words]) -> Roster:
+    table = files.read(path)
+    place, words = "", wording["referee"]
+    try:
+        for key in table.keys() - {"hosts", "characters"}:
+            raise unknown("part of a roster", key, ["hosts", "characters"])
+        place, hosts = "hosts: ", table.get("hosts", [])
+        roster = Roster([_name(host) for host in (hosts if isinstance(hosts, list) else str(hosts).split(","))])
+        place, listed = "characters: ", set()
+        for name, parts in _table(table.get("characters", {})).items():
+            place = f"characters.{name}: "
+            if names.key(name) in listed:
+                raise BadInput("This name is listed twice, in other letters. Keep one.")
+            listed.add(names.key(name))
+            character = roster.characters[_name(name)] = Character()
+            for part, value in _table(parts).items():
+                place = f"characters.{name}.{part}: "
+                if part.lower() == "player":
+                    character.player = _name(value)
+                elif rules := rulesets.get(part.lower()):
+                    words = wording[rules.NAME]
+                    character.sheets[rules.NAME] = figures.read(rules.SHEET, _table(value))
+                else:
+                    raise unknown("ruleset", part, [*rulesets, "player"])
+    except Refusal as refusal:
+        raise BadInput(f"{path}: {place}{words[refusal.key].format_map(refusal.fields)}") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {place}{error}") from None
+    return roster
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str):
+        raise BadInput('A name goes in quotes, as in "Ann".')
+    return names.checked(value)
+
+
+def _table(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise BadInput("This should be a heading, as in [characters.Ann.hits], with its figures below it.")
+    return value
