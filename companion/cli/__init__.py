@@ -1,0 +1,94 @@
+"""The commands. Each imports what it needs only when it runs, so that start-up stays quick."""
+
+import sys
+from collections.abc import Callable
+from io import TextIOWrapper
+from pathlib import Path
+
+import click
+
+from parsers.errors import BadInput
+
+_LOG = click.Path(path_type=Path, readable=False)
+_profile = click.option("--profile", metavar="GAME", help="The game that wrote the log. Detected if left out.")
+_roster = click.option("--roster", metavar="FILE", help="A TOML file of hosts and sheets.")
+_me = click.option("--me", metavar="NAME", help="Whose log it is, where the log does not say.")
+_headless = click.option("--headless", is_flag=True, help="Use the terminal only: no overlay, tray or clipboard.")
+
+
+def _format(*forms: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option("--format", "form", type=click.Choice(forms, case_sensitive=False), default=forms[0])
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rollref", prog_name="rollref")
+@click.pass_context
+def rollref(context: click.Context) -> None:
+    """Referees role-play fights from a game's chat log. With no command, it sits in the tray."""
+    if context.invoked_subcommand is None:
+        from companion.cli.watch import tray
+
+        tray()
+
+
+@rollref.command()
+@click.option("--rules", metavar="RULESET", default="hits", help="The ruleset to play.")
+@_headless
+def demo(rules: str, headless: bool) -> None:
+    """Referee a short made-up fight."""
+    from companion.cli.demo import demo
+
+    demo(rules, headless)
+
+
+@rollref.command()
+@click.argument("log", type=_LOG)
+@_profile
+@click.option("--rules", metavar="RULESET", help="The ruleset for duels that start by themselves.")
+@_roster
+@_me
+@click.option("--from-start", is_flag=True, help="Also print the rulings on lines that are already in the log.")
+@click.option("--poll", is_flag=True, help="Use no notifications from the operating system.")
+@_headless
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def watch(log: Path, from_start: bool, poll: bool, headless: bool, as_json: bool, **choices: str | None) -> None:
+    """Follow a log and rule on each roll as it lands."""
+    from companion.cli.watch import watch
+
+    watch(log, choices, from_start=from_start, poll=poll, headless=headless, as_json=as_json)
+
+
+@rollref.command()
+@click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=_LOG)
+@_profile
+@_format("table", "jsonl", "csv")
+def rolls(logs: tuple[Path, ...], profile: str | None, form: str) -> None:
+    """List every genuine roll."""
+    from companion.cli.rolls import rolls
+
+    rolls(logs, profile, form)
+
+
+@rollref.command()
+@click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=_LOG)
+@_profile
+@click.option("--rules", metavar="RULESET", help="Also referee duels that nobody declared, under this ruleset.")
+@_roster
+@_me
+@_format("text", "json")
+def audit(logs: tuple[Path, ...], form: str, **choices: str | None) -> None:
+    """Report the fights in a log, and anything amiss in them."""
+    from companion.cli.audit import audit
+
+    audit(logs, choices, form)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would choke on names
+    try:
+        rollref(prog_name="rollref")
+    except BadInput as error:
+        click.echo(f"rollref: {error}", err=True)
+        sys.exit(2)

@@ -1,0 +1,70 @@
+"""`rollref demo`: plays the game's part, writing a made-up fight into a log that is really followed."""
+
+import sys
+import time
+from collections.abc import Callable
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+
+from companion.cli import terminal
+from companion.desktop.screen import has_screen
+from companion.engine.engine import Engine
+from companion.engine.live import Live, News, Ready
+from companion.referee.notices import Posted
+from companion.rulesets import RULESETS
+from companion.store.settings import Settings
+from companion.store.wording import package_of
+from parsers.errors import unknown
+from parsers.events import MARK
+
+PACE = 1.5  # seconds between lines, for someone who is watching
+
+
+def demo(rules: str, headless: bool) -> None:
+    if rules.lower() not in RULESETS:
+        raise unknown("ruleset", rules, RULESETS)
+    script = files(package_of(RULESETS[rules.lower()])).joinpath("demo.txt").read_text("utf-8").splitlines()
+    on_screen = not headless and has_screen()
+    with TemporaryDirectory(prefix="rollref-demo-") as folder:
+        game = _Game(Path(folder, "WoWChatLog.txt"), script, PACE if on_screen else PACE / 3 * sys.stdout.isatty())
+        settings = Settings(log=str(game.log), profile="wow", rules=rules)
+        if on_screen:
+            from companion.desktop import app
+
+            print("Watch the overlay at the top right of your screen. Each ruling is on your clipboard too.\n")
+            app.run(settings, game.front, saves=False, alongside=game.play)
+        else:
+            live = Live(Engine(settings))
+            Thread(target=game.play, args=[live.stop], daemon=True).start()
+            live.run(game.front)
+
+
+class _Game:
+    def __init__(self, log: Path, script: list[str], pace: float) -> None:
+        self.log = log
+        self._script = script
+        self._pace = pace
+        self._caught_up = Event()
+        log.touch()
+
+    def front(self, news: list[News]) -> None:
+        terminal.as_text([item for item in news if not isinstance(item, Ready)])
+        if any(isinstance(item, Ready | Posted) for item in news):
+            self._caught_up.set()
+
+    def play(self, stop: Callable[[], None]) -> None:
+        self._caught_up.wait()
+        for line in self._script:
+            self._caught_up.clear()
+            print(f"> {line}", flush=True)
+            stamp = f"{datetime.now():%m/%d %H:%M:%S}.000"
+            # A line with the mark changes nothing and is echoed back, which keeps the printing in order.
+            with self.log.open("a", encoding="utf-8") as log:
+                log.write(f"{stamp}  {line}\n{stamp}  Demo says: {MARK}\n")
+            self._caught_up.wait()
+            time.sleep(self._pace)
+        time.sleep(self._pace * 2)
+        stop()

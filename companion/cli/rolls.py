@@ -1,0 +1,86 @@
+"""`rollref rolls`."""
+
+import csv
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from companion.follow.tail import whole
+from parsers import profile as profiles
+from parsers.errors import unreadable
+from parsers.events import Event, Roll
+from parsers.profile import Profile
+from parsers.reader import Reader, is_blank
+
+
+class Row(Struct, gc=False):
+    file: str
+    line: int
+    time: str | None
+    who: str
+    dice: tuple[int, ...]
+    low: int
+    high: int
+    total: int
+    verifiable: bool
+
+
+def rolls(logs: Sequence[Path], profile: str | None, form: str) -> None:
+    given = profiles.load(profile) if profile else None
+    batches = (_rows(log, events) for log in logs for events in _events(log, given))
+    first = next(batches, [])  # so that a bad log is reported before any heading
+    write = {"jsonl": _jsonl, "csv": _csv, "table": _table}[form](len(logs) > 1)
+    for rows in chain([first], batches):
+        write(rows)
+
+
+def _events(log: Path, given: Profile | None) -> Iterator[Iterator[Event]]:
+    reader = None
+    try:
+        for piece in whole(log):
+            if reader is None and is_blank(piece.data):
+                return
+            reader = reader or Reader(log, piece.data, given, None, None)
+            yield reader.read(piece.data, piece.written)
+    except OSError as error:
+        raise unreadable(log, error) from None
+    if reader:
+        yield reader.finish(piece.written)
+
+
+def _rows(log: Path, events: Iterator[Event]) -> list[Row]:
+    file = str(log)
+    return [
+        Row(file, e.line, e.time, e.who, e.dice, e.low, e.high, e.total, e.verifiable)
+        for e in events
+        if isinstance(e, Roll)
+    ]
+
+
+def _jsonl(several: bool) -> Callable[[list[Row]], object]:
+    encoder = msgspec.json.Encoder()
+    return lambda rows: sys.stdout.buffer.write(encoder.encode_lines(rows))
+
+
+def _csv(several: bool) -> Callable[[list[Row]], object]:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(Row.__struct_fields__)
+    return lambda rows: writer.writerows(
+        (r.file, r.line, r.time, r.who, " ".join(map(str, r.dice)), r.low, r.high, r.total, str(r.verifiable).lower())
+        for r in rows
+    )
+
+
+def _table(several: bool) -> Callable[[list[Row]], object]:
+    def line(row: Row) -> str:
+        dice = " + ".join(map(str, row.dice)) if len(row.dice) > 1 else ""
+        notes = "  ".join(filter(None, [dice, "" if row.verifiable else "unverifiable", row.file if several else ""]))
+        time, span = (row.time or "")[:19].replace("T", " "), f"{row.low}-{row.high}"
+        return f"{row.line:>8}  {time:<19}  {row.who:<22} {row.total:>5}  {span:<8} {notes}".rstrip() + "\n"
+
+    print(f"{'line':>8}  {'time':<19}  {'who':<22} {'roll':>5}  range")
+    return lambda rows: sys.stdout.writelines(map(line, rows))

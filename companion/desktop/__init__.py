@@ -1,0 +1,1 @@
+"""The tray, the overlay and the clipboard. These hold no rules."""

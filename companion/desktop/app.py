@@ -1,0 +1,83 @@
+"""Starts and stops the desktop program."""
+
+import hashlib
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from threading import Thread
+
+from PySide6.QtCore import QMetaObject, QSocketNotifier, Qt
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
+from PySide6.QtWidgets import QApplication
+
+from companion.desktop.daemon import Daemon
+from companion.engine.live import Front
+from companion.store.files import home
+from companion.store.settings import Settings
+
+
+def run_once(settings: Settings) -> None:
+    """As `run`, but a second start only raises the first."""
+    app = _application()
+    name = f"rollref-{hashlib.sha256(os.fsencode(home().resolve())).hexdigest()[:16]}"
+    first = QLocalSocket()
+    first.connectToServer(name)
+    if first.waitForConnected(500):
+        return
+    server = QLocalServer()
+    server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+    QLocalServer.removeServer(name)  # left by a crash
+    server.listen(name)
+    daemon = Daemon(settings, None, poll=False, from_start=False, saves=True)
+
+    def raised() -> None:
+        server.nextPendingConnection().deleteLater()
+        daemon.show_itself()
+
+    server.newConnection.connect(raised)
+    _loop(app, daemon)
+    server.close()
+
+
+def run(
+    settings: Settings,
+    also: Front,
+    *,
+    poll: bool = False,
+    from_start: bool = False,
+    saves: bool = True,
+    alongside: Callable[[Callable[[], None]], None] | None = None,
+) -> None:
+    """`alongside` runs on its own thread, and is given the means to quit."""
+    app = _application()
+    daemon = Daemon(settings, also, poll, from_start, saves)
+
+    def stop() -> None:
+        QMetaObject.invokeMethod(app, "quit", Qt.ConnectionType.QueuedConnection)  # type: ignore[call-overload]
+
+    if alongside:
+        Thread(target=alongside, args=[stop], daemon=True).start()
+    _loop(app, daemon)
+
+
+def _application() -> QApplication:
+    if sys.platform == "linux":  # Wayland gives a background program neither the clipboard nor an overlay
+        os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
+    app = QApplication(["rollref"])
+    app.setQuitOnLastWindowClosed(False)
+    return app
+
+
+def _loop(app: QApplication, daemon: Daemon) -> None:
+    # Python runs a signal's handler only when it next runs, so have the signal wake Qt's loop.
+    woken, waker = socket.socketpair()
+    waker.setblocking(False)
+    signal.set_wakeup_fd(waker.fileno())
+    notifier = QSocketNotifier(woken.fileno(), QSocketNotifier.Type.Read)
+    notifier.activated.connect(lambda: woken.recv(1))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: app.quit())
+    app.exec()
+    daemon.close()

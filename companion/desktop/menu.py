@@ -1,0 +1,55 @@
+"""The tray's menu. pystray may read it on another thread, so it is built from a still copy of the state."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pystray import Menu, MenuItem
+
+from companion.desktop.outbox import Draft
+from companion.rulesets import RULESETS
+from companion.store.settings import Settings
+
+
+class MenuState(NamedTuple):
+    settings: Settings
+    paused: bool = False
+    has_ruling: bool = False
+    unposted: int = 0
+    drafts: tuple[Draft, ...] = ()
+    rivals: tuple[str, ...] = ()
+
+
+def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) -> Menu:
+    def item(text: str, action: str, value: object = None, ticked: bool | None = None, **options: bool) -> MenuItem:
+        checked = None if ticked is None else lambda _: ticked
+        return MenuItem(text.replace("&", "&&"), lambda: chosen(action, value), checked=checked, **options)
+
+    def items() -> Iterator[MenuItem]:
+        now = state()
+        settings = now.settings
+        yield item("Copy the last ruling", "copy_latest", enabled=now.has_ruling)
+        if now.unposted:
+            yield item(f"Copy an unposted line ({now.unposted})", "copy_unposted")
+        if now.drafts:
+            drafts = [item(_preview(draft), "copy_draft", draft) for draft in reversed(now.drafts)]
+            yield MenuItem("Get back what I copied", Menu(*drafts))
+        yield from (item(f"My opponent is {name}", "swap", name) for name in now.rivals[-5:])
+        yield Menu.SEPARATOR
+        yield item(f"Log: {Path(settings.log).name}…" if settings.log else "Choose the chat log…", "choose_log")
+        rulesets = [item(name, "choose_rules", name, name == settings.rules.lower(), radio=True) for name in RULESETS]
+        yield MenuItem(f"Rules: {settings.rules}", Menu(*rulesets))
+        yield item(f"I am {settings.me}…" if settings.me else "My character…", "choose_me")
+        yield item(f"Roster: {Path(settings.roster).name}…" if settings.roster else "Choose a roster…", "choose_roster")
+        if settings.roster:
+            yield item("Use no roster", "drop_roster")
+        yield Menu.SEPARATOR
+        yield item("Pause", "pause", ticked=now.paused)
+        yield item("Quit", "quit")
+
+    return Menu(items)
+
+
+def _preview(draft: Draft) -> str:
+    text = " ".join(draft.text[:200].split()) or "(a picture or a file)"
+    return text if len(text) <= 40 else f"{text[:40]}…"

@@ -1,0 +1,15 @@
+"""Whether there is a desktop. Asked before Qt loads, since Qt aborts where there is none."""
+
+import sys
+
+
+def has_screen() -> bool:
+    if sys.platform != "linux":
+        return True
+    from Xlib import display, error
+
+    try:
+        display.Display().close()
+    except (error.DisplayError, error.ConnectionClosedError, OSError):
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Wires follower, parser and referee together. The tray, the terminal and the audit are fronts on it."""

@@ -1,0 +1,94 @@
+"""Keeps an engine fed from a growing log."""
+
+import time
+from collections.abc import Callable, Iterator
+from queue import SimpleQueue
+
+from msgspec import Struct
+
+from companion.engine.engine import Engine
+from companion.follow.alarm import Alarm
+from companion.follow.tail import Piece, Tail
+from companion.referee.commands import Command
+from companion.referee.notices import Notice, Paste, Posted
+from companion.referee.table import IDLE
+from parsers.errors import unreadable
+from parsers.reader import UnknownGame
+
+
+class Ready(Struct):
+    """The log is being followed."""
+
+
+class Trouble(Struct):
+    text: str  # empty once it has passed
+
+
+News = Notice | Ready | Trouble
+Front = Callable[[list[News]], None]
+
+
+class Live:
+    """`run` calls the front on its own thread, so the front may look at the engine then and only then."""
+
+    def __init__(self, engine: Engine, poll: bool = False, from_start: bool = False) -> None:
+        self.engine = engine
+        self._tail = Tail(engine.log)
+        self._from_start = from_start
+        self._alarm = Alarm(engine.log, poll)
+        self._orders: SimpleQueue[Command] = SimpleQueue()
+        self._stopped = False
+        self._trouble = ""
+        self._active = time.monotonic()
+
+    def order(self, command: Command) -> None:
+        self._orders.put(command)
+        self._alarm.ring()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._alarm.ring()
+
+    def run(self, front: Front) -> None:
+        try:
+            self._catch_up(front)
+            while not self._stopped:
+                self._read(front)
+                referee = self.engine.referee
+                while referee and not self._orders.empty():
+                    front([*referee.order(self._orders.get())])
+                self._alarm.wait(bool(referee and referee.table.open) and time.monotonic() - self._active < IDLE)
+        finally:
+            self._alarm.close()
+
+    def _catch_up(self, front: Front) -> None:
+        """What is in the log already rebuilds the fights, and never reaches the clipboard."""
+        self.engine.live = self._from_start
+        ready: list[News] = [Ready()]
+
+        def of_the_past(news: list[News]) -> None:
+            front([*ready, *(item for item in news if not isinstance(item, Paste | Posted))])
+            ready.clear()
+
+        self._read(of_the_past)
+        self.engine.live = True
+        front(ready)
+
+    def _read(self, front: Front) -> None:
+        known = self._trouble
+        for piece in self._pieces():
+            if notices := self.engine.feed(piece):
+                self._active = time.monotonic()
+                front([*notices])
+            if self._stopped:
+                return
+        if self._trouble != known:
+            front([Trouble(self._trouble)])
+
+    def _pieces(self) -> Iterator[Piece]:
+        try:
+            yield from self._tail.read()
+        except OSError as error:
+            self._trouble = str(unreadable(self.engine.log, error))
+        else:
+            self._trouble = str(UnknownGame(self.engine.log)) if self.engine.puzzled else ""

@@ -1,0 +1,1 @@
+"""Growing files in, new bytes out."""

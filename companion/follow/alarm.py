@@ -1,0 +1,40 @@
+"""Wakes the reader when a log changes. Notifications only shorten a timed wait, since Windows often sends none."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from threading import Event
+
+from watchdog.events import FileCreatedEvent, FileModifiedEvent, FileMovedEvent, FileSystemEvent, FileSystemEventHandler
+from watchdog.observers import Observer
+
+QUICK = 0.005  # seconds between reads during a fight, where notifications cannot be relied on
+SLOW = 0.1
+
+
+class Alarm(FileSystemEventHandler):
+    def __init__(self, log: Path, poll: bool) -> None:
+        self._rung = Event()
+        self._observer = Observer()
+        self._notified = False
+        if not poll:
+            with suppress(OSError):  # no folder yet, or no watches left: the timer is enough
+                changes = [FileModifiedEvent, FileCreatedEvent, FileMovedEvent]  # not our own reads
+                self._observer.schedule(self, str(log.resolve().parent), event_filter=[*changes])
+                self._observer.start()
+                self._notified = sys.platform == "linux"
+
+    def on_any_event(self, event: FileSystemEvent) -> None:
+        self.ring()
+
+    def ring(self) -> None:
+        self._rung.set()
+
+    def wait(self, fighting: bool) -> None:
+        self._rung.wait(QUICK if fighting and not self._notified else SLOW)
+        self._rung.clear()
+
+    def close(self) -> None:
+        if self._observer.is_alive():
+            self._observer.stop()
+            self._observer.join()

@@ -1,0 +1,65 @@
+"""Sets rollref up in .venv, on a machine that has only Python, then runs the demo or the checks.
+
+python packaging/bootstrap.py demo
+python packaging/bootstrap.py test
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
+
+# Debian's and Ubuntu's names. Windows and macOS need nothing from the system.
+FOR_QT = """libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libice6 libsm6 libx11-xcb1 libxkbcommon-x11-0
+libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0
+libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1 fonts-dejavu-core"""
+FOR_TESTS = "git xvfb openbox trayer xcompmgr xdotool xclip"
+
+CHECKS = ["ruff check .", "ruff format --check .", "mypy", "lint-imports", "pytest -q"]
+
+
+def run(*command: str | Path) -> None:
+    if status := subprocess.call(command, cwd=ROOT):
+        sys.exit(status)
+
+
+def install_system_packages(wanted: list[str]) -> None:
+    if sys.platform != "linux" or not shutil.which("apt-get"):
+        return
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package} ${Provides}\\n"]
+    rows = subprocess.check_output(query, text=True).splitlines()
+    installed = {name for row in rows if row.startswith("installed ") for name in row.split()}
+    if missing := [package for package in wanted if package not in installed]:
+        print("Installing", *missing, flush=True)
+        apt = [*([] if os.geteuid() == 0 else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        run(*apt, "update")
+        run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+
+
+def main() -> None:
+    if sys.argv[1:] not in (["demo"], ["test"]):
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked the version)
+        sys.exit("rollref needs Python 3.11 or later.")
+    testing = sys.argv[1] == "test"
+    wanted = [] if find_spec("ensurepip") else ["python3-venv"]
+    wanted += FOR_QT.split() if testing or os.environ.get("DISPLAY") else []
+    install_system_packages(wanted + FOR_TESTS.split() * testing)
+    if not shutil.which("pip", path=PROGRAMS):
+        run(sys.executable, "-m", "venv", VENV)
+    print("Installing rollref and its libraries into .venv", flush=True)
+    run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if testing else ".")
+    for program, *arguments in map(str.split, CHECKS if testing else ["rollref demo"]):
+        run(PROGRAMS / program, *arguments)
+    if not testing:
+        print(f"\nTo referee your own game, run {PROGRAMS / 'rollref'}")
+
+
+if __name__ == "__main__":
+    main()

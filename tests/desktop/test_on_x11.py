@@ -1,0 +1,119 @@
+"""The real program on a real desktop."""
+
+import subprocess
+import sys
+import time
+import tomllib
+
+import pytest
+
+from tests.program import ROLLREF, append, run, running, until, watching
+from tests.x11 import desktop
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs X11")
+
+GAME = """
+from PySide6.QtWidgets import QApplication, QWidget
+class Game(QWidget):
+    def mousePressEvent(self, event):
+        print("click", flush=True)
+app = QApplication([])
+game = Game(windowTitle="game")
+game.showFullScreen()
+app.exec()
+"""
+DUEL = ("Ann rolls 94 (1-100)", "Bob rolls 41 (1-100)")
+RULING = "((Ref: Ann 94 vs Bob 41. Critical! Bob takes 2, 1/3 left. Ann, Bob: /roll))"
+
+
+@pytest.fixture
+def screen():
+    with desktop() as screen:
+        yield screen
+
+
+@pytest.fixture
+def log(tmp_path):
+    (tmp_path / "WoWChatLog.txt").touch()
+    return tmp_path / "WoWChatLog.txt"
+
+
+def choose(screen, *keys):
+    """Open the tray's menu and work it by keyboard."""
+    screen.xdotool("mousemove", 16, 704, "click", 3)
+    time.sleep(0.5)
+    screen.xdotool("mousemove", 640, 10, "key", "--delay", 80, *keys)
+    time.sleep(0.3)
+
+
+def test_two_rolls_reach_the_clipboard_and_an_overlay_that_takes_no_click_or_focus(screen, log, home):
+    (home / "settings.toml").write_text(f"log = '{log}'")
+    with running([sys.executable, "-c", GAME], env=screen.env, stdout=subprocess.PIPE, text=True) as game:
+        window = until(lambda: screen.window("game"))
+        until(lambda: screen.xdotool("getwindowfocus") == window)
+        with running(ROLLREF, env=screen.env):
+            overlay = until(lambda: screen.window("rollref overlay"))
+            append(log, *DUEL)
+            assert until(screen.clipboard) == RULING
+            assert screen.xdotool("getwindowfocus") == window
+            screen.xdotool("mousemove", *screen.middle(overlay), "click", 1, "sleep", 0.5)
+            assert screen.window("rollref overlay")
+            assert screen.xdotool("getwindowfocus") == window
+        game.kill()
+        assert game.stdout.read() == "click\n"
+
+
+def test_old_lines_leave_the_clipboard_alone_and_a_draft_comes_back(screen, log):
+    append(log, *DUEL)
+    screen.copy("a long emote")
+    with watching(log, "--from-start", env=screen.env) as expect:
+        expect("ruling")
+        until(lambda: screen.window("rollref overlay"))
+        assert screen.clipboard() == "a long emote"
+        append(log, *DUEL)
+        until(lambda: "Ann wins!" in screen.clipboard())
+        append(log, f"Ann says: {screen.clipboard()}")
+        until(lambda: screen.clipboard() == "a long emote")
+
+
+def test_a_ruling_waits_for_a_fresh_copy_until_the_menu_asks_for_it(screen, log):
+    with watching(log, env=screen.env) as expect:
+        until(lambda: screen.window("rollref overlay"))
+        screen.copy("a long emote")
+        append(log, *DUEL)
+        expect("ruling")
+        time.sleep(0.5)
+        assert screen.clipboard() == "a long emote"
+        choose(screen, "Down", "Return")
+        until(lambda: screen.clipboard() == RULING)
+
+
+def test_the_menu_picks_and_saves_a_log_pauses_and_quits(screen, log, home):
+    with running(ROLLREF, env=screen.env, stderr=subprocess.PIPE, text=True) as daemon:
+        until(lambda: screen.window("rollref overlay"))
+        assert run(env=screen.env).returncode == 0  # a second start leaves at once
+        choose(screen, "Down", "Return")
+        until(lambda: screen.window("Choose your game's chat log"))
+        screen.xdotool("sleep", 0.3, "type", f"{log}\n")
+        until((home / "settings.toml").exists)
+        assert tomllib.loads((home / "settings.toml").read_text()) == {"version": 1, "log": str(log)}
+        choose(screen, "Up", "Up", "Return")
+        until(lambda: not screen.window("rollref overlay"))
+        append(log, *DUEL)
+        time.sleep(0.5)
+        assert screen.clipboard() == ""
+        choose(screen, "Up", "Up", "Return")
+        append(log, *DUEL)
+        until(lambda: "Ann wins!" in screen.clipboard())
+        choose(screen, "Up", "Return")
+        assert (daemon.wait(10), daemon.stderr.read()) == (0, "")
+
+
+def test_with_no_tray_the_menu_gets_a_window(log):
+    with desktop(tray=False) as screen, running(ROLLREF, env=screen.env):
+        assert until(lambda: screen.window("rollref"))
+
+
+def test_with_no_desktop_the_tray_says_so():
+    result = run()
+    assert (result.returncode, "--headless" in result.stderr) == (2, True)

@@ -1,0 +1,97 @@
+import pytest
+
+from companion.referee.commands import Command
+from tests.chat import Chat
+
+DUEL = "Ann: !fight Ann vs Bob | Ann 50 | Bob 20"
+HOSTED = "Max: !fight Ann vs Bob | Ann 50 | Bob 20"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "undo", "void Ann", "set Ann hp=1", "rolled Ann 1", "skip Ann", "next", "end", "allow", "leave", "use nuke",
+        "sheet Ann hits=1", "iam Ann", "as Ann", "fight Zed vs Ann", "leave as Ann", "join Ann", "swap Ann",
+    ],
+)  # fmt: skip
+def test_a_bystander_changes_nothing(command):
+    chat = Chat(DUEL)
+    before = chat.report
+    assert chat(f"Zed: !{command} | Zed 1").report == before
+
+
+def test_with_no_host_the_other_side_must_allow():
+    chat = Chat(f"{DUEL} | Bob: !undo | Bob: !allow | Zed: !allow")
+    assert chat.hp["Bob"] == 2
+    assert (chat("Ann: !allow").hp["Bob"], chat.findings) == (3, [("override", "Ann")])
+
+
+@pytest.mark.parametrize("then", ["Ann: !deny", "Ann 50 | Bob 50"])
+def test_a_request_ends_when_denied_or_overtaken(then):
+    assert Chat(f"{DUEL} | Bob: !set Bob hp=3 | {then} | Ann: !allow").hp["Bob"] == 2
+
+
+def test_whoever_declares_a_fight_from_outside_hosts_it():
+    assert Chat(f"{HOSTED} | Bob: !undo | Ann: !allow").hp["Bob"] == 2
+    assert Chat(f"{HOSTED} | Max: !undo").hp["Bob"] == 3
+    assert Chat("Max: !as Orc | Max: !fight Ann vs Orc | Ann 50 | Max 20 | Max: !undo").hp["Orc"] == 3
+
+
+def test_the_roster_s_hosts_are_the_only_hosts():
+    chat = Chat(f"{HOSTED} | Max: !undo", roster='hosts = ["Maera"]')
+    assert chat.hp["Bob"] == 2
+    assert chat("Maera: !undo").hp["Bob"] == 3
+
+
+def test_the_desktop_s_user_is_always_a_host_and_is_recorded():
+    chat = Chat(DUEL, me="Bob")
+    chat.engine.referee.order(Command("undo", ""))
+    assert (chat.hp["Bob"], chat.findings) == (3, [("override", "Bob")])
+
+
+def test_a_fighter_replaces_a_stranger_s_fight_and_all_that_the_stranger_set():
+    chat = Chat("Ann: hi | Zed: !fight Ann vs Bob | Zed: !sheet Ann hits=1 | Zed: !as Ann | Ann: !fight Ann vs Bob")
+    chat("Zed 1 | Zed: !end | Bob 20 | Ann 50")
+    assert (len(chat.fights), chat.hp) == (1, {"Ann": 3, "Bob": 2})
+
+
+def test_a_fight_that_has_had_a_roll_is_not_replaced():
+    assert [list(fight.fighters) for fight in Chat(f"{DUEL} | Bob: !fight Bob vs Cid").fights] == [["Ann", "Bob"]]
+
+
+def test_a_name_that_has_only_made_small_talk_cannot_be_claimed():
+    chat = Chat().raw("Bob: good evening\nZed: !iam Bob\n")
+    assert chat.prompt == "Zed: someone else is Bob."
+
+
+def test_an_impostor_s_rolls_are_struck_when_the_real_person_turns_up():
+    chat = Chat("Ann: !fight Ann vs Bob | Zed: !iam Bob | Zed 1 | Ann 50 | Bob 60")
+    assert chat.hp == {"Ann": 2, "Bob": 3}
+
+
+def test_a_host_can_roll_for_an_absent_player():
+    assert Chat(f"{HOSTED} | Max: !as Bob | Max 95 | Ann 20").hp["Ann"] == 1
+
+
+def test_a_host_of_two_fights_is_asked_which():
+    chat = Chat(f"{HOSTED} | Max: !fight Cid vs Dee | Max: !end")
+    assert "which fight" in chat.prompt
+    assert [len(fight.rulings) for fight in chat("Max: !end Cid").fights] == [1, 1]
+
+
+def test_joining_needs_the_other_side_and_starts_with_the_next_round():
+    chat = Chat(f"{DUEL} | Ann 50 | Cid: !join Bob | Bob: !allow")
+    assert "Cid" not in chat.hp
+    assert chat("Ann: !allow").prompt == "Bob: /roll"
+    assert "Ann: /roll x2 (vs Bob, Cid)" in chat("Bob 50").prompt
+
+
+def test_two_requests_are_not_confused():
+    chat = Chat(f"{DUEL} | Bob: !undo | Zed: !join Bob | Ann: !allow")
+    assert chat.hp == {"Ann": 3, "Bob": 2}
+    assert chat("Ann: !allow Bob").hp == {"Ann": 3, "Bob": 3}
+
+
+def test_leaving_concedes():
+    chat = Chat(f"{DUEL} | Ann 95 | Bob: !leave")
+    assert (chat.winners, chat.hp["Bob"], chat.fights[0].fighters["Bob"].out) == (["Ann"], 2, True)
