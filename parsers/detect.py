@@ -1,10 +1,11 @@
 """Tells which game wrote a log, from its first lines."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from parsers import profile as profiles
 from parsers.clock import Clock
-from parsers.events import Chat, Roll
+from parsers.events import Chat, Event, Roll
 from parsers.parser import Parser
 from parsers.profile import Profile
 from parsers.text import encoding_of
@@ -39,19 +40,19 @@ def _game(lines: list[str]) -> Profile | None:
     if stamped[best] * 4 >= len(sample) > 0:
         return profiles.load(best)
     # Much plain text looks like "Name: words", so a game with no stamp needs a roll, or little besides chat.
-    for profile in known:
-        if profile.stamp_optional and (_rolled(profile, lines) or _understood(profile, sample) > len(sample) * 0.7):
+    for profile in (profile for profile in known if profile.stamp_optional):
+        mostly_chat = len(list(_events(profile, sample))) > len(sample) * 0.7
+        if mostly_chat or any(isinstance(event, Roll) for event in _events(profile, lines)):
             return profile
     return None
 
 
-def _rolled(profile: Profile, lines: list[str]) -> bool:
+def _events(profile: Profile, lines: list[str]) -> Iterator[Event]:
     parser = Parser(profile, Clock(date.today()))
-    return any(isinstance(parser.parse(1, line), Roll) for line in lines)
+    return filter(None, (parser.parse(1, line) for line in lines))
 
 
 def _understood(profile: Profile, lines: list[str]) -> int:
-    parser = Parser(profile, Clock(date.today()))
-    events = (parser.parse(1, line) for line in lines)
-    named = (event for event in events if event and "\ufffd" not in event.who)
+    """Lines with a whole name and the game's own wording in them. Nearly anything passes for an emote."""
+    named = (event for event in _events(profile, lines) if "\ufffd" not in event.who)
     return sum(not (isinstance(event, Chat) and event.channel == "emote") for event in named)

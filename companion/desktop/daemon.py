@@ -96,7 +96,9 @@ class Daemon(QObject):
         if self._live:
             self._live.stop()
         self._fights, self._rivals = [], []
-        self._trouble = "" if engine else "rollref is in your tray. Click its icon and choose your game's chat log."
+        self._trouble = (
+            "" if engine else "rollref is in your tray. Right-click its icon and choose your game's chat log."
+        )
         if engine:
             live = self._live = Live(engine, self._poll, from_start)
             Thread(target=live.run, args=[lambda news: self._relay(live, news)], daemon=True).start()

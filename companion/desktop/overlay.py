@@ -78,7 +78,8 @@ class Overlay(QWidget):
         if hidden := len(fight.fighters) - len(shown):
             y = self._text(painter, y, f"and {hidden} more", _DIM, 12)
         y = self._text(painter, y, fight.ruling, _TEXT, 14)
-        return self._text(painter, y, fight.prompt, _AWAITED, 14, bold=True)
+        prompt = fight.prompt.replace("; ", "\n").replace("/", "/\u2060")  # a command is not broken after its slash
+        return self._text(painter, y, prompt, _AWAITED, 14, bold=True)
 
     def _fighter(self, painter: QPainter, y: int, fighter: FighterView, won: bool) -> None:
         painter.setFont(self._font(14, bold=fighter.awaited or won))

@@ -71,7 +71,7 @@ class Referee:
         table = self.table
         for claimant in table.people.meet(event.who, event.at, isinstance(event, Roll)):
             self._strike(event, claimant)
-        table.recognise(event.who)
+        table.recognise(table.people.spelling(key(event.who)))
 
     def _strike(self, event: Event, claimant: str) -> None:
         """The real bearer of a claimed name has turned up: what the claimant did under it does not count."""

@@ -94,7 +94,8 @@ def test_the_menu_picks_and_saves_a_log_pauses_and_quits(screen, log, home):
         assert run(env=screen.env).returncode == 0  # a second start leaves at once
         choose(screen, "Down", "Return")
         until(lambda: screen.window("Choose your game's chat log"))
-        screen.xdotool("sleep", 0.3, "type", f"{log}\n")
+        screen.xdotool("sleep", 0.3, "type", log)
+        screen.xdotool("sleep", 0.3, "key", "Return")
         until((home / "settings.toml").exists)
         assert tomllib.loads((home / "settings.toml").read_text()) == {"version": 1, "log": str(log)}
         choose(screen, "Up", "Up", "Return")

@@ -11,9 +11,10 @@ characters.Ann.hits = { class = "mage", allies = ["Tom"] }
 characters.Bob.hits = { class = "fighter" }
 characters."Zoë".hits = { class = "healer" }
 """
-COMMANDS = """fight Ann vs Bob | fight Ann, Zoë vs Bob | fight Ann vs Orc | use nuke | use parry | use heal {} | attack {}
- | ally Tom | allow | allow 75 | allow story | deny | undo | void {} | set {} hp=1 | set {} hp=0 | rolled {} 50 | skip {}
- | next | end | resume | join {} | leave | status | as Orc | iam {} | sheet hits=6 | adventure | adventure end"""
+COMMANDS = """fight Ann vs Bob | fight Ann, Zoë vs Bob | fight Ann vs Orc | use nuke | use parry | use heal {}
+ | attack {} | ally Tom | allow | allow 75 | allow story | deny | undo | void {} | set {} hp=1 | set {} hp=0
+ | rolled {} 50 | skip {} | next | end | resume | join {} | leave | status | as Orc | iam {} | sheet hits=6
+ | adventure | adventure end"""
 
 names = st.sampled_from(NAMES)
 rolls = st.builds("{} {}".format, names, st.sampled_from([1, 10, 40, 50, 90, 100, "5/20"]))

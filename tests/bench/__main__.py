@@ -1,0 +1,19 @@
+"""python -m tests.bench [latency] [scan] [fights]
+
+Times the real program beside its baselines, in one run.
+"""
+
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.bench import fights, latency, scan
+
+BENCHES = {"latency": latency, "scan": scan, "fights": fights}
+
+with TemporaryDirectory() as folder:
+    os.environ["ROLLREF_HOME"] = folder
+    for name in sys.argv[1:] or BENCHES:
+        print(f"\n{BENCHES[name].__doc__}\n", flush=True)
+        BENCHES[name].main(Path(folder))
