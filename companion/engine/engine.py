@@ -1,5 +1,6 @@
 """One log's bytes in, notices out."""
 
+import logging
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
@@ -34,6 +35,7 @@ class Engine:
         self.log = Path(settings.log)
         self.terms = terms_of(settings)
         self.live = False  # give notices as things happen
+        self.following = False  # a fault of ours must not end everyone's evening
         self.reader: Reader | None = None  # until the log shows its game
         self.referee: Referee | None = None
         self._profile = profiles.load(settings.profile) if settings.profile else None
@@ -100,5 +102,10 @@ class Engine:
         assert self.referee and self.reader
         notices = []
         for event in events:
-            notices += self.referee.take(event, self.live)
+            try:
+                notices += self.referee.take(event, self.live)
+            except Exception:
+                if not self.following:
+                    raise
+                logging.exception("%s, line %d: rollref could not rule on this line, and goes on", self.log, event.line)
         return notices

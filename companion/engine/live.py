@@ -33,6 +33,7 @@ class Live:
 
     def __init__(self, engine: Engine, poll: bool = False, from_start: bool = False) -> None:
         self.engine = engine
+        engine.following = True
         self._tail = Tail(engine.log)
         self._from_start = from_start
         self._alarm = Alarm(engine.log, poll)

@@ -28,6 +28,8 @@ class Lobby:
 
     def hear(self, event: Event, rules: type[Bout[Any]]) -> list[Event]:
         self._heard.append(event)
+        while not _near(self._heard[0], event, PAIR_WITHIN):
+            self._heard.popleft()
         opens, answers = self._role(event, rules)
         if not (opens or answers):
             return []
@@ -46,7 +48,7 @@ class Lobby:
     def rivals(self, rules: type[Bout[Any]]) -> list[str]:
         """Who else the owner may have meant to fight."""
         table = self._table
-        recent = [e for e in self._heard if _near(e, self._heard[-1], PAIR_WITHIN) and any(self._role(e, rules))]
+        recent = [event for event in self._heard if any(self._role(event, rules))]
         people = {key(event.who): event.who for event in recent}
         if table.owner is None or people.pop(key(table.owner), None) is None:
             return []
@@ -97,11 +99,7 @@ class Lobby:
         table, people = self._table, self._table.people
         characters = [people.main(person) for person in pair]
         since = {c: seat.fight.last_line if (seat := table.seat(c)) else 0 for c in characters}
-        earlier = [
-            heard
-            for heard in self._heard
-            if _near(heard, event, PAIR_WITHIN) and heard.line > since.get(people.main(key(heard.who)), heard.line)
-        ]
+        earlier = [e for e in self._heard if e.line > since.get(people.main(key(e.who)), e.line)]
         # Rolls from before the opening, or from a group roll, are no part of the duel.
         crowd = self._crowd_at
         earlier = [e for e in earlier if crowd is None or not crowd - PAIR_WITHIN <= e.at <= crowd]

@@ -1,0 +1,37 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.chat import Chat
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "chat")], ids=lambda page: page.name)
+def test_worked_fights_give_the_rulings_shown(page):
+    for block in blocks(page, "chat"):
+        rules = page.stem if page.parent.name == "docs" else "hits"
+        chat, played = Chat(rules=rules, roster="\n".join(blocks(page, "toml"))), []
+        for line in block.splitlines():
+            if not line.startswith("((Ref:"):
+                played += [line, *chat(f"={line}").pastes]
+        assert "\n".join(played) == block.strip()
+
+
+def test_the_roster_and_the_wording_shown_work(home):
+    roster, wording = blocks(ROOT / "docs/files.md", "toml")
+    (home / "wording.toml").write_text(wording)
+    chat = Chat("Maera: !fight Irvine vs Cave | Valiant Kinneas 50 | Maera 20", roster=roster)
+    assert chat.rulings == ["Irvine 50 vs Cave Troll 20. Cave Troll staggers: 8/9."]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
