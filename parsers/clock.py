@@ -14,7 +14,7 @@ class Clock:
 
     def __init__(self, written: date) -> None:
         self.written = written  # when the log was last written to
-        self._at = 0.0
+        self.at = 0.0
         self._line = 0
         self._timed = False
 
@@ -27,9 +27,9 @@ class Clock:
             except ValueError:
                 pass  # an impossible date spoils the time, and not the roll
         if not self._timed:
-            self._at += SECONDS_PER_UNTIMED_LINE * max(0, line - self._line)
+            self.at += SECONDS_PER_UNTIMED_LINE * max(0, line - self._line)
             self._line = line
-        return time, self._at
+        return time, self.at
 
     def _set(self, clock: str, stamp: dict[str, str]) -> str:
         if clock[1] == ":":
@@ -38,11 +38,11 @@ class Clock:
             clock = f"{int(clock[:2]) % 12 + 12 * (half[0] in 'Pp'):02}{clock[2:]}"
         if day := stamp.get("day"):
             time, zone = f"{_date(stamp.get('year'), stamp['month'], day, self.written)}T{clock}", stamp.get("zone")
-            self._at = datetime.fromisoformat(time + (zone or "Z")).timestamp()
+            self.at = datetime.fromisoformat(time + (zone or "Z")).timestamp()
             return time + zone if zone else time
         # With no date, take the nearest such time of day: that carries a fight over midnight.
         seconds = datetime.fromisoformat(f"1970-01-01T{clock}Z").timestamp()
-        self._at = seconds + DAY * round((self._at - seconds) / DAY)
+        self.at = seconds + DAY * round((self.at - seconds) / DAY)
         return clock
 
 

@@ -19,7 +19,8 @@ def detect(head: bytes, given: Profile | None = None) -> tuple[Profile, str] | N
     """The profile and the encoding under which the head reads best. None if it reads as no game."""
     saved_as = encoding_of(head)
     lines = _lines(head, saved_as)
-    profile = given or _game(lines)
+    fits = given and any(_events(given, lines))
+    profile = given if fits else _game(lines) or given
     if profile is None:
         return None
     if saved_as in ("ascii", profile.encoding):

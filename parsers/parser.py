@@ -87,7 +87,7 @@ class Parser:
     def _owner_line(self) -> Pattern[str] | None:
         return self.profile.line(self.profile.owner.pattern) if self.profile.owner.pattern else None
 
-    def _who(self, fields: Fields, at: float) -> str:
+    def who(self, fields: Fields, at: float) -> str:
         name = fields.get("who") or self.owner or UNNAMED_OWNER
         realm = fields.get("realm") or self.profile.home_realm
         return self._namesakes.name(name, realm, at) if realm else name
@@ -102,7 +102,7 @@ class Parser:
             dice = (int(fields["value"]),)
         low, high = (int(fields.get("low") or 1), int(top)) if (top := fields.get("high")) else form.unstated
         verifiable = not form.typed and (self._realm_votes > 0 or not self.profile.realms_prove_rolls)
-        return Roll(number, time, at, self._who(fields, at), dice, low, high, sum(dice), verifiable)
+        return Roll(number, time, at, self.who(fields, at), dice, low, high, sum(dice), verifiable)
 
     def _chat(self, number: int, channel: Channel, fields: Fields) -> Event | None:
         text = fields["text"]
@@ -114,7 +114,7 @@ class Parser:
         if channel in ("public", "whisper"):
             who = fields.get("who") or self.owner or UNNAMED_OWNER  # a voice from afar takes nobody's name
         else:
-            who = self._who(fields, at)
+            who = self.who(fields, at)
         for form, roll in self._rolls_typed_in(text, f"{fields.get('who')} {text}" if channel == "emote" else text):
             if not form.typed:
                 return Forgery(number, time, at, who, channel, text)

@@ -33,6 +33,8 @@ class Reader:
         if found is None:
             raise UnknownGame(log)
         self.profile, encoding = found
+        if given and given is not self.profile:
+            raise BadInput(f"{log}: this is a log of {self.profile.name}, not {given.name}. Leave out --profile.")
         self.all_chat = False
         named = self.profile.owner.file and self.profile.compile(self.profile.owner.file).fullmatch(log.name)
         self._clock = Clock(date.today())
@@ -70,8 +72,8 @@ class Reader:
         """Who spoke just before the latest event, in lines that the scan passed over."""
         for line in self._scanner.look_back():
             said = self._parser.said(_text(line).strip())
-            if said and said[0] != "public" and (who := said[1].get("who")):
-                yield who
+            if said and said[0] != "public" and said[1].get("who"):
+                yield self._parser.who(said[1], self._clock.at)
 
 
 def is_blank(data: bytes) -> bool:

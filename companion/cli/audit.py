@@ -10,6 +10,17 @@ from companion.audit import text
 from companion.audit.report import Report
 from companion.cli import choices
 from companion.engine.engine import Engine
+from companion.referee.names import key, nearest
+from companion.referee.table import Table
+
+
+def _check_owner(log: Path, table: Table) -> None:
+    """A mistyped --me hides every duel, which would look like a clean evening."""
+    people = table.people
+    if table.owner and table.selected and people.rollers and not table.fights and not people.is_taken(key(table.owner)):
+        near = nearest(table.owner, map(people.spelling, people.rollers), 0.6)
+        cure = f"Did you mean {near}?" if near else "Only their duels start by themselves."
+        print(f"rollref: {log}: {table.owner} neither rolls nor speaks in this log. {cure}", file=sys.stderr)
 
 
 def audit(logs: Sequence[Path], given: dict[str, str | None], form: str) -> None:
@@ -19,6 +30,7 @@ def audit(logs: Sequence[Path], given: dict[str, str | None], form: str) -> None
         engine.audit()
         if engine.referee:
             report.add(str(log), engine.referee)
+            _check_owner(log, engine.referee.table)
     if form == "json":
         print(msgspec.json.encode(report).decode())
         return

@@ -14,9 +14,9 @@ from companion.store import roster, wording
 from companion.store.settings import Settings
 from parsers import profile as profiles
 from parsers.detect import HEAD
-from parsers.errors import unknown, unreadable
+from parsers.errors import BadInput, unknown, unreadable
 from parsers.events import Event
-from parsers.reader import Reader, UnknownGame, is_blank
+from parsers.reader import Reader, is_blank
 
 
 def terms_of(settings: Settings) -> Terms:
@@ -41,11 +41,7 @@ class Engine:
         self._profile = profiles.load(settings.profile) if settings.profile else None
         self._me = settings.me or None
         self._head = b""
-
-    @property
-    def puzzled(self) -> bool:
-        """Whole lines have come, and they are no known game's."""
-        return self.reader is None and not is_blank(self._head.rpartition(b"\n")[0])
+        self.puzzle = ""  # why the lines so far cannot be read
 
     def feed(self, piece: Piece) -> list[Notice]:
         data = piece.data
@@ -55,7 +51,8 @@ class Engine:
             if len(self._head) >= HEAD:
                 return []
             data = self._head = self._head + data
-            if not self.puzzled or not self._recognise(data[: data.rfind(b"\n") + 1]):
+            lines = data[: data.rfind(b"\n") + 1]
+            if is_blank(lines) or not self._recognise(lines):
                 return []
         assert self.reader
         return self._judge(self.reader.read(data, piece.written))
@@ -80,7 +77,7 @@ class Engine:
             raise unreadable(self.log, error) from None
         if self.reader is None and not is_blank(self._head):
             if not self._recognise(self._head):
-                raise UnknownGame(self.log)
+                raise BadInput(self.puzzle)
             assert self.reader
             self._judge(self.reader.read(self._head, written))
         if self.reader:
@@ -89,10 +86,13 @@ class Engine:
     def _recognise(self, head: bytes) -> bool:
         try:
             self.reader = Reader(self.log, head, self._profile, self._me, self.terms.prefix)
-        except UnknownGame:
+        except BadInput as error:
+            self.puzzle = str(error)
             return False
+        self.puzzle = ""
         if self.referee is None or self.referee.table.game != self.reader.profile.game:
             self.referee = Referee(self.terms, self.reader.profile.game, self.reader.owner, self._speakers)
+        self.reader.all_chat = self.referee.wants_all_chat
         return True
 
     def _speakers(self) -> Iterable[str]:
@@ -108,4 +108,5 @@ class Engine:
                 if not self.following:
                     raise
                 logging.exception("%s, line %d: rollref could not rule on this line, and goes on", self.log, event.line)
+            self.reader.all_chat = self.referee.wants_all_chat
         return notices

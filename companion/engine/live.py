@@ -13,7 +13,6 @@ from companion.referee.commands import Command
 from companion.referee.notices import Notice, Paste, Posted
 from companion.referee.table import IDLE
 from parsers.errors import unreadable
-from parsers.reader import UnknownGame
 
 
 class Ready(Struct):
@@ -92,4 +91,4 @@ class Live:
         except OSError as error:
             self._trouble = str(unreadable(self.engine.log, error))
         else:
-            self._trouble = str(UnknownGame(self.engine.log)) if self.engine.puzzled else ""
+            self._trouble = self.engine.puzzle

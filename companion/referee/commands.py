@@ -6,6 +6,8 @@ from typing import NamedTuple
 from parsers.events import Event
 
 LONGEST = 1000  # characters; no game lets one type half as many
+_EMOTE_MARKS = ("::", "*", "-", "~")  # how people emote in plain chat
+_WITH = re.compile(r"(?:^|\s)with\s", re.IGNORECASE)
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
 
@@ -21,6 +23,12 @@ class Order(Event):
     command: Command
 
 
+def split_with(args: str) -> tuple[str, str]:
+    """The two halves of `NAME with WEAPON`. Either may be empty."""
+    target, *weapon = _WITH.split(args, maxsplit=1)
+    return target, "".join(weapon)
+
+
 class Syntax:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
@@ -33,7 +41,7 @@ class Syntax:
         text = _UNPRINTABLE.sub(" ", text)
         outside = _BRACKETS.sub(" ", text).strip("() ")
         found = [self._command.match(outside)]
-        if emote and not found[0]:
+        if not found[0] and (emote or outside.startswith(_EMOTE_MARKS)):
             found += [*self._command.finditer(outside)][-1:]
         found += [self._command.search(inside) for inside in _BRACKETS.findall(text)]
         return [Command(at[1].lower(), " ".join(at.string[at.end() :].split()).strip(" .!:*~-")) for at in found if at]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.referee.notices import Ruling
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Backdate, Bout, Draft, Fighter, Move, NeedsHost, Owed, Setup, Wait
+from companion.referee.ruleset import Ask, Backdate, Bout, Draft, Fighter, Move, NeedsHost, Owed, Setup, Wait
 from parsers.events import Event
 
 
@@ -40,6 +40,7 @@ class Fight:
         self.host: str | None = None
         self.called_by_host = False  # by one of the roster's, whom fighters cannot overrule
         self.guessed = False  # it started by itself
+        self.witnessed = self.told_unwitnessed = False
         self.sealed = False  # a fighter has moved on, so it cannot reopen
         self.requests: dict[str, Request] = {}
         self.part_paid: dict[int, list[Move]] = {}  # dice rolled one to a line, by seat
@@ -58,13 +59,13 @@ class Fight:
     def play(self, move: Move, owed: Owed | None = None) -> list[Ruling]:
         """Returns the rulings that are new. Raises a `Refusal` or `NeedsHost` having changed nothing."""
         self._serial = move.serial = self._serial + 1
-        before = _Before(self.moves, len(self.moves), [])
+        moves, length = self.moves, len(self.moves)
         try:
             ruling = self._apply(move, owed, fresh=True)
         except Backdate as backdate:
             self.draft = self.bout.draft
             place = self.moves.index(backdate.before)
-            early = replace(move, args=backdate.arguments, backdated=True)
+            early = replace(move, **backdate.changes, backdated=True)
             return self.amend([*self.moves[:place], early, *self.moves[place:]], move)
         except Refusal:
             if self.bout.draft.sentences:  # refused halfway, as by the second figure of a `!set`
@@ -74,7 +75,8 @@ class Fight:
         self.last_line, self.last_at = move.line, move.at
         if not ruling:
             return []
-        self._ruled(before._replace(rolls=self.draft.rolls), move)
+        if not self.draft.aside:
+            self._ruled(_Before(moves, length, self.draft.rolls), move)
         return [ruling]
 
     def amend(self, moves: list[Move], cause: Move) -> list[Ruling]:
@@ -103,8 +105,7 @@ class Fight:
         raise Refusal("no_roll", name=fighter.name)
 
     def rename(self, seat: int, name: str, sheet: Any) -> None:
-        joined = [move.extra for move in self.moves if move.verb == "join"]
-        entrant = [*self.setup.entrants, *joined][seat]
+        entrant = self.setup.entrants[seat]
         entrant.name, entrant.sheet = name, sheet or entrant.sheet
         self._replay(self.moves)
 
@@ -125,8 +126,9 @@ class Fight:
 
     def _replay(self, moves: list[Move]) -> None:
         self.bout = self.rules(self.setup)
-        self.bout.settle()
-        self.wait = Wait() if self.bout.over else self.bout.wait()
+        self._lacking: list[Ask] = []
+        self._look_at_sheets()
+        self._go_on()
         self.moves = []
         self.rulings: list[Ruling] = []
         self.second_round_begun = False
@@ -142,11 +144,24 @@ class Fight:
             (owed or self._owed_for(move)).pay(move)
         else:
             self._command(move)
-        if bout.winners is None:
-            bout.settle()
-        self.wait = bout.wait() if bout.winners is None else Wait()
+        self._go_on()
         self.moves.append(move)
         return self._ruling(move, fresh) if bout.draft.sentences else None
+
+    def _go_on(self) -> None:
+        bout = self.bout
+        if bout.winners is None:
+            bout.decide() if self._lacking else bout.settle()
+        self.wait = Wait() if bout.winners is not None else Wait(asks=self._lacking) if self._lacking else bout.wait()
+
+    def _look_at_sheets(self) -> None:
+        """Nothing is ruled while a figure is missing."""
+        bout = self.bout
+        lacks = {fighter: keys for fighter in bout.fighters if not fighter.left and (keys := bout.missing(fighter))}
+        self._lacking = [
+            Ask(fighter, bout.word("ask_sheet", keys=" ".join(f"{key}=?" for key in keys)))
+            for fighter, keys in lacks.items()
+        ]
 
     def _ruling(self, move: Move, fresh: bool) -> Ruling:
         draft = self.bout.draft
@@ -175,16 +190,27 @@ class Fight:
         if move.seat >= len(bout.fighters):
             raise Refusal("not_owed")
         fighter = bout.fighters[move.seat]
-        if bout.over and move.verb in ("skip", "join", "leave", "end", "idle"):
+        if bout.over and move.verb in ("skip", "join", "leave", "end", "idle", "time"):
             raise Refusal("over")
         match move.verb:
+            case "say":
+                bout.hear(fighter, move.args)
+                return
+            case verb if verb in bout.VERBS:
+                if self._lacking and not bout.over:
+                    raise Refusal("sheets_first")
+                getattr(bout, f"on_{verb}")(fighter, move.args)
+                return
             case "sheet":
-                fighter.restate(move.extra)
+                for each in (fighter, *fighter.copies):
+                    each.restate(move.extra)
             case "set":
                 bout.set_figures(fighter, move.extra)
             case "skip":
                 skipped = [other for other in bout.fighters if other.seat in move.extra]
                 bout.say("skipped", names=", ".join(other.name for other in skipped))
+                for unready in skipped if self._lacking else ():
+                    unready.left = True
                 bout.skip(skipped)
             case "join":
                 bout.say("joins", name=bout.admit(move.extra).name, friend=fighter.name)
@@ -199,5 +225,7 @@ class Fight:
             case "resume":
                 bout.winners = None
                 bout.say("resumed")
-            case verb:
-                getattr(bout, f"on_{verb}")(fighter, move.args)
+            case "time":
+                bout.time_up()
+                bout.deadline = None
+        self._look_at_sheets()

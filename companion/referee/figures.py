@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar, cast
 
 import msgspec
 from msgspec import Meta, Struct, inspect
@@ -12,16 +12,26 @@ from companion.referee import names
 from companion.referee.refusal import Misworded, Refusal
 
 LARGEST = 99_999
+FORM_NAME = "form name"  # the key under which a form gives its character's name
+MOST_NAMED = 100  # spells, weapons or specials on a sheet
 Count = Annotated[int, Meta(ge=0, le=LARGEST)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST)]
 Bonus = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
 
 _KEY = re.compile(r"(?:^|[\s,;]+)([^\s=,;]+)\s*=\s*")
+_TABLES = (inspect.StructType, inspect.DictType)
 _WORDS = {"on": True, "yes": True, "off": False, "no": False}
 
 
 class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A sheet, a part of one, or a fight's options."""
+
+    NAMED: ClassVar[str] = ""  # the table that a key such as `Fire.mp` belongs in
+
+    @classmethod
+    def from_text(cls, text: str) -> Mapping[str, Any]:
+        """The figures in a form or a shorthand, where this kind has one."""
+        return {}
 
 
 T = TypeVar("T", bound=Figures)
@@ -40,12 +50,24 @@ def read(kind: type[T], stated: Mapping[str, Any], onto: T | None = None) -> T:
     """Keys may be shortened, in any letter case, and dotted: `spells.Fire.mp`."""
     table: Any = msgspec.to_builtins(onto) if onto else {}
     for path, value in stated.items():
-        table = _put(_shape(kind), table, path.split("."), value, ())
+        table = _put(_shape(kind), table, _placed(kind, path.split("."), value), value, ())
     try:
         return msgspec.convert(table, kind, strict=False)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         raise Refusal("bad_figure", key=place.rstrip("`") or "sheet", cause=cause.replace("`", "")) from None
+
+
+def _placed(kind: type[Figures], path: list[str], value: Any) -> list[str]:
+    """`Fire.mp=5` and `Fire=2d5+3` are short for `spells.Fire…`. A bare number is more likely a mistyped key."""
+    if not kind.NAMED or not isinstance(value, str):
+        return path
+    if len(path) > 1:
+        fields = [field for field in _shape(kind).fields if isinstance(field.type, _TABLES)]
+        own = any(field.encode_name.startswith(path[0].lower()) for field in fields)
+    else:
+        own = bool(keys_known(kind, {path[0]: value})) or not re.search(r"\d\D|\D\d|\s", value.lstrip("+-"))
+    return path if own else [kind.NAMED, *path]
 
 
 def keys_known(kind: type[Figures], stated: Mapping[str, Any]) -> int:
@@ -76,19 +98,21 @@ def _flat(value: object, place: str = "") -> Iterator[tuple[str, object]]:
 
 
 @cache
-def _shape(kind: type[Figures]) -> inspect.Type:
-    return inspect.type_info(kind)
+def _shape(kind: type[Figures]) -> inspect.StructType:
+    return cast(inspect.StructType, inspect.type_info(kind))
 
 
 def _put(shape: inspect.Type, old: Any, path: list[str], value: Any, place: tuple[str, ...]) -> Any:
     if isinstance(shape, inspect.UnionType):
         shape = shape.types[0]
-    if not isinstance(shape, inspect.StructType | inspect.DictType):
+    if not isinstance(shape, _TABLES):
         if path:
             raise Refusal("bad_figure", key=".".join(place), cause=f"it has no part called {path[0]}")
         return _leaf(shape, value, ".".join(place))
     table = dict(old or {})
     if not path:
+        if isinstance(shape, inspect.StructType) and issubclass(shape.cls, Figures) and isinstance(value, str):
+            value = shape.cls.from_text(value) or value
         if not isinstance(value, dict):
             raise Refusal("needs_parts", key=".".join(place))
         for name, inner in value.items():
@@ -96,12 +120,16 @@ def _put(shape: inspect.Type, old: Any, path: list[str], value: Any, place: tupl
         return table
     if isinstance(shape, inspect.StructType):
         fields = {field.encode_name: field.type for field in shape.fields}
+        if not fields:
+            raise Refusal("no_options")
         name = names.pick(path[0], fields)
         inside = fields[name]
     elif isinstance(shape.key_type, inspect.LiteralType):
         name, inside = names.pick(path[0], map(str, shape.key_type.values)), shape.value_type
     else:
         name = names.checked(path[0].replace("_", " "))
+        if len(table) >= MOST_NAMED:
+            raise Refusal("too_many_named", key=".".join(place), most=MOST_NAMED)
         name, inside = next((had for had in table if names.key(had) == names.key(name)), name), shape.value_type
     return table | {name: _put(inside, table.get(name), path[1:], value, (*place, name))}
 
@@ -114,6 +142,8 @@ def _leaf(shape: inspect.Type, value: Any, place: str) -> Any:
         if not (shape.ge or 0) <= number(place, value) <= (shape.le or LARGEST):
             raise Refusal("out_of_range", key=place, low=shape.ge or 0, high=shape.le or LARGEST)
         return int(value)
+    if isinstance(shape, inspect.FloatType) and isinstance(value, str):
+        return value.replace(",", ".")
     if not isinstance(value, str):
         return value
     if isinstance(shape, inspect.LiteralType):

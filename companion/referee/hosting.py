@@ -26,8 +26,9 @@ class Host:
         self._fight = fight
         self._voice = voice
 
-    def carry_out(self, command: Command) -> None:
-        self._record(getattr(self, command.verb)(command.args))
+    def carry_out(self, command: Command, asker: str) -> None:
+        change = getattr(self, command.verb)(command.args)
+        self._record(change if asker == self._event.who else self._word("as_asked", change=change, who=asker))
 
     def undo(self, args: str) -> str:
         fight = self._fight
@@ -136,7 +137,7 @@ _NEED_A_NAME = ("void", "set", "rolled", "skip")
 
 def _check(total: int, dice: Dice) -> None:
     if not dice.number <= total <= dice.number * dice.sides:
-        raise Refusal("out_of_range", key=dice, low=dice.number, high=dice.number * dice.sides)
+        raise Refusal("roll_out_of_range", dice=dice, low=dice.number, high=dice.number * dice.sides)
 
 
 def order(event: Event, command: Command, voice: Voice) -> None:
@@ -159,7 +160,7 @@ def order(event: Event, command: Command, voice: Voice) -> None:
         fight = only_one(fights, command.verb)
 
     def carry_out(host: Event, _: str) -> None:
-        Host(host, fight, voice).carry_out(command)
+        Host(host, fight, voice).carry_out(command, event.who)
 
     if table.is_host(event, fight):
         carry_out(event, "")

@@ -9,7 +9,7 @@ from companion.referee.names import key
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
 from companion.referee.voice import Voice
-from parsers.events import Event, Roll
+from parsers.events import Chat, Event, Roll
 
 PAIR_WITHIN = 120  # seconds
 GROUP_WITHIN = 15
@@ -71,6 +71,8 @@ class Lobby:
     def _role(self, event: Event, rules: type[Bout[Any]]) -> tuple[bool, bool]:
         """Whether the event opens a duel, and whether it answers an opening."""
         table = self._table
+        if isinstance(event, Chat):
+            return False, rules.answers_in_chat(event.text)
         if not isinstance(event, Roll) or not matcher.is_possible(event):
             return False, False
         sheet, dice = table.sheet(table.people.main(key(event.who)), rules), matcher.dice_of(event, table.game)
@@ -106,9 +108,10 @@ class Lobby:
         first = next((e.line for e in earlier if self._role(e, rules)[0]), event.line)
         try:
             fight = table.prepare(event, rules, [[people.spelling(c)] for c in characters], rules.OPTIONS())
-        except Refusal:
+        except Refusal as refusal:
+            self._voice.tell(event, self._voice.reason(refusal))
             return []
-        fight.guessed, fight.line = True, first
+        fight.guessed, fight.line, fight.witnessed = True, first, table.host_line >= first
         table.begin(fight)
         self._voice.check_sheets(fight, event.line)
         self._openings = {person: e for person, e in self._openings.items() if person not in pair}

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from companion.referee.notices import Kind
+from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Dice, Move, Owed
 from companion.referee.table import Seat
 from companion.referee.voice import Voice
@@ -29,23 +30,35 @@ def assign(roll: Roll, seats: list[Seat], voice: Voice) -> None:
     owing = [(seat, owed) for seat in seats for owed in seat.fight.wait.rolls if owed.fighter.seat == seat.number]
     if len(owing) > 1:
         owing.sort(key=lambda debt: debt[1].optional)
-        # Only the roll that the prompt names first can be paid, or one that is not prompted for.
+        # In one fight, only the roll that the prompt names first can be paid, or one that is not prompted for.
         owing[1:] = [debt for debt in owing[1:] if debt[1].optional or debt[0].fight is not owing[0][0].fight]
     if not is_possible(roll):
         return _fault(roll, owing[0][0] if owing else seats[0], "impossible-roll", "impossible_roll", voice)
     for seat, owed in owing:
-        if dice and (owed.dice is None or owed.dice == dice or Dice(1, owed.dice.sides) == dice):
+        if dice and (owed.dice is None or owed.dice == dice or dice == (1, owed.dice.sides)):
             return _pay(roll, dice, seat, owed, voice)
     for seat, owed in owing:
-        return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=owed.dice or "dS")
+        return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=owed.dice or Dice(1, roll.high))
+    return _unasked(roll, dice, seats, voice)
+
+
+def _unasked(roll: Roll, dice: Dice | None, seats: list[Seat], voice: Voice) -> None:
+    """A roll from someone who owes none."""
     for seat in seats:
-        fight, fighter = seat.fight, seat.fighter
-        if fighter in fight.wait.rolled:
+        for ask in seat.fight.wait.asks:
+            if ask.fighter is seat.fighter:
+                due = seat.fight.bout.action_die(ask.fighter)
+                if ask.to_act and dice != due:
+                    return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=due)
+                if ask.fighter not in seat.fight.wait.rolled:
+                    return voice.reply(
+                        seat.fight, roll.line, [voice.word(seat.fight, "too_soon", name=ask.fighter.name)]
+                    )
+    for seat in seats:
+        if seat.fighter in seat.fight.wait.rolled:
             return _fault(roll, seat, "extra-roll", "extra_roll", voice)
-        if dice and dice == fight.rules.opening(fighter.sheet) and not fighter.out:
-            asked = any(ask.fighter is fighter for ask in fight.wait.asks)
-            if asked:
-                return voice.reply(fight, roll.line, [voice.word(fight, "too_soon", name=fighter.name)])
+    for seat in seats:
+        if dice and seat.fighter.standing and dice == seat.fight.bout.action_die(seat.fighter):
             return _fault(roll, seat, "out-of-turn", "rolled_out_of_turn", voice)
     return None
 
@@ -66,7 +79,10 @@ def _pay(roll: Roll, dice: Dice, seat: Seat, owed: Owed, voice: Voice) -> None:
         elif paid:  # starting again would let a poor first die be dropped
             fight.part_paid[seat.number] = paid
             return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=Dice(1, dice.sides))
-    return voice.play(fight, move, owed)
+    try:
+        return voice.play(fight, move, owed)
+    except Refusal as refusal:
+        return voice.refuse(fight, roll, refusal, owed.fighter.name)
 
 
 def _fault(roll: Roll, seat: Seat, kind: Kind, key: str, voice: Voice, due: object = "") -> None:

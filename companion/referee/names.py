@@ -57,6 +57,8 @@ def pick(typed: str, names: Iterable[str]) -> str:
 def split(text: str, names: Iterable[str]) -> tuple[str, str]:
     """Take a name, which may hold spaces, off the front of `text`."""
     known, words = list(names), text.split()
+    if words and words[0] in known and not any(" " in name for name in known):
+        return words[0], " ".join(words[1:])
     for count in range(min(len(words), 6), 1, -1):
         if found := match(" ".join(words[:count]), known):
             return found, " ".join(words[count:])

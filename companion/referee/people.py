@@ -21,7 +21,8 @@ class People:
 
     def __init__(self, roster: Roster, look_back: Callable[[], Iterable[str]]) -> None:
         self.hosts = {key(name) for name in roster.hosts}
-        self.sheets: dict[tuple[str, str], Figures] = {}  # by character and ruleset
+        self.agreed: dict[str, dict[str, Figures]] = {}  # the roster's sheets, by character and ruleset
+        self.stated: dict[str, dict[str, Figures]] = {}  # those from chat
         self.rollers: set[str] = set()
         self._speakers: set[str] = set()
         self._look_back = look_back
@@ -32,7 +33,7 @@ class People:
         self._bonds: dict[str, dict[str, Bond]] = {}  # person, character
         self._players: dict[str, list[str]] = {}
         for name, character in roster.characters.items():
-            self.sheets |= {(key(name), rules): sheet for rules, sheet in character.sheets.items()}
+            self.agreed[key(name)] = character.sheets
             if character.player and key(character.player) != key(name):
                 self._spelling.setdefault(key(character.player), character.player)
                 self.bind(key(character.player), name, "agreed")
@@ -46,7 +47,16 @@ class People:
         if known:
             return []
         self._spelling.setdefault(person, name)
-        return self.unbind(person, "self", "npc")
+        return self.end_claims(person)
+
+    def end_claims(self, character: str) -> list[str]:
+        """A sheet that a claimant stated goes with the claim."""
+        if claimants := self.unbind(character, "self", "npc"):
+            self.stated.pop(character, None)
+        return claimants
+
+    def sheet(self, character: str, rules: str) -> Figures | None:
+        return self.stated.get(character, {}).get(rules) or self.agreed.get(character, {}).get(rules)
 
     def spelling(self, person: str) -> str:
         return self._spelling[person]

@@ -24,9 +24,9 @@ def act(event: Event, command: Command, voice: Voice) -> None:
     if seat is None:
         return
     fight, name = seat.fight, seat.fighter.name
-    move = Move(event.line, event.at, event.who, command.verb, seat.number, args)
+    move = Move(event.line, event.at, event.who, command.verb, seat.number, args, day=day_of(event))
     try:
-        if command.verb not in (*fight.rules.VERBS, "leave"):
+        if command.verb not in fight.rules.VERBS and command.verb != "leave":
             raise Refusal("not_in_rules", verb=command.verb, rules=fight.rules.NAME)
         if seat.fighter.left:
             raise Refusal("has_left")
@@ -41,9 +41,14 @@ def act(event: Event, command: Command, voice: Voice) -> None:
     except Refusal as refusal:
         voice.refuse(fight, event, refusal, name)
     else:
-        if not table.people.bond(key(event.who), key(name)):
+        if not table.people.bond(key(event.who), seat.fighter.character):
             text = voice.word(fight, "acted_for", who=event.who, name=name, wish=f"{command.verb} {args}".strip())
             voice.find(fight, "override", event.line, event.who, text)
+
+
+def day_of(event: Event) -> str:
+    """A log with no times is all one day."""
+    return "" if event.time is None else event.time[:10] if "T" in event.time else str(event.at // 86400)
 
 
 def _named_seat(event: Event, typed: str, voice: Voice) -> Seat | None:
@@ -52,7 +57,7 @@ def _named_seat(event: Event, typed: str, voice: Voice) -> Seat | None:
         return None
     fight = hosting.fight_of(typed, fights)
     fighter = fight.bout.named(typed)
-    if not (table.is_host(event, fight) or table.people.bond(key(event.who), key(fighter.name))):
+    if not (table.is_host(event, fight) or table.people.bond(key(event.who), fighter.character)):
         raise Refusal("not_yours", name=fighter.name)
     return Seat(fight, fighter.seat)
 
@@ -62,7 +67,7 @@ def _own_seat(event: Event, command: Command, voice: Voice) -> Seat | None:
     if len(seats) > 1:
         main = voice.table.people.main(key(event.who))
         if command.verb == "leave":
-            seats = [seat for seat in seats if key(seat.fighter.name) == main] or seats
+            seats = [seat for seat in seats if seat.fighter.character == main] or seats
         else:
             seats = [seat for seat in seats if seat.fight.bout.could(seat.fighter, command)] or seats[-1:]
         seats = [seat for seat in seats if not seat.fight.bout.over] or seats
@@ -75,7 +80,7 @@ def status(event: Event, args: str, voice: Voice) -> None:
     if fights := voice.table.within_reach(event):
         own = voice.table.running_seat(event.who)
         fight = hosting.fight_of(args, fights) if args else own.fight if own else hosting.only_one(fights, "status")
-        voice.reply(fight, event.line, fight.bout.standing())
+        voice.reply(fight, event.line, fight.bout.status())
 
 
 def join(event: Event, args: str, voice: Voice) -> None:
@@ -91,7 +96,7 @@ def join(event: Event, args: str, voice: Voice) -> None:
         raise Refusal("not_yours", name=name)
 
     def check() -> None:
-        if table.is_fighting(key(name)) or any(key(f.name) == key(name) for f in fight.bout.fighters):
+        if table.is_fighting(key(name)) or any(f.character == key(name) for f in fight.bout.fighters):
             raise Refusal("already_fighting", name=name)
         if len(fight.bout.fighters) >= MOST_FIGHTERS:
             raise Refusal("too_many", most=MOST_FIGHTERS)

@@ -1,9 +1,10 @@
 """The referee: takes each event of a log, and hands it to whatever it concerns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from companion.referee import entering, hosting, matcher, names, playing
+from companion.referee import entering, hosting, matcher, names, playing, sheets
 from companion.referee.commands import Command, Order, Syntax
+from companion.referee.ear import Ear
 from companion.referee.lobby import Lobby
 from companion.referee.names import key
 from companion.referee.notices import Finding, Notice, Posted, Prompt
@@ -16,7 +17,7 @@ from parsers.events import MARK, Chat, Event, Forgery, Game, Owner, Roll
 
 _FOR_ANYONE = {
     "fight": entering.fight,
-    "sheet": entering.sheet,
+    "sheet": sheets.state,
     "iam": entering.iam,
     "as": entering.as_,
     "adventure": entering.adventure,
@@ -30,23 +31,32 @@ class Referee:
         self.table = Table(terms, game, owner, look_back)
         self._voice = Voice(self.table)
         self._lobby = Lobby(self._voice)
+        self._ear = Ear(self._voice)
         self._syntax = Syntax(terms.prefix)
         self._deaf_to = {"whisper", "public"}.difference(terms.also_heard)
         self._fighter_verbs = {"leave", *(verb for rules in terms.rulesets.values() for verb in rules.VERBS)}
         self._latest = Event(0, None, 0.0, "")
 
     @property
+    def wants_all_chat(self) -> bool:
+        table = self.table
+        return bool(table.listening or (table.selected and table.selected.READS_CHAT))
+
+    @property
     def findings(self) -> list[Finding]:
         """Less those of fights that turned out not to be fights."""
         fights = self.table.fights
-        return [finding for fight, finding in self._voice.findings if fight is None or fight.number in fights]
+        found = [finding for fight, finding in self._voice.findings if fight is None or fight.number in fights]
+        return found + list(filter(None, map(self._voice.unwitnessed, fights.values())))
 
     def take(self, event: Event, live: bool) -> list[Notice]:
         """Unless `live`, the event only goes on the record, and there are no notices."""
         self._latest, self._voice.live = event, live
-        self.table.close_idle(event)
+        for fight in self.table.pass_time(event.at):
+            self._voice.play(fight, Move(event.line, event.at, "", "time"))
         if isinstance(event, Roll):
             self._meet(event)
+            self._ear.rolls.append(event)
             self._route(event)
         elif isinstance(event, Chat):
             self._hear(event)
@@ -68,49 +78,73 @@ class Referee:
         return self._lobby.rivals(rules) if rules else []
 
     def _meet(self, event: Event) -> None:
-        table = self.table
+        table, person = self.table, key(event.who)
         for claimant in table.people.meet(event.who, event.at, isinstance(event, Roll)):
             self._strike(event, claimant)
-        table.recognise(table.people.spelling(key(event.who)))
+        table.recognise(person)
+        if person in table.people.hosts:
+            table.host_line = event.line
+            for fight in table.listening:
+                fight.witnessed |= not fight.bout.over
 
     def _strike(self, event: Event, claimant: str) -> None:
         """The real bearer of a claimed name has turned up: what the claimant did under it does not count."""
         seat = self.table.seat(key(event.who))
-        if seat and not seat.fight.bout.over and seat.fight.host != claimant:
-            fight = seat.fight
-            moves = [move for move in fight.moves if (move.seat, key(move.by)) != (seat.number, claimant)]
-            if len(moves) < len(fight.moves):
+        if seat and seat.running and not seat.fighter.copies:
+            fight, entrants = seat.fight, seat.fight.setup.entrants
+            if seat.number < len(entrants) and fight.host != claimant:
+                entrants[seat.number].sheet = self.table.sheet(seat.fighter.character, fight.rules)
+                moves = [move for move in fight.moves if (move.seat, key(move.by)) != (seat.number, claimant)]
                 changed = fight.amend(moves, Move(event.line, event.at, event.who, "strike"))
                 self._voice.correct(fight, [self._voice.word(fight, "struck", name=event.who)], changed)
 
     def _route(self, event: Event) -> None:
-        """To the speaker's running fights, or else to the lobby."""
+        """To the speaker's fights, or else to the lobby."""
         table = self.table
-        seats = [seat for seat in table.seats(key(event.who)) if seat.running]
-        if seats and isinstance(event, Roll):
-            matcher.assign(event, seats, self._voice)
-        elif not seats and table.selected:
+        seats = table.seats(key(event.who))
+        running = [seat for seat in seats if seat.running]
+        if isinstance(event, Chat):
+            self._ear.overhear(event, seats)
+        elif running and isinstance(event, Roll):
+            return matcher.assign(event, running, self._voice)
+        elif self._hint_at_npc(event):
+            return None
+        if not running and table.selected and (isinstance(event, Roll) or table.selected.READS_CHAT):
             self._catch_up(self._lobby.hear(event, table.selected))
+        return None
 
-    def _catch_up(self, earlier: list[Event]) -> None:
-        """Give a duel that has just been recognised the events that it began with."""
+    def _hint_at_npc(self, roll: Event) -> bool:
+        """A host has rolled, and a fight waits for someone whom nobody plays."""
+        table = self.table
+        for fight in table.open.values():
+            for fighter in fight.wait.awaited() if table.is_host(roll, fight) else ():
+                if not table.people.is_taken(fighter.character):
+                    hint = self._voice.word(fight, "whose_roll", who=roll.who, name=fighter.name)
+                    self._voice.reply(fight, roll.line, [hint], paste=False)
+                    return True
+        return False
+
+    def _catch_up(self, earlier: Sequence[Event]) -> None:
+        """Give a fight the events that came before the referee knew whose they were."""
         for event in earlier:
-            self._voice.notices = [notice for notice in self._voice.notices if not isinstance(notice, Prompt)]
             if self.table.running_seat(event.who):
+                self._voice.notices = [notice for notice in self._voice.notices if not isinstance(notice, Prompt)]
                 self._route(event)
 
     def _hear(self, chat: Chat) -> None:
-        if MARK in chat.text:
-            return self._voice.notices.append(Posted(chat.text)) if self._voice.live else None
-        if chat.channel in self._deaf_to:
-            return None
-        if isinstance(chat, Forgery):
-            text = self._voice.word(None, "forged", name=chat.who)
-            return self._voice.find(None, "forged-roll", chat.line, chat.who, text)
-        self._meet(chat)
-        for command in self._syntax.commands(chat.text, chat.channel == "emote"):
-            self._obey(chat, command)
-        return None
+        marked, heard = MARK in chat.text, chat.channel not in self._deaf_to
+        if marked and self._voice.live:
+            self._voice.notices.append(Posted(chat.text))
+        if heard and isinstance(chat, Forgery):
+            self._voice.find(None, "forged-roll", chat.line, chat.who, self._voice.word(None, "forged", name=chat.who))
+        elif heard:
+            self._meet(chat)
+            commands = [] if marked else self._syntax.commands(chat.text, chat.channel == "emote")
+            for command in commands:
+                self._obey(chat, command)
+            if self.wants_all_chat and not marked and all(command.verb != "sheet" for command in commands):
+                self._catch_up(self._ear.link_roller(chat))
+                self._route(chat)
 
     def _obey(self, event: Event, command: Command) -> None:
         voice, verb = self._voice, command.verb

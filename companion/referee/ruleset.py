@@ -5,7 +5,7 @@ each roll and command that fits. The referee does the rest: who rolled for whom,
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -13,8 +13,8 @@ from msgspec import Struct
 from companion.referee import figures, names
 from companion.referee.commands import Command
 from companion.referee.figures import Figures
-from companion.referee.notices import Kind
-from companion.referee.refusal import Refusal
+from companion.referee.notices import Finding, Kind
+from companion.referee.refusal import Refusal, illegal
 from parsers.events import Game
 
 Words = Mapping[str, str]
@@ -42,9 +42,9 @@ class Setup(Struct):
     game: Game
     words: Words
     at: float  # log time
-    day: str
     timed: bool
     adventure: int  # 0 outside one
+    agreed: Mapping[str, Mapping[str, Any]]  # the roster's tables, by `Bout.AGREED`
 
 
 class Move(Struct):
@@ -61,6 +61,7 @@ class Move(Struct):
     why: str = ""
     against: int | None = None
     verifiable: bool = True
+    day: str = ""
     extra: Any = None
     backdated: bool = False
     granted: bool = False
@@ -68,11 +69,11 @@ class Move(Struct):
 
 
 class Backdate(Exception):
-    """The command in hand belongs before an earlier move: put it there, with these arguments, and replay."""
+    """The command in hand belongs before an earlier move: put it there, with these changes, and replay."""
 
-    def __init__(self, before: Move, args: str) -> None:
+    def __init__(self, before: Move, **changes: object) -> None:
         self.before = before
-        self.arguments = args
+        self.changes = changes
 
 
 class NeedsHost(Exception):
@@ -84,6 +85,9 @@ class Fighter(ABC, Generic[S]):
 
     def __init__(self, entrant: Entrant, seat: int) -> None:
         self.name = entrant.name
+        self.character = names.key(entrant.name)  # whoever plays this character plays the fighter
+        self.copies: Sequence[Fighter[S]] = ()  # more fighters of the same character, as in an army
+        self.shown = True
         self.side = entrant.side
         self.kept = entrant.kept
         self.seat = seat
@@ -109,7 +113,12 @@ class Fighter(ABC, Generic[S]):
 
     @property
     def out(self) -> bool:
-        return self.left or self.down
+        """For good."""
+        return self.left or 0 < self.max_hp <= self.lost
+
+    @property
+    def standing(self) -> bool:
+        return not (self.left or 0 < self.max_hp <= self.lost)
 
     @property
     def health(self) -> str:
@@ -143,7 +152,7 @@ class Owed(Struct):
     fighter: Fighter[Any]
     dice: Dice | None  # None takes any roll
     pay: Callable[[Move], None]
-    why: str = ""  # a key of the wording
+    why: str = ""  # as the prompt shows it
     against: Fighter[Any] | None = None
     optional: bool = False  # taken if it comes, and not prompted for
 
@@ -153,6 +162,7 @@ class Ask(Struct):
 
     fighter: Fighter[Any]
     text: str
+    to_act: bool = False
 
 
 class Wait(Struct):
@@ -172,7 +182,9 @@ class Draft(Struct):
     damage: int = 0
     rolls: list[Move] = []  # undo takes these back with the ruling
     summary: list[str] | None = None
-    findings: list[tuple[Kind, str, str]] = []
+    findings: list[Finding] = []
+    notes: list[str] = []  # for the players to read, though no ruling
+    aside: bool = False  # it changes nothing, so undo passes over it
 
 
 class Bout(ABC, Generic[F]):
@@ -180,6 +192,9 @@ class Bout(ABC, Generic[F]):
     SHEET: ClassVar[type[Figures]]
     OPTIONS: ClassVar[type[Figures]] = Figures
     VERBS: ClassVar[tuple[str, ...]] = ()  # each is a method `on_VERB(fighter, args)`
+    AGREED: ClassVar[Mapping[str, type[Figures]]] = {}  # named things that a roster may hold, such as maps
+    READS_CHAT: ClassVar[bool] = False  # `heeds` is asked about all that fighters say
+    NEEDS_WITNESS: ClassVar[bool] = False
 
     def __init__(self, setup: Setup) -> None:
         """Raises a `Refusal` if the fight cannot be held as declared."""
@@ -188,6 +203,7 @@ class Bout(ABC, Generic[F]):
         self.round = 1
         self.winners: list[F] | None = None  # None until it is over
         self.ended_at = 0.0
+        self.deadline: float | None = None  # when the log's time passes it, `time_up` is called
         self.move = Move(0, setup.at, "", "start")  # the one in hand
         self.fresh = False  # it is not being replayed
         self.draft = Draft()
@@ -197,7 +213,8 @@ class Bout(ABC, Generic[F]):
     # What a ruleset supplies
 
     @abstractmethod
-    def enlist(self, entrant: Entrant, seat: int) -> F: ...
+    def enlist(self, entrant: Entrant, seat: int) -> F:
+        """Raises a `Refusal` if the fight has no room."""
 
     @abstractmethod
     def wait(self) -> Wait: ...
@@ -225,8 +242,47 @@ class Bout(ABC, Generic[F]):
         """Where a sheet breaks the ruleset's limits."""
         return []
 
-    def accepts_late(self, fighter: F, sheet: Any) -> bool:
-        """Whether this sheet may replace the fighter's after the first roll."""
+    def faults_of(self, fighter: F) -> list[Refusal]:
+        return self.faults(fighter.sheet)
+
+    def missing(self, fighter: F) -> list[str]:
+        """The keys of the sheet without which the fight cannot go on. The referee asks for them."""
+        return []
+
+    def may_state_late(self, fighter: F, key: str, unstated: bool) -> bool:
+        """Whether a figure can still be given after the first roll."""
+        missing = self.missing(fighter)
+        return key in missing or (unstated and bool(missing))
+
+    def action_die(self, fighter: F) -> Dice | None:
+        return self.opening(fighter.sheet)
+
+    def may_reopen(self, at: float) -> bool:
+        """Whether a fighter has been told that they can still change the result."""
+        return False
+
+    def time_up(self) -> None:
+        self.finish(None, "ended")
+
+    def heeds(self, fighter: F, text: str) -> bool:
+        """Whether this chat may mean something. If so, it becomes a move, and `hear` gets it."""
+        return False
+
+    def nearness(self, fighter: F, text: str) -> int:
+        """Of several fighters whom the speaker plays, chat is taken as the nearest one's."""
+        return 0
+
+    def hear(self, fighter: F, text: str) -> None:
+        raise NotImplementedError
+
+    @classmethod
+    def answers_in_chat(cls, text: str) -> bool:
+        """Whether saying this takes up a duel."""
+        return False
+
+    @classmethod
+    def owns_a_roll(cls, text: str) -> bool:
+        """Whether saying this shows that the latest opening roll was made for the speaker."""
         return False
 
     def could(self, fighter: F, command: Command) -> bool:
@@ -240,15 +296,23 @@ class Bout(ABC, Generic[F]):
         return self.winners is not None
 
     def admit(self, entrant: Entrant) -> F:
-        self.fighters.append(self.enlist(entrant, len(self.fighters)))
-        return self.fighters[-1]
+        fighter = self.enlist(entrant, len(self.fighters))
+        self.fighters.append(fighter)
+        return fighter
 
     def named(self, typed: str, among: Sequence[F] | None = None) -> F:
         fighters = {fighter.name: fighter for fighter in (self.fighters if among is None else among)}
         return fighters.get(typed) or fighters[names.pick(typed, fighters)]
 
+    def owned(self, args: str, things: Iterable[str]) -> tuple[str, str]:
+        """The spell, special or weapon that `args` starts with, and the rest."""
+        try:
+            return names.split(args, things)
+        except Refusal as refusal:
+            raise illegal(refusal.key, **refusal.fields) from None
+
     def enemies(self, fighter: F) -> list[F]:
-        return [other for other in self.fighters if other.side != fighter.side and not other.out]
+        return [other for other in self.fighters if other.side != fighter.side and other.standing]
 
     def word(self, key: str, /, **fields: object) -> str:
         return self.setup.words[key].format_map(fields)
@@ -256,9 +320,31 @@ class Bout(ABC, Generic[F]):
     def say(self, key: str, /, **fields: object) -> None:
         self.draft.sentences.append(self.setup.words[key].format_map(fields))
 
-    def find(self, kind: Kind, fighter: F, key: str, /, **fields: object) -> None:
+    def note(self, key: str, /, **fields: object) -> None:
+        self.draft.notes.append(self.word(key, **fields))
+
+    def find(self, kind: Kind, fighter: F, key: str, /, line: int = 0, **fields: object) -> None:
         """A finding on a move that still counts."""
-        self.draft.findings.append((kind, fighter.name, self.word(key, name=fighter.name, **fields)))
+        text = self.word(key, name=fighter.name, **fields)
+        self.draft.findings.append(Finding(kind, line or self.move.line, fighter.name, text))
+
+    def must_stand(self, fighter: F) -> None:
+        if self.over:
+            raise Refusal("over")
+        if fighter.down:
+            raise illegal("you_are_down")
+
+    def target(self, fighter: F, typed: str) -> F:
+        """The standing fighter who is named, or else the only enemy."""
+        if not typed:
+            enemies = self.enemies(fighter)
+            if len(enemies) != 1:
+                raise Refusal("name_target", names=", ".join(enemy.name for enemy in enemies[:6]))
+            return enemies[0]
+        target = self.named(typed.removeprefix("on ").removeprefix("at "))
+        if target is fighter or not target.standing:
+            raise illegal("no_target", name=target.name)
+        return target
 
     def decide(self) -> bool:
         """End the fight if at most one side still stands."""
@@ -270,13 +356,16 @@ class Bout(ABC, Generic[F]):
     def finish(self, side: int | None, otherwise: str = "draw") -> None:
         self.winners = [fighter for fighter in self.fighters if fighter.side == side and not fighter.left]
         self.ended_at = self.move.at
-        won = "wins" if len(self.winners) == 1 else "win"
-        self.say(won if self.winners else otherwise, names=", ".join(fighter.name for fighter in self.winners))
+        named = self.announced(self.winners)
+        self.say(otherwise if not named else "wins" if len(named) == 1 else "win", names=", ".join(named))
 
-    def standing(self) -> list[str]:
+    def announced(self, winners: list[F]) -> list[str]:
+        return [fighter.name for fighter in winners]
+
+    def status(self) -> list[str]:
         """A sentence for each fighter."""
-        notes = {f: [*f.effects(), *["left"] * f.left] for f in self.fighters}
-        return [f"{f.name} {f.health}{' (' + ', '.join(notes[f]) + ')' if notes[f] else ''}." for f in self.fighters]
+        notes = {f: [*f.effects(), *["left"] * f.left] for f in self.fighters if f.shown}
+        return [f"{f.name} {f.health}{' (' + ', '.join(notes[f]) + ')' if notes[f] else ''}." for f in notes]
 
     def set_figures(self, fighter: F, stated: Mapping[str, str]) -> None:
         """A host's change. Sheet first, so that `stamina=20 hp=40` works."""

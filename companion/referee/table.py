@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 from companion.referee import names
@@ -17,6 +18,7 @@ from parsers.events import Event, Game
 
 IDLE = 30 * 60  # seconds
 CLOCKS_GO_BACK = 3600
+LAST_WORDS = 120  # seconds after the end in which a fight still hears its fighters
 MOST_FIGHTERS = 100
 REACHABLE = 200  # finished fights that a host can still correct
 
@@ -44,6 +46,8 @@ class Table:
         self.people = People(terms.roster, look_back)
         self.fights: dict[int, Fight] = {}
         self.open: dict[int, Fight] = {}
+        self.listening: set[Fight] = set()  # these need to see plain chat
+        self.host_line = -1  # where one of the roster's hosts last spoke or rolled
         self.adventures: dict[str, int] = {}  # by the person who called it; a roster host's is under ""
         self._seats: dict[str, list[Seat]] = {}  # by character, the latest last
         self._expected: dict[str, Seat] = {}  # by a name as typed, until someone answers to it
@@ -55,13 +59,18 @@ class Table:
         seats = self._seats.get(character, ())
         for seat in reversed(seats):
             fighters = seat.fight.bout.fighters
-            if seat.number < len(fighters) and key(fighters[seat.number].name) == character:
+            if seat.number < len(fighters) and fighters[seat.number].character == character:
                 return seat  # an undo or a dropped duel can take a seat away
         return None
 
     def seats(self, person: str) -> list[Seat]:
         """Of all whom the person plays, in listed order."""
-        seats = [seat for character in self.people.characters(person) if (seat := self.seat(character))]
+        seats = []
+        for character in self.people.characters(person):
+            if seat := self.seat(character):
+                seats.append(seat)
+                for copy in seat.fighter.copies:
+                    seats.append(Seat(seat.fight, copy.seat))
         return seats if len(seats) < 2 else sorted(seats, key=lambda seat: (seat.fight.number, seat.number))
 
     def is_fighting(self, character: str) -> bool:
@@ -72,7 +81,7 @@ class Table:
         return next((seat for seat in self.seats(key(who)) if seat.running), None)
 
     def plays_in(self, person: str, fight: Fight) -> list[Fighter[Any]]:
-        return [fighter for fighter in fight.bout.fighters if self.people.bond(person, key(fighter.name))]
+        return [fighter for fighter in fight.bout.fighters if self.people.bond(person, fighter.character)]
 
     def is_host(self, event: Event, fight: Fight | None = None) -> bool:
         person = key(event.who)
@@ -92,7 +101,7 @@ class Table:
         return sorted(reached, key=lambda fight: -fight.last_line)
 
     def sheet(self, character: str, rules: type[Bout[Any]]) -> Figures:
-        return self.people.sheets.get((character, rules.NAME)) or rules.SHEET()
+        return self.people.sheet(character, rules.NAME) or rules.SHEET()
 
     def entrant(self, name: str, side: int, rules: type[Bout[Any]]) -> Entrant:
         past = (seat for seat in reversed(self._seats.get(key(name), ())) if seat.fight.rules is rules)
@@ -106,16 +115,15 @@ class Table:
         entrants = [self.entrant(name, number, rules) for number, side in enumerate(sides) for name in side]
         present = ["", key(event.who), *(p for entrant in entrants for p in self.people.players(key(entrant.name)))]
         adventure = next(filter(None, map(self.adventures.get, present)), 0)
-        day = event.time[:10] if event.time and "T" in event.time else ""
-        words = self.terms.wording[rules.NAME]
-        setup = Setup(entrants, options, self.game, words, event.at, day, event.time is not None, adventure)
+        words, agreed = self.terms.wording[rules.NAME], self.terms.roster.agreed
+        setup = Setup(entrants, options, self.game, words, event.at, event.time is not None, adventure, agreed)
         return Fight(self._count + 1, rules, setup, event.line)
 
     def begin(self, fight: Fight) -> None:
         self._count = fight.number
         self.fights[fight.number] = fight
         self.track(fight)
-        for number in range(len(fight.bout.fighters)):
+        for number in range(len(fight.setup.entrants)):
             self.sit(Seat(fight, number))
 
     def track(self, fight: Fight) -> None:
@@ -123,10 +131,12 @@ class Table:
             self.open.pop(fight.number, None)
         elif fight.number not in self.open:
             self.open[fight.number] = fight
-            self._quiet = (0.0, 0.0)
+            self._quiet = self._quiet[0], min(self._quiet[1], fight.last_at + IDLE, fight.bout.deadline or inf)
+            if fight.rules.READS_CHAT or fight.bout.deadline:
+                self.listening.add(fight)
 
     def sit(self, seat: Seat) -> None:
-        character = key(seat.fighter.name)
+        character = seat.fighter.character
         for earlier in self._seats.get(character, [])[-1:]:
             if earlier.fight is not seat.fight and earlier.fight.bout.over:
                 earlier.fight.sealed = True
@@ -137,7 +147,8 @@ class Table:
         """As if it had never started."""
         del self.fights[fight.number]
         self.open.pop(fight.number, None)
-        for character in (key(fighter.name) for fighter in fight.bout.fighters):
+        self.listening.discard(fight)
+        for character in {fighter.character for fighter in fight.bout.fighters}:
             self._seats[character] = [seat for seat in self._seats[character] if seat.fight is not fight]
             self.people.unbind(character, "stand-in")
 
@@ -145,28 +156,36 @@ class Table:
         """A name was typed that nobody has used yet. Whoever turns out to bear it takes the seat."""
         self._expected[key(typed)] = self._expected[key(names.without_realm(typed))] = seat
 
-    def recognise(self, name: str) -> None:
-        if not self._expected or self.is_fighting(key(name)):
+    def recognise(self, person: str) -> None:
+        if not self._expected:
+            return None
+        name = self.people.spelling(person)
+        if self.is_fighting(key(name)):
             return self._respell(name)
         for word in [key(name), *name.casefold().split()]:
             if (seat := self._expected.pop(word, None)) and self._is_vacant(seat, exact=word == key(name)):
-                return self._reseat(seat, name)
+                return self.reseat(seat, name)
         return None
 
-    def close_idle(self, event: Event) -> None:
-        if self._quiet[0] < event.at < self._quiet[1]:
-            return
+    def pass_time(self, at: float) -> list[Fight]:
+        """Close the fights that are idle. Returns those whose time is up."""
+        if self.listening:
+            self.listening = {f for f in self.listening if not f.bout.over or abs(at - f.last_at) <= LAST_WORDS}
+        if self._quiet[0] < at < self._quiet[1]:
+            return []
+        due = [fight for fight in self.open.values() if (fight.bout.deadline or inf) <= min(at, fight.last_at + IDLE)]
         for fight in list(self.open.values()):
-            if not -IDLE - CLOCKS_GO_BACK < event.at - fight.last_at < IDLE:
+            if fight not in due and not -IDLE - CLOCKS_GO_BACK < at - fight.last_at < IDLE:
                 fight.play(Move(fight.last_line, fight.last_at, "", "idle"))
                 self.track(fight)
-        times = [event.at, *(fight.last_at for fight in self.open.values())]
-        self._quiet = (max(times) - CLOCKS_GO_BACK, min(times) + IDLE)
+        ends = [min(fight.last_at + IDLE, fight.bout.deadline or inf) for fight in self.open.values()]
+        self._quiet = at - CLOCKS_GO_BACK, min([at + IDLE, *ends])
+        return due
 
     def _respell(self, name: str) -> None:
         """`bob` in a command becomes `Bob`, as the log has it."""
         seat = self._expected.pop(key(name), None)
-        if seat and seat == self.seat(key(name)) and seat.fighter.name != name:
+        if seat and seat == self.seat(key(name)) and seat.fighter.name != name and not seat.fighter.copies:
             seat.fight.rename(seat.number, name, None)
 
     def _is_vacant(self, seat: Seat, exact: bool) -> bool:
@@ -174,8 +193,8 @@ class Table:
         if fight.number not in self.open or seat.number >= len(fight.bout.fighters):
             return False
         acted = any(move.seat == seat.number and move.verb == "roll" for move in fight.moves)
-        return not acted and (exact or not self.people.is_taken(key(seat.fighter.name)))
+        return not acted and (exact or not self.people.is_taken(seat.fighter.character))
 
-    def _reseat(self, seat: Seat, name: str) -> None:
-        seat.fight.rename(seat.number, name, self.people.sheets.get((key(name), seat.fight.rules.NAME)))
+    def reseat(self, seat: Seat, name: str) -> None:
+        seat.fight.rename(seat.number, name, self.people.sheet(key(name), seat.fight.rules.NAME))
         self.sit(seat)

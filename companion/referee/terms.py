@@ -17,6 +17,7 @@ class Character(Struct):
 class Roster(Struct):
     hosts: list[str] = []
     characters: dict[str, Character] = {}
+    agreed: dict[str, dict[str, Figures]] = {}  # maps and the like, by heading and `names.key`
 
 
 class Terms(Struct):

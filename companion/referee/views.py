@@ -48,6 +48,7 @@ def _view(fight: Fight) -> FightView:
         [
             FighterView(f.name, f.side, f.hp if f.max_hp else None, f.max_hp or None, f.out, f.effects(), f in awaited)
             for f in bout.fighters
+            if f.shown
         ],
         " ".join(fight.rulings[-1].sentences) if fight.rulings else "",
         prompt(fight.wait, fight.setup),

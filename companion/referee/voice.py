@@ -25,22 +25,28 @@ class Voice:
         words = fight.setup.words if fight else self.table.terms.wording["referee"]
         return words[key].format_map(fields)
 
+    def reason(self, refusal: Refusal, fight: Fight | None = None) -> str:
+        """A refusal can come from any ruleset, whichever fight the speaker is in."""
+        sections = [fight.setup.words if fight else {}, *self.table.terms.wording.values()]
+        return next(words for words in sections if refusal.key in words)[refusal.key].format_map(refusal.fields)
+
     def play(self, fight: Fight, move: Move, owed: Owed | None = None) -> None:
         """Make a move and announce what comes of it."""
         rulings = fight.play(move, owed)
-        findings = fight.draft.findings
-        for kind, who, text in findings:
-            self.find(fight, kind, move.line, who, text)
-        self.table.track(fight)
+        draft = fight.draft
+        for finding in draft.findings:
+            self.find(fight, finding.kind, finding.line, finding.who, finding.text)
         if rulings:
             self.announce(fight, rulings)
-        elif findings or move.verb != "roll":
-            self.reply(fight, move.line, [text for _, _, text in findings])
-        else:
-            self._prompt(move.line, prompt(fight.wait, fight.setup) if self.live else "")
+        elif self.live:
+            said = [finding.text for finding in draft.findings] + draft.notes
+            self.reply(fight, move.line, said, paste=bool(said) or move.verb not in ("roll", "say"))
 
     def announce(self, fight: Fight, rulings: list[Ruling]) -> None:
         self.table.track(fight)
+        if self.live and fight.bout.over and not fight.told_unwitnessed and (finding := self.unwitnessed(fight)):
+            fight.told_unwitnessed = True
+            self.notices.append(finding)
         game, after = self.table.game, prompt(fight.wait, fight.setup)
         for ruling in rulings:
             ruling.parts = lines.fit(ruling.sentences, game, after if ruling is rulings[-1] else "")
@@ -58,7 +64,7 @@ class Voice:
         """After a host's correction: one line with where things now stand, in place of each changed ruling."""
         for ruling in changed:
             ruling.parts = lines.fit(ruling.sentences, self.table.game)
-        now = [sentence for ruling in changed for sentence in ruling.sentences] or fight.bout.standing()
+        now = [sentence for ruling in changed for sentence in ruling.sentences] or fight.bout.status()
         self.announce(fight, [Ruling(fight.last_line, (*sentences, *now), sum(ruling.damage for ruling in changed))])
 
     def reply(self, fight: Fight | None, line: int, sentences: list[str], paste: bool = True) -> None:
@@ -78,7 +84,7 @@ class Voice:
         self.reply(None, event.line, [text], paste=owner is None or key(owner) == key(event.who))
 
     def refuse(self, fight: Fight | None, event: Event, refusal: Refusal, who: str = "") -> None:
-        text = f"{who or event.who}: {self.word(fight, refusal.key, **refusal.fields)}"
+        text = f"{who or event.who}: {self.reason(refusal, fight)}"
         if refusal.kind:
             self.find(fight, refusal.kind, event.line, who or event.who, text)
         if fight:
@@ -95,9 +101,14 @@ class Voice:
     def check_sheets(self, fight: Fight, line: int, fighters: Sequence[Fighter[Any]] = ()) -> None:
         """A roster's sheet is played as agreed, and its faults go on the record."""
         for fighter in fighters or fight.bout.fighters:
-            for fault in fight.rules.faults(fighter.sheet):
-                text = f"{fighter.name}: {self.word(fight, fault.key, **fault.fields)}"
+            for fault in fight.bout.faults_of(fighter):
+                text = f"{fighter.name}: {self.reason(fault, fight)}"
                 self.find(fight, "bad-sheet", line, fighter.name, text)
+
+    def unwitnessed(self, fight: Fight) -> Finding | None:
+        if not (fight.rules.NEEDS_WITNESS and self.table.people.hosts) or fight.witnessed:
+            return None
+        return Finding("unwitnessed", fight.line, fight.bout.fighters[0].name, self.word(fight, "unwitnessed"))
 
     def withdraw(self, fight: Fight, line: int, why: str = "") -> None:
         self.table.drop(fight)

@@ -3,6 +3,10 @@
 from typing import Any
 
 from companion.referee.ruleset import Bout
+from companion.rulesets.accuracy.bout import Accuracy
+from companion.rulesets.d20grid.bout import D20Grid
 from companion.rulesets.hits.bout import Hits
+from companion.rulesets.statdice.bout import Statdice
 
-RULESETS: dict[str, type[Bout[Any]]] = {rules.NAME: rules for rules in [Hits]}
+_ALL: list[type[Bout[Any]]] = [Hits, Accuracy, Statdice, D20Grid]
+RULESETS = {rules.NAME: rules for rules in _ALL}

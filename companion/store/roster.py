@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.referee import figures, names
+from companion.referee.figures import FORM_NAME, Figures
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout, Words
 from companion.referee.terms import Character, Roster
@@ -16,10 +17,16 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
     table = files.read(path)
     place, words = "", wording["referee"]
     try:
-        for key in table.keys() - {"hosts", "characters"}:
-            raise unknown("part of a roster", key, ["hosts", "characters"])
+        owners = {heading: rules for rules in rulesets.values() for heading in rules.AGREED}
+        for key in table.keys() - {"hosts", "characters", *owners}:
+            raise unknown("part of a roster", key, ["hosts", "characters", *owners])
         place, hosts = "hosts: ", table.get("hosts", [])
         roster = Roster([_name(host) for host in (hosts if isinstance(hosts, list) else str(hosts).split(","))])
+        for heading, owner in owners.items():
+            place, words, roster.agreed[heading] = f"{heading}: ", wording[owner.NAME], {}
+            for name, value in _table(table.get(heading, {})).items():
+                place = f"{heading}.{name}: "
+                roster.agreed[heading][names.key(name)] = _figures(owner.AGREED[heading], value)
         place, listed = "characters: ", set()
         for name, parts in _table(table.get("characters", {})).items():
             place = f"characters.{name}: "
@@ -33,7 +40,7 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
                     character.player = _name(value)
                 elif rules := rulesets.get(part.lower()):
                     words = wording[rules.NAME]
-                    character.sheets[rules.NAME] = figures.read(rules.SHEET, _table(value))
+                    character.sheets[rules.NAME] = _figures(rules.SHEET, value)
                 else:
                     raise unknown("ruleset", part, [*rulesets, "player"])
     except Refusal as refusal:
@@ -41,6 +48,14 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
     except BadInput as error:
         raise BadInput(f"{path}: {place}{error}") from None
     return roster
+
+
+def _figures(kind: type[Figures], value: object) -> Figures:
+    """From a table, or from a form or a map pasted as text."""
+    if isinstance(value, list):
+        value = "\n".join(map(str, value))
+    form = kind.from_text(value) if isinstance(value, str) else None
+    return figures.read(kind, {k: v for k, v in form.items() if k != FORM_NAME} if form else _table(value))
 
 
 def _name(value: object) -> str:

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from companion.rulesets import RULESETS
 from tests.program import append, run
 
 
@@ -45,10 +46,16 @@ def test_an_empty_log_is_an_empty_result(log):
     assert run("rolls", log, "--format", "jsonl").returncode == 0
 
 
-def test_demo_referees_its_fight_in_the_terminal():
-    result = run("demo", "--headless")
-    assert result.returncode == 0
-    assert result.stdout.rstrip().endswith("Ann wins!))")
+@pytest.mark.parametrize("rules", RULESETS)
+def test_demo_referees_its_fight_in_the_terminal(rules):
+    result = run("demo", "--headless", "--rules", rules)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "Ann wins!" in result.stdout.splitlines()[-1]
+
+
+def test_a_wrong_profile_or_owner_does_not_pass_for_a_clean_evening(log):
+    assert "a log of wow, not aol" in run("audit", log, "--profile", "aol").stderr
+    assert "Did you mean Bob?" in run("audit", log, "--rules", "hits", "--me", "Bobb").stderr
 
 
 @pytest.mark.parametrize("command", ["rolls", "audit", "watch"])

@@ -15,6 +15,7 @@ FFXIV = "00|2026-11-14T20:01:02.0000000-05:00|{}|9f\n"
         "Ann: [ !fight Ann vs Bob ] then",
         "Ann: (ok !fight Ann vs Bob)",
         "Ann: !fight Ann vs Bob (at last)",
+        "Ann: *draws her sword* !fight Ann vs Bob",
         "/me Ann draws her sword. !fight Ann vs Bob",
         "=|Hchannel:PARTY|h[Party]|h Ann-MoonGuard: !fight Ann-MoonGuard vs Bob",
     ],

@@ -54,8 +54,8 @@ def test_rolled_enters_a_missed_roll_within_its_range():
 
 def test_skip_and_next_go_on_without_the_absent():
     chat = hosted("Bob 20 | Ann 50 | Max: !skip Cid", "Ann, Cid, Dee vs Bob")
-    assert chat.prompt == "Dee: /roll (vs Bob); Bob: /roll (vs Dee)"
-    assert chat("Max: !next").prompt.endswith("Bob: /roll x3 (vs Ann, Cid, Dee)")
+    assert chat.prompt == "Dee (vs Bob), Bob: /roll"
+    assert chat("Max: !next").prompt.endswith("Bob x3 (vs Ann, Cid, Dee): /roll")
 
 
 def test_end_and_resume():

@@ -1,59 +1,94 @@
+from random import Random
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.engine.engine import Engine
 from companion.follow.tail import Piece
+from companion.referee.views import owners_views
+from companion.rulesets import RULESETS
+from tests import autoplay
 from tests.chat import TODAY, Chat, report_of
 
-NAMES = ["Ann", "Bob", "Zoë", "Max"]
-ROSTER = """
-characters.Ann.hits = { class = "mage", allies = ["Tom"] }
-characters.Bob.hits = { class = "fighter" }
-characters."Zoë".hits = { class = "healer" }
-"""
-COMMANDS = """fight Ann vs Bob | fight Ann, Zoë vs Bob | fight Ann vs Orc | use nuke | use parry | use heal {}
- | attack {} | ally Tom | allow | allow 75 | allow story | deny | undo | void {} | set {} hp=1 | set {} hp=0
- | rolled {} 50 | skip {} | next | end | resume | join {} | leave | status | as Orc | iam {} | sheet hits=6
- | adventure | adventure end"""
-
-names = st.sampled_from(NAMES)
-rolls = st.builds("{} {}".format, names, st.sampled_from([1, 10, 40, 50, 90, 100, "5/20"]))
-commands = st.builds(
-    lambda who, command, name: f"{who}: !{command.strip().format(name)}",
-    names,
-    st.sampled_from(COMMANDS.split("|")),
-    names,
-)
-evenings = st.lists(rolls | rolls | commands | commands | st.sampled_from(["+20", "+2000"]), min_size=20, max_size=120)
+each_ruleset = pytest.mark.parametrize("rules", RULESETS)
+SEEDS = range(25)
 
 
-@given(evening=evenings, cuts=st.lists(st.integers(1, 150), min_size=1))
-def test_a_log_in_any_pieces_gives_the_rulings_of_its_audit(evening, cuts, tmp_path):
+@each_ruleset
+def test_a_log_in_any_pieces_gives_the_rulings_of_its_audit(rules, tmp_path):
     log = tmp_path / "chat.log"
-    chat = Chat("\n".join(evening), roster=ROSTER, log=str(log))
-    log.write_bytes(chat.log)
-    audit, live = Engine(chat.settings), Engine(chat.settings)
-    audit.audit()
-    live.live, at, notices = True, 0, []
-    while at < len(chat.log):
-        cuts.append(size := cuts.pop(0))
-        notices += live.feed(Piece(chat.log[at : at + size], TODAY, at == 0))
-        at += size
-    assert report_of(live) == report_of(audit)
-    assert notices == chat.notices
+    for chance in map(Random, SEEDS):
+        by_line = []
+        for chat in autoplay.evening(rules, chance, 150, log=str(log)):
+            by_line += chat.notices
+        log.write_bytes(chat.log)
+        audit, live = Engine(chat.settings), Engine(chat.settings)
+        audit.audit()
+        live.live, at, in_pieces = True, 0, []
+        while at < len(chat.log):
+            size = chance.choice([1, 7, 60, 900])
+            in_pieces += live.feed(Piece(chat.log[at : at + size], TODAY, at == 0))
+            at += size
+        assert report_of(live) == report_of(audit)
+        assert in_pieces[-len(by_line) :] == by_line
 
 
-@given(evening=evenings)
-def test_hp_stays_in_range_and_every_ruling_can_be_pasted(evening):
-    for fight in Chat("\n".join(["Max: !fight Ann, Zoë vs Bob", *evening]), roster=ROSTER).fights:
-        assert all(0 <= fighter.hp <= fighter.max_hp for fighter in fight.fighters.values())
-        assert all(ruling.text.startswith("((Ref: ") for ruling in fight.rulings)
+@each_ruleset
+def test_hp_stays_in_range_and_a_running_fight_always_waits_for_someone(rules):
+    for chance in map(Random, SEEDS):
+        for chat in autoplay.evening(rules, chance, 300):
+            for fight in chat.engine.referee.table.fights.values():
+                assert all(0 <= f.hp <= f.max_hp and f.lost >= 0 for f in fight.bout.fighters)
+                assert fight.bout.over or fight.wait.awaited()
 
 
-@given(
-    verb=st.sampled_from([c.split()[0] for c in COMMANDS.split("|")]),
-    args=st.text("AnBob vs=,.-_01{}%\x1b hp as", max_size=30),
-)
-def test_no_wording_of_a_command_raises_or_passes_control_codes_on(verb, args):
-    chat = Chat("Max: !fight Ann vs Bob | Ann 50 | Bob 20", roster=ROSTER)(f"Max: !{verb} {args} | Ann: !{verb} {args}")
+@each_ruleset
+def test_a_host_can_always_move_a_fight_on_and_end_it(rules):
+    for chance in map(Random, SEEDS):
+        *_, chat = autoplay.evening(rules, chance, chance.randint(1, 60))
+        fight = autoplay.latest_fight(chat)
+        if fight.host and not fight.bout.over:
+            name = fight.bout.fighters[0].name
+            assert chat(f"Max: !next {name}").announced
+            assert chat(f"Max: !end {name}") and fight.bout.over
+
+
+@each_ruleset
+def test_undo_restores_the_state_exactly(rules):
+    """A fight whose last ruling is undone looks, and goes on, like one in which its lines were never typed."""
+    checked = 0
+    for chance in map(Random, range(60)):
+        chat = Chat(autoplay.declare(rules, chance), rules, autoplay.roster(rules))
+        fight, lines = autoplay.latest_fight(chat), []
+        for _ in range(chance.randint(2, 40)):
+            if not fight.bout.over:
+                lines.append(autoplay.as_asked(chat, chance))
+                chat(lines[-1])
+        if not chat.announced or fight.draft.aside or fight.moves[-1].verb == "time":
+            continue
+        # The lines of the ruling: the last one, and the rolls that it rests on.
+        gone = {len(lines) + 1} | {roll.line - n for roll in fight.draft.rolls for n in range(roll.dice.number)}
+        if len(fight.bout.fighters) > 2 and len(gone) > 1:
+            continue  # in the twin, a later roll would slide into the gap
+        twin = Chat(rules=rules, roster=autoplay.roster(rules))
+        for number, line in enumerate(chat.log.decode().splitlines(keepends=True), 1):
+            twin.raw("\r\n" if number in gone else line)
+        assert owners_views(chat("Max: !undo").engine.referee.table) == owners_views(twin.engine.referee.table)
+        checked += 1
+    assert checked >= 8
+
+
+VERBS = sorted({verb for rules in RULESETS.values() for verb in rules.VERBS})
+VERBS += ["fight", "sheet", "iam", "as", "join", "set", "rolled", "void", "skip", "allow", "status"]
+SCRAPS = ["Ann", "Bob", " ", " ", "vs", "=", ",", ".", "-", "0", "7", "99999999", "{x}", "%", "\x1b", "hp", "X", "with", "as", "(", ")", "/", "d", "A1", "mp", "at", "²", "٣", "nan"]
+SCRAPS += ["Strength:", "Weapons:", "1.", "Specials:"]
+
+
+@each_ruleset
+@given(verb=st.sampled_from(VERBS), scraps=st.lists(st.sampled_from(SCRAPS), max_size=12))
+def test_no_wording_raises_or_passes_control_codes_on(rules, verb, scraps):
+    args = "".join(scraps)
+    chat = Chat(f"Max: !fight {rules} Ann vs Bob | Ann 20/20 | Bob 1/20", rules, autoplay.roster(rules))
+    chat(f"Max: !{verb} {args} | Ann: !{verb} {args} | Zed: !{verb} {args} | Ann: ({args})")
     assert "\\x1b" not in repr(chat.notices)

@@ -83,7 +83,7 @@ def test_joining_needs_the_other_side_and_starts_with_the_next_round():
     chat = Chat(f"{DUEL} | Ann 50 | Cid: !join Bob | Bob: !allow")
     assert "Cid" not in chat.hp
     assert chat("Ann: !allow").prompt == "Bob: /roll"
-    assert "Ann: /roll x2 (vs Bob, Cid)" in chat("Bob 50").prompt
+    assert "Ann x2 (vs Bob, Cid)" in chat("Bob 50").prompt
 
 
 def test_two_requests_are_not_confused():
@@ -95,3 +95,40 @@ def test_two_requests_are_not_confused():
 def test_leaving_concedes():
     chat = Chat(f"{DUEL} | Ann 95 | Bob: !leave")
     assert (chat.winners, chat.hp["Bob"], chat.fights[0].fighters["Bob"].out) == (["Ann"], 2, True)
+
+
+def test_a_sheet_stated_under_a_claimed_name_goes_with_the_claim():
+    assert Chat("Zed: !as Bob | Zed: !sheet Bob hits=1 | Ann 50 | Bob 40").hp == {"Ann": 3, "Bob": 2}
+    assert Chat("Zed: !as Bob | Zed: !sheet Bob hits=1 | Ann: !fight Ann vs Bob | Ann 50 | Bob 40").hp["Bob"] == 2
+
+
+def test_a_roster_s_host_takes_an_npc_back_from_a_bystander():
+    chat = Chat(
+        "Zed: !as Orc | Zed: !sheet Orc hits=1 | Max: !as Orc | Max: !fight Ann vs Orc", roster='hosts = ["Max"]'
+    )
+    assert chat("Zed 99 | Max 20 | Ann 50").hp == {"Ann": 3, "Orc": 2}
+
+
+def test_a_stranger_s_fight_does_not_cost_a_last_parry():
+    chat = Chat(
+        "Bob: !sheet class=fighter | Ann 95 | Bob 40 | Ann 50 | Bob 40 | Zed: !fight Zed vs Bob | Bob: !use parry"
+    )
+    assert chat.hp == {"Ann": 3, "Bob": 1}
+
+
+def test_a_replaced_fight_is_called_off_aloud():
+    assert Chat("Max: !fight Ann vs Bob | Max: !fight Cid vs Bob").prompt.startswith("Ann vs Bob is called off.")
+
+
+def test_a_fight_against_a_misspelt_name_can_be_declared_again():
+    assert [list(f.fighters) for f in Chat("Ann: !fight Ann vs Bbo | Ann 50 | Ann: !fight Ann vs Bob").fights] == [
+        ["Ann", "Bob"]
+    ]
+
+
+def test_a_host_who_rolls_for_an_unclaimed_npc_is_told_how():
+    assert "say !as Troll" in Chat("Max: !fight Ann vs Troll | Ann 50 | Max 40").prompt
+
+
+def test_changing_an_agreed_sheet_goes_on_the_record():
+    assert Chat("Ann: !sheet hits=12", roster="characters.Ann.hits.hits = 3").findings == [("override", "Ann")]

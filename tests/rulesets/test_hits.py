@@ -52,7 +52,7 @@ def test_an_ability_does_not_arm_a_fumbler():
 
 def test_outnumbered_boss_rolls_once_for_each_opponent_in_listed_order():
     chat = fight("", "Ann, Bob, Cid vs Troll")
-    assert chat.prompt.endswith("Troll: /roll x3 (vs Ann, Bob, Cid)")
+    assert chat.prompt.endswith("Ann, Bob, Cid, Troll x3 (vs Ann, Bob, Cid): /roll")
     assert chat("Troll 20 | Troll 70 | Troll 95 | Cid 50 | Bob 50 | Ann 50").hp == {
         "Ann": 3,
         "Bob": 2,
@@ -62,19 +62,20 @@ def test_outnumbered_boss_rolls_once_for_each_opponent_in_listed_order():
 
 
 def test_larger_side_is_dealt_out_over_the_smaller():
-    assert "Dee: /roll x2 (vs Ann, Cid); Troll: /roll (vs Bob)" in fight("", "Ann, Bob, Cid vs Dee, Troll").prompt
+    assert (
+        "Ann, Bob (vs Troll), Cid, Dee x2 (vs Ann, Cid), Troll: /roll"
+        in fight("", "Ann, Bob, Cid vs Dee, Troll").prompt
+    )
 
 
 def test_attack_pins_a_pairing_and_leaves_nobody_idle():
-    assert fight("Ann: !attack dee", "Ann, Bob vs Cid, Dee").prompt.startswith(
-        "Ann: /roll (vs Dee); Bob: /roll (vs Cid)"
-    )
+    assert fight("Ann: !attack dee", "Ann, Bob vs Cid, Dee").prompt.startswith("Ann (vs Dee), Bob (vs Cid)")
 
 
 def test_a_pin_after_the_first_roll_waits_for_the_next_round():
     chat = fight("Ann 20 | Ann: !attack Dee | Cid 50", "Ann, Bob vs Cid, Dee")
     assert chat.rulings == ["Ann 20 vs Cid 50. Ann takes 1, 2/3 left."]
-    assert chat("Bob 50 | Dee 50").prompt.startswith("Ann: /roll (vs Dee)")
+    assert chat("Bob 50 | Dee 50").prompt.startswith("Ann (vs Dee)")
 
 
 def test_a_fallen_fighter_finishes_the_round_and_the_whole_side_wins():

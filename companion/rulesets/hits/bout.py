@@ -4,7 +4,7 @@ from functools import partial
 from typing import ClassVar
 
 from companion.referee import names
-from companion.referee.commands import Command
+from companion.referee.commands import Command, split_with
 from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.ruleset import Backdate, Bout, Dice, Entrant, Move, NeedsHost, Owed, Setup, Wait
 from companion.rulesets.hits.rounds import CRITICAL, FUMBLE, Exchange, hits_dealt, pairings
@@ -139,9 +139,15 @@ class Hits(Bout[Hitter]):
         for fighter in self.fighters:
             if fighter.ability == "heal" and fighter.ready and fighter.ready_for:
                 self._heal(fighter, fighter.ready_for)
-            elif fighter.ability == "parry" and fighter.down and not fighter.spent and self._latest(fighter, None):
+            elif self._could_parry(fighter):
                 self.say("may_parry", name=fighter.name)
             fighter.ready = fighter.defending = False
+
+    def _could_parry(self, fighter: Hitter) -> bool:
+        return fighter.ability == "parry" and fighter.down and not fighter.spent and bool(self._latest(fighter, None))
+
+    def may_reopen(self, at: float) -> bool:
+        return at - self.ended_at <= LAST_CHANCE and any(map(self._could_parry, self.fighters))
 
     # Commands
 
@@ -154,13 +160,10 @@ class Hits(Bout[Hitter]):
         return super().could(fighter, command)
 
     def on_attack(self, fighter: Hitter, args: str) -> None:
-        self._must_stand(fighter)
-        enemies = self.enemies(fighter)
-        if not args and len(enemies) != 1:
-            raise Misworded
-        target = self.named(args.partition(" with ")[0]) if args else enemies[0]
-        if target not in enemies:
-            raise illegal("no_enemy", name=target.name)
+        self.must_stand(fighter)
+        target = self.target(fighter, split_with(args)[0])
+        if target.side == fighter.side:
+            raise illegal("no_target", name=target.name)
         fighter.pinned = target
 
     def on_pass(self, fighter: Hitter, args: str) -> None:
@@ -193,10 +196,10 @@ class Hits(Bout[Hitter]):
         if ability == "heal":
             return self._declare_heal(fighter, target)
         if target and target.side == fighter.side:
-            raise illegal("no_enemy", name=target.name)
+            raise illegal("no_target", name=target.name)
         exchange = self._latest(fighter, target) if self.fresh else None
         if exchange and exchange.ruled_by and not (self.over and self.move.at - self.ended_at > LAST_CHANCE):
-            raise Backdate(exchange.ruled_by, f"{ability} {exchange.other(fighter).name}")
+            raise Backdate(exchange.ruled_by, args=f"{ability} {exchange.other(fighter).name}")
         if self.over:
             raise illegal("too_late", ability=ability)
         fighter.ready, fighter.ready_for = True, target
@@ -233,9 +236,3 @@ class Hits(Bout[Hitter]):
             return self.say("unhurt", friend=friend.name)
         friend.lost, healer.spent = min(friend.lost, friend.max_hp) - 1, True
         return self.say("heals", name=healer.name, friend=friend.name, health=friend.health)
-
-    def _must_stand(self, fighter: Hitter) -> None:
-        if self.over:
-            raise Refusal("over")
-        if fighter.out:
-            raise illegal("you_are_out")

@@ -1,0 +1,1 @@
+"""d100 + accuracy against evade, then damage dice less defence. Spells, fleeing, and figures in brackets."""

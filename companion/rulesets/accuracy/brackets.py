@@ -1,0 +1,107 @@
+"""Reads the figures that players state in brackets, however they spell them."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+_BRACKET = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_CLAUSE = re.compile(r"[,;!]|\.(?!\d)|\s-+\s(?!\d)|\s(?=-\d+\s*[mh]p\b)|(?<=[mh]p)\s(?=\d+\s*/)|(?<=\d)\s(?=hit$|miss)")
+_NUMBER = re.compile(r"(?:(?<![\w+-])|(?=[+-]))([+-]\s?)?([0-9]{1,6})(?![0-9]|d[0-9])")
+_POOL = re.compile(r"([+-]?[0-9]{1,6})\s*(?:/|out of|of)\s*([0-9]{1,6})")
+_HIGHLIGHT = re.compile(r"([*_~])\1?([^\W\d_]+(?: [^\W\d_]+){0,2})\1|\b([A-Z]{3,}(?: [A-Z]{3,}){0,2})\b")
+
+_FILLER = re.compile(
+    "my|is|of|at|now|left|remain(?:s|ing)?|with|and|a|the|points?|pts|rate|bonus|i|i'm|have|has|am|for|to|so|that's"
+    "|it's|roll|mod(?:ifier)?|down|out"
+)
+_LABELS = {
+    word: figure
+    for figure, words in {
+        "accuracy": "accuracy acc accu hit",
+        "damage": "damage dmg dam dmge",
+        "defense": "defense defence def defenses defences",
+        "evade": "evade evasion eva evd ev dodge",
+        "speed": "speed spd",
+        "hp": "hp health life",
+        "mp": "mp mana cost costs",
+        "total": "total totals take takes took taken deal deals dealt",
+    }.items()
+    for word in words.split()
+}
+_SUMMED = ("accuracy", "damage", "defense", "evade", "bonus")
+
+
+@dataclass(slots=True)
+class Stated:
+    """`figure` is a key of the sheet, or: bonus or number (with no label), total, dealt, cost, outcome."""
+
+    figure: str
+    value: int
+    signed: bool = False
+    maximum: int | None = None
+    parts: list[int] = field(default_factory=list)
+
+
+@lru_cache(maxsize=256)
+def read(text: str) -> tuple[Stated, ...]:
+    return tuple(stated for inside in _BRACKET.findall(text.replace("−", "-")) for stated in _bracket(inside.lower()))
+
+
+def _bracket(text: str) -> list[Stated]:
+    found: list[Stated] = []
+    total: Stated | None = None  # that the next numbers may be the parts of
+    for clause in _CLAUSE.split(text):
+        words = [word for word in re.findall(r"[^\W\d_][^\W\d]*(?:'[a-z]+)?", clause) if not _FILLER.fullmatch(word)]
+        numbers = [(int(sign.strip() + digits), bool(sign)) for sign, digits in _NUMBER.findall(clause)]
+        if not numbers:
+            if words in (["hit"], ["hits"], ["miss"], ["misses"], ["missed"]):
+                found.append(Stated("outcome", words[0].startswith("hit")))
+            continue
+        stated = _clause(clause, words, numbers)
+        if total and not (stated and _stands_alone(stated, total, words)):
+            total.parts += [number for number, _ in numbers]
+        elif stated:
+            found.append(stated)
+            total = stated if stated.figure in _SUMMED else None
+    return found
+
+
+def _stands_alone(stated: Stated, total: Stated, words: list[str]) -> bool:
+    """Whether a clause is a new figure, and not one of the parts of the last."""
+    if stated.figure in ("bonus", "number", total.figure) or not all(word in _LABELS for word in words):
+        return False
+    return stated.figure not in ("accuracy", "damage") or total.figure != "bonus"
+
+
+def _clause(clause: str, words: list[str], numbers: list[tuple[int, bool]]) -> Stated | None:
+    (value, signed), parts = numbers[0], [number for number, _ in numbers[1:]]
+    labels = {_LABELS[word] for word in words if word in _LABELS}
+    only_labels = all(word in _LABELS for word in words)
+    if (pool := _POOL.search(clause)) and only_labels and labels <= {"hp", "mp"} and len(numbers) == 2:
+        return Stated("mp" if "mp" in labels else "hp", int(pool[1]), maximum=int(pool[2]))
+    if "=" in clause and len(numbers) > 2 and only_labels:  # a sum written out
+        return Stated("dealt" if "damage" in labels else "total", numbers[-1][0])
+    if only_labels and not parts:
+        if "mp" in labels:
+            return Stated("mp", value) if re.search("left|remain", clause) else Stated("cost", abs(value))
+        if "hp" in labels:
+            return Stated("dealt", abs(value)) if value < 0 or "total" in labels else Stated("hp", value)
+        if "total" in labels and not labels & {"defense", "evade"} and not signed:
+            return Stated("total" if labels == {"total"} or "accuracy" in labels else "dealt", value)
+    leading = [_LABELS.get(word) for word in words[:2] if _LABELS.get(word) != "total"][:1]
+    if leading and leading[0] in (*_SUMMED, "speed") and (only_labels or parts or len(words) <= 3):
+        return Stated(str(leading[0]), value, signed, parts=parts)
+    if not words or (signed and clause.lstrip()[0] in "+-" and len(words) <= 3):
+        figure = next(iter(labels & {"accuracy", "damage", "defense"}), "bonus" if signed else "number")
+        return Stated(figure, value, signed, parts=parts) if signed or not parts else None
+    return None
+
+
+def highlights(text: str) -> list[str]:
+    """Words that stand out: *Fire*, _Fire_, ~Fire~ or FIRE."""
+    found = [(marked or capitals, bool(marked)) for _, marked, capitals in _HIGHLIGHT.findall(_BRACKET.sub("", text))]
+    return [words for words, _ in sorted(found, key=lambda item: (not item[0].isupper(), not item[1]))]
+
+
+def bracketed(text: str) -> str:
+    return " ".join(_BRACKET.findall(text))

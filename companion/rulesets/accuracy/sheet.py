@@ -1,0 +1,56 @@
+"""A sheet under `accuracy`. Every figure is optional, since players can state them as they go."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from companion.referee.figures import Bonus, Count, Figures, Positive
+from companion.referee.refusal import Refusal
+from companion.referee.ruleset import Dice
+
+DICE = r"\b([1-9][0-9]?)?d([1-9][0-9]{0,4})\b"
+
+
+def dice_in(text: str | None) -> Dice | None:
+    found = re.fullmatch(DICE, text.lower().replace(" ", "")) if text else None
+    return Dice(int(found[1] or 1), int(found[2])) if found else None
+
+
+class Weapon(Figures, frozen=True):
+    accuracy: Bonus | None = None
+    dice: str | None = None
+    damage: Bonus | None = None
+
+    def __post_init__(self) -> None:
+        if self.dice is not None and not dice_in(self.dice):
+            raise Refusal("not_dice", value=self.dice[:20])
+
+
+class Spell(Weapon, frozen=True):
+    mp: Count | None = None
+    element: str = ""  # its own name, unless stated
+
+    @classmethod
+    def from_text(cls, text: str) -> Mapping[str, Any]:
+        """As in "2d5+3, acc 7, 5 MP"."""
+        patterns = {
+            "dice": r"\b(\d{0,2}d\d{1,5})",
+            "damage": r"d\d+\s*([+-]\s*\d+)(?!\d|\s*acc)",
+            "accuracy": r"([+-]\d+)\s*acc|\bacc[a-z]*\s*:?\s*([+-]?\d+)",
+            "mp": r"\b(\d+)\s*mp\b|\bmp\s*:?\s*(\d+)",
+        }
+        found = {key: re.search(pattern, text.lower()) for key, pattern in patterns.items()}
+        figures = {key: next(filter(None, match.groups())).replace(" ", "") for key, match in found.items() if match}
+        return figures if "dice" in figures else {}
+
+
+class Sheet(Weapon, frozen=True):
+    NAMED: ClassVar = "spells"
+
+    hp: Positive | None = None
+    mp: Count | None = None
+    evade: Bonus | None = None
+    speed: Positive | None = None
+    defense: Bonus | None = None
+    resist: dict[str, Bonus] = {}  # added to the defence, by element
+    spells: dict[str, Spell] = {}

@@ -1,0 +1,1 @@
+"""Strength dice against Reaction dice, with counters, specials, five modes and EXP."""

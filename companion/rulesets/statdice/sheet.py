@@ -1,0 +1,116 @@
+"""A sheet under `statdice`, its limits, and the sign-up form."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, get_args
+
+from msgspec import Meta
+
+from companion.referee.figures import FORM_NAME, Bonus, Count, Figures, Positive
+from companion.referee.refusal import Refusal
+from companion.rulesets.statdice.levels import POINTS_PER_LEVEL, specials_known
+
+Stat = Literal["strength", "reaction", "stamina", "aura"]
+Trait = Literal[
+    "ranged", "guardbreaker", "unblockable", "fire", "ice", "electric", "poison", "follow-up", "auto-counter"
+]
+STATS: tuple[Stat, ...] = get_args(Stat)
+LOWEST, HIGHEST, TOTAL = 10, 20, 60  # at level 1
+
+_STAT = r"\b(str|rea|sta|aur)(?:ength|ction|mina|a)?\b"
+_NUMBER = r"(\d{1,3}(?:[.,]\d{1,3})?)"
+
+
+class Special(Figures, frozen=True):
+    kind: Literal["attack", "defense", "boost"] | None = None
+    stat: Stat | None = None
+    power: Annotated[float, Meta(gt=0, le=100)] = 1.0
+    mp: Count = 0
+    traits: tuple[Trait, ...] = ()
+    amount: Bonus | None = None
+    turns: Positive | None = None
+    description: str = ""
+
+    @property
+    def use(self) -> str:
+        """Its kind, or what its figures show it to be. One with none has only its description."""
+        if self.kind:
+            return self.kind
+        if self.amount is not None:
+            return "boost"
+        if "auto-counter" in self.traits or self.stat == "reaction":
+            return "defense"
+        return "attack" if self.stat or self.traits or self.power != 1 else "described"
+
+    def lacks(self) -> list[str]:
+        if self.use == "boost":
+            return [key for key in ("stat", "amount", "turns") if getattr(self, key) is None]
+        return ["stat"] if self.use == "attack" and not self.stat and "follow-up" not in self.traits else []
+
+    @classmethod
+    def from_text(cls, text: str) -> Mapping[str, Any]:
+        """As in "aura x1.5, 5 MP, fire" or "+4 strength for 3 turns"."""
+        words = text.lower()
+        found: dict[str, Any] = {"description": text.strip()}
+        for key, pattern in {
+            "kind": r"\b(attack|def(?=en[cs]e)|boost)",
+            "stat": _STAT,
+            "power": rf"(?:(?<![a-z])[x×*]|\bpower:?)\s*{_NUMBER}|{_NUMBER}\s*[x×](?![a-z])",
+            "mp": r"(?<![\d.,])(\d{1,5})\s*mp\b|\bmp(?: cost)?:?\s*(\d{1,5})",
+            "turns": r"(\d{1,5})\s*turns?\b",
+            "amount": rf"([+-]\d{{1,5}})\s*(?:to )?(?={_STAT})|(?<=[a-z])\s?(\+\d{{1,5}})\b",
+        }.items():
+            if match := re.search(pattern, words):
+                found[key] = next(filter(None, match.groups()))
+        if percent := re.search(r"(\d{1,4})\s*%", words):
+            found["power"] = int(percent[1]) / 100
+        if "turns" not in found and found.get("kind") != "boost":
+            found.pop("amount", None)
+        if found.keys() & {"kind", "stat", "power", "mp"}:  # prose alone may mention ice and mean nothing by it
+            found["traits"] = [t for t in get_args(Trait) if re.search(rf"\b{t.replace('-', '[- ]?')}\b", words)]
+        return found
+
+
+class Sheet(Figures, frozen=True):
+    NAMED: ClassVar = "specials"
+
+    strength: Positive | None = None
+    reaction: Positive | None = None
+    stamina: Positive | None = None
+    aura: Positive | None = None
+    level: Annotated[int, Meta(ge=1, le=999)] = 1
+    exp: Count = 0  # towards the next level
+    specials: dict[str, Special] = {}
+
+    @classmethod
+    def from_text(cls, text: str) -> Mapping[str, Any]:
+        """The sign-up form, on one line or many."""
+        head, *rest = re.split(r"(?i)\bspecials?\b\s*:?", text, maxsplit=1)
+        found: dict[str, Any] = {}
+        for label, number in re.findall(rf"(?i){_STAT}\s*:?\s*\(?(\d{{1,6}})\b", head):
+            found[label.lower()] = number
+        if not (found or rest):
+            return {}
+        found |= {k.lower(): number for k, number in re.findall(r"(?i)\b(level|exp)\s*:\s*(\d{1,6})", head)}
+        if name := re.search(r"(?im)\bname\s*:[ \t]*(.{1,60}?)\s*(?:$|\bappear|\bstats\b|-?\s*strength\b)", head):
+            found[FORM_NAME] = name[1]
+        for item in re.split(r"(?:^|\s)\d{1,2}[.)](?!\d)", "".join(rest))[1:]:
+            title, *description = re.split(r"\s*(?::|\s-\s|\(|,|\n)\s*", item.strip(), maxsplit=1)
+            if title:
+                found.setdefault("specials", {})[title] = " ".join("".join(description).split()).rstrip(")") or title
+        return found
+
+
+def faults(sheet: Sheet) -> list[Refusal]:
+    gained = POINTS_PER_LEVEL * (sheet.level - 1)
+    stats = {stat: value for stat in STATS if (value := getattr(sheet, stat))}
+    found = [
+        Refusal("bad_stat", stat=stat, value=value, low=LOWEST, high=HIGHEST + gained)
+        for stat, value in stats.items()
+        if not LOWEST <= value <= HIGHEST + gained
+    ]
+    if len(stats) == len(STATS) and not TOTAL <= (total := sum(stats.values())) <= TOTAL + gained:
+        found.append(Refusal("bad_total", total=total, due=TOTAL + gained, level=sheet.level))
+    if len(sheet.specials) > (most := specials_known(sheet.level)):
+        found.append(Refusal("too_many_specials", count=len(sheet.specials), most=most, level=sheet.level))
+    return found
