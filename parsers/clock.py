@@ -4,6 +4,8 @@ from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
 
+from parsers.fields import Fields
+
 SECONDS_PER_UNTIMED_LINE = 5
 DAY = 24 * 3600
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -18,9 +20,9 @@ class Clock:
         self._line = 0
         self._timed = False
 
-    def read(self, line: int, stamp: dict[str, str]) -> tuple[str | None, float]:
+    def read(self, line: int, stamp: Fields) -> tuple[str | None, float]:
         time = None
-        if clock := stamp.get("clock"):
+        if clock := stamp.clock:
             try:
                 time = self._set(clock, stamp)
                 self._timed = True
@@ -31,13 +33,13 @@ class Clock:
             self._line = line
         return time, self.at
 
-    def _set(self, clock: str, stamp: dict[str, str]) -> str:
+    def _set(self, clock: str, stamp: Fields) -> str:
         if clock[1] == ":":
             clock = "0" + clock
-        if half := stamp.get("half"):
+        if half := stamp.half:
             clock = f"{int(clock[:2]) % 12 + 12 * (half[0] in 'Pp'):02}{clock[2:]}"
-        if day := stamp.get("day"):
-            time, zone = f"{_date(stamp.get('year'), stamp['month'], day, self.written)}T{clock}", stamp.get("zone")
+        if stamp.day and stamp.month:
+            time, zone = f"{_date(stamp.year, stamp.month, stamp.day, self.written)}T{clock}", stamp.zone
             self.at = datetime.fromisoformat(time + (zone or "Z")).timestamp()
             return time + zone if zone else time
         # With no date, take the nearest such time of day: that carries a fight over midnight.

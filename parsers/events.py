@@ -37,7 +37,7 @@ class Owner(Event, gc=False):
     """The log names the person whose log it is."""
 
 
-class Game(Struct, frozen=True, forbid_unknown_fields=True):
+class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     """How one types and rolls in a game."""
 
     limit: int  # bytes in a chat message

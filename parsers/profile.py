@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from parsers.errors import unknown
 from parsers.events import Channel, Game
+from parsers.fields import LinePattern
 
 
 class RollForm(Struct, forbid_unknown_fields=True):
@@ -57,8 +58,8 @@ class Profile(Struct, dict=True, forbid_unknown_fields=True):
             pattern = pattern.replace(f"{{{name}}}", part)
         return regex.compile(pattern)
 
-    def line(self, body: str) -> regex.Pattern[str]:
-        return self.compile(f"{self.stamp}(?:{body}){self.end}")
+    def line(self, body: str) -> LinePattern:
+        return LinePattern(self.compile(f"{self.stamp}(?:{body}){self.end}"))
 
     @cached_property
     def start(self) -> regex.Pattern[str]:

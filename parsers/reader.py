@@ -45,7 +45,7 @@ class Reader:
         literals = [form.literal for form in self.profile.roll] + [self.profile.owner.literal, MARK if prefix else ""]
         cue = re.compile(re.escape(prefix.encode()) + b"[A-Za-z]") if prefix else None
         self._scanner = Scanner((literal.encode() for literal in literals if literal), cue)
-        self._scanner.every_line = self._parser.needs_line(1)
+        self._scanner.every_line = self._parser.needs_lines > 0
 
     @property
     def owner(self) -> str | None:
@@ -61,7 +61,7 @@ class Reader:
         for number, line in scanner.feed(data):
             if event := parser.parse(number, _text(line)):
                 yield event
-            scanner.every_line = self.all_chat or parser.needs_line(number + 1)
+            scanner.every_line = self.all_chat or number < parser.needs_lines
 
     def finish(self, written: date) -> Iterator[Event]:
         """The last line of a finished file counts without its line end."""
@@ -70,10 +70,7 @@ class Reader:
 
     def speakers(self) -> Iterator[str]:
         """Who spoke just before the latest event, in lines that the scan passed over."""
-        for line in self._scanner.look_back():
-            said = self._parser.said(_text(line).strip())
-            if said and said[0] != "public" and said[1].get("who"):
-                yield self._parser.who(said[1], self._clock.at)
+        return filter(None, (self._parser.speaker(_text(line)) for line in self._scanner.look_back()))
 
 
 def is_blank(data: bytes) -> bool:

@@ -3,6 +3,7 @@
 from tests.chat import Chat
 
 NAMES = ["Ann", "Bob", "Cid", "Zoë"]
+SIDES = ["Ann vs Bob", "Ann, Zoë vs Bob", "Ann, Cid vs Bob, Zoë"]
 SHEETS = {
     "hits": ['class = "mage", allies = ["Tom"]', 'class = "fighter", hits = 6', 'class = "rogue"', 'class = "healer"'],
     "accuracy": [
@@ -49,8 +50,7 @@ def roster(rules, names=NAMES):
 
 
 def declare(rules, chance):
-    sides = chance.choice(["Ann vs Bob", "Ann, Zoë vs Bob", "Ann, Cid vs Bob, Zoë"])
-    return f"Max: !fight {rules} {sides} {chance.choice(OPTIONS[rules])}"
+    return f"Max: !fight {rules} {chance.choice(SIDES)} {chance.choice(OPTIONS[rules])}"
 
 
 def latest_fight(chat):

@@ -35,3 +35,13 @@ def test_the_roster_and_the_wording_shown_work(home):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_sheets_shown_are_accepted():
+    lines = blocks(ROOT / "docs/accuracy.md", "text")[0].splitlines()
+    chat = Chat(" | ".join(f"Ann: {line}" for line in lines) + " | Ann: !fight Ann vs Bob | Ann: !use Fire", "accuracy")
+    assert chat("Ann 50 | Bob: (evade 1)").prompt == "Ann Fire 50+7 vs Bob 1: hit. Ann: /roll 5 x2 (damage)"
+    for sheet in re.findall(
+        r"`(\w+[.=][^`]+)`", (ROOT / "docs/statdice.md").read_text("utf-8").split("| kind")[1][:500]
+    ):
+        assert Chat(f"Ann: !sheet {sheet}", "statdice").prompt == f"Ann: {re.match('[A-Za-z]+', sheet)[0]}."

@@ -1,5 +1,6 @@
 """`rollref audit`."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,15 +25,17 @@ def _check_owner(log: Path, table: Table) -> None:
 
 
 def audit(logs: Sequence[Path], given: dict[str, str | None], form: str) -> None:
+    gc.set_threshold(1_000_000)  # nearly all that an audit makes is kept, so looking for garbage is wasted time
     report = Report()
     for log in logs:
         engine = Engine(choices.for_log(log, given, auditing=True))
         engine.audit()
+        gc.freeze()  # nor need it look again, or on the way out
         if engine.referee:
             report.add(str(log), engine.referee)
             _check_owner(log, engine.referee.table)
     if form == "json":
-        print(msgspec.json.encode(report).decode())
+        sys.stdout.buffer.write(msgspec.json.encode(report) + b"\n")
         return
     sys.stdout.writelines(f"{line}\n" for line in text.lines(report))
     if not report.fights and not given["rules"]:

@@ -90,7 +90,7 @@ class Engine:
             self.puzzle = str(error)
             return False
         self.puzzle = ""
-        if self.referee is None or self.referee.table.game != self.reader.profile.game:
+        if self.referee is None or self.referee.table.game is not self.reader.profile.game:
             self.referee = Referee(self.terms, self.reader.profile.game, self.reader.owner, self._speakers)
         self.reader.all_chat = self.referee.wants_all_chat
         return True

@@ -1,7 +1,8 @@
 """Finds commands in chat."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from parsers.events import Event
 
@@ -12,7 +13,7 @@ _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
 
 
-class Command(NamedTuple):
+class Command(Struct, frozen=True):
     verb: str
     args: str
 
@@ -38,10 +39,10 @@ class Syntax:
         """Those at the start of a message or the end of an emote, then those in brackets."""
         if self._prefix not in text or len(text) > LONGEST:
             return []
-        text = _UNPRINTABLE.sub(" ", text)
-        outside = _BRACKETS.sub(" ", text).strip("() ")
+        pieces = _BRACKETS.split(text if text.isprintable() else _UNPRINTABLE.sub(" ", text))
+        outside = " ".join(pieces[::2]).strip("() ")
         found = [self._command.match(outside)]
         if not found[0] and (emote or outside.startswith(_EMOTE_MARKS)):
             found += [*self._command.finditer(outside)][-1:]
-        found += [self._command.search(inside) for inside in _BRACKETS.findall(text)]
+        found += map(self._command.search, pieces[1::2])
         return [Command(at[1].lower(), " ".join(at.string[at.end() :].split()).strip(" .!:*~-")) for at in found if at]

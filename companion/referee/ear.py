@@ -5,9 +5,9 @@ from collections import deque
 from companion.referee import matcher
 from companion.referee.commands import LONGEST
 from companion.referee.lobby import PAIR_WITHIN
+from companion.referee.moves import Move
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Move
 from companion.referee.table import Seat
 from companion.referee.voice import Voice
 from parsers.events import Chat, Roll

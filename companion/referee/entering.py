@@ -75,7 +75,7 @@ def _must_go(event: Event, seat: Seat, table: Table) -> bool:
             raise Refusal("not_settled", name=seat.fighter.name)
         return False
     own = table.plays_in(person, old)
-    misspelt = not any(table.people.is_taken(f.character) for f in old.bout.fighters if f not in own)
+    misspelt = own and not any(table.people.is_taken(f.character) for f in old.bout.fighters if f not in own)
     untouched = not old.second_round_begun if old.guessed else not old.has_roll
     if misspelt and not old.rulings and seat.fighter in own:  # nobody is there to agree to an end
         return True

@@ -4,11 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.referee import lines
+from companion.referee.fighter import Fighter
+from companion.referee.moves import Backdate, Move, NeedsHost, Setup
 from companion.referee.notices import Ruling
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Ask, Backdate, Bout, Draft, Fighter, Move, NeedsHost, Owed, Setup, Wait
+from companion.referee.ruleset import Bout, Draft
+from companion.referee.wait import Ask, Owed, Wait
 from parsers.events import Event
 
 
@@ -22,7 +27,7 @@ class Request(NamedTuple):
     sides_may_answer: bool = False  # even where there is a host
 
 
-class _Before(NamedTuple):
+class _Before(Struct):
     """The moves as they were before a ruling. The list is shared: it is only ever appended to."""
 
     moves: list[Move]
@@ -92,9 +97,9 @@ class Fight:
         """Take back the last ruling, the rolls that it rests on, and whatever came after it."""
         if not self._undo:
             raise Refusal("nothing_to_undo")
-        moves, length, rolls = self._undo[-1]
-        undone = self._undone | {roll.serial for roll in rolls}
-        self._rewrite([move for move in moves[:length] if move.serial not in undone], cause)
+        before = self._undo[-1]
+        undone = self._undone | {roll.serial for roll in before.rolls}
+        self._rewrite([move for move in before.moves[: before.length] if move.serial not in undone], cause)
         self._undo.pop()
         self._undone = undone
 
@@ -131,6 +136,7 @@ class Fight:
         self._go_on()
         self.moves = []
         self.rulings: list[Ruling] = []
+        self.summary: Callable[[], list[str]] | None = None  # of the latest ruling
         self.second_round_begun = False
         for move in moves:
             with suppress(Refusal, NeedsHost):  # a move that no longer fits is dropped
@@ -165,12 +171,13 @@ class Fight:
 
     def _ruling(self, move: Move, fresh: bool) -> Ruling:
         draft = self.bout.draft
-        sentences, summary = tuple(draft.sentences), None if draft.summary is None else tuple(draft.summary)
+        sentences, self.summary = tuple(draft.sentences), draft.summary
         # A ruling that a replay leaves as it was stays the same ruling, with its own line.
-        ruling = self._known.get(identity := (move.serial, sentences, summary))
+        ruling = self._known.get(identity := (move.serial, sentences))
         if ruling is None:
-            verifiable = all(roll.verifiable for roll in draft.rolls)
-            ruling = Ruling(move.line if fresh else self.last_line, sentences, draft.damage, verifiable, summary)
+            verifiable = False not in [roll.verifiable for roll in draft.rolls]
+            ruling = Ruling(move.line if fresh else self.last_line, sentences, draft.damage, verifiable)
+            ruling.parts = () if fresh else lines.fit(sentences, self.setup.game)
             self._known[identity] = ruling
         self.rulings.append(ruling)
         return ruling

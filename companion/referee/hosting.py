@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from companion.referee import figures, matcher, names
 from companion.referee.commands import Command
 from companion.referee.fight import Fight, Request
+from companion.referee.fighter import Fighter
+from companion.referee.moves import Dice, Move
 from companion.referee.names import key
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.ruleset import Dice, Fighter, Move
 from companion.referee.voice import Voice
 from parsers.events import Event
 

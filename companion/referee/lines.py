@@ -1,5 +1,6 @@
 """Makes chat lines that are safe to paste."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
@@ -13,7 +14,7 @@ def fit(sentences: Sequence[str], game: Game, prompt: str = "") -> tuple[str, ..
     """Split at sentences to fit the game's limit, and end with the prompt if there is room for it."""
     room = game.limit - len(_OPEN) - len(_CLOSE)
     whole = _clean(" ".join([*sentences, prompt]), game).strip()
-    if _size(whole, game) <= room:
+    if len(whole.encode(game.charset)) <= room:
         return (f"{_OPEN}{whole}{_CLOSE}",)
     parts: list[str] = []
     for sentence in sentences:
@@ -43,13 +44,15 @@ def _size(text: str, game: Game) -> int:
 
 
 def _clean(text: str, game: Game) -> str:
-    text = text.translate(_blanks(game.unsafe))
-    return text if text.isascii() else "".join(_typeable(character, game.charset) for character in text)
+    text = _blanks(game.unsafe).sub(" ", text)
+    if text.isascii() or text.encode(game.charset, "ignore").decode(game.charset) == text:
+        return text
+    return "".join(_typeable(character, game.charset) for character in text)
 
 
 @cache
-def _blanks(unsafe: str) -> dict[int, str]:
-    return dict.fromkeys([*range(32), *range(127, 160), 0x2028, 0x2029, *map(ord, unsafe)], " ")
+def _blanks(unsafe: str) -> re.Pattern[str]:
+    return re.compile(rf"[\x00-\x1f\x7f-\x9f\u2028\u2029{re.escape(unsafe)}]")
 
 
 def _typeable(character: str, charset: str) -> str:

@@ -1,22 +1,29 @@
 """Decides which roll counts, and for whom."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
+from companion.referee.moves import Dice, Move
 from companion.referee.notices import Kind
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Dice, Move, Owed
 from companion.referee.table import Seat
 from companion.referee.voice import Voice
+from companion.referee.wait import Owed
 from parsers.events import Game, Roll
+
+_dice = lru_cache(maxsize=256)(Dice)
 
 
 def dice_of(roll: Roll, game: Game) -> Dice | None:
     """None for a range that is no die."""
-    return Dice(len(roll.dice) or 1, roll.high) if roll.low == 1 or (roll.low == 0 and game.from_zero) else None
+    return _dice(len(roll.dice) or 1, roll.high) if roll.low == 1 or (roll.low == 0 and game.from_zero) else None
 
 
 def is_possible(roll: Roll) -> bool:
-    return roll.low <= min(roll.dice) and max(roll.dice) <= roll.high if roll.dice else roll.low <= roll.total
+    if len(roll.dice) == 1:
+        return roll.low <= roll.total <= roll.high
+    return roll.low <= min(roll.dice, default=roll.total) and max(roll.dice, default=0) <= roll.high
 
 
 def move_for(owed: Owed, line: int, at: float, by: str, total: int, dice: Dice, verifiable: bool) -> Move:

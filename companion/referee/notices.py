@@ -23,7 +23,6 @@ class Ruling(Struct):
     sentences: tuple[str, ...]
     damage: int = 0
     verifiable: bool = True
-    summary: tuple[str, ...] | None = None  # pasted in its place; empty while a round waits for its summary
     parts: tuple[str, ...] = ()  # as chat lines
 
     @property

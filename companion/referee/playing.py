@@ -5,9 +5,9 @@ import re
 from companion.referee import hosting
 from companion.referee.commands import Command
 from companion.referee.fight import Request
+from companion.referee.moves import Move, NeedsHost
 from companion.referee.names import key
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.ruleset import Move, NeedsHost
 from companion.referee.table import IDLE, MOST_FIGHTERS, Seat
 from companion.referee.voice import Voice
 from parsers.events import Event

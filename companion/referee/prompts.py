@@ -1,12 +1,14 @@
 """Says who must do what, in the game's own words."""
 
+from functools import lru_cache
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
-from companion.referee.ruleset import Dice, Owed, Setup, Wait
+from companion.referee.moves import Dice, Setup
+from companion.referee.wait import Wait
 from parsers.events import Game
 
-_FIGHTER, _TASK = attrgetter("fighter"), itemgetter(1)
+_Roll = tuple[str, Dice | None, str, str | None]  # who, what, why, and against whom
 
 
 def roll_command(dice: Dice, game: Game) -> str:
@@ -16,29 +18,28 @@ def roll_command(dice: Dice, game: Game) -> str:
 
 def prompt(wait: Wait, setup: Setup) -> str:
     """Rolls are listed in the order in which they will be taken."""
-    needed = [owed for owed in wait.rolls if not owed.optional]
-    if len(needed) == 1 and not wait.asks:
-        return f"{_who(needed, set(), setup)}: {_task(needed[0], setup)}"
-    debts = [list(rolls) for _, rolls in groupby(needed, _FIGHTER)]
+    rolls = [(o.fighter.name, o.dice, o.why, o.against and o.against.name) for o in wait.rolls if not o.optional]
+    asks = [(ask.fighter.name, ask.text) for ask in wait.asks]
+    return _worded(tuple(rolls), tuple(asks), setup.game, setup.words["against"], setup.words["any_dice"])
+
+
+@lru_cache(maxsize=1024)  # round after round, a fight waits for the same things
+def _worded(rolls: tuple[_Roll, ...], asks: tuple[tuple[str, str], ...], game: Game, vs: str, any_dice: str) -> str:
+    debts = [list(own) for _, own in groupby(rolls, itemgetter(0))]
     # An opponent is named once for each pair, by the one who has several.
-    named: set[tuple[object, object]] = {
-        (owed.against, owed.fighter) for rolls in debts if len(rolls) > 1 for owed in rolls
-    }
-    tasks = [(_who(rolls, named, setup), _task(rolls[0], setup)) for rolls in debts]
-    tasks += [(ask.fighter.name, ask.text) for ask in wait.asks]
-    return "; ".join([f"{', '.join([who for who, _ in group])}: {task}" for task, group in groupby(tasks, _TASK)])
+    named = {(against, name) for own in debts if len(own) > 1 for name, _, _, against in own}
+    tasks = []
+    for (dice, why), alike in groupby(debts, lambda own: own[0][1:3]):
+        command = roll_command(dice, game) if dice else any_dice
+        tasks.append(([_who(own, named, vs) for own in alike], f"{command} ({why})" if why else command))
+    tasks += [([name for name, _ in alike], text) for text, alike in groupby(asks, itemgetter(1))]
+    return "; ".join(f"{', '.join(who)}: {task}" for who, task in tasks)
 
 
-def _who(rolls: list[Owed], named: set[tuple[object, object]], setup: Setup) -> str:
-    first = rolls[0]
-    who = first.fighter.name if len(rolls) == 1 else f"{first.fighter.name} x{len(rolls)}"
-    if first.against is None or (len(rolls) == 1 and (first.fighter, first.against) in named):
+def _who(own: list[_Roll], named: set[tuple[str | None, str]], vs: str) -> str:
+    name, _, _, against = own[0]
+    who = name if len(own) == 1 else f"{name} x{len(own)}"
+    if against is None or (len(own) == 1 and (name, against) in named):
         return who
-    named.add((first.against, first.fighter))
-    against = ", ".join([owed.against.name for owed in rolls if owed.against])
-    return f"{who} ({setup.words['against'].format(names=against)})"
-
-
-def _task(owed: Owed, setup: Setup) -> str:
-    task = roll_command(owed.dice, setup.game) if owed.dice else setup.words["any_dice"]
-    return f"{task} ({owed.why})" if owed.why else task
+    named.add((against, name))
+    return f"{who} ({vs.format(names=', '.join(roll[3] or '' for roll in own))})"

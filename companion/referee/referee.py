@@ -6,10 +6,10 @@ from companion.referee import entering, hosting, matcher, names, playing, sheets
 from companion.referee.commands import Command, Order, Syntax
 from companion.referee.ear import Ear
 from companion.referee.lobby import Lobby
+from companion.referee.moves import Move
 from companion.referee.names import key
 from companion.referee.notices import Finding, Notice, Posted, Prompt
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.ruleset import Move
 from companion.referee.table import Table
 from companion.referee.terms import Terms
 from companion.referee.voice import Voice
@@ -81,7 +81,8 @@ class Referee:
         table, person = self.table, key(event.who)
         for claimant in table.people.meet(event.who, event.at, isinstance(event, Roll)):
             self._strike(event, claimant)
-        table.recognise(person)
+        if table.expected:
+            table.recognise(person)
         if person in table.people.hosts:
             table.host_line = event.line
             for fight in table.listening:
@@ -142,7 +143,8 @@ class Referee:
             commands = [] if marked else self._syntax.commands(chat.text, chat.channel == "emote")
             for command in commands:
                 self._obey(chat, command)
-            if self.wants_all_chat and not marked and all(command.verb != "sheet" for command in commands):
+            wholly = commands and (chat.text.startswith(self.table.terms.prefix) and chat.text[-1] not in ")]")
+            if not (marked or wholly) and self.wants_all_chat and all(command.verb != "sheet" for command in commands):
                 self._catch_up(self._ear.link_roller(chat))
                 self._route(chat)
 

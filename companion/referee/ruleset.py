@@ -5,174 +5,21 @@ each roll and command that fits. The referee does the rest: who rolled for whom,
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
 from companion.referee import figures, names
 from companion.referee.commands import Command
+from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
+from companion.referee.moves import Dice, Entrant, Move, Setup
 from companion.referee.notices import Finding, Kind
 from companion.referee.refusal import Refusal, illegal
-from parsers.events import Game
-
-Words = Mapping[str, str]
-S = TypeVar("S", bound=Figures)
-
-
-class Dice(NamedTuple):
-    number: int
-    sides: int
-
-    def __str__(self) -> str:
-        return f"{self.number if self.number > 1 else ''}d{self.sides}"
-
-
-class Entrant(Struct):
-    name: str
-    side: int
-    sheet: Any
-    kept: Mapping[str, Any] = {}  # from `Fighter.keep` in their last fight under this ruleset
-
-
-class Setup(Struct):
-    entrants: list[Entrant]
-    options: Any
-    game: Game
-    words: Words
-    at: float  # log time
-    timed: bool
-    adventure: int  # 0 outside one
-    agreed: Mapping[str, Mapping[str, Any]]  # the roster's tables, by `Bout.AGREED`
-
-
-class Move(Struct):
-    """An event that a fight has accepted. A fight is its setup and its moves, and nothing else."""
-
-    line: int
-    at: float
-    by: str
-    verb: str
-    seat: int = 0  # the fighter's place in the list
-    args: str = ""
-    total: int = 0
-    dice: Dice | None = None
-    why: str = ""
-    against: int | None = None
-    verifiable: bool = True
-    day: str = ""
-    extra: Any = None
-    backdated: bool = False
-    granted: bool = False
-    serial: int = 0
-
-
-class Backdate(Exception):
-    """The command in hand belongs before an earlier move: put it there, with these changes, and replay."""
-
-    def __init__(self, before: Move, **changes: object) -> None:
-        self.before = before
-        self.changes = changes
-
-
-class NeedsHost(Exception):
-    """The command in hand may change a roll. It comes again, `granted`, if a host allows it."""
-
-
-class Fighter(ABC, Generic[S]):
-    SETTABLE: ClassVar[tuple[str, ...]] = ("hp",)  # what a host can set besides the sheet's figures
-
-    def __init__(self, entrant: Entrant, seat: int) -> None:
-        self.name = entrant.name
-        self.character = names.key(entrant.name)  # whoever plays this character plays the fighter
-        self.copies: Sequence[Fighter[S]] = ()  # more fighters of the same character, as in an army
-        self.shown = True
-        self.side = entrant.side
-        self.kept = entrant.kept
-        self.seat = seat
-        self.lost = 0
-        self.left = False
-        self.restate(entrant.sheet)
-
-    def restate(self, sheet: S) -> None:
-        self.sheet = sheet
-        self.max_hp = self.full_hp()
-
-    @abstractmethod
-    def full_hp(self) -> int:
-        """From the sheet; 0 while it is not known."""
-
-    @property
-    def hp(self) -> int:
-        return max(0, self.max_hp - self.lost)
-
-    @property
-    def down(self) -> bool:
-        return 0 < self.max_hp <= self.lost
-
-    @property
-    def out(self) -> bool:
-        """For good."""
-        return self.left or 0 < self.max_hp <= self.lost
-
-    @property
-    def standing(self) -> bool:
-        return not (self.left or 0 < self.max_hp <= self.lost)
-
-    @property
-    def health(self) -> str:
-        return f"{self.hp}/{self.max_hp}" if self.max_hp else f"-{self.lost}"
-
-    def hurt(self, damage: int) -> int:
-        """Returns the HP really removed."""
-        removed = min(damage, self.hp) if self.max_hp else damage
-        self.lost += removed
-        return removed
-
-    def effects(self) -> list[str]:
-        return []
-
-    def keep(self) -> Mapping[str, Any]:
-        """What carries over to this fighter's next fight."""
-        return self.kept
-
-    def set_figure(self, figure: str, value: int) -> int:
-        """Set one of `SETTABLE`, and return what it was."""
-        if not 0 <= value <= self.max_hp:
-            raise Refusal("out_of_range", key=figure, low=0, high=self.max_hp)
-        was, self.lost = self.hp, self.max_hp - value
-        return was
-
+from companion.referee.wait import Wait
 
 F = TypeVar("F", bound=Fighter[Any])
-
-
-class Owed(Struct):
-    fighter: Fighter[Any]
-    dice: Dice | None  # None takes any roll
-    pay: Callable[[Move], None]
-    why: str = ""  # as the prompt shows it
-    against: Fighter[Any] | None = None
-    optional: bool = False  # taken if it comes, and not prompted for
-
-
-class Ask(Struct):
-    """A command or a figure that the fight waits for."""
-
-    fighter: Fighter[Any]
-    text: str
-    to_act: bool = False
-
-
-class Wait(Struct):
-    rolls: Sequence[Owed] = ()
-    asks: Sequence[Ask] = ()
-    rolled: Sequence[Fighter[Any]] = ()  # these have rolled, and wait for others
-
-    def awaited(self) -> list[Fighter[Any]]:
-        needed = [owed.fighter for owed in self.rolls if not owed.optional]
-        return list(dict.fromkeys(needed + [ask.fighter for ask in self.asks]))
 
 
 class Draft(Struct):
@@ -181,7 +28,7 @@ class Draft(Struct):
     sentences: list[str] = []
     damage: int = 0
     rolls: list[Move] = []  # undo takes these back with the ruling
-    summary: list[str] | None = None
+    summary: Callable[[], list[str]] | None = None  # pasted in its place; empty while a round waits for its own
     findings: list[Finding] = []
     notes: list[str] = []  # for the players to read, though no ruling
     aside: bool = False  # it changes nothing, so undo passes over it
@@ -300,8 +147,8 @@ class Bout(ABC, Generic[F]):
         self.fighters.append(fighter)
         return fighter
 
-    def named(self, typed: str, among: Sequence[F] | None = None) -> F:
-        fighters = {fighter.name: fighter for fighter in (self.fighters if among is None else among)}
+    def named(self, typed: str) -> F:
+        fighters = {fighter.name: fighter for fighter in self.fighters}
         return fighters.get(typed) or fighters[names.pick(typed, fighters)]
 
     def owned(self, args: str, things: Iterable[str]) -> tuple[str, str]:
@@ -348,10 +195,14 @@ class Bout(ABC, Generic[F]):
 
     def decide(self) -> bool:
         """End the fight if at most one side still stands."""
-        sides = {fighter.side for fighter in self.fighters if not fighter.out}
-        if len(sides) <= 1:
-            self.finish(sides.pop() if sides else None)
-        return self.over
+        side = None
+        for fighter in self.fighters:
+            if fighter.side != side and not fighter.out:
+                if side is not None:
+                    return False
+                side = fighter.side
+        self.finish(side)
+        return True
 
     def finish(self, side: int | None, otherwise: str = "draw") -> None:
         self.winners = [fighter for fighter in self.fighters if fighter.side == side and not fighter.left]

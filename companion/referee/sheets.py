@@ -6,9 +6,10 @@ from typing import Any
 
 from companion.referee import figures, names
 from companion.referee.figures import FORM_NAME, Figures
+from companion.referee.moves import Move
 from companion.referee.names import key
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.ruleset import Bout, Move
+from companion.referee.ruleset import Bout
 from companion.referee.table import Seat, Table
 from companion.referee.voice import Voice
 from parsers.events import Event

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from companion.referee import names
 from companion.referee.commands import Order
 from companion.referee.fight import Fight
+from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
+from companion.referee.moves import Entrant, Move, Setup
 from companion.referee.names import key
 from companion.referee.people import People
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout, Entrant, Fighter, Move, Setup
+from companion.referee.ruleset import Bout
 from companion.referee.terms import Terms
 from parsers.events import Event, Game
 
@@ -23,7 +27,7 @@ MOST_FIGHTERS = 100
 REACHABLE = 200  # finished fights that a host can still correct
 
 
-class Seat(NamedTuple):
+class Seat(Struct, frozen=True):
     fight: Fight
     number: int
 
@@ -34,7 +38,8 @@ class Seat(NamedTuple):
 
     @property
     def running(self) -> bool:
-        return self.fight.bout.winners is None and not self.fighter.left
+        bout = self.fight.bout
+        return bout.winners is None and not bout.fighters[self.number].left
 
 
 class Table:
@@ -50,7 +55,7 @@ class Table:
         self.host_line = -1  # where one of the roster's hosts last spoke or rolled
         self.adventures: dict[str, int] = {}  # by the person who called it; a roster host's is under ""
         self._seats: dict[str, list[Seat]] = {}  # by character, the latest last
-        self._expected: dict[str, Seat] = {}  # by a name as typed, until someone answers to it
+        self.expected: dict[str, Seat] = {}  # by a name as typed, until someone answers to it
         self._count = 0
         self._quiet = (0.0, 0.0)  # between these times no fight can be idle
 
@@ -69,7 +74,7 @@ class Table:
         for character in self.people.characters(person):
             if seat := self.seat(character):
                 seats.append(seat)
-                for copy in seat.fighter.copies:
+                for copy in seat.fight.bout.fighters[seat.number].copies:
                     seats.append(Seat(seat.fight, copy.seat))
         return seats if len(seats) < 2 else sorted(seats, key=lambda seat: (seat.fight.number, seat.number))
 
@@ -154,16 +159,14 @@ class Table:
 
     def expect(self, typed: str, seat: Seat) -> None:
         """A name was typed that nobody has used yet. Whoever turns out to bear it takes the seat."""
-        self._expected[key(typed)] = self._expected[key(names.without_realm(typed))] = seat
+        self.expected[key(typed)] = self.expected[key(names.without_realm(typed))] = seat
 
     def recognise(self, person: str) -> None:
-        if not self._expected:
-            return None
         name = self.people.spelling(person)
         if self.is_fighting(key(name)):
             return self._respell(name)
         for word in [key(name), *name.casefold().split()]:
-            if (seat := self._expected.pop(word, None)) and self._is_vacant(seat, exact=word == key(name)):
+            if (seat := self.expected.pop(word, None)) and self._is_vacant(seat, exact=word == key(name)):
                 return self.reseat(seat, name)
         return None
 
@@ -184,7 +187,7 @@ class Table:
 
     def _respell(self, name: str) -> None:
         """`bob` in a command becomes `Bob`, as the log has it."""
-        seat = self._expected.pop(key(name), None)
+        seat = self.expected.pop(key(name), None)
         if seat and seat == self.seat(key(name)) and seat.fighter.name != name and not seat.fighter.copies:
             seat.fight.rename(seat.number, name, None)
 

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import Struct, field
 
 from companion.referee.figures import Figures
-from companion.referee.ruleset import Bout, Words
+from companion.referee.moves import Words
+from companion.referee.ruleset import Bout
 
 
 class Character(Struct):

@@ -5,12 +5,14 @@ from typing import Any
 
 from companion.referee import lines
 from companion.referee.fight import Fight
+from companion.referee.fighter import Fighter
+from companion.referee.moves import Move
 from companion.referee.names import key
 from companion.referee.notices import Finding, Kind, Notice, Paste, Prompt, Ruling
 from companion.referee.prompts import prompt
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Fighter, Move, Owed
 from companion.referee.table import Table
+from companion.referee.wait import Owed
 from parsers.events import Event
 
 
@@ -37,12 +39,12 @@ class Voice:
         for finding in draft.findings:
             self.find(fight, finding.kind, finding.line, finding.who, finding.text)
         if rulings:
-            self.announce(fight, rulings)
+            self.announce(fight, rulings, by_round=True)
         elif self.live:
             said = [finding.text for finding in draft.findings] + draft.notes
             self.reply(fight, move.line, said, paste=bool(said) or move.verb not in ("roll", "say"))
 
-    def announce(self, fight: Fight, rulings: list[Ruling]) -> None:
+    def announce(self, fight: Fight, rulings: list[Ruling], by_round: bool = False) -> None:
         self.table.track(fight)
         if self.live and fight.bout.over and not fight.told_unwitnessed and (finding := self.unwitnessed(fight)):
             fight.told_unwitnessed = True
@@ -54,16 +56,14 @@ class Voice:
             return
         self.notices += rulings
         self._prompt(fight.last_line, after)
-        pasted = [s for ruling in rulings for s in (ruling.sentences if ruling.summary is None else ruling.summary)]
-        if summaries := [ruling.summary for ruling in rulings if ruling.summary]:
-            pasted = list(summaries[-1])
+        pasted = [sentence for ruling in rulings for sentence in ruling.sentences]
+        if fight.summary and by_round:
+            pasted = fight.summary()
         if pasted and self.table.is_owners(fight):
             self.notices.append(Paste(fight.number, lines.fit(pasted, game, after), fight.bout.over))
 
     def correct(self, fight: Fight, sentences: list[str], changed: Sequence[Ruling] = ()) -> None:
         """After a host's correction: one line with where things now stand, in place of each changed ruling."""
-        for ruling in changed:
-            ruling.parts = lines.fit(ruling.sentences, self.table.game)
         now = [sentence for ruling in changed for sentence in ruling.sentences] or fight.bout.status()
         self.announce(fight, [Ruling(fight.last_line, (*sentences, *now), sum(ruling.damage for ruling in changed))])
 

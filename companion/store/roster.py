@@ -6,8 +6,9 @@ from typing import Any
 
 from companion.referee import figures, names
 from companion.referee.figures import FORM_NAME, Figures
+from companion.referee.moves import Words
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout, Words
+from companion.referee.ruleset import Bout
 from companion.referee.terms import Character, Roster
 from companion.store import files
 from parsers.errors import BadInput, unknown

@@ -8,7 +8,8 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from companion.referee.ruleset import Bout, Words
+from companion.referee.moves import Words
+from companion.referee.ruleset import Bout
 from companion.store import files
 from parsers.errors import BadInput, unknown
 

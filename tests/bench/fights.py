@@ -13,21 +13,29 @@ from tests.program import ROLLREF
 EVENTS = 150_000
 
 
+OFTEN = {  # what players say, besides their rolls
+    "hits": ["!use nuke", "!use parry"],
+    "accuracy": ["!attack {}", "!use Fire {}"],
+    "statdice": ["!attack {}", "!use X {}", "!use Y", "!defend"],
+    "d20grid": ["!attack {} with X", "!attack {} with Y", "!reload"],
+}
+
+
 def write_log(log, rules):
-    chance, chat, written = Random(1), Chat(rules=rules, roster=autoplay.roster(rules)), []
-    chat(autoplay.declare(rules, chance))
-    for _ in range(EVENTS - 1):
-        fight = autoplay.latest_fight(chat)
-        if fight.bout.over:
-            chat(autoplay.declare(rules, chance))
-        elif chance.random() < 0.1:
-            fighter = chance.choice(fight.wait.awaited())
-            chat(f"{fighter.name.split()[0]}: {autoplay.action(fight, fighter, chance)}")
-        else:
+    chance, chat, written = Random(1), Chat(rules="", roster=autoplay.roster(rules)), []
+    for number in range(EVENTS):
+        fight = number and autoplay.latest_fight(chat)
+        if not fight or fight.bout.over:
+            chat(f"Max: !fight {rules} {chance.choice(autoplay.SIDES)}")
+        elif not fight.wait.asks and chance.random() > 0.1:
             chat(autoplay.as_asked(chat, chance))
-        written.append(chat.log)
-        chat.log = b"\n"
-    log.write_bytes(b"".join(written).replace(b"\n\n", b"\n"))
+        else:
+            fighter = chance.choice(fight.wait.awaited())
+            enemy = chance.choice(fight.bout.enemies(fighter) or fight.bout.fighters)
+            chat(f"{fighter.name}: {chance.choice(OFTEN[rules]).format(enemy.name)}")
+        written.append(chat.log.lstrip())
+        chat.log = b" "  # or each line would copy the whole log
+    log.write_bytes(b"".join(written))
     return chat.settings.roster
 
 

@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -81,7 +82,7 @@ def test_undo_restores_the_state_exactly(rules):
 
 VERBS = sorted({verb for rules in RULESETS.values() for verb in rules.VERBS})
 VERBS += ["fight", "sheet", "iam", "as", "join", "set", "rolled", "void", "skip", "allow", "status"]
-SCRAPS = ["Ann", "Bob", " ", " ", "vs", "=", ",", ".", "-", "0", "7", "99999999", "{x}", "%", "\x1b", "hp", "X", "with", "as", "(", ")", "/", "d", "A1", "mp", "at", "²", "٣", "nan"]
+SCRAPS = [" ", " ", *re.findall(r"\S+", "Ann Bob vs = , . - 0 7 99999999 {x} % \x1b hp X with as ( ) / d A1 ² ٣ nan")]
 SCRAPS += ["Strength:", "Weapons:", "1.", "Specials:"]
 
 

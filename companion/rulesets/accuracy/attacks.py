@@ -3,8 +3,10 @@
 from abc import ABC
 from functools import partial
 
+from companion.referee.moves import Dice, Entrant, Move, Setup
 from companion.referee.refusal import Refusal, illegal
-from companion.referee.ruleset import Ask, Bout, Dice, Entrant, Move, Owed, Setup
+from companion.referee.ruleset import Bout
+from companion.referee.wait import Ask, Owed
 from companion.rulesets.accuracy.brackets import Stated
 from companion.rulesets.accuracy.fighter import Attack, Cast, Combatant
 

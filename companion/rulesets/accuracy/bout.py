@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from companion.referee import names
 from companion.referee.commands import Command, split_with
+from companion.referee.moves import Dice, Move, Setup
 from companion.referee.refusal import Misworded, Refusal, illegal
-from companion.referee.ruleset import Ask, Dice, Move, Owed, Setup, Wait
+from companion.referee.wait import Ask, Owed, Wait
 from companion.rulesets.accuracy.attacks import D100
 from companion.rulesets.accuracy.fighter import Combatant
 from companion.rulesets.accuracy.flight import Flight

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from companion.referee import names
+from companion.referee.fighter import Fighter
+from companion.referee.moves import Dice, Entrant, Move
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Dice, Entrant, Fighter, Move
 from companion.rulesets.accuracy.brackets import Stated
 from companion.rulesets.accuracy.sheet import Sheet, Weapon, dice_in
 

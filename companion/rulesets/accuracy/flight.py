@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from companion.referee.ruleset import Dice, Move
+from companion.referee.moves import Dice, Move
 from companion.rulesets.accuracy.fighter import Combatant
 
 PENALTY = 2  # Speed, for each earlier attempt that day

@@ -4,7 +4,7 @@ import re
 from abc import ABC
 
 from companion.referee import names
-from companion.referee.ruleset import Backdate
+from companion.referee.moves import Backdate
 from companion.rulesets.accuracy import brackets
 from companion.rulesets.accuracy.attacks import Attacks
 from companion.rulesets.accuracy.brackets import Stated
@@ -105,9 +105,9 @@ class Hearing(Attacks, ABC):
         """A known spell, highlighted or in brackets."""
         if not fighter.spells:
             return None
-        marked = " / ".join([*brackets.highlights(text), brackets.bracketed(text)])
-        if any(stated.figure != "cost" and stated.figure != "mp" for stated in brackets.read(text)):
-            marked = " / ".join(brackets.highlights(text))  # "+2 for Fire Rune" casts nothing
+        marked = " / ".join(brackets.highlights(text))
+        if all(stated.figure in ("cost", "mp") for stated in brackets.read(text)):  # "+2 for Fire Rune" casts nothing
+            marked += f" / {brackets.bracketed(text)}"
         longest_first = sorted(fighter.spells.values(), key=len, reverse=True)
         return next((name for name in longest_first if re.search(rf"(?i)\b{re.escape(name)}\b", marked)), None)
 

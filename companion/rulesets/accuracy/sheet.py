@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from companion.referee.figures import Bonus, Count, Figures, Positive
+from companion.referee.moves import Dice
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Dice
 
 DICE = r"\b([1-9][0-9]?)?d([1-9][0-9]{0,4})\b"
 

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from companion.referee import names
 from companion.referee.commands import Command, split_with
+from companion.referee.moves import Dice, Move
 from companion.referee.refusal import Misworded, Refusal, illegal
-from companion.referee.ruleset import Ask, Dice, Move, Owed, Wait
+from companion.referee.wait import Ask, Owed, Wait
 from companion.rulesets.d20grid import posts
 from companion.rulesets.d20grid.grid import Square, square
 from companion.rulesets.d20grid.sheet import Edge, Map, Options, Sheet, Weapon
@@ -192,7 +193,9 @@ class D20Grid(Turns):
         turn = self._turn_for(unit)
         name = self._weapon(unit, with_what, list(unit.sheet.weapons))
         weapon = unit.sheet.weapons[name]
-        aim = square(typed) if unit.at and not names.match(typed, (f.name for f in self.fighters)) else None
+        aim = square(typed) if unit.at else None
+        if aim and names.match(typed, (fighter.name for fighter in self.fighters)):
+            aim = None  # a unit called R2
         target = None if aim else self.target(unit, typed)
         aim = target.at if target else aim
         if unit.ammo(name) == 0:

@@ -1,6 +1,6 @@
 """The attack and defence posts, filled in."""
 
-from companion.referee.ruleset import Words
+from companion.referee.moves import Words
 from companion.rulesets.d20grid.unit import Answer, Turn, Unit
 
 

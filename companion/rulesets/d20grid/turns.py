@@ -2,12 +2,14 @@
 
 from abc import ABC
 from collections import Counter
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from companion.referee import names
+from companion.referee.moves import Entrant, Move, Setup
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout, Entrant, Move, Setup
+from companion.referee.ruleset import Bout
 from companion.rulesets.d20grid.grid import Ground
 from companion.rulesets.d20grid.maps import MAPS
 from companion.rulesets.d20grid.sheet import Edge, Options
@@ -39,7 +41,7 @@ class Turns(Bout[Unit], ABC):
     def settle(self) -> None:
         turn = self.turn
         if turn:
-            for shot in turn.shots:
+            for shot in filter(attrgetter("waiting"), turn.shots):
                 shot.waiting = [unit for unit in shot.waiting if unit.standing and turn.unit.standing]
         if self.decide():
             return

@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from companion.referee.fighter import Fighter
+from companion.referee.moves import Entrant, Move
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Entrant, Fighter, Move
 from companion.rulesets.d20grid.grid import Square, square
 from companion.rulesets.d20grid.sheet import PILOTS, Edge, Options, Sheet, Weapon
 

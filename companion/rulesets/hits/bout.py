@@ -1,12 +1,15 @@
 """A fight under `hits`."""
 
 from functools import partial
+from operator import attrgetter
 from typing import ClassVar
 
 from companion.referee import names
 from companion.referee.commands import Command, split_with
+from companion.referee.moves import Backdate, Dice, Entrant, Move, NeedsHost, Setup
 from companion.referee.refusal import Misworded, Refusal, illegal
-from companion.referee.ruleset import Backdate, Bout, Dice, Entrant, Move, NeedsHost, Owed, Setup, Wait
+from companion.referee.ruleset import Bout
+from companion.referee.wait import Owed, Wait
 from companion.rulesets.hits.rounds import CRITICAL, FUMBLE, Exchange, hits_dealt, pairings
 from companion.rulesets.hits.sheet import ABILITIES, MOST_HITS, Hitter, Sheet
 
@@ -27,6 +30,8 @@ class Hits(Bout[Hitter]):
             raise Refusal("still_down", names=", ".join(fighter.name for fighter in self.fighters if fighter.out))
         self.exchanges: list[Exchange] = []  # of this round
         self.previous: list[Exchange] = []
+        self.owed: list[Owed] = []
+        self.rolled: list[Hitter] = []
         self.begun = False  # pairings stand from the round's first roll
 
     def enlist(self, entrant: Entrant, seat: int) -> Hitter:
@@ -43,73 +48,68 @@ class Hits(Bout[Hitter]):
     # Rounds
 
     def wait(self) -> Wait:
-        several = len(self.exchanges) > 1
-        rolls = [
-            Owed(
-                fighter,
-                D100,
-                partial(self._rolled, exchange, fighter),
-                against=exchange.other(fighter) if several else None,
-            )
-            for exchange in self.exchanges
-            for fighter in exchange.pair
-            if fighter not in exchange.rolls
-        ]
-        if len(rolls) > 1:
-            rolls.sort(key=lambda owed: owed.fighter.seat)
-        return Wait(rolls, rolled=[fighter for exchange in self.exchanges for fighter in exchange.rolls])
+        return Wait(self.owed, (), self.rolled)
+
+    def _pair(self) -> None:
+        self.exchanges = pairings([fighter for fighter in self.fighters if fighter.standing])
+        self.rolled, self.owed, several = [], [], len(self.exchanges) > 1
+        for exchange in self.exchanges:
+            for fighter, other in (exchange.pair, exchange.pair[::-1]):
+                pay = partial(self._rolled, exchange, fighter)
+                exchange.owed[fighter] = Owed(fighter, D100, pay, "", other if several else None)
+            self.owed += exchange.owed.values()
+        self.owed.sort(key=attrgetter("fighter.seat"))
+        for fighter in self.fighters:
+            fighter.defending = self.round in fighter.defends_in
 
     def settle(self) -> None:
-        if self.begun and not all(exchange.ruled_by for exchange in self.exchanges):
+        if self.begun and self.owed:
             return
-        round_over, said = self.begun, len(self.draft.sentences)
-        summary = self._summary(self.exchanges) if round_over and len(self.exchanges) > 1 else None
+        round_over, number, said = self.begun, self.round, len(self.draft.sentences)
         if round_over:
             self.previous, self.exchanges, self.begun = self.exchanges, [], False
         if self.decide():
             self._after_the_fight()
         else:
             self.round += round_over
-            self.exchanges = pairings([fighter for fighter in self.fighters if not fighter.out])
-            for fighter in self.fighters:
-                fighter.defending = self.round in fighter.defends_in
-        if summary:
-            self.draft.summary = summary + self.draft.sentences[said:]
+            self._pair()
+        if round_over and len(self.previous) > 1:
+            self.draft.summary = partial(self._summary, self.previous, number, self.draft.sentences[said:])
 
     def skip(self, fighters: list[Hitter]) -> None:
         self.exchanges = [e for e in self.exchanges if e.ruled_by or not any(f in fighters for f in e.pair)]
+        self.owed = [owed for owed in self.owed if any(owed in e.owed.values() for e in self.exchanges)]
+        self.rolled = [fighter for exchange in self.exchanges for fighter in exchange.rolls]
         self.begun |= not all(fighter.left for fighter in fighters)
 
     def _rolled(self, exchange: Exchange, fighter: Hitter, roll: Move) -> None:
         self.begun = True
         exchange.rolls[fighter] = roll
+        self.owed.remove(exchange.owed.pop(fighter))
+        self.rolled.append(fighter)
         if len(exchange.rolls) == 2:
             self._rule(exchange)
 
     def _rule(self, exchange: Exchange) -> None:
         one, other = exchange.pair
-        rolled = {fighter: exchange.rolls[fighter].total for fighter in exchange.pair}
-        exchange.ruled_by, self.draft.rolls = self.move, list(exchange.rolls.values())
-        fields = {"one": one.name, "roll": rolled[one], "other": other.name, "against": rolled[other]}
-        self.say("exchange", **fields)
-        if rolled[one] == rolled[other]:
+        self.draft.rolls = rolls = [exchange.rolls[one], exchange.rolls[other]]
+        roll, against, exchange.ruled_by = rolls[0].total, rolls[1].total, self.move
+        exchange.rolled = self.word("exchange", one=one.name, roll=roll, other=other.name, against=against)
+        self.draft.sentences.append(exchange.rolled)
+        if roll == against:
             self.say("tie")
         else:
-            winner = exchange.winner = one if rolled[one] > rolled[other] else other
-            loser = exchange.loser = exchange.other(winner)
+            winner, loser = exchange.winner, exchange.loser = (one, other) if roll > against else (other, one)
             exchange.disarmed = winner.defending
-            self._strike(winner, loser, rolled[winner])
-        for fighter in exchange.pair:
-            if rolled[fighter] <= FUMBLE:
+            self._strike(winner, loser, max(roll, against))
+            exchange.hits = self.draft.damage
+        for fighter, rolled in ((one, roll), (other, against)):
+            if rolled <= FUMBLE:
                 fighter.defends_in.add(self.round + 1)
-                if not fighter.out and self.enemies(fighter):
+                if fighter.standing and self.enemies(fighter):
                     self.say("fumble", name=fighter.name)
         if len(self.exchanges) > 1:
-            self.draft.summary = []
-            hurt = exchange.loser.name if exchange.loser else ""
-            exchange.brief = self.word(
-                "brief_hit" if self.draft.damage else "brief", name=hurt, hits=self.draft.damage, **fields
-            )
+            self.draft.summary = list
 
     def _strike(self, winner: Hitter, loser: Hitter, roll: int) -> None:
         if winner.defending:
@@ -125,15 +125,17 @@ class Hits(Bout[Hitter]):
         loser.hurt(self.draft.damage)
         return self.say("takes", name=loser.name, hits=self.draft.damage, health=loser.health)
 
-    def _summary(self, exchanges: list[Exchange]) -> list[str]:
-        hurt = [fighter for fighter in self.fighters if fighter.lost and not fighter.left]
-        fumbled = [f.name for f in self.fighters if self.round + 1 in f.defends_in and not f.out and self.enemies(f)]
-        return [
-            self.word("round", number=self.round),
-            *(exchange.brief for exchange in exchanges if exchange.brief),
-            *[self.word("left", health=", ".join(f"{f.name} {f.health}" for f in hurt))] * bool(hurt),
-            *[self.word("fumbles", names=", ".join(fumbled))] * bool(fumbled),
-        ]
+    def _summary(self, exchanges: list[Exchange], number: int, ending: list[str]) -> list[str]:
+        said = [self.word("round", number=number)]
+        for exchange in exchanges:
+            hurt = exchange.loser.name if exchange.loser else ""
+            brief = "brief_hit" if exchange.hits else "brief"
+            said.append(self.word(brief, rolled=exchange.rolled.rstrip("."), name=hurt, hits=exchange.hits))
+        if health := [f"{fighter.name} {fighter.health}" for fighter in self.fighters if fighter.lost]:
+            said.append(self.word("left", health=", ".join(health)))
+        if fumbled := [fighter.name for fighter in self.fighters if fighter.defending and fighter.standing]:
+            said.append(self.word("fumbles", names=", ".join(fumbled)))
+        return said + ending
 
     def _after_the_fight(self) -> None:
         for fighter in self.fighters:

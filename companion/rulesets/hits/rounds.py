@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from companion.referee.ruleset import Move
+from companion.referee.moves import Move
+from companion.referee.wait import Owed
 from companion.rulesets.hits.sheet import Hitter
 
 CRITICAL = 90  # and above
@@ -13,12 +14,14 @@ FUMBLE = 10  # and below
 @dataclass(slots=True, eq=False)
 class Exchange:
     pair: tuple[Hitter, Hitter]  # in listed order
+    owed: dict[Hitter, Owed] = field(default_factory=dict)
     rolls: dict[Hitter, Move] = field(default_factory=dict)
     ruled_by: Move | None = None
     winner: Hitter | None = None
     loser: Hitter | None = None
     disarmed: bool = False  # the winner was only defending
-    brief: str = ""  # for the round's summary
+    rolled: str = ""  # in words
+    hits: int = 0
 
     def other(self, fighter: Hitter) -> Hitter:
         return self.pair[fighter is self.pair[0]]
@@ -30,6 +33,8 @@ def hits_dealt(roll: int, ability: bool) -> int:
 
 def pairings(standing: list[Hitter]) -> list[Exchange]:
     """The larger side is dealt out over the smaller in listed order, except where a pairing is pinned."""
+    if len(standing) == 2:
+        return [Exchange((standing[0], standing[1]))]
     first, second = [f for f in standing if f.side == 0], [f for f in standing if f.side == 1]
     many, few = (first, second) if len(first) >= len(second) else (second, first)
     pins = {f.pinned: f for f in reversed(few) if f.pinned in many} | {f: f.pinned for f in many if f.pinned in few}

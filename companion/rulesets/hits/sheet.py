@@ -6,9 +6,10 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from msgspec import field
 from msgspec.structs import replace
 
+from companion.referee.fighter import Fighter
 from companion.referee.figures import LARGEST, Figures, Positive
+from companion.referee.moves import Entrant
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Entrant, Fighter
 
 MOST_HITS = 12
 ABILITIES = {"mage": "nuke", "rogue": "backstab", "fighter": "parry", "healer": "heal"}

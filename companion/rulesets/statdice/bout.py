@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from companion.referee import names
 from companion.referee.commands import Command, split_with
+from companion.referee.moves import Backdate, Dice, Move, Setup
 from companion.referee.refusal import Misworded, Refusal, illegal
-from companion.referee.ruleset import Ask, Backdate, Dice, Move, Owed, Setup, Wait
+from companion.referee.wait import Ask, Owed, Wait
 from companion.rulesets.statdice import modes, sheet
 from companion.rulesets.statdice.blows import ELEMENTS, Blow, scaled, takes_hold, undefended
 from companion.rulesets.statdice.fighter import Boost, Duellist

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
+from companion.referee.fighter import Fighter
+from companion.referee.moves import Entrant
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Entrant, Fighter
 from companion.rulesets.statdice.blows import scaled
 from companion.rulesets.statdice.levels import Progress
 from companion.rulesets.statdice.sheet import Sheet, Stat

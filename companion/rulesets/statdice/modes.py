@@ -6,8 +6,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from companion.referee.figures import Count, Figures, Positive
+from companion.referee.moves import Entrant, Setup
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Entrant, Setup
 
 MOST_FIGHTERS = 6
 MOST_HEROES = 2  # against an army

@@ -3,7 +3,8 @@
 from abc import ABC
 from collections import Counter
 
-from companion.referee.ruleset import Bout, Entrant, Move, Setup
+from companion.referee.moves import Entrant, Move, Setup
+from companion.referee.ruleset import Bout
 from companion.rulesets.statdice import levels, modes
 from companion.rulesets.statdice.fighter import Duellist
 
@@ -28,7 +29,7 @@ class Turns(Bout[Duellist], ABC):
     def enlist(self, entrant: Entrant, seat: int) -> Duellist:
         modes.check_room(self.options, [*(fighter.side for fighter in self.fighters), entrant.side])
         fighter = Duellist(entrant, seat, modes.revives(self.options))
-        fighter.first_round = self.round + (self._place >= 0)
+        fighter.first_round = self.round + (self.actor is not None)
         fighter.soldier = fighter.in_reserve = self.options.mode == "dynasty" and entrant.side == 1
         fighter.shown = not fighter.soldier
         return fighter
@@ -42,12 +43,12 @@ class Turns(Bout[Duellist], ABC):
                 actor.end_turn()
             self._place += 1
             if self._place == len(self.fighters):
-                if self.round >= (self.options.rounds or self.round + 1):
-                    self.actor = None
+                self.actor, self._place, self.round = None, -1, self.round + 1
+                if self.round - 1 == self.options.rounds:
                     self.time_up()
                     return
-                self._place, self.round = 0, self.round + 1
-            self._begin_turn(self.fighters[self._place])
+            else:
+                self._begin_turn(self.fighters[self._place])
 
     def _begin_turn(self, fighter: Duellist) -> None:
         self.actor = None
