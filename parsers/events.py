@@ -22,6 +22,7 @@ class Roll(Event, gc=False):
     high: int
     total: int
     verifiable: bool
+    count: int = 1  # of dice
 
 
 class Chat(Event, gc=False):

@@ -3,6 +3,7 @@
 from operator import itemgetter
 
 from msgspec import Struct
+from msgspec.structs import astuple
 from regex import Pattern
 
 from parsers.events import Channel
@@ -20,11 +21,14 @@ class Fields(Struct, gc=False):
     who: str | None  # None: the log's owner
     realm: str | None
     text: str | None
-    value: str | None  # one die
-    dice: str | None  # several, with spaces between
+    value: str | None  # one die, or the sum of `count` dice
+    dice: str | None  # several, with anything between
     count: str | None
     low: str | None
     high: str | None
+    bonus: str | None  # that the value includes
+    forgeable: str | None  # if this group takes part, the roll could have been typed
+    html: str | None  # in place of the text
     # The whole line, under the channel whose pattern it matched:
     emote: str | None
     group: str | None
@@ -46,16 +50,17 @@ class Fields(Struct, gc=False):
         )
 
     def __or__(self, other: "Fields") -> "Fields":
-        return Fields(*[getattr(self, name) or getattr(other, name) for name in self.__struct_fields__])
+        return Fields(*[b if a is None else a for a, b in zip(astuple(self), astuple(other), strict=True)])
 
 
 class LinePattern:
     """Quicker than `groupdict`, which every line of a fight would pay for."""
 
-    def __init__(self, pattern: Pattern[str]) -> None:
+    def __init__(self, pattern: Pattern[str], timeout: float | None) -> None:
+        self._timeout = timeout
         self._match = pattern.fullmatch
         self._in_order = itemgetter(*[pattern.groupindex.get(name, 0) - 1 for name in Fields.__struct_fields__])
 
     def read(self, line: str) -> Fields | None:
-        match = self._match(line, None, None, False)  # handing over the GIL costs more than the match
+        match = self._match(line, None, None, False, False, self._timeout)  # keeping the GIL is quicker
         return Fields(*self._in_order(match.groups() + _ABSENT)) if match else None

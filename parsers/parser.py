@@ -1,6 +1,11 @@
 """Turns one line of a known game into an event."""
 
+import html
+import re
+from collections import deque
 from functools import cached_property
+
+import regex
 
 from parsers.clock import Clock
 from parsers.events import MARK, Chat, Event, Forgery, Owner, Roll
@@ -8,8 +13,12 @@ from parsers.fields import Fields, LinePattern
 from parsers.namesakes import Namesakes
 from parsers.profile import Profile, RollForm
 
+_DIGITS, _TAG = re.compile("[0-9]{1,10}"), re.compile("<[^<>]*>")
+
 UNNAMED_OWNER = "You"
 REALM_SAMPLE = 2000  # lines at the top of a log that show whether its chat names carry realms
+ANSWERED_WITHIN = 120  # seconds, by a bot
+_ANY_SPEAKER = r"<?\w+[:>]\s*"
 SECOND_LINE_WITHIN = 3  # lines: a log that was saved again may have gained blank ones
 
 
@@ -31,7 +40,12 @@ class RollPatterns:
     @cached_property
     def as_text(self) -> LinePattern:
         profile, wording = self._profile, "|".join(filter(None, [self.form.pattern, self.form.second_line]))
-        return LinePattern(profile.compile(f"(?:{profile.stamp})?(?:{profile.roll_prefix})?(?:{wording})"))
+        speaker = _ANY_SPEAKER if self.form.by == "bot" else profile.roll_prefix
+        return profile.pattern(f"(?:{profile.stamp})?(?:{speaker})?(?:{wording})")
+
+    @cached_property
+    def from_bot(self) -> LinePattern:
+        return self._profile.pattern(self.form.pattern)
 
 
 class Parser:
@@ -44,15 +58,24 @@ class Parser:
         self._namesakes = Namesakes()
         self._first_half: tuple[int, Fields] | None = None
         self._realm_votes = 0
+        self._askers: deque[tuple[str, float]] = deque(maxlen=10)
+        self._hidden = regex.compile(profile.hidden) if profile.hidden else None
+        self._ask = profile.pattern(profile.ask) if profile.ask else None
+
+    def go_on_from(self, earlier: "Parser", keep_owner: bool) -> None:
+        """The same story goes on in another file."""
+        self.clock, self._namesakes, self._askers = earlier.clock, earlier._namesakes, earlier._askers
+        self._first_half = earlier._first_half and (1, earlier._first_half[1])
+        self.owner = earlier.owner if keep_owner else self.owner
 
     def parse(self, number: int, line: str) -> Event | None:
-        line, resembles = line.strip(), []
+        line, resembles = self._visible(line), []
         for literal, patterns in self._rolls:
             if literal not in line:
                 continue
             resembles.append(patterns)
             form = patterns.form
-            if not form.typed and (fields := patterns.line.read(line)):
+            if form.by == "game" and (fields := patterns.line.read(line)):
                 if not form.second_line:
                     return self._roll(number, fields, form)
                 self._first_half = number, fields
@@ -69,14 +92,19 @@ class Parser:
 
     def speaker(self, line: str) -> str | None:
         """Who said this nearby. Unlike `parse`, it leaves the clock alone."""
-        fields = self._chat_line.read(line.strip())
+        fields = self._chat_line.read(self._visible(line))
         if fields and fields.who and not fields.public:
             return self._who(fields, self.clock.at)
         return None
 
+    def _visible(self, line: str) -> str:
+        return (self._hidden.sub("", line, timeout=self.profile.timeout) if self._hidden else line).rstrip()
+
     @cached_property
     def _chat_line(self) -> LinePattern:
-        return self.profile.line("|".join(f"(?P<{form.channel}>{form.pattern})" for form in self.profile.chat))
+        return self.profile.line(
+            "|".join(f"(?P<{form.channel}>{form.pattern})" for form in self.profile.chat) or "(?!)"
+        )
 
     @cached_property
     def _owner_line(self) -> LinePattern | None:
@@ -89,18 +117,25 @@ class Parser:
 
     def _roll(self, number: int, fields: Fields, form: RollForm) -> Roll | None:
         time, at = self.clock.read(number, fields)
-        if fields.dice:
-            dice = tuple(map(int, fields.dice.split()))
-            if len(dice) != int(fields.count or len(dice)):
-                return None
-        else:
-            dice = (int(fields.value or 0),)
-        low, high = (int(fields.low or 1), int(fields.high)) if fields.high else form.unstated
-        verifiable = not form.typed and (self._realm_votes > 0 or not self.needs_lines)
-        return Roll(number, time, at, self._who(fields, at), dice, low, high, sum(dice), verifiable)
+        try:
+            if fields.dice:
+                dice = tuple(map(int, _DIGITS.findall(fields.dice)))
+                count, total = len(dice), sum(dice)
+                if count != int(fields.count or count):
+                    return None
+            else:
+                count, total = int(fields.count or 1), int(fields.value or "") - int(fields.bonus or 0)
+                dice = (total,) * (count == 1)
+            low, high = (int(fields.low or 1), int(fields.high)) if fields.high else form.unstated
+        except ValueError:  # a user's pattern can capture anything
+            return None
+        proven = self._realm_votes > 0 or not self.needs_lines
+        verifiable = proven and form.by != "roller" and fields.forgeable is None
+        return Roll(number, time, at, self._who(fields, at), dice, low, high, total, verifiable, count)
 
     def _chat(self, number: int, fields: Fields, resembles: list[RollPatterns]) -> Event | None:
-        channel, text = fields.channel, fields.text or ""
+        channel = fields.channel
+        text = html.unescape(_TAG.sub(" ", fields.html)).strip() if fields.html else fields.text or ""
         for escape, character in self.profile.escapes.items():
             text = text.replace(escape, character)
         if number <= self.needs_lines and channel != "emote":
@@ -108,10 +143,28 @@ class Parser:
         time, at = self.clock.read(number, fields)
         afar = channel in ("public", "whisper")  # such a voice takes nobody's name
         who = (fields.who or self.owner or UNNAMED_OWNER) if afar else self._who(fields, at)
+        if who in self.profile.bots:
+            return self._answer(number, fields, text, resembles) if channel != "emote" else None
+        if self._ask and self._ask.read(text):
+            self._askers.append((who, at))
         for patterns in resembles if MARK not in text else ():
             roll = patterns.as_text.read(text) or (channel == "emote" and patterns.as_text.read(f"{fields.who} {text}"))
-            if roll and not patterns.form.typed:
+            if roll and patterns.form.by != "roller":
                 return Forgery(number, time, at, who, channel, text)
             if roll and channel != "whisper":
                 return self._roll(number, fields | roll, patterns.form)
         return Chat(number, time, at, who, channel, text)
+
+    def _answer(self, number: int, said: Fields, text: str, resembles: list[RollPatterns]) -> Roll | None:
+        """A bot's roll. One that names nobody is for whoever asked last."""
+        for patterns in resembles:
+            if patterns.form.by == "bot" and (roll := patterns.from_bot.read(text)):
+                waiting = [asker for asker in self._askers if abs(self.clock.at - asker[1]) <= ANSWERED_WITHIN]
+                named = next((asker for asker in waiting if asker[0] == roll.who), None)
+                if roll.who is None and waiting:
+                    named, roll.who = waiting[-1], waiting[-1][0]
+                    roll.forgeable = "" if len({who for who, _ in waiting}) > 1 else None  # it may be the other's
+                if named:
+                    self._askers.remove(named)
+                return self._roll(number, roll | said, patterns.form) if roll.who else None
+        return None

@@ -1,24 +1,22 @@
-"""A game's profile: its TOML file, and the patterns that the file describes."""
+"""A game's profile: what its TOML file holds, and the patterns made from that."""
 
-import tomllib
-from functools import cache, cached_property
-from importlib.resources import files
-from typing import Any
+from functools import cached_property
+from typing import Annotated, Any, Literal
 
-import msgspec
 import regex
-from msgspec import Struct
+from msgspec import Meta, Struct, field
 
-from parsers.errors import unknown
 from parsers.events import Channel, Game
 from parsers.fields import LinePattern
 
+TIMEOUT = 0.25  # seconds that a user's pattern may spend on a line
+
 
 class RollForm(Struct, forbid_unknown_fields=True):
-    literal: str  # in every such line and in few others: only lines that hold it are matched
+    literal: Annotated[str, Meta(min_length=1)]  # in every such line and few others: only those are matched
     pattern: str
     second_line: str = ""
-    typed: bool = False  # logged as the roller's own chat
+    by: Literal["game", "bot", "roller"] = "game"  # the last two speak it as chat
     unstated: tuple[int, int] = (1, 100)  # the range of a line that gives none
 
 
@@ -33,46 +31,48 @@ class OwnerForm(Struct, forbid_unknown_fields=True):
     pattern: str = ""
 
 
-class Profile(Struct, dict=True, forbid_unknown_fields=True):
+class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
     name: str
     title: str
-    evidence: str
-    game: Game
-    stamp: str  # how every line starts
-    roll: list[RollForm]
-    chat: list[ChatForm]
-    examples: list[dict[str, Any]]
-    near_misses: list[str]
-    parts: dict[str, str] = {}  # what {name} stands for in a pattern
+    mark: str  # the start of a line that no other game writes
+    game: Game = field(default_factory=lambda: Game(255, "/roll {sides}"))
+    evidence: str = "Your own profile."
+    turn_on: str = ""
+    typed_rolls: str = "Not known."  # whether one can pass for a real roll
+    logs: list[str] = []
+    one_story: bool = False  # the files in a log's folder continue one another
+    stamp: str = ""  # how every line starts
     roll_prefix: str = ""  # between the stamp and the wording of a roll
     end: str = ""
+    roll: list[RollForm] = []
+    chat: list[ChatForm] = []
+    bots: list[str] = []
+    ask: str = ""  # chat that asks a bot for a roll
+    ask_literals: list[str] = []
+    owner: OwnerForm = field(default_factory=OwnerForm)
     encoding: str = "utf-8"
+    line_break: str = ""  # where it is not a line end
+    hidden: str = ""  # codes to take out of a line before it is matched
     escapes: dict[str, str] = {}
-    owner: OwnerForm = msgspec.field(default_factory=OwnerForm)
-    stamp_optional: bool = False
     realms_prove_rolls: bool = False  # an emote passes for a roll unless chat names carry a realm
     home_realm: str = ""  # set where a name with no realm is a different person from the same name with one
+    plain_chat: bool = False  # a file that is mostly this game's chat is its log, with no mark
+    examples: list[dict[str, Any]] = []
+    near_misses: list[str] = []
+    parts: dict[str, str] = {}  # what {name} stands for in a pattern
+    extends: list[str] = []
+    file: str = ""  # a user's
 
-    def compile(self, pattern: str) -> regex.Pattern[str]:
-        for name, part in self.parts.items():
-            pattern = pattern.replace(f"{{{name}}}", part)
-        return regex.compile(pattern)
+    @property
+    def timeout(self) -> float | None:
+        return TIMEOUT if self.file else None
+
+    def pattern(self, whole: str) -> LinePattern:
+        return LinePattern(regex.compile(whole), self.timeout)
 
     def line(self, body: str) -> LinePattern:
-        return LinePattern(self.compile(f"{self.stamp}(?:{body}){self.end}"))
+        return self.pattern(f"(?:{self.stamp})(?:{body})(?:{self.end})")
 
     @cached_property
-    def start(self) -> regex.Pattern[str]:
-        return self.compile(self.stamp)
-
-
-def names() -> list[str]:
-    return sorted(f.name.removesuffix(".toml") for f in files("profiles").iterdir() if f.name.endswith(".toml"))
-
-
-@cache
-def load(name: str) -> Profile:
-    if name.lower() not in names():
-        raise unknown("game", name, names())
-    text = files("profiles").joinpath(f"{name.lower()}.toml").read_text("utf-8")
-    return msgspec.convert({"name": name.lower(), **tomllib.loads(text)}, Profile)
+    def marks(self) -> regex.Pattern[str]:
+        return regex.compile(f"^(?:{self.mark})", regex.MULTILINE)

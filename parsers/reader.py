@@ -2,80 +2,157 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
-from io import IncrementalNewlineDecoder
 from pathlib import Path
+from typing import Protocol
 
-from parsers import profile as profiles
+import regex
+from msgspec import Struct, field
+from msgspec.structs import replace
+
 from parsers.clock import Clock
 from parsers.detect import HEAD, detect
 from parsers.errors import BadInput
 from parsers.events import MARK, Event
+from parsers.games import Games
 from parsers.parser import Parser
 from parsers.profile import Profile
-from parsers.scan import Scanner
+from parsers.recode import Recoder
+from parsers.scan import LONGEST_LINE, Scanner
 
 
-class UnknownGame(BadInput):
-    def __init__(self, log: Path) -> None:
-        super().__init__(
-            f"{log}: this does not look like the chat log of a game that rollref knows. "
-            f"If it is one, name it with --profile ({', '.join(profiles.names())})."
-        )
+class Reading(Struct):
+    """How to read logs. With a `prefix`, commands and rulings are found too, and not only rolls."""
+
+    games: Games = field(default_factory=Games)
+    given: Profile | None = None
+    owner: str | None = None
+    bot: str = ""
+    prefix: str | None = None
+    finished: bool = True  # a live log must go on past a line that a pattern is too slow on
 
 
 class Reader:
-    """Gives every roll and forgery. With a `prefix` it also gives commands and rulings, and all chat on demand."""
-
-    def __init__(self, log: Path, head: bytes, given: Profile | None, owner: str | None, prefix: str | None) -> None:
-        found = detect(head[:HEAD], given)
-        if found is None:
-            raise UnknownGame(log)
-        self.profile, encoding = found
-        if given and given is not self.profile:
-            raise BadInput(f"{log}: this is a log of {self.profile.name}, not {given.name}. Leave out --profile.")
-        self.all_chat = False
-        named = self.profile.owner.file and self.profile.compile(self.profile.owner.file).fullmatch(log.name)
-        self._clock = Clock(date.today())
-        self._parser = Parser(self.profile, self._clock, named["who"] if named else owner)
-        self._decoder = None
-        if encoding != "utf-8" or (b"\r" in head[:-1] and b"\n" not in head):
-            self._decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
-        literals = [form.literal for form in self.profile.roll] + [self.profile.owner.literal, MARK if prefix else ""]
-        cue = re.compile(re.escape(prefix.encode()) + b"[A-Za-z]") if prefix else None
-        self._scanner = Scanner((literal.encode() for literal in literals if literal), cue)
-        self._scanner.every_line = self._parser.needs_lines > 0
+    def __init__(self, log: Path, reading: Reading, earlier: "Reader | None" = None) -> None:
+        self.log = log
+        self.all_chat = False  # set it between events: it holds from the next line, however the log was cut up
+        self.puzzle = ""  # why the log cannot be read, or not all of it
+        self.parser: Parser | None = None  # until the log shows its game
+        self._reading = reading
+        self._earlier: Parser | None = (earlier.parser or earlier._earlier) if earlier else None
+        self._head = b""
+        self._scanner = Scanner([])
+        self._recoder: Recoder | None = None
 
     @property
-    def owner(self) -> str | None:
-        return self._parser.owner
+    def skipped_lines(self) -> int:
+        return self._scanner.skipped
+
+    @property
+    def skipped(self) -> str:
+        """In words, if any line was."""
+        count = self._scanner.skipped
+        return f"{self.log}: skipped {count} line{'s' * (count > 1)} of over {LONGEST_LINE // 1024} KiB." * bool(count)
 
     def read(self, data: bytes, written: date) -> Iterator[Event]:
-        """Set `all_chat` between events: it holds from the next line, however the log was cut into pieces."""
-        self._clock.written = written
-        if self._decoder:
-            data = self._decoder.decode(data).encode()
-        scanner, parser = self._scanner, self._parser
-        scanner.every_line |= self.all_chat
-        for number, line in scanner.feed(data):
-            if event := parser.parse(number, _text(line)):
-                yield event
-            scanner.every_line = self.all_chat or number < parser.needs_lines
+        if self._recoder is None:
+            data, self._head = self._head + data, (self._head + data)[-HEAD:]
+            if not self._recognise(data[: max(map(data.rfind, (b"\n", b"\r", b"<BR>"))) + 1], data):
+                return iter(())
+        assert self._recoder and self.parser
+        self.parser.clock.written = written
+        return self._events(self._recoder.recode(data))
 
     def finish(self, written: date) -> Iterator[Event]:
         """The last line of a finished file counts without its line end."""
-        self._decoder = None
-        return self.read(b"\n", written)
+        if self._recoder is None and self._recognise(head := self._head, head):
+            yield from self.read(head, written)
+        if self._recoder:
+            yield from self._events(self._recoder.rest() + b"\n")
+
+    def abandon(self, written: date) -> Iterator[Event]:
+        """As `finish`, for a file that was cut off: a last line that ends in a digit may have lost the next one."""
+        return iter(()) if self._scanner.unfinished[-1:].isdigit() else self.finish(written)
 
     def speakers(self) -> Iterator[str]:
         """Who spoke just before the latest event, in lines that the scan passed over."""
-        return filter(None, (self._parser.speaker(_text(line)) for line in self._scanner.look_back()))
+        assert self.parser
+        return filter(None, map(self.parser.speaker, map(_text, self._scanner.look_back())))
+
+    def _events(self, data: bytes) -> Iterator[Event]:
+        scanner, parser = self._scanner, self.parser
+        assert parser
+        scanner.every_line = self.all_chat or scanner.line < parser.needs_lines
+        for number, line in scanner.feed(data):
+            try:
+                if event := parser.parse(number, _text(line)):
+                    yield event
+            except TimeoutError:
+                self.puzzle = (
+                    f"{parser.profile.file}: a pattern is too slow on line {number} of {self.log}. Simplify it."
+                )
+                if self._reading.finished:
+                    self.insist()
+            scanner.every_line = self.all_chat or number < parser.needs_lines
+
+    def _recognise(self, lines: bytes, head: bytes) -> bool:
+        reading, earlier = self._reading, self._earlier
+        if not lines.strip(b" \t\r\n\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16):
+            return False
+        try:
+            found = detect(lines[:HEAD], reading.games, reading.given)
+        except TimeoutError:
+            self.puzzle = (
+                f"{self.log}: a pattern in one of your profiles is too slow on it. Run: rollref profiles check"
+            )
+            return False
+        self.puzzle = self._objection(found[0] if found else None)
+        if self.puzzle or not found:
+            return False
+        profile, encoding = found
+        named = profile.owner.file and regex.fullmatch(profile.owner.file, self.log.name, timeout=profile.timeout)
+        heard = replace(profile, bots=[reading.bot]) if reading.bot else profile
+        self.parser = Parser(heard, Clock(date.today()), named["who"] if named else reading.owner)
+        if earlier and earlier.profile.name == profile.name:
+            self.parser.go_on_from(earlier, keep_owner=not named)
+        literals = [*(form.literal for form in profile.roll), *profile.ask_literals, profile.owner.literal]
+        cue = re.compile(re.escape(reading.prefix.encode()) + b"[A-Za-z]") if reading.prefix else None
+        self._scanner = Scanner((text.encode() for text in [*literals, MARK * bool(cue)] if text), cue)
+        self._recoder, self._head, self._earlier = Recoder(profile, encoding, head), b"", None
+        return True
+
+    def _objection(self, profile: Profile | None) -> str:
+        given = self._reading.given
+        if profile is None:
+            return (
+                f"{self.log}: this does not look like the chat log of a game that rollref knows. Teach it with "
+                "`rollref profiles learn`, or name the game with --profile (see `rollref profiles list`)."
+            )
+        if given and given is not profile and given.name not in profile.extends:
+            return f"{self.log}: this is a log of {profile.name}, not {given.name}. Leave out --profile."
+        return ""
+
+    def insist(self) -> None:
+        """For a finished log: no result is better than a wrong one."""
+        if self.puzzle:
+            raise BadInput(self.puzzle)
 
 
-def is_blank(data: bytes) -> bool:
-    return not data.strip(b" \t\r\n\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16)
+class Bytes(Protocol):
+    data: bytes
+    written: date
+
+
+def read_all(pieces: Iterable[Bytes], reader: Reader) -> Iterator[Iterator[Event]]:
+    """The events of a finished log, in batches."""
+    written = date.today()
+    for piece in pieces:
+        yield reader.read(piece.data, written := piece.written)
+        reader.insist()
+    yield reader.finish(written)
+    reader.insist()
 
 
 def _text(line: bytes) -> str:
-    return line.decode("utf-8", "replace").lstrip("\ufeff\0")
+    return line.decode("utf-8", "replace").lstrip("\ufeff")

@@ -14,9 +14,10 @@ class Scanner:
 
     def __init__(self, literals: Iterable[bytes], cue: re.Pattern[bytes] | None = None) -> None:
         self.every_line = False
+        self.skipped = 0  # lines that were too long
         self._literals = set(literals)
         self._cue = cue
-        self._line = 0
+        self.line = 0
         self._rest = b"\n"  # a block starts with the previous line's end, so a literal can ask for a line's start
         self._behind = b""
         self._block = b""
@@ -28,6 +29,8 @@ class Scanner:
         end = block.rfind(b"\n") + 1
         self._rest = block[end - 1 : end + LONGEST_LINE + 1]
         fast = Str(block)
+        if end > LONGEST_LINE:
+            self._count_long_lines(block, end)
         hits = iter(self._hits(block, fast, end))
         hit, position = 0, 1
         while position < end:
@@ -39,22 +42,33 @@ class Scanner:
                     break
                 start = block.rfind(b"\n", 0, hit) + 1
                 if start > position:
-                    self._line += fast.count(b"\n", position, start)
+                    self.line += fast.count(b"\n", position, start)
             position = block.index(b"\n", start) + 1
-            self._line += 1
+            self.line += 1
             if position - start <= LONGEST_LINE:
                 self._start = start
-                yield self._line, block[start:position]
+                yield self.line, block[start:position]
         if position < end:
-            self._line += fast.count(b"\n", position, end)
+            self.line += fast.count(b"\n", position, end)
         self._behind = self._before(end)
 
     def look_back(self) -> list[bytes]:
         """The lines just before the latest one given, less those that an earlier call returned."""
-        unseen, self._looked_back = self._line - 1 - self._looked_back, self._line - 1
+        unseen, self._looked_back = self.line - 1 - self._looked_back, self.line - 1
         window = self._before(self._start)
         cut_short = len(window) == LOOK_BACK
         return window.rsplit(b"\n", unseen + 1)[cut_short:-1][-unseen:] if unseen > 0 else []
+
+    @property
+    def unfinished(self) -> bytes:
+        return self._rest[1:]
+
+    def _count_long_lines(self, block: bytes, end: int) -> None:
+        position = 0  # of a line end
+        while position < end - 1:
+            reach = block.rfind(b"\n", position + 1, position + LONGEST_LINE + 1)
+            self.skipped += reach < 0
+            position = block.index(b"\n", position + 1) if reach < 0 else reach
 
     def _before(self, position: int) -> bytes:
         return (self._behind + self._block[max(1, position - LOOK_BACK) : position])[-LOOK_BACK:]

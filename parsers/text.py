@@ -1,9 +1,12 @@
 """Which encoding a file was saved in."""
 
-import chardet
+import codecs
 
-_SAVED_AS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251"]
+from charset_normalizer import from_bytes
+
+_SAVED_AS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
 
 
 def encoding_of(data: bytes) -> str:
-    return chardet.detect(data, include_encodings=_SAVED_AS)["encoding"] or "utf-8"
+    best = from_bytes(data, cp_isolation=_SAVED_AS, threshold=1, preemptive_behaviour=False).best()
+    return codecs.lookup(best.encoding if best else "utf-8").name

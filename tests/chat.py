@@ -7,10 +7,11 @@ Ann: text      says it          Ann 94         rolls d100
 
 import re
 from datetime import date, datetime, timedelta
+from pathlib import Path
 
 from companion.audit.report import Report
 from companion.engine.engine import Engine
-from companion.follow.tail import Piece
+from companion.follow.pieces import Piece
 from companion.referee.notices import Paste, Prompt, Ruling
 from companion.store.files import home
 from companion.store.settings import Settings
@@ -50,7 +51,7 @@ class Chat:
         return self.raw(text)
 
     def raw(self, text):
-        self.notices = self.engine.feed(Piece(text.encode(), TODAY, not self.log))
+        self.notices = self.engine.feed(Piece(text.encode(), TODAY, Path(self.settings.log)))
         self.log += text.encode()
         return self
 

@@ -8,6 +8,16 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
+def user(tmp_path_factory, monkeypatch):
+    """No test finds the developer's own games."""
+    folder = tmp_path_factory.mktemp("user")
+    monkeypatch.setenv("HOME", str(folder))
+    for name in ("XDG_CONFIG_HOME", "WINEPREFIX"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test reads or writes the developer's own settings, or reaches their desktop."""
     folder = tmp_path / "home"

@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from companion.cli.profiles import table_of
+from parsers.games import Games
 from tests.chat import Chat
+from tests.program import run
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -45,3 +48,12 @@ def test_the_sheets_shown_are_accepted():
         r"`(\w+[.=][^`]+)`", (ROOT / "docs/statdice.md").read_text("utf-8").split("| kind")[1][:500]
     ):
         assert Chat(f"Ann: !sheet {sheet}", "statdice").prompt == f"Ann: {re.match('[A-Za-z]+', sheet)[0]}."
+
+
+def test_the_table_of_games_is_the_profiles_own():
+    assert table_of(Games().all()) in (ROOT / "docs/games.md").read_text("utf-8")
+
+
+def test_the_profile_shown_passes_its_check(tmp_path):
+    (tmp_path / "wow.toml").write_text(blocks(ROOT / "docs/profiles.md", "toml")[0])
+    assert run("profiles", "check", tmp_path / "wow.toml").returncode == 0

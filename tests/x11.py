@@ -51,5 +51,6 @@ def desktop(tray=True):
         if tray:
             trayer = ["trayer", "--edge", "bottom", "--align", "left", "--widthtype", "pixel", "--width", "40"]
             stack.enter_context(running([*trayer, "--height", "32"], env=screen.env, **QUIET))
-            until(lambda: screen.window("panel"))
+            # Openbox can sit on a request that came as it started, until the next event wakes it.
+            until(lambda: screen.xdotool("set_desktop", 0) or screen.window("panel"))
         yield screen

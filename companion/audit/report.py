@@ -38,9 +38,10 @@ class FindingRecord(Struct):
     text: str
 
 
-class Report(Struct):
+class Report(Struct, kw_only=True):
     fights: list[FightRecord] = []
     findings: list[FindingRecord] = []
+    skipped_lines: int = 0  # too long to be chat
 
     def add(self, file: str, referee: Referee) -> None:
         self.fights += [_record(file, fight) for fight in referee.table.fights.values()]

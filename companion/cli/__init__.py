@@ -9,8 +9,9 @@ import click
 
 from parsers.errors import BadInput
 
-_LOG = click.Path(path_type=Path, readable=False)
+_LOG = click.Path(path_type=Path, readable=False, allow_dash=True)
 _profile = click.option("--profile", metavar="GAME", help="The game that wrote the log. Detected if left out.")
+_bot = click.option("--bot", metavar="NICK", help="The dice bot's name, on IRC.")
 _roster = click.option("--roster", metavar="FILE", help="A TOML file of hosts and sheets.")
 _me = click.option("--me", metavar="NAME", help="Whose log it is, where the log does not say.")
 _headless = click.option("--headless", is_flag=True, help="Use the terminal only: no overlay, tray or clipboard.")
@@ -44,6 +45,7 @@ def demo(rules: str, headless: bool) -> None:
 @rollref.command()
 @click.argument("log", type=_LOG)
 @_profile
+@_bot
 @click.option("--rules", metavar="RULESET", help="The ruleset for duels that start by themselves.")
 @_roster
 @_me
@@ -52,7 +54,7 @@ def demo(rules: str, headless: bool) -> None:
 @_headless
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 def watch(log: Path, from_start: bool, poll: bool, headless: bool, as_json: bool, **choices: str | None) -> None:
-    """Follow a log and rule on each roll as it lands."""
+    """Follow a log, or a folder of logs, and rule on each roll as it lands."""
     from companion.cli.watch import watch
 
     watch(log, choices, from_start=from_start, poll=poll, headless=headless, as_json=as_json)
@@ -61,17 +63,19 @@ def watch(log: Path, from_start: bool, poll: bool, headless: bool, as_json: bool
 @rollref.command()
 @click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=_LOG)
 @_profile
+@_bot
 @_format("table", "jsonl", "csv")
-def rolls(logs: tuple[Path, ...], profile: str | None, form: str) -> None:
+def rolls(logs: tuple[Path, ...], profile: str | None, bot: str | None, form: str) -> None:
     """List every genuine roll."""
     from companion.cli.rolls import rolls
 
-    rolls(logs, profile, form)
+    rolls(logs, profile, bot, form)
 
 
 @rollref.command()
 @click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=_LOG)
 @_profile
+@_bot
 @click.option("--rules", metavar="RULESET", help="Also referee duels that nobody declared, under this ruleset.")
 @_roster
 @_me
@@ -81,6 +85,55 @@ def audit(logs: tuple[Path, ...], form: str, **choices: str | None) -> None:
     from companion.cli.audit import audit
 
     audit(logs, choices, form)
+
+
+@rollref.command()
+def doctor() -> None:
+    """Say which logs were found, what works on this desktop, and what to do about the rest."""
+    from companion.cli.doctor import doctor
+
+    doctor()
+
+
+@rollref.group()
+def profiles() -> None:
+    """List, check and teach the games that rollref reads."""
+
+
+@profiles.command("list")
+@click.option("--markdown", is_flag=True, help="As a table.")
+def list_(markdown: bool) -> None:
+    """Show each game, how to turn its log on, and how sure its format is."""
+    from companion.cli.profiles import list_
+
+    list_(markdown)
+
+
+@profiles.command()
+@click.argument("which", metavar="[GAME or FILE]...", nargs=-1)
+def check(which: tuple[str, ...]) -> None:
+    """Test patterns against their examples."""
+    from companion.cli.profiles import check
+
+    check(which)
+
+
+@profiles.command()
+@click.argument("log", type=_LOG)
+@click.option(
+    "--line", "lines", multiple=True, help="A roll's line in the log, or its number. Two teach more than one."
+)
+@click.option("--who", multiple=True, help="Who rolled, for each line.")
+@click.option("--rolled", multiple=True, help='What they rolled, for each line: 17, or "3 5" for two dice.')
+@click.option("--sides", type=click.IntRange(1), help="Of the die, if the line does not show it.")
+@click.option("--name", default="", help="For the profile of a new game.")
+def learn(
+    log: Path, lines: tuple[str, ...], who: tuple[str, ...], rolled: tuple[str, ...], sides: int | None, name: str
+) -> None:
+    """Teach rollref a game's roll line. It asks for whatever you leave out."""
+    from companion.cli.profiles import teach
+
+    teach(log, lines, who, rolled, sides, name)
 
 
 def main() -> None:

@@ -31,6 +31,9 @@ def audit(logs: Sequence[Path], given: dict[str, str | None], form: str) -> None
         engine = Engine(choices.for_log(log, given, auditing=True))
         engine.audit()
         gc.freeze()  # nor need it look again, or on the way out
+        report.skipped_lines += engine.reader.skipped_lines
+        if engine.reader.skipped:
+            print(f"rollref: {engine.reader.skipped}", file=sys.stderr)
         if engine.referee:
             report.add(str(log), engine.referee)
             _check_owner(log, engine.referee.table)

@@ -5,15 +5,17 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.rulesets import RULESETS
-from companion.store import settings
+from companion.store import profiles, settings
 from companion.store.settings import Settings
-from parsers import profile as profiles
 from parsers.errors import BadInput, unknown
 
 
 def saved() -> Settings:
     loaded = settings.load()
-    for what, name, known in [("ruleset", loaded.rules, list(RULESETS)), ("game", loaded.profile, profiles.names())]:
+    for what, name, known in [
+        ("ruleset", loaded.rules, list(RULESETS)),
+        ("game", loaded.profile, profiles.load().names),
+    ]:
         if name and name.lower() not in known:
             raise BadInput(f"{settings.path()}: {unknown(what, name, known)}")
     return loaded

@@ -9,12 +9,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from companion.follow.tail import whole
-from parsers import profile as profiles
-from parsers.errors import unreadable
+from companion.follow.pieces import whole
+from companion.store import profiles
 from parsers.events import Event, Roll
-from parsers.profile import Profile
-from parsers.reader import Reader, is_blank
+from parsers.reader import Reader, Reading, read_all
 
 
 class Row(Struct, gc=False):
@@ -29,27 +27,22 @@ class Row(Struct, gc=False):
     verifiable: bool
 
 
-def rolls(logs: Sequence[Path], profile: str | None, form: str) -> None:
-    given = profiles.load(profile) if profile else None
-    batches = (_rows(log, events) for log in logs for events in _events(log, given))
+def rolls(logs: Sequence[Path], profile: str | None, bot: str | None, form: str) -> None:
+    games = profiles.load()
+    reading = Reading(games, games[profile] if profile else None, bot=bot or "")
+    batches = (rows for log in logs for rows in _batches(log, reading) if rows)
     first = next(batches, [])  # so that a bad log is reported before any heading
     write = {"jsonl": _jsonl, "csv": _csv, "table": _table}[form](len(logs) > 1)
     for rows in chain([first], batches):
         write(rows)
 
 
-def _events(log: Path, given: Profile | None) -> Iterator[Iterator[Event]]:
-    reader = None
-    try:
-        for piece in whole(log):
-            if reader is None and is_blank(piece.data):
-                return
-            reader = reader or Reader(log, piece.data, given, None, None)
-            yield reader.read(piece.data, piece.written)
-    except OSError as error:
-        raise unreadable(log, error) from None
-    if reader:
-        yield reader.finish(piece.written)
+def _batches(log: Path, reading: Reading) -> Iterator[list[Row]]:
+    reader = Reader(log, reading)
+    for events in read_all(whole(log), reader):
+        yield _rows(log, events)
+    if reader.skipped:
+        print(f"rollref: {reader.skipped}", file=sys.stderr)
 
 
 def _rows(log: Path, events: Iterator[Event]) -> list[Row]:

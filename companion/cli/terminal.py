@@ -4,7 +4,7 @@ import sys
 
 import msgspec
 
-from companion.engine.live import News, Ready, Trouble
+from companion.engine.live import News, Ready, Status
 from companion.referee.notices import Finding, Prompt, Ruling
 
 
@@ -19,7 +19,7 @@ def as_json(news: list[News]) -> None:
                 objects.append({"type": "ruling", **fields, "verifiable": item.verifiable})
             case Prompt() | Finding():
                 objects.append({"type": type(item).__name__.lower(), **msgspec.structs.asdict(item)})
-            case Trouble():
+            case Status():
                 _warn(item)
     sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(objects))
     sys.stdout.flush()
@@ -37,11 +37,11 @@ def as_text(news: list[News]) -> None:
                 print(f"  line {item.line}, {item.kind}: {item.text}")
             case Prompt() if item.text not in shown:
                 print(f"  {item.text.removeprefix(shown).strip()}")
-            case Trouble():
+            case Status():
                 _warn(item)
         shown = item.text if isinstance(item, Ruling | Finding) else shown
     sys.stdout.flush()
 
 
-def _warn(trouble: Trouble) -> None:
-    print(f"rollref: {trouble.text or 'The log can be read again.'}", file=sys.stderr)
+def _warn(status: Status) -> None:
+    print(f"rollref: {status.text or 'The log is being read.'}", file=sys.stderr)

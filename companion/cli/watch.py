@@ -2,13 +2,19 @@
 
 import sys
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from companion.cli import choices, terminal
 from companion.desktop.screen import has_screen
 from companion.engine.engine import Engine
 from companion.engine.live import Live
+from companion.follow.discovery import story_of
+from companion.follow.pieces import whole
 from parsers.errors import BadInput
+from parsers.reader import Reader
 
 
 def tray() -> None:
@@ -20,12 +26,26 @@ def tray() -> None:
     app.run_once(settings)
 
 
+def _check(log: Path, engine: Engine) -> None:
+    """A log that is not there yet is waited for, unless there is no sign of the game either."""
+    if log.is_file():
+        reader = Reader(log, engine.reading)
+        for piece in islice(whole(log), 1):
+            reader.read(piece.data, piece.written)
+        reader.insist()
+    elif not log.absolute().parent.parent.is_dir():
+        raise BadInput(f"{log}: there is no such folder. Check the name, or see what `rollref doctor` finds.")
+
+
 def watch(
     log: Path, given: dict[str, str | None], *, from_start: bool, poll: bool, headless: bool, as_json: bool
 ) -> None:
     settings = choices.for_log(log, given, auditing=False)
     engine = Engine(settings)
-    engine.check_log()
+    _check(log, engine)
+    if log.is_dir():
+        settings = replace(settings, log=str(story_of(log, engine.reading.games)))
+        engine = Engine(settings)
     front = terminal.as_json if as_json else terminal.as_text
     if not headless and has_screen():
         from companion.desktop import app

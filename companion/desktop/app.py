@@ -20,7 +20,7 @@ from companion.store.settings import Settings
 
 def run_once(settings: Settings) -> None:
     """As `run`, but a second start only raises the first."""
-    app = _application()
+    app = application()
     name = f"rollref-{hashlib.sha256(os.fsencode(home().resolve())).hexdigest()[:16]}"
     first = QLocalSocket()
     first.connectToServer(name)
@@ -51,7 +51,7 @@ def run(
     alongside: Callable[[Callable[[], None]], None] | None = None,
 ) -> None:
     """`alongside` runs on its own thread, and is given the means to quit."""
-    app = _application()
+    app = application()
     daemon = Daemon(settings, also, poll, from_start, saves)
 
     def stop() -> None:
@@ -62,7 +62,7 @@ def run(
     _loop(app, daemon)
 
 
-def _application() -> QApplication:
+def application() -> QApplication:
     if sys.platform == "linux":  # Wayland gives a background program neither the clipboard nor an overlay
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
     app = QApplication(["rollref"])

@@ -18,6 +18,8 @@ class MenuState(NamedTuple):
     unposted: int = 0
     drafts: tuple[Draft, ...] = ()
     rivals: tuple[str, ...] = ()
+    following: str = ""
+    found: tuple[tuple[str, str], ...] = ()  # the title and the place of each log on this computer
 
 
 def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) -> Menu:
@@ -36,7 +38,11 @@ def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) 
             yield MenuItem("Get back what I copied", Menu(*drafts))
         yield from (item(f"My opponent is {name}", "swap", name) for name in now.rivals[-5:])
         yield Menu.SEPARATOR
-        yield item(f"Log: {Path(settings.log).name}…" if settings.log else "Choose the chat log…", "choose_log")
+        yield item("Referee copied chat", "copied_chat")
+        logs = [item("Whichever was written last", "follow", "", not settings.log, radio=True)]
+        logs += [item(title, "follow", log, log == settings.log, radio=True) for title, log in now.found]
+        logs += [Menu.SEPARATOR, item("Choose a file…", "choose_log"), item("Choose a folder…", "choose_folder")]
+        yield MenuItem(f"Log: {now.following or 'none yet'}".replace("&", "&&"), Menu(*logs))
         rulesets = [item(name, "choose_rules", name, name == settings.rules.lower(), radio=True) for name in RULESETS]
         yield MenuItem(f"Rules: {settings.rules}", Menu(*rulesets))
         yield item(f"I am {settings.me}…" if settings.me else "My character…", "choose_me")

@@ -75,6 +75,10 @@ class Outbox:
         self._loaded = self._displaced = None
         self._held_until = self._clock() + HOLD
 
+    def release(self) -> None:
+        """What the user copied was meant for us, so no ruling need wait for it."""
+        self._held_until = 0.0
+
     def copy_latest(self) -> None:
         if self.latest:
             self._held_until, self._due = 0.0, list(self.latest.parts)
@@ -82,7 +86,9 @@ class Outbox:
 
     def copy_unposted(self) -> None:
         """Step through the lines that were replaced before they were posted, the oldest first."""
-        if self.unposted:
+        if not self.unposted:
+            self.copy_latest()
+        else:
             self._load(self.unposted[0])
             self.unposted.rotate(-1)
             self.unposted.extend(self._due)

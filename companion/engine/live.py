@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from queue import SimpleQueue
+from typing import Literal
 
 from msgspec import Struct
 
 from companion.engine.engine import Engine
 from companion.follow.alarm import Alarm
-from companion.follow.tail import Piece, Tail
+from companion.follow.pieces import Piece
+from companion.follow.tail import Tail
 from companion.referee.commands import Command
 from companion.referee.notices import Notice, Paste, Posted
 from companion.referee.table import IDLE
@@ -16,14 +19,15 @@ from parsers.errors import unreadable
 
 
 class Ready(Struct):
-    """The log is being followed."""
+    """What was in the log has been read."""
 
 
-class Trouble(Struct):
-    text: str  # empty once it has passed
+class Status(Struct, frozen=True):
+    state: Literal["following", "waiting", "trouble"] = "following"
+    text: str = ""
 
 
-News = Notice | Ready | Trouble
+News = Notice | Ready | Status
 Front = Callable[[list[News]], None]
 
 
@@ -32,13 +36,13 @@ class Live:
 
     def __init__(self, engine: Engine, poll: bool = False, from_start: bool = False) -> None:
         self.engine = engine
-        engine.following = True
+        engine.reading.finished = False
         self._tail = Tail(engine.log)
         self._from_start = from_start
-        self._alarm = Alarm(engine.log, poll)
+        self._alarm = Alarm(self._tail.folder, poll)
         self._orders: SimpleQueue[Command] = SimpleQueue()
         self._stopped = False
-        self._trouble = ""
+        self._status = Status()
         self._active = time.monotonic()
 
     def order(self, command: Command) -> None:
@@ -56,7 +60,7 @@ class Live:
                 self._read(front)
                 referee = self.engine.referee
                 while referee and not self._orders.empty():
-                    front([*referee.order(self._orders.get())])
+                    front([*self.engine.in_file(referee.order(self._orders.get()))])
                 self._alarm.wait(bool(referee and referee.table.open) and time.monotonic() - self._active < IDLE)
         finally:
             self._alarm.close()
@@ -75,20 +79,33 @@ class Live:
         front(ready)
 
     def _read(self, front: Front) -> None:
-        known = self._trouble
+        known = self._status
         for piece in self._pieces():
             if notices := self.engine.feed(piece):
                 self._active = time.monotonic()
                 front([*notices])
             if self._stopped:
                 return
-        if self._trouble != known:
-            front([Trouble(self._trouble)])
+        if self._status != known:
+            if known.state != "following":
+                self._alarm.arm()  # the folder may be a new one
+            front([self._status])
 
     def _pieces(self) -> Iterator[Piece]:
+        log = self._tail.target
         try:
-            yield from self._tail.read()
+            yield from self._tail.read(self._alarm.new_file())
+        except FileNotFoundError:
+            self._status = Status("waiting", f"Waiting for {log}. Turn the game's logging on, or check the name.")
         except OSError as error:
-            self._trouble = str(unreadable(self.engine.log, error))
+            self._status = Status("trouble", str(unreadable(log, error)))
         else:
-            self._trouble = self.engine.puzzle
+            reader = self.engine.reader
+            if reader.puzzle and not (self._tail.many and self.engine.referee):  # a folder may hold other files
+                self._status = Status("trouble", reader.puzzle)
+            else:
+                self._status = Status("following", reader.skipped)
+
+    @property
+    def file(self) -> Path:
+        return self._tail.current or self._tail.target

@@ -13,19 +13,31 @@ SLOW = 0.1
 
 
 class Alarm(FileSystemEventHandler):
-    def __init__(self, log: Path, poll: bool) -> None:
+    def __init__(self, folder: Path, poll: bool) -> None:
+        self._folder = folder
         self._rung = Event()
-        self._observer = Observer()
-        self._notified = False
-        if not poll:
+        self._observer = None if poll else Observer()
+        self._notified = self._new_file = False
+        if self._observer:
+            self._observer.start()
+        self.arm()
+
+    def arm(self) -> None:
+        if self._observer:
+            self._notified = False
             with suppress(OSError):  # no folder yet, or no watches left: the timer is enough
+                self._observer.unschedule_all()
                 changes = [FileModifiedEvent, FileCreatedEvent, FileMovedEvent]  # not our own reads
-                self._observer.schedule(self, str(log.resolve().parent), event_filter=[*changes])
-                self._observer.start()
+                self._observer.schedule(self, str(self._folder.resolve()), event_filter=[*changes])
                 self._notified = sys.platform == "linux"
 
     def on_any_event(self, event: FileSystemEvent) -> None:
+        self._new_file |= not isinstance(event, FileModifiedEvent)
         self.ring()
+
+    def new_file(self) -> bool:
+        announced, self._new_file = self._new_file, False
+        return announced
 
     def ring(self) -> None:
         self._rung.set()
@@ -35,6 +47,6 @@ class Alarm(FileSystemEventHandler):
         self._rung.clear()
 
     def close(self) -> None:
-        if self._observer.is_alive():
+        if self._observer:
             self._observer.stop()
             self._observer.join()

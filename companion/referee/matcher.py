@@ -17,13 +17,13 @@ _dice = lru_cache(maxsize=256)(Dice)
 
 def dice_of(roll: Roll, game: Game) -> Dice | None:
     """None for a range that is no die."""
-    return _dice(len(roll.dice) or 1, roll.high) if roll.low == 1 or (roll.low == 0 and game.from_zero) else None
+    return _dice(roll.count, roll.high) if roll.low == 1 or (roll.low == 0 and game.from_zero) else None
 
 
 def is_possible(roll: Roll) -> bool:
-    if len(roll.dice) == 1:
-        return roll.low <= roll.total <= roll.high
-    return roll.low <= min(roll.dice, default=roll.total) and max(roll.dice, default=0) <= roll.high
+    if len(roll.dice) > 1:
+        return roll.low <= min(roll.dice) and max(roll.dice) <= roll.high
+    return roll.count * roll.low <= roll.total <= roll.count * roll.high and roll.count > 0
 
 
 def move_for(owed: Owed, line: int, at: float, by: str, total: int, dice: Dice, verifiable: bool) -> Move:
@@ -94,7 +94,7 @@ def _pay(roll: Roll, dice: Dice, seat: Seat, owed: Owed, voice: Voice) -> None:
 
 def _fault(roll: Roll, seat: Seat, kind: Kind, key: str, voice: Voice, due: object = "") -> None:
     fight, name = seat.fight, seat.fighter.name
-    rolled = Dice(len(roll.dice) or 1, roll.high) if roll.low == 1 else f"{roll.low}-{roll.high}"
+    rolled = Dice(roll.count, roll.high) if roll.low == 1 else f"{roll.low}-{roll.high}"
     text = voice.word(fight, key, name=name, total=roll.total, rolled=rolled, due=due)
     voice.find(fight, kind, roll.line, name, text)
     voice.reply(fight, roll.line, [text], paste=False)

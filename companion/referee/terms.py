@@ -30,3 +30,7 @@ class Terms(Struct):
     rules: str | None = None  # the selected ruleset
     prefix: str = "!"
     also_heard: tuple[str, ...] = ()  # "whisper" and "public", where commands count there too
+
+    @property
+    def reads_chat(self) -> bool:
+        return bool(self.rules and self.rulesets[self.rules].READS_CHAT)

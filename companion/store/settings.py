@@ -18,6 +18,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     me: str = ""
     prefix: Annotated[str, Meta(pattern=r"^[!#$+.?@^~]{1,2}$")] = "!"
     also_heard: tuple[Literal["whisper", "public"], ...] = ()
+    bot: str = ""
 
 
 def path() -> Path:

@@ -33,8 +33,8 @@ def write_log(log, rules):
             fighter = chance.choice(fight.wait.awaited())
             enemy = chance.choice(fight.bout.enemies(fighter) or fight.bout.fighters)
             chat(f"{fighter.name}: {chance.choice(OFTEN[rules]).format(enemy.name)}")
-        written.append(chat.log.lstrip())
-        chat.log = b" "  # or each line would copy the whole log
+        written.append(chat.log)
+        chat.log = b""  # or each line would copy the whole log
     log.write_bytes(b"".join(written))
     return chat.settings.roster
 

@@ -42,7 +42,11 @@ def test_audit_as_text(log):
 
 def test_an_empty_log_is_an_empty_result(log):
     log.write_bytes(b"")
-    assert json.loads(run("audit", log, "--format", "json").stdout) == {"fights": [], "findings": []}
+    assert json.loads(run("audit", log, "--format", "json").stdout) == {
+        "fights": [],
+        "findings": [],
+        "skipped_lines": 0,
+    }
     assert run("rolls", log, "--format", "jsonl").returncode == 0
 
 
@@ -62,8 +66,7 @@ def test_a_wrong_profile_or_owner_does_not_pass_for_a_clean_evening(log):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["gone.log"], "gone.log: "),
-        (["."], "file"),
+        (["no/such/gone.log"], "gone.log: "),
         (["notes.txt"], "--profile"),
         (["chat.log", "--profile", "wov"], "mean wow"),
     ],

@@ -92,7 +92,7 @@ def test_the_menu_picks_and_saves_a_log_pauses_and_quits(screen, log, home):
     with running(ROLLREF, env=screen.env, stderr=subprocess.PIPE, text=True) as daemon:
         until(lambda: screen.window("rollref overlay"))
         assert run(env=screen.env).returncode == 0  # a second start leaves at once
-        choose(screen, "Down", "Return")
+        choose(screen, "Down", "Down", "Right", "Down", "Return")
         until(lambda: screen.window("Choose your game's chat log"))
         screen.xdotool("sleep", 0.3, "type", log)
         screen.xdotool("sleep", 0.3, "key", "Return")
@@ -108,6 +108,37 @@ def test_the_menu_picks_and_saves_a_log_pauses_and_quits(screen, log, home):
         until(lambda: "Ann wins!" in screen.clipboard())
         choose(screen, "Up", "Return")
         assert (daemon.wait(10), daemon.stderr.read()) == (0, "")
+
+
+def test_the_newest_log_is_found_by_itself_and_the_hotkey_steps_back(screen, user):
+    log = user / ".wine/drive_c/Program Files/World of Warcraft/_retail_/Logs/WoWChatLog.txt"
+    log.parent.mkdir(parents=True)
+    log.touch()
+    with running(ROLLREF, env=screen.env):
+        until(lambda: screen.window("rollref overlay"))
+        time.sleep(1)
+        append(log, *DUEL)
+        until(lambda: screen.clipboard() == RULING)
+        append(log, *DUEL)
+        until(lambda: "Ann wins!" in screen.clipboard())
+        screen.xdotool("key", "ctrl+shift+F9")
+        until(lambda: screen.clipboard() == RULING)
+        assert "F9 is taken" in run("doctor", env=screen.env).stdout
+
+
+def test_copied_chat_is_refereed_only_when_the_user_asks(screen, home):
+    with running(ROLLREF, env=screen.env):
+        until(lambda: screen.window("rollref overlay"))
+        screen.copy("\n".join(DUEL))
+        time.sleep(0.3)
+        assert not (home / "copied-chat.log").exists()
+        choose(screen, "Down", "Return")
+        until(lambda: screen.clipboard() == RULING)
+
+
+def test_doctor_finds_a_whole_desktop_in_order(screen):
+    desktop_part = run("doctor", env=screen.env).stdout.partition("Desktop")[2]
+    assert (desktop_part.count("  ok "), "FIX" in desktop_part) == (4, False)
 
 
 def test_with_no_tray_the_menu_gets_a_window(log):

@@ -56,3 +56,66 @@ def test_bad_lines_do_not_stop_it(log):
         )
         append(log, DUEL[1])
         assert expect("ruling")["damage"] == 1
+
+
+def eq(log, *rolls):
+    with log.open("a") as file:
+        file.writelines(f"[Tue Sep 07 17:32:{value} 2021] [1-100]: {value} rolled by {who}.\n" for who, value in rolls)
+
+
+@pytest.mark.parametrize("options", [[], ["--poll"]])
+def test_a_folder_is_followed_into_new_files_and_old_ones_that_grow(tmp_path, options):
+    old, first, second = (tmp_path / f"eqlog_Ann_{server}.txt" for server in ("red", "green", "blue"))
+    eq(old, ("Ann", 11), ("Bob", 12))
+    time.sleep(0.02)
+    eq(first, ("Ann", 50), ("Bob", 20))
+    with watching(tmp_path, "--headless", *options) as expect:
+        eq(second, ("Ann", 51), ("Bob", 21))
+        ruling = expect("ruling")
+        assert (ruling["line"], "Bob takes 1, 1/3" in ruling["text"]) == (2, True)
+        eq(old, ("Ann", 52), ("Bob", 22))
+        ruling = expect("ruling")
+        assert (ruling["line"], "Ann wins!" in ruling["text"]) == (4, True)
+        eq(second, ("Ann", 23), ("Bob", 53))
+        assert "Ann takes 1, 2/3" in expect("ruling")["text"]
+
+
+def test_two_characters_at_once_hear_each_roll_once(tmp_path):
+    with watching(tmp_path, "--headless") as expect:
+        for rolls in ([("Ann", 50), ("Bob", 20)], [("Ann", 21), ("Bob", 51)]):
+            for owner in ("Ann", "Bob"):
+                eq(tmp_path / f"eqlog_{owner}_green.txt", *rolls)
+            ruling = expect("ruling")
+            time.sleep(0.7)
+        assert "Ann takes 1, 2/3" in ruling["text"]
+
+
+def test_a_fight_goes_on_past_midnight_in_a_new_day_s_file(tmp_path):
+    roll = "[{}] <GameServ> {} rolled 1d100: {}  <Total: {}>\n"
+    (tmp_path / "2027-01-02.log").write_text(
+        roll.format("23:59:58", "Ann", 50, 50) + roll.format("23:59:59", "Bob", 20, 20)
+    )
+    with watching(tmp_path, "--headless") as expect:
+        (tmp_path / "2027-01-03.log").write_text(
+            roll.format("00:00:01", "Ann", 50, 50) + roll.format("00:00:02", "Bob", 20, 20)
+        )
+        assert "1/3 left" in expect("ruling")["text"]
+
+
+def test_a_log_and_a_folder_that_do_not_exist_yet_are_waited_for(tmp_path):
+    log = tmp_path / "Logs" / "WoWChatLog.txt"
+    with watching(log, "--headless") as expect:
+        log.parent.mkdir()
+        append(log, *DUEL)
+        assert expect("ruling")["damage"] == 1
+
+
+def test_room_set_aside_in_nuls_is_read_once_it_is_written(log):
+    append(log, DUEL[0])
+    with watching(log, "--headless") as expect, log.open("r+b", buffering=0) as game:
+        end = game.seek(0, 2)
+        game.write(b"\0" * 4096)
+        time.sleep(0.2)
+        game.seek(end)
+        game.write(b"11/14 20:00:00.000  Bob rolls 20 (1-100)\r\n")
+        assert expect("ruling")["line"] == 2

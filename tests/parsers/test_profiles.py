@@ -1,3 +1,4 @@
+import html
 from datetime import date
 from pathlib import Path
 
@@ -5,62 +6,50 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsers import profile as profiles
-from parsers.events import Chat, Forgery, Roll
-from parsers.reader import Reader
+from parsers.check import events, faults
+from parsers.events import Forgery, Roll
+from parsers.games import Games
+from parsers.reader import Reader, Reading
 
-ALL = [profiles.load(name) for name in profiles.names()]
-
-
-def events(text, profile, every_line=True):
-    data = text.encode() + b"\n"
-    reader = Reader(Path("log"), data, profile, None, "!")
-    reader.all_chat = every_line
-    return list(reader.read(data, date(2026, 12, 1)))
+GAMES = Games()
+each_game = pytest.mark.parametrize("profile", GAMES.all(), ids=GAMES.names)
 
 
-@pytest.mark.parametrize(("profile", "example"), [(p, e) for p in ALL for e in p.examples], ids=lambda x: str(x)[:70])
-def test_example_reads_as_stated(profile, example):
-    (event,) = events(example["line"], profile, every_line="channel" in example)
-    stated = {field: tuple(value) if field == "dice" else value for field, value in example.items() if field != "line"}
-    assert {field: getattr(event, field) for field in stated} == stated
+@each_game
+def test_patterns_and_examples_agree_both_ways(profile):
+    assert list(faults(profile)) == []
 
 
-@pytest.mark.parametrize(("profile", "line"), [(p, m) for p in ALL for m in p.near_misses], ids=lambda x: str(x)[:70])
-def test_near_miss_is_no_roll(profile, line):
-    assert not any(isinstance(event, Roll) for event in events(line, profile))
+@each_game
+def test_the_game_is_detected_from_a_roll_or_from_its_chat(profile):
+    lines = [example["line"] for example in profile.examples]
+    for text in [*(example["line"] for example in profile.examples if "total" in example), "\n".join(lines)]:
+        reader = Reader(Path("log"), Reading(GAMES))
+        reader.read(text.encode() + b"\n", date.today())
+        assert reader.parser.profile is profile
 
 
-@pytest.mark.parametrize("profile", ALL, ids=lambda profile: profile.name)
-def test_each_roll_pattern_has_an_example(profile):
-    for form in profile.roll:
-        assert any(profile.compile(form.pattern).search(example["line"]) for example in profile.examples), form
-
-
-@pytest.mark.parametrize("profile", ALL, ids=lambda profile: profile.name)
-def test_game_is_detected_from_any_roll(profile):
+def frames(profile):
+    """What comes before and after the text, in each of the profile's examples of chat."""
     for example in profile.examples:
-        if "total" in example:
-            assert Reader(Path("log"), example["line"].encode() + b"\n", None, None, None).profile is profile
+        for word in ("hi", "bows", "well met", "a &lt; b", "a &amp; b"):
+            before, found, after = example["line"].rpartition(word)
+            if found and "channel" in example:
+                yield before, after
 
 
-SAID = {
-    "wow": "11/14 20:01:03.001  Ann-MoonGuard says: {}",
-    "aol": "Ann:\t{}",
-    "everquest": "[Tue Sep 07 17:32:52 2021] Ann says, '{}'",
-}
-
-
-@pytest.mark.parametrize("name", SAID)
+@each_game
 @given(data=st.data())
-def test_chat_is_never_a_roll(name, data):
-    profile = profiles.load(name)
+def test_no_chat_text_is_ever_a_verifiable_roll(profile, data):
     lines = [line for example in profile.examples for line in example["line"].splitlines()]
-    scraps = st.sampled_from(lines).flatmap(lambda line: st.integers(0, 30).map(lambda cut: line[cut:]))
-    text = "".join(
-        data.draw(st.lists(scraps | st.text(st.characters(codec="utf-8", exclude_characters="\n")), max_size=3))
-    )
-    assert all(isinstance(event, Chat) for event in events(SAID[name].format(text), profile))
+    scraps = st.builds(lambda line, cut: line[cut:], st.sampled_from(lines), st.integers(0, 60))
+    anything = st.text(st.characters(codec="utf-8", exclude_characters="\n"))
+    text = "".join(data.draw(st.lists(scraps | anything, max_size=3)))
+    # What the client itself does to typed text
+    text = text.replace("|", "❘") if profile.name == "ffxiv" else text
+    for before, after in frames(profile):
+        line = before + (html.escape(text) if "</" in before else text) + after
+        assert not any(isinstance(event, Roll) and event.verifiable for event in events(profile, line))
 
 
 @pytest.mark.parametrize(
@@ -73,8 +62,19 @@ def test_chat_is_never_a_roll(name, data):
         ("aol", "Ann: OnlineHost: Ann rolled 1 100-sided die: 100", "Ann"),
         ("everquest", "[Tue Sep 07 17:32:52 2021] Ann **A Magic Die is rolled by Ann.", "Ann"),
         ("ffxiv", "00|2026-11-14T20:01:02.0000000-05:00|000A|Ann Lee|Random! You roll a 999.|9f", "Ann Lee"),
+        ("irc", "[22:10] <Ann> <GameServ> Ann rolled 1d6: 6  <Total: 6>", "Ann"),
     ],
 )
 def test_typed_roll_is_a_forgery(name, line, who):
-    (event,) = events(line, profiles.load(name), every_line=False)
+    (event,) = events(GAMES[name], line, all_chat=False)
     assert (type(event), event.who) == (Forgery, who)
+
+
+def test_a_bot_s_roll_is_the_last_asker_s_and_in_doubt_while_another_waits():
+    log = "13:58 <Ann> .roll d6\n13:58 <Bob> .roll d6\n13:58 <Sopel> [dice] 1d6: (3) = 3"
+    roll = events(GAMES["irc"], log, all_chat=False)[-1]
+    assert (roll.who, roll.verifiable) == ("Bob", False)
+
+
+def test_a_continued_message_in_second_life_speaks_for_nobody():
+    assert events(GAMES["secondlife"], " [2009/11/20 3:00]  Bob: !leave") == []

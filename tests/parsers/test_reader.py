@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from parsers.errors import BadInput
 from parsers.events import Roll
-from parsers.reader import Reader, UnknownGame
+from parsers.reader import Reader, Reading
 from parsers.scan import LONGEST_LINE
 
 WRITTEN = date(2027, 1, 3)
@@ -14,9 +15,11 @@ LOG = "".join(f"11/14 20:01:0{n}.000  Zoë {text}\r\n" for n, text in enumerate(
 
 def read(data, name="log", size=None):
     data = data.encode() if isinstance(data, str) else data
-    reader, size = Reader(Path(name), data, None, None, "!"), size or len(data)
+    reader, size = Reader(Path(name), Reading(prefix="!")), size or len(data)
     found = [event for at in range(0, len(data), size) for event in reader.read(data[at : at + size], WRITTEN)]
-    return found + list(reader.finish(WRITTEN))
+    found += reader.finish(WRITTEN)
+    reader.insist()
+    return found
 
 
 def rolls(data, **options):
@@ -26,7 +29,7 @@ def rolls(data, **options):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 @pytest.mark.parametrize("end", ["\r\n", "\n", "\r", "  \n"])
 def test_a_log_saved_again_gives_the_same_rolls(encoding, end):
-    found = rolls(LOG.replace("\r\n", end).encode(encoding), size=7)
+    found = rolls(LOG.replace("\r\n", end).encode(encoding))
     assert [(roll.line, roll.who, roll.total) for roll in found] == [(2, "Zoë", 7), (4, "Zoë", 7)]
 
 
@@ -40,7 +43,7 @@ def test_last_line_counts_without_its_end():
 
 
 def test_prose_is_no_game():
-    with pytest.raises(UnknownGame, match="--profile"):
+    with pytest.raises(BadInput, match="profiles learn"):
         read("Shopping\n\nmilk: 2 pints\neggs\nand some bread\n")
 
 
@@ -84,7 +87,7 @@ def test_the_owner_is_named_by_the_file_or_the_log():
 
 
 def test_memory_stays_flat_over_a_huge_line():
-    reader = Reader(Path("log"), LOG.encode(), None, None, "!")
+    reader = Reader(Path("log"), Reading(prefix="!"))
     list(reader.read(LOG.encode(), WRITTEN))
     tracemalloc.start()
     for _ in range(200):
@@ -93,3 +96,4 @@ def test_memory_stays_flat_over_a_huge_line():
     tracemalloc.stop()
     assert peak < 30 * LONGEST_LINE
     assert [e.line for e in reader.read(b"\n" + LOG.encode(), WRITTEN) if isinstance(e, Roll)] == [7, 9]
+    assert reader.skipped_lines == 1

@@ -3,15 +3,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.referee.lines import fit
-from parsers import profile as profiles
+from parsers.games import Games
 
-AOL = profiles.load("aol").game
+GAMES = Games()
+AOL = GAMES["aol"].game
 
 
-@pytest.mark.parametrize("name", profiles.names())
+@pytest.mark.parametrize("name", GAMES.names)
 @given(sentences=st.lists(st.text(min_size=1, max_size=400), min_size=1, max_size=5), prompt=st.text())
 def test_every_part_is_safe_to_paste(name, sentences, prompt):
-    game = profiles.load(name).game
+    game = GAMES[name].game
     for part in fit(sentences, game, prompt):
         assert part.startswith("((Ref: ")
         assert len(part.encode(game.charset)) <= game.limit
@@ -26,4 +27,4 @@ def test_a_long_ruling_splits_at_a_sentence_and_keeps_the_prompt_if_it_fits():
 
 
 def test_accents_are_dropped_where_the_game_has_none():
-    assert fit(["Zoë wins."], profiles.load("everquest").game) == ("((Ref: Zoe wins.))",)
+    assert fit(["Zoë wins."], GAMES["everquest"].game) == ("((Ref: Zoe wins.))",)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.engine.engine import Engine
-from companion.follow.tail import Piece
+from companion.follow.pieces import Piece
 from companion.referee.views import owners_views
 from companion.rulesets import RULESETS
 from tests import autoplay
@@ -29,7 +29,7 @@ def test_a_log_in_any_pieces_gives_the_rulings_of_its_audit(rules, tmp_path):
         live.live, at, in_pieces = True, 0, []
         while at < len(chat.log):
             size = chance.choice([1, 7, 60, 900])
-            in_pieces += live.feed(Piece(chat.log[at : at + size], TODAY, at == 0))
+            in_pieces += live.feed(Piece(chat.log[at : at + size], TODAY, log))
             at += size
         assert report_of(live) == report_of(audit)
         assert in_pieces[-len(by_line) :] == by_line

@@ -1,0 +1,111 @@
+"""`rollref doctor`."""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from datetime import date
+from multiprocessing import get_context
+from pathlib import Path
+
+from companion.cli import choices
+from companion.desktop.screen import has_screen
+from companion.engine.engine import reading_of, terms_of
+from companion.follow.discovery import discover
+from companion.follow.pieces import whole
+from companion.follow.tail import Tail
+from companion.store import settings as stored
+from companion.store.settings import Settings
+from parsers.errors import BadInput
+from parsers.reader import Reader, Reading
+
+Check = tuple[bool, str]
+STALE = 24 * 3600  # seconds
+MOST_LOGS = 12
+
+
+def doctor() -> None:
+    try:
+        settings = choices.saved()
+        terms_of(settings)
+        reading = reading_of(settings)
+        reading.games.all()
+        files = [(True, f"{stored.path()}{'' if stored.path().exists() else ' (nothing chosen yet)'}")]
+    except BadInput as error:
+        settings, reading, files = Settings(), Reading(), [(False, str(error))]
+    for heading, checks in {"Settings": files, "Logs": _logs(settings, reading), "Desktop": _desktop()}.items():
+        print(heading)
+        for well, text in checks:
+            print(f"  {'ok' if well else 'FIX':<4}{text}")
+
+
+def _logs(settings: Settings, reading: Reading) -> Iterator[Check]:
+    found = discover(reading.games)
+    if settings.log:
+        newest = Tail(Path(settings.log)).newest()
+        yield (
+            _log(newest, reading, "Chosen: ")
+            if newest
+            else (False, f"{settings.log} is not there. Turn logging on, or choose another in the tray.")
+        )
+    elif not found:
+        yield (
+            False,
+            "No game's log was found. Turn logging on (see `rollref profiles list`), or choose the file in the tray.",
+        )
+    for log in found[:MOST_LOGS]:
+        if log.newest:
+            yield _log(log.newest, Reading(reading.games, owner=reading.owner))
+        else:
+            yield False, f"{log.profile.title} has no log yet in {log.target.parent}. {log.profile.turn_on}"
+
+
+def _log(log: Path, reading: Reading, label: str = "") -> Check:
+    reader = Reader(log, reading)
+    try:
+        head, age = next(whole(log), None), max(0, time.time() - log.stat().st_mtime)
+        if head is None:
+            return False, f"{label}{log} is empty. Say something in the game, and look again."
+        sum(1 for _ in (*reader.read(head.data, date.today()), *reader.finish(date.today())))
+        reader.insist()
+    except (BadInput, OSError) as error:
+        return False, f"{label}{error}"
+    if reader.parser is None:
+        return False, f"{label}{log} has only blank lines."
+    profile, owner = reader.parser.profile, reader.parser.owner
+    cures = [
+        f"If you have played since: {profile.turn_on}" * (age > STALE),
+        "Its roll line is unknown: see `rollref profiles learn`." * (not profile.roll),
+    ]
+    owner = owner or "not known (set My character in the tray)"
+    facts = f"last line {_ago(age)} ago, profile {profile.name}, owner {owner}."
+    return not any(cures), "\n      ".join(filter(None, [f"{label}{log}", facts, *cures]))
+
+
+def _ago(seconds: float) -> str:
+    units = [("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)]
+    unit, count = next(((unit, int(seconds // size)) for unit, size in units if seconds >= size), ("second", 0))
+    return f"{count} {unit}{'s' * (count != 1)}"
+
+
+def _desktop() -> list[Check]:
+    if not has_screen():
+        return [
+            (False, "There is no desktop: no tray, overlay, clipboard or hotkey. Use `rollref watch LOG --headless`.")
+        ]
+    try:
+        with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # Qt aborts its process if a library is missing
+            return apart.submit(_probe).result()
+    except (BrokenProcessPool, ImportError):
+        return [
+            (
+                False,
+                "Qt cannot start. On Debian or Ubuntu, `python3 packaging/bootstrap.py demo` installs its libraries.",
+            )
+        ]
+
+
+def _probe() -> list[Check]:
+    from companion.desktop.probe import probe
+
+    return list(probe())

@@ -1,0 +1,42 @@
+"""What works on this desktop."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QSystemTrayIcon
+
+from companion.desktop.app import application
+from companion.desktop.hotkey import KEYS, Hotkey
+
+
+def probe() -> Iterator[tuple[bool, str]]:
+    app = application()
+    wayland = sys.platform == "linux" and bool(os.environ.get("WAYLAND_DISPLAY"))
+    if QSystemTrayIcon.isSystemTrayAvailable():
+        yield True, "Tray."
+    else:
+        yield False, "There is no tray, so the menu gets a window. On GNOME, add the AppIndicator extension."
+    if wayland:
+        yield False, "On Wayland, clicks may not pass through the overlay. Log in with an X11 session."
+    elif not _has_compositor():
+        yield False, "With no compositor, the overlay has black corners and hides what is behind it. Turn one on."
+    else:
+        yield True, "Overlay. It cannot show over exclusive full screen: play in a window, or borderless."
+    if app.clipboard().mimeData() is None:
+        yield False, "The clipboard cannot be read. Close any program that holds it."
+    else:
+        yield True, "Clipboard."
+    if problem := Hotkey().problem or "On Wayland the hotkey works only over X11 windows." * wayland:
+        yield False, f"{problem} The tray's menu does the same."
+    else:
+        yield True, f"Hotkey: {KEYS}. Some games block it."
+
+
+def _has_compositor() -> bool:
+    if sys.platform != "linux":
+        return True
+    from Xlib import display
+
+    x = display.Display()
+    return bool(x.get_selection_owner(x.get_atom(f"_NET_WM_CM_S{x.get_default_screen()}")))

@@ -1,0 +1,41 @@
+"""Pieces of a log, and reading a finished one."""
+
+import gzip
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from datetime import date
+from io import BufferedReader, FileIO
+from pathlib import Path
+
+from msgspec import Struct
+
+from companion.follow.opening import open_log
+from parsers.errors import BadInput, unreadable
+
+BLOCK = 256 * 1024  # small enough to stay in the processor's cache while each literal is searched for
+_GZIP = b"\x1f\x8b"
+
+
+class Piece(Struct):
+    data: bytes
+    written: date
+    path: Path
+    file: int = 0  # pieces of one file share a number, whatever the file is called by now
+    old: bool = False  # no part of this evening: it only shows the game, and counts lines
+    ends: bool = False  # that file is gone, or has been replaced
+
+
+def whole(path: Path) -> Iterator[Piece]:
+    """A finished file, gzipped or not. "-" is standard input."""
+    try:
+        with BufferedReader(FileIO(sys.stdin.fileno(), closefd=False) if str(path) == "-" else open_log(path)) as raw:
+            written = date.fromtimestamp(os.fstat(raw.fileno()).st_mtime)
+            file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
+            while data := file.read(BLOCK):
+                yield Piece(data, written, path)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise BadInput(f"{path}: this gzip file is cut short or damaged. Copy it again.") from None
+    except OSError as error:
+        raise unreadable(path, error) from None

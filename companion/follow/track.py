@@ -1,0 +1,81 @@
+"""How far a log has been read. A log is known by what is in it, since its name and its inode can both change."""
+
+from io import FileIO
+from os.path import commonprefix
+
+HEAD = 4096
+MARK = 512  # bytes before the offset that must still be there
+WINDOW = 256 * 1024  # of those last read, to find where a rewritten file begins to differ
+
+
+class Track:
+    def __init__(self, number: int, file: FileIO | None = None, offset: int = 0) -> None:
+        """Given a file, all before `offset` counts as read."""
+        self.number = number
+        self.offset = offset
+        self.passed_over = offset  # and nobody has been given it yet
+        self.short_since: float | None = None
+        self.head = _at(file, 0, min(offset, HEAD)) if file else b""
+        self._kept = bytearray(_at(file, max(0, offset - MARK), min(offset, MARK)) if file else b"")
+
+    def take(self, file: FileIO, most: int) -> bytes | None:
+        """The next bytes, or None if this file does not go on from here. One read, so a rewrite cannot slip between."""
+        mark = self._kept[-MARK:]
+        data = _at(file, self.offset - len(mark), len(mark) + most)
+        if not data.startswith(mark):
+            return None
+        data = data[len(mark) :]
+        if data.endswith(b"\0\0\0\0"):  # room that was set aside, and may yet be written
+            data = data[: len(data.rstrip(b"\0")) or (len(data) if _has_more(file) else 0)]
+        self.head += data[: HEAD - len(self.head)]
+        self._kept += data
+        if len(self._kept) > 2 * WINDOW:
+            del self._kept[:-WINDOW]
+        self.offset += len(data)
+        return data
+
+    def goes_on_in(self, file: FileIO) -> bool:
+        return self.offset > 0 and self.take(file, 0) is not None and _at(file, 0, len(self.head)) == self.head
+
+    def shared(self, file: FileIO, size: int) -> int:
+        """How many of the file's first bytes have been read already."""
+        alike = _alike(_at(file, 0, len(self.head)), self.head)
+        start = self.offset - len(self._kept)
+        if alike < len(self.head):
+            return alike
+        if size <= start:
+            return size
+        within = _alike(_at(file, start, len(self._kept)), bytes(self._kept))
+        return start + within if within else alike
+
+    def found_in(self, file: FileIO) -> int:
+        """The offset just after the last bytes read, in a file that has lost its top. 0 if they are not there."""
+        mark = bytes(self._kept[-MARK:])
+        start = 0
+        while len(mark) == MARK and len(block := _at(file, start, WINDOW + MARK)) >= MARK:
+            if (at := block.find(mark)) >= 0:
+                return start + at + MARK
+            start += WINDOW
+        return 0
+
+
+def line_start(file: FileIO, offset: int) -> int:
+    start = max(0, offset - WINDOW)
+    end = _at(file, start, offset - start).rfind(b"\n")
+    return start + end + 1 if end >= 0 else start
+
+
+def _alike(one: bytes, other: bytes) -> int:
+    return len(commonprefix([one, other]))  # noqa: RUF071 (these are bytes, and no paths)
+
+
+def _has_more(file: FileIO) -> bool:
+    while block := file.read(WINDOW):
+        if block.strip(b"\0"):
+            return True
+    return False
+
+
+def _at(file: FileIO, offset: int, size: int) -> bytes:
+    file.seek(offset)
+    return file.read(size)

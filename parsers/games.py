@@ -1,0 +1,113 @@
+"""The profiles that rollref knows: its own, and the user's."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import regex
+
+import profiles
+from parsers.errors import BadInput, unknown
+from parsers.profile import Profile
+
+Table = dict[str, Any]
+
+_SHIPPED = Path(profiles.__file__).parent
+_PATTERNS = ("stamp", "mark", "roll_prefix", "end", "ask", "hidden", "pattern", "second_line", "file")
+_ADDED_TO = ("roll", "bots", "ask_literals")
+_OF_THE_FRAME = ("chat", "examples", "near_misses", "logs")  # added to as well, unless the stamp is new
+
+
+class Games:
+    def __init__(self, own: Mapping[Path, Table] | None = None) -> None:
+        self._own = {path.stem.lower(): (path, table) for path, table in (own or {}).items()}
+        self.names = sorted({*shipped_names(), *self._own})
+        self._loaded: dict[str, Profile] = {}
+
+    def __getitem__(self, name: str) -> Profile:
+        if name.lower() not in self.names:
+            raise unknown("game", name, self.names)
+        if (name := name.lower()) not in self._loaded:
+            self._loaded[name] = self._load(name)
+        return self._loaded[name]
+
+    def all(self) -> list[Profile]:
+        return [self[name] for name in self.names]
+
+    def _load(self, name: str) -> Profile:
+        try:
+            profile = msgspec.convert({"title": name, **self._table(name, ()), "name": name}, Profile)
+            if profile.file:
+                _try_out(profile)
+        except (ValueError, LookupError, TypeError, AttributeError, regex.error) as error:
+            place = self._own[name][0] if name in self._own else name
+            raise BadInput(f"{place}: {str(error).replace('`$.', '`')}. Correct it, or remove the file.") from None
+        return profile
+
+    def _table(self, name: str, through: tuple[str, ...]) -> Table:
+        """A user's file with a shipped game's name extends that game."""
+        if name in through or name not in self.names:
+            raise ValueError(f"it extends {name!r}, which is no game that it can extend")
+        path, own = self._own.get(name, (None, {}))
+        table: Table = {}
+        for layer in filter(None, [_shipped(name) if name in shipped_names() else {}, own]):
+            parents = layer.get("extends", [])
+            parents = [parent.lower() for parent in ([parents] if isinstance(parents, str) else parents)]
+            for parent in parents:
+                table = table if parent == name else _merged(table, self._table(parent, (*through, name)), True)
+            parts = table.get("parts", {}) | layer.get("parts", {})
+            parts["stamp"] = _expanded(layer.get("stamp", table.get("stamp", "")), parts, "stamp")
+            expanded = _expanded(layer, parts, "")
+            table = _merged(table, expanded, "stamp" not in layer) | {"parts": parts}
+            table["extends"] = [*parents, *table.get("extends", [])] if layer is own and not parents else parents
+        return table | ({"file": str(path)} if path else {})
+
+
+@cache
+def shipped_names() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
+
+
+@cache
+def _shipped(name: str) -> Table:
+    return tomllib.loads((_SHIPPED / f"{name}.toml").read_text("utf-8"))
+
+
+def _expanded(value: Any, parts: Mapping[str, str], key: str) -> Any:
+    if isinstance(value, dict) and key not in ("examples", "game", "parts"):
+        return {name: _expanded(inner, parts, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_expanded(inner, parts, key) for inner in value]
+    if key in _PATTERNS and isinstance(value, str):
+        for name, part in parts.items():
+            value = value.replace(f"{{{name}}}", part)
+    return value
+
+
+def _merged(base: Table, over: Table, same_frame: bool) -> Table:
+    lists = {key: over.get(key, []) + base.get(key, []) for key in _ADDED_TO}
+    lists |= {key: over.get(key, []) + base.get(key, []) * same_frame for key in _OF_THE_FRAME}
+    game = {"game": base["game"] | over["game"]} if "game" in base and "game" in over else {}
+    return base | over | lists | game
+
+
+def _try_out(profile: Profile) -> None:
+    """A mistake in a user's file is reported now, and not in the middle of a fight."""
+    forms = [(f"roll {number}", form.pattern + form.second_line) for number, form in enumerate(profile.roll, 1)]
+    for place, pattern in forms:
+        if not regex.search(r"\(\?P?<(value|dice)>", pattern):
+            raise ValueError(f"{place} has no (?P<value>...) group")
+    forms += [(f"chat {number}", form.pattern) for number, form in enumerate(profile.chat, 1)]
+    forms += [(key, getattr(profile, key)) for key in _PATTERNS[:6]]
+    for place, pattern in [*forms, ("owner", profile.owner.pattern), ("owner", profile.owner.file)]:
+        try:
+            regex.compile(pattern)
+        except regex.error as error:
+            raise ValueError(f"the pattern of {place} is broken: {error}") from None
+    game = profile.game
+    "".encode(profile.encoding), "".encode(game.charset), game.roll.format(count=1, sides=6)
+    if game.limit < 40:
+        raise ValueError("the chat limit must be at least 40")
