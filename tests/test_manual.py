@@ -47,7 +47,7 @@ def test_the_sheets_shown_are_accepted():
     for sheet in re.findall(
         r"`(\w+[.=][^`]+)`", (ROOT / "docs/statdice.md").read_text("utf-8").split("| kind")[1][:500]
     ):
-        assert Chat(f"Ann: !sheet {sheet}", "statdice").prompt == f"Ann: {re.match('[A-Za-z]+', sheet)[0]}."
+        assert Chat(f"Ann: !sheet {sheet}", "statdice").prompt.startswith(f"Ann: {re.match('[A-Za-z]+', sheet)[0]} ")
 
 
 def test_the_table_of_games_is_the_profiles_own():

@@ -39,8 +39,10 @@ class Syntax:
         """Those at the start of a message or the end of an emote, then those in brackets."""
         if self._prefix not in text or len(text) > LONGEST:
             return []
-        pieces = _BRACKETS.split(text if text.isprintable() else _UNPRINTABLE.sub(" ", text))
-        outside = " ".join(pieces[::2]).strip("() ")
+        text = text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+        form = text.lstrip()[len(self._prefix) :][:6].lower() == "sheet "  # its brackets are part of it
+        pieces = [text] if form else _BRACKETS.split(text)
+        outside = " ".join(pieces[::2]).strip(" " if form else "() ")
         found = [self._command.match(outside)]
         if not found[0] and (emote or outside.startswith(_EMOTE_MARKS)):
             found += [*self._command.finditer(outside)][-1:]

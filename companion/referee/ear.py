@@ -1,8 +1,9 @@
-"""Plain chat, for rulesets whose players state their figures as they go."""
+"""Plain chat: the figures that players state as they go, and the claims that they make."""
 
+import re
 from collections import deque
 
-from companion.referee import matcher
+from companion.referee import claims, matcher
 from companion.referee.commands import LONGEST
 from companion.referee.lobby import PAIR_WITHIN
 from companion.referee.moves import Move
@@ -20,19 +21,44 @@ class Ear:
         self._table = voice.table
 
     def overhear(self, chat: Chat, seats: list[Seat]) -> None:
-        if len(chat.text) > LONGEST:
-            return
-        listening = self._table.listening
+        listening, text = self._table.listening, chat.text
         seats = [seat for seat in seats if seat.fight in listening and not (seat.fight.sealed or seat.fighter.left)]
-        if len(seats) > 1:
-            seats.sort(key=lambda seat: seat.fight.bout.nearness(seat.fighter, chat.text), reverse=True)
-        for seat in seats:
-            if seat.fight.bout.heeds(seat.fighter, chat.text):
-                try:
-                    self._voice.play(seat.fight, Move(chat.line, chat.at, chat.who, "say", seat.number, chat.text))
-                except Refusal as refusal:
-                    self._voice.refuse(seat.fight, chat, refusal, seat.fighter.name)
-                return
+        if not seats or len(text) > LONGEST:
+            return
+        for seat in seats if "(" in text or "[" in text else ():
+            naming = rf"(?i)(?<=[(\[]){re.escape(seat.fighter.name)}(?:'s)?:?\s"
+            if re.search(naming, text):
+                seats, text = [seat], re.sub(naming, "", text)
+                break
+        if len(seats) == 1 and seats[0].fight.rules.CHECKS_CLAIMS:
+            self._check(chat, text, seats[0])
+        near = [(s.fight.bout.nearness(s.fighter, text), s) for s in seats if s.fight.bout.heeds(s.fighter, text)]
+        nearest = [seat for nearness, seat in near if nearness == max(other for other, _ in near)]
+        if not nearest:
+            return
+        seat = nearest[0]
+        try:
+            if len(nearest) > 1:
+                raise Refusal("whose_figure", name=seat.fighter.name)
+            self._voice.play(seat.fight, Move(chat.line, chat.at, chat.who, "say", seat.number, text))
+        except Refusal as refusal:
+            self._voice.refuse(seat.fight, chat, refusal, seat.fighter.name if len(nearest) == 1 else "")
+
+    def _check(self, chat: Chat, text: str, seat: Seat) -> None:
+        fight, name = seat.fight, seat.fighter.name
+        for figure, claimed in claims.read(text):
+            due = fight.bout.counts(seat.fighter).get(figure)
+            # While they owe a roll, they may be speaking of what it will do.
+            if (
+                due
+                and claimed not in due
+                and not any(o.fighter is seat.fighter for o in fight.wait.rolls if fight.wait.rolled)
+            ):
+                said = self._voice.word(
+                    fight, "wrong_claim", name=name, figure=figure.replace("hp", "HP"), claimed=claimed, due=due[0]
+                )
+                self._voice.find(fight, "wrong-claim", chat.line, name, said)
+                self._voice.reply(fight, chat.line, [said])
 
     def link_roller(self, chat: Chat) -> list[Roll]:
         """A roller who never speaks is the character who owns up to the roll. Returns rolls that now count."""

@@ -58,6 +58,10 @@ class Fight:
         self._replay([])
 
     @property
+    def lacks_sheets(self) -> bool:
+        return bool(self._lacking)
+
+    @property
     def has_roll(self) -> bool:
         return bool(self.part_paid) or any(move.verb == "roll" for move in self.moves)
 

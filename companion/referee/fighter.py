@@ -24,6 +24,7 @@ class Fighter(ABC, Generic[S]):
         self.kept = entrant.kept
         self.seat = seat
         self.lost = 0
+        self.last_blow: Sequence[int] = ()  # as dealt, and as felt
         self.left = False
         self.restate(entrant.sheet)
 
@@ -54,12 +55,13 @@ class Fighter(ABC, Generic[S]):
 
     @property
     def health(self) -> str:
-        return f"{self.hp}/{self.max_hp}" if self.max_hp else f"-{self.lost}"
+        return f"{self.hp}/{self.max_hp}" if self.max_hp else f"has taken {self.lost}"
 
     def hurt(self, damage: int) -> int:
         """Returns the HP really removed."""
         removed = min(damage, self.hp) if self.max_hp else damage
         self.lost += removed
+        self.last_blow = damage, removed
         return removed
 
     def effects(self) -> list[str]:

@@ -89,12 +89,16 @@ def changes(old: Figures, new: Figures) -> list[tuple[str, object, object]]:
 
 def _flat(value: object, place: str = "") -> Iterator[tuple[str, object]]:
     if isinstance(value, Figures):
-        value = dict(zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True))
+        value = (
+            dict(zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True))
+            if not place
+            else msgspec.to_builtins(value)
+        )
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _flat(inner, f"{place}.{name}" if place else name)
-    elif value not in (None, (), ""):
-        yield place, ",".join(value) if isinstance(value, tuple) else value
+    elif value not in (None, (), [], ""):
+        yield place, ",".join(value) if isinstance(value, tuple | list) else value
 
 
 @cache

@@ -45,6 +45,11 @@ def assign(roll: Roll, seats: list[Seat], voice: Voice) -> None:
         if dice and (owed.dice is None or owed.dice == dice or dice == (1, owed.dice.sides)):
             return _pay(roll, dice, seat, owed, voice)
     for seat, owed in owing:
+        alike = sum(other.fighter is owed.fighter and other.dice == (1, roll.high) for other in seat.fight.wait.rolls)
+        if dice and 1 < len(roll.dice) <= alike:  # several rolls that are owed, made in one line
+            for die in roll.dice:
+                assign(replace(roll, dice=(die,), total=die, count=1), [seat], voice)
+            return None
         return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=owed.dice or Dice(1, roll.high))
     return _unasked(roll, dice, seats, voice)
 
@@ -65,6 +70,8 @@ def _unasked(roll: Roll, dice: Dice | None, seats: list[Seat], voice: Voice) -> 
         if seat.fighter in seat.fight.wait.rolled:
             return _fault(roll, seat, "extra-roll", "extra_roll", voice)
     for seat in seats:
+        if seat.fight.lacks_sheets:
+            return voice.reply(seat.fight, roll.line, [voice.word(seat.fight, "too_soon", name=seat.fighter.name)])
         if dice and seat.fighter.standing and dice == seat.fight.bout.action_die(seat.fighter):
             return _fault(roll, seat, "out-of-turn", "rolled_out_of_turn", voice)
     return None

@@ -13,7 +13,7 @@ _REALM = re.compile(r"(?<=\w)-\S+$|(?<=[a-z])[A-Z][a-z]+$")
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    return "".join(name.casefold().split())
+    return "".join(name.casefold().replace("#", "").split())
 
 
 def without_realm(name: str) -> str:

@@ -5,7 +5,7 @@ each roll and command that fits. The referee does the rest: who rolled for whom,
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -41,6 +41,7 @@ class Bout(ABC, Generic[F]):
     VERBS: ClassVar[tuple[str, ...]] = ()  # each is a method `on_VERB(fighter, args)`
     AGREED: ClassVar[Mapping[str, type[Figures]]] = {}  # named things that a roster may hold, such as maps
     READS_CHAT: ClassVar[bool] = False  # `heeds` is asked about all that fighters say
+    CHECKS_CLAIMS: ClassVar[bool] = False  # `counts` is compared with what fighters say in brackets
     NEEDS_WITNESS: ClassVar[bool] = False
 
     def __init__(self, setup: Setup) -> None:
@@ -111,6 +112,10 @@ class Bout(ABC, Generic[F]):
     def time_up(self) -> None:
         self.finish(None, "ended")
 
+    def counts(self, fighter: F) -> dict[str, Sequence[int]]:
+        """What the fighter could rightly claim, by the figures of `claims.read`."""
+        return {"hp": [fighter.hp], "taken": fighter.last_blow}
+
     def heeds(self, fighter: F, text: str) -> bool:
         """Whether this chat may mean something. If so, it becomes a move, and `hear` gets it."""
         return False
@@ -154,7 +159,7 @@ class Bout(ABC, Generic[F]):
     def owned(self, args: str, things: Iterable[str]) -> tuple[str, str]:
         """The spell, special or weapon that `args` starts with, and the rest."""
         try:
-            return names.split(args, things)
+            return names.split(args.removeprefix("my "), things)
         except Refusal as refusal:
             raise illegal(refusal.key, **refusal.fields) from None
 

@@ -43,14 +43,22 @@ def state(event: Event, args: str, voice: Voice) -> None:
     if altered and rules.NAME in people.agreed.get(character, ()):
         text = voice.word(None, "roster_changed", who=event.who, name=name, figures=altered)
         voice.find(None, "override", event.line, event.who, text)
-    if seat:
-        voice.play(seat.fight, Move(event.line, event.at, event.who, "sheet", seat.number, extra=sheet))
-        return voice.check_sheets(seat.fight, event.line, [seat.fighter])
-    shown = " ".join(f"{figure}={value}" for figure, _, value in changes if "." not in figure)
-    named = dict.fromkeys(figure.split(".")[1] for figure, _, _ in changes if figure.count(".") > 1)
-    return voice.tell(
-        event, voice.word(None, "sheet_noted", name=name, figures=", ".join(filter(None, [shown, *named])) or "-")
-    )
+    noted = voice.word(None, "sheet_noted", name=name, figures=_shown(changes))
+    if not seat:
+        return voice.tell(event, noted)
+    voice.play(seat.fight, Move(event.line, event.at, event.who, "sheet", seat.number, extra=sheet), echo=noted)
+    return voice.check_sheets(seat.fight, event.line, [seat.fighter])
+
+
+def _shown(changes: list[tuple[str, object, object]]) -> str:
+    """As the referee read it, so that a misreading shows before the fight."""
+    groups: dict[str, list[str]] = {}
+    for figure, _, value in changes:
+        *place, last = figure.split(".")
+        groups.setdefault("".join(place[-1:]), []).append("described" if last == "description" else f"{last}={value}")
+    for name, shown in groups.items():
+        groups[name] = [part for part in shown if part != "described"] or shown
+    return ", ".join(f"{place} {' '.join(shown)}".strip() for place, shown in groups.items()) or "no change"
 
 
 def _understand(event: Event, args: str, table: Table) -> tuple[str, Mapping[str, Any], list[Rules]]:
@@ -63,7 +71,7 @@ def _understand(event: Event, args: str, table: Table) -> tuple[str, Mapping[str
     own = [people.spelling(character) for character in people.characters(person)]
     me = people.spelling(people.main(person))
     typed, stated = figures.pairs(args)
-    if stated:
+    if stated and "specials:" not in args.lower():
         return (names.match(typed, own) or people.resolve(typed)) if typed else me, stated, rulesets
     form, rules = max(((dict(rules.SHEET.from_text(args)), rules) for rules in rulesets), key=lambda r: len(r[0]))
     typed = form.pop(FORM_NAME, "")

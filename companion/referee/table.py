@@ -1,5 +1,6 @@
 """The fights of one log, and who sits in which."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import islice
 from math import inf
@@ -56,6 +57,7 @@ class Table:
         self.adventures: dict[str, int] = {}  # by the person who called it; a roster host's is under ""
         self._seats: dict[str, list[Seat]] = {}  # by character, the latest last
         self.expected: dict[str, Seat] = {}  # by a name as typed, until someone answers to it
+        self._ended: deque[Fight] = deque()  # and still listening
         self._count = 0
         self._quiet = (0.0, 0.0)  # between these times no fight can be idle
 
@@ -133,11 +135,12 @@ class Table:
 
     def track(self, fight: Fight) -> None:
         if fight.bout.over:
-            self.open.pop(fight.number, None)
+            if self.open.pop(fight.number, None) and fight in self.listening:
+                self._ended.append(fight)
         elif fight.number not in self.open:
             self.open[fight.number] = fight
             self._quiet = self._quiet[0], min(self._quiet[1], fight.last_at + IDLE, fight.bout.deadline or inf)
-            if fight.rules.READS_CHAT or fight.bout.deadline:
+            if fight.rules.READS_CHAT or fight.rules.CHECKS_CLAIMS or fight.bout.deadline:
                 self.listening.add(fight)
 
     def sit(self, seat: Seat) -> None:
@@ -172,8 +175,9 @@ class Table:
 
     def pass_time(self, at: float) -> list[Fight]:
         """Close the fights that are idle. Returns those whose time is up."""
-        if self.listening:
-            self.listening = {f for f in self.listening if not f.bout.over or abs(at - f.last_at) <= LAST_WORDS}
+        while self._ended and abs(at - self._ended[0].last_at) > LAST_WORDS:
+            if (ended := self._ended.popleft()).bout.over:
+                self.listening.discard(ended)
         if self._quiet[0] < at < self._quiet[1]:
             return []
         due = [fight for fight in self.open.values() if (fight.bout.deadline or inf) <= min(at, fight.last_at + IDLE)]

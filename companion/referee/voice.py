@@ -32,7 +32,7 @@ class Voice:
         sections = [fight.setup.words if fight else {}, *self.table.terms.wording.values()]
         return next(words for words in sections if refusal.key in words)[refusal.key].format_map(refusal.fields)
 
-    def play(self, fight: Fight, move: Move, owed: Owed | None = None) -> None:
+    def play(self, fight: Fight, move: Move, owed: Owed | None = None, echo: str = "") -> None:
         """Make a move and announce what comes of it."""
         rulings = fight.play(move, owed)
         draft = fight.draft
@@ -41,7 +41,7 @@ class Voice:
         if rulings:
             self.announce(fight, rulings, by_round=True)
         elif self.live:
-            said = [finding.text for finding in draft.findings] + draft.notes
+            said = [finding.text for finding in draft.findings] + draft.notes + [echo] * bool(echo)
             self.reply(fight, move.line, said, paste=bool(said) or move.verb not in ("roll", "say"))
 
     def announce(self, fight: Fight, rulings: list[Ruling], by_round: bool = False) -> None:

@@ -190,7 +190,8 @@ def test_a_first_hp_claim_of_zero_ends_the_fight():
         ("(DMG+5)", "damage 5"), ("(Defence: 5)", "defense 5"), ("(5 def: 3 mail + 2 shield)", "defense 5"),
         ("(total def 5)", "defense 5"), ("(HP: 49/60)", "hp 49"), ("(49 of 60 hp left)", "hp 49"),
         ("(49 HP left)", "hp 49"), ("(-11 HP, 49/60)", "dealt 11, hp 49"), ("(-5mp 0/5mp)", "cost 5, mp 0"),
-        ("(77+15=92)", "total 92"), ("(11 dmg total)", "dealt 11"), ("(Speed 10)", "speed 10"),
+        ("(77+15=92)", "bonus 15, total 92"), ("(49-4=45 HP)", "hp 45"), ("(43 left)", "hp 43"),
+        ("((+15 acc = 92))", "accuracy 15, total 92"), ("(11 dmg total)", "dealt 11"), ("(Speed 10)", "speed 10"),
         ("(brb 1/2 hour)", ""), ("(that troll had 100 hp)", ""), ("(1-2 hits)", ""), ("(back in 5)", ""),
         ("(I did 300 damage in the raid)", ""), ("(" + "9" * 5000 + ")", ""),
     ],
@@ -239,3 +240,20 @@ def test_a_fight_needs_a_witness_where_the_roster_names_hosts(meanwhile, finding
         f"Maera: hi | Ann: !fight accuracy Ann vs Bob | {meanwhile} | Ann 1", "", f'hosts = ["Maera"]\n{ROSTER}'
     )
     assert chat.findings == findings
+
+
+def test_hp_that_is_stated_before_the_dice_is_the_hp_before_the_attack():
+    assert stated(STATED.replace("(Evade 50)", "(Evade 50, 30/30 HP)")).findings == []
+
+
+def test_a_host_names_an_npc_in_a_bracket_and_is_asked_if_it_is_unclear():
+    chat = stated("Max: !as Orc, Troll | Max: !fight Ann vs Orc, Troll | Ann 10 | Ann: (+1) | Max: (evade 30)")
+    assert "whose is that?" in chat.prompt
+    assert chat("Max: (Troll's evade is 30)").rulings == ["Ann 10+1 vs Troll 30: miss."]
+
+
+@pytest.mark.parametrize(
+    ("cast", "spell"), [("casts flame. (-5 MP)", "Flame"), ("yells DIE, throwing a *Lance*. (-1 MP)", "Lance")]
+)
+def test_an_mp_bracket_picks_out_the_spell(cast, spell):
+    assert fight(f"/me Ann {cast}").prompt.endswith(f"({spell})")

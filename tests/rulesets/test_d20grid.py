@@ -238,7 +238,7 @@ def test_a_post_is_a_sheet(where):
 
 def test_missing_figures_are_asked_for():
     chat = Chat("Ann: !fight Ann vs Bob | Ann: !sheet hp=9 act=1 atk=1 def=1 at=A1 Gun.dmg=5", "d20grid")
-    assert chat.prompt == "Ann: !sheet spd=? weapons.Gun.rng=?; Bob: !sheet hp=? act=? atk=? def=? at=?"
+    assert chat.prompt.endswith("Ann: !sheet spd=? weapons.Gun.rng=?; Bob: !sheet hp=? act=? atk=? def=? at=?")
 
 
 def test_chat_names_no_file_and_a_ragged_map_is_refused():
@@ -252,3 +252,27 @@ def test_each_arena_has_a_map_with_no_square_walled_off():
     for ground in (Ground(drawn.rows) for drawn in MAPS.values()):
         squares = [Square(x, y) for x in range(ground.width) for y in range(ground.height) if ground.is_open((x, y))]
         assert all(ground.steps(squares[0], square, ()) is not None for square in squares)
+
+
+def test_attacks_and_defences_can_each_be_rolled_in_one_line():
+    sheets = "".join(f"{name}: !sheet hp=40 act=2 atk=0 def=0 Gun=11/4/1\n" for name in ("Ann", "Bob"))
+    roll = "OnlineHost: {} rolled {} 20-sided dice: {}\n".format
+    chat = Chat(rules="d20grid").raw(sheets + roll("Ann", 1, 9) + roll("Bob", 1, 2) + "Ann: !attack\n" * 2)
+    assert chat.raw(roll("Ann", 2, "9 9") + roll("Bob", 2, "9 1")).damage == [5, 11]
+
+
+@pytest.mark.parametrize("square", ["B2", "A4", "Z9"])
+def test_a_host_cannot_put_a_unit_where_it_cannot_stand(square):
+    assert fight(f"Max: !set Ann at={square} | Ann: !move A2", "map=canyon").rulings[1:] == ["Ann moves A1 to A2."]
+
+
+def test_the_figures_of_a_post_are_checked():
+    chat = fight(f"{shot(10, 5)} | Ann: (Attack Total: 12) | Bob: (HP Lost: 11, Current HP: 29)")
+    assert (chat.findings, len(chat("Ann: (Attack Total: 19) | Bob: (HP Lost: 10)").findings)) == ([], 2)
+
+
+def test_a_weapon_can_be_given_in_words():
+    assert (
+        "Beam Rifle dmg=20 rng=6 amm=2"
+        in Chat("Ann: !sheet Weapon 1 - Beam Rifle (Dmg 20, Rng 6, Rds 1, Amm 2)").prompt
+    )

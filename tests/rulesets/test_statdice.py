@@ -292,12 +292,12 @@ def test_a_seventh_cannot_join():
 
 def test_an_army_has_one_sheet_and_comes_five_at_a_time():
     chat = fight("", "Ann vs Guard mode=dynasty soldiers=6")
-    assert chat.prompt.endswith("Guard 1: !sheet strength=? reaction=? stamina=?")
+    assert chat.prompt.endswith("Guard #1: !sheet strength=? reaction=? stamina=?")
     chat("Max: !sheet Guard str=6 rea=6 sta=1 | Ann: !attack Guard 6")
     assert chat.findings == [("illegal-action", "Ann")]
     for soldier in range(1, 6):
         chat(f"Ann: !attack Guard {soldier} | Ann 10/20 | Max 2/6" + " | Max 3/6 | Ann 2/10" * (5 - soldier))
-    assert (chat.hp["Ann"], "Next wave: Guard 6" in chat.rulings[-1]) == (30, True)
+    assert (chat.hp["Ann"], "Next wave: Guard #6" in chat.rulings[-1]) == (30, True)
     assert chat("Max: !pass | Ann 10/20 | Max 2/6").winners == ["Ann"]
 
 
@@ -332,7 +332,7 @@ def test_techniques_come_at_5_10_16_and_23():
     ("sheet", "told"),
     [
         ("str=21 rea=9 sta=15 aura=15", "strength is 21, and must be 10 to 20. reaction is 9, and must be 10 to 20."),
-        ("str=20 rea=20 sta=15 aura=15", "the stats total 70, and level 1 has 60."),
+        ("str=20 rea=20 sta=15 aura=15", "the stats total 70, and level=1 has 60."),
         ("A.stat=aura B.stat=aura C.stat=aura D.stat=aura", "4 specials, and level 1 has 3."),
     ],
 )
@@ -359,3 +359,31 @@ def test_missing_figures_are_asked_for_and_never_assumed():
     chat("Ann: !sheet sta=20 aur=10 | Bob: !sheet str=20 rea=10 sta=20 aur=10 | Ann 5/20 | Bob 5/10 | Bob: !pass")
     assert "needs !sheet Zap.stat=?" in chat("Ann: !use Zap").prompt
     assert chat("Ann: !sheet Zap.stat=aura | Ann: !use Zap").prompt == "Ann: /roll 10 (Zap)"
+
+
+@pytest.mark.parametrize(
+    ("prose", "read"),
+    [
+        ("+4 Strength for three turns (2 MP)", "stat=strength mp=2 amount=4 turns=3"),
+        ("raises Reaction by 5 for 3 turns", "stat=reaction amount=5 turns=3"),
+        ("double Strength", "stat=strength power=2.0"),
+        ("Aura +50%", "stat=aura power=1.5"),
+        ("Strength x 1 1/2", "stat=strength power=1.5"),
+        ("Aura x2, electric, not ranged", "stat=aura power=2.0 traits=electric"),
+        ("restores 10 HP using Aura, 4 MP", "mp=4"),
+        ("poisonous, Aura+5", "described"),
+    ],
+)
+def test_a_special_in_plain_words_is_read_whole_or_left_to_the_host(prose, read):
+    shown = Chat(f"Ann: !sheet str=15 Specials: 1. X - {prose}", "statdice").prompt
+    assert shown == f"Ann: strength=15, X {read}."
+
+
+def test_a_claim_in_brackets_is_checked():
+    chat = fight(
+        "Ann 8/20 | Bob 5/10 | Bob: (37/40 HP, I take 3) | Bob: (1/2) | Bob: (30/40 HP) | Bob: (takes 5 damage)"
+    )
+    assert [(finding.kind, finding.line) for finding in chat.report.findings] == [
+        ("wrong-claim", 6),
+        ("wrong-claim", 7),
+    ]

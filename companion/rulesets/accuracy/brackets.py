@@ -57,6 +57,10 @@ def _bracket(text: str) -> list[Stated]:
             if words in (["hit"], ["hits"], ["miss"], ["misses"], ["missed"]):
                 found.append(Stated("outcome", words[0].startswith("hit")))
             continue
+        if "=" in clause and len(numbers) > 1 and all(word in _LABELS for word in words):
+            found += _sum(words, numbers)
+            total = None
+            continue
         stated = _clause(clause, words, numbers)
         if total and not (stated and _stands_alone(stated, total, words)):
             total.parts += [number for number, _ in numbers]
@@ -64,6 +68,18 @@ def _bracket(text: str) -> list[Stated]:
             found.append(stated)
             total = stated if stated.figure in _SUMMED else None
     return found
+
+
+def _sum(words: list[str], numbers: list[tuple[int, bool]]) -> list[Stated]:
+    """Written out, as in "40+15=55". A single term that is added is the bonus."""
+    labels, (*terms, (result, _)) = {_LABELS[word] for word in words}, numbers
+    if labels & {"hp", "mp", "defense", "evade"}:
+        return [Stated(min(labels & {"hp", "mp", "defense", "evade"}), result)]
+    added = [Stated(next(iter(labels & {"accuracy", "damage"}), "bonus"), n, True) for n, signed in terms if signed]
+    return [
+        *added * (len(added) == 1),
+        Stated("dealt" if "damage" in labels and len(added) != 1 else "total", result, len(added) == 1),
+    ]
 
 
 def _stands_alone(stated: Stated, total: Stated, words: list[str]) -> bool:
@@ -79,8 +95,8 @@ def _clause(clause: str, words: list[str], numbers: list[tuple[int, bool]]) -> S
     only_labels = all(word in _LABELS for word in words)
     if (pool := _POOL.search(clause)) and only_labels and labels <= {"hp", "mp"} and len(numbers) == 2:
         return Stated("mp" if "mp" in labels else "hp", int(pool[1]), maximum=int(pool[2]))
-    if "=" in clause and len(numbers) > 2 and only_labels:  # a sum written out
-        return Stated("dealt" if "damage" in labels else "total", numbers[-1][0])
+    if not (words or parts or signed) and re.search("left|remain", clause):
+        return Stated("hp", value)
     if only_labels and not parts:
         if "mp" in labels:
             return Stated("mp", value) if re.search("left|remain", clause) else Stated("cost", abs(value))
@@ -100,7 +116,11 @@ def _clause(clause: str, words: list[str], numbers: list[tuple[int, bool]]) -> S
 def highlights(text: str) -> list[str]:
     """Words that stand out: *Fire*, _Fire_, ~Fire~ or FIRE."""
     found = [(marked or capitals, bool(marked)) for _, marked, capitals in _HIGHLIGHT.findall(_BRACKET.sub("", text))]
-    return [words for words, _ in sorted(found, key=lambda item: (not item[0].isupper(), not item[1]))]
+    return [words for words, _ in sorted(found, key=lambda item: not item[1])]
+
+
+def outside(text: str) -> str:
+    return _BRACKET.sub("", text)
 
 
 def bracketed(text: str) -> str:

@@ -31,6 +31,8 @@ class Hearing(Attacks, ABC):
     def nearness(self, fighter: Combatant, text: str) -> int:
         own = any(stated.figure in (*_OWN, "bonus") for stated in brackets.read(text))
         attack = fighter.attack if own else fighter.struck
+        if not own and any(other.target is None for other in self.attacks):
+            return 0  # any of them may be the target
         return attack.roll.serial if attack else 0
 
     def hear(self, fighter: Combatant, text: str) -> None:
@@ -63,14 +65,15 @@ class Hearing(Attacks, ABC):
             figure = asked[0] if asked else "number"
             if stated.figure == "bonus" and own and (own is latest or not own.closed):
                 figure = "damage" if own.dice and "accuracy" not in asked else "accuracy"
-        elif figure == "total":
-            figure = "dealt" if latest and latest.dice else "total"
+        elif figure == "total" and latest and latest.dice:
+            figure = "number" if stated.signed else "dealt"  # dice plus bonus is not yet the damage
         elif figure == "damage" and not (stated.signed or stated.parts) and latest:
             # "(11 damage)" is a bonus only from an attacker who has not yet given one.
             figure = "dealt" if latest is struck or latest.bonus_stated else figure
         if figure in (*_OWN, *_AGAINST):
             return figure, stated, own if figure in _OWN else struck
-        return figure, stated, {"hp": struck, "mp": None}.get(figure, latest)
+        wounding = struck if struck and struck.dice else None  # before the dice, it is the HP before the attack
+        return figure, stated, {"hp": wounding, "mp": None}.get(figure, latest)
 
     def _current(self, attack: Attack | None) -> Attack | None:
         """A ruled attack can be spoken of until one of its two fighters is in another."""
@@ -105,7 +108,8 @@ class Hearing(Attacks, ABC):
         """A known spell, highlighted or in brackets."""
         if not fighter.spells:
             return None
-        marked = " / ".join(brackets.highlights(text))
+        paid = any(stated.figure == "cost" for stated in brackets.read(text))
+        marked = brackets.outside(text) if paid else " / ".join(brackets.highlights(text))
         if all(stated.figure in ("cost", "mp") for stated in brackets.read(text)):  # "+2 for Fire Rune" casts nothing
             marked += f" / {brackets.bracketed(text)}"
         longest_first = sorted(fighter.spells.values(), key=len, reverse=True)

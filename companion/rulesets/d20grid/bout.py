@@ -1,6 +1,6 @@
 """A fight under `d20grid`: what a unit can do with its actions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from math import ceil
 from typing import ClassVar
@@ -33,6 +33,7 @@ class D20Grid(Turns):
     NAME = "d20grid"
     SHEET = Sheet
     OPTIONS = Options
+    CHECKS_CLAIMS = True
     VERBS: ClassVar = ("move", "attack", "reload", "pass", "post")
     AGREED: ClassVar = {"maps": Map, "arenas": Edge}
 
@@ -70,6 +71,18 @@ class D20Grid(Turns):
         if any(key.lower() == "at" for key in stated) and fighter.at:  # so that the starting square can be set again
             fighter.restate(replace(fighter.sheet, at=str(fighter.at)))
         super().set_figures(fighter, stated)
+        for unit in self.fighters if any(key.lower() == "at" for key in stated) else ():
+            for fault in self._bad_square(unit) if unit.standing and unit.sheet.at else ():
+                raise fault
+
+    def counts(self, fighter: Unit) -> dict[str, Sequence[int]]:
+        answer, shots = fighter.answer, fighter.turn.shots if fighter.turn else []
+        return {
+            "hp": [fighter.hp, *([answer.hp_before] if answer else [])],  # a defence post gives both
+            "taken": [answer.lost, *fighter.last_blow] if answer else [],
+            "attack": [shot.total for shot in shots if shot.roll],
+            "defence": answer.totals if answer else [],
+        }
 
     # Rolls
 

@@ -13,6 +13,11 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _FIGURES = r"(\d{1,5})\s*/\s*(\d{1,5})\s*/\s*(\d{1,5})(?:\s*/\s*(?:(\d{1,5})|-+|∞|inf\w*|unl\w*|n/a)?)?"
+_WORDED = re.compile(
+    r"\(?\b(?:dmg|damage):? ?(\d{1,5}),? (?:rng|range):? ?(\d{1,5}),? (?:rds|radius):? ?(\d)"
+    r"(?:,? amm?o?:? ?(\d{1,5}))?\)?",
+    re.IGNORECASE,
+)
 _STAT = r"\b(hp|spd|speed|act|actions|atk|attack|def|defen[cs]e)\b"
 _KEYS = {"speed": "spd", "actions": "act", "attack": "atk", "defence": "def", "defense": "def"}
 
@@ -25,7 +30,7 @@ def weapon(text: str) -> dict[str, str]:
 
 
 def sheet(text: str) -> dict[str, Any]:
-    head, *rest = _LABEL.split(text)
+    head, *rest = _LABEL.split(_WORDED.sub(lambda found: "/".join(n or "-" for n in found.groups()), text))
     parts = [("", head), *((label.lower(), body) for label, body in zip(rest[::2], rest[1::2], strict=True))]
     found: dict[str, Any] = {}
     for label, body in parts:
@@ -37,7 +42,7 @@ def sheet(text: str) -> dict[str, Any]:
             body = body.partition("\n")[2]
         elif label in ("starting position", "moved to"):
             if at := re.match(r"\W*([A-Za-z]\d\d?)\b", body):
-                found["at"] = at[1]
+                found["at"], body = at[1], body[at.end() :]
         elif label.startswith(("adv", "dis")):
             _edges(first_line, -1 if label.startswith("dis") else 1, found)
             body = body.partition("\n")[2]

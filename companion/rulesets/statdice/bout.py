@@ -50,6 +50,7 @@ class Statdice(Turns):
     NAME = "statdice"
     SHEET = Sheet
     OPTIONS = modes.Options
+    CHECKS_CLAIMS = True
     VERBS: ClassVar = ("attack", "counter", "defend", "use", "pass")
 
     def __init__(self, setup: Setup) -> None:
@@ -236,7 +237,7 @@ class Statdice(Turns):
         self.say("stance", name=fighter.name)
 
     def on_pass(self, fighter: Duellist, args: str) -> None:
-        if self.attacks and self.attacks[0].follows_up and self.attacks[0].attacker is fighter:
+        if self.attacks and self.attacks[0].free and not self.attacks[0].roll and self.attacks[0].attacker is fighter:
             self.attacks.pop(0)  # thought better of it
             return
         self._may_act(fighter)

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from companion.referee.figures import FORM_NAME, Bonus, Count, Figures, Positive
 from companion.referee.refusal import Refusal
+from companion.rulesets.statdice import prose
 from companion.rulesets.statdice.levels import POINTS_PER_LEVEL, specials_known
 
 Stat = Literal["strength", "reaction", "stamina", "aura"]
@@ -16,9 +17,6 @@ Trait = Literal[
 ]
 STATS: tuple[Stat, ...] = get_args(Stat)
 LOWEST, HIGHEST, TOTAL = 10, 20, 60  # at level 1
-
-_STAT = r"\b(str|rea|sta|aur)(?:ength|ction|mina|a)?\b"
-_NUMBER = r"(\d{1,3}(?:[.,]\d{1,3})?)"
 
 
 class Special(Figures, frozen=True):
@@ -50,25 +48,7 @@ class Special(Figures, frozen=True):
     @classmethod
     def from_text(cls, text: str) -> Mapping[str, Any]:
         """As in "aura x1.5, 5 MP, fire" or "+4 strength for 3 turns"."""
-        words = text.lower()
-        found: dict[str, Any] = {"description": text.strip()}
-        for key, pattern in {
-            "kind": r"\b(attack|def(?=en[cs]e)|boost)",
-            "stat": _STAT,
-            "power": rf"(?:(?<![a-z])[x×*]|\bpower:?)\s*{_NUMBER}|{_NUMBER}\s*[x×](?![a-z])",
-            "mp": r"(?<![\d.,])(\d{1,5})\s*mp\b|\bmp(?: cost)?:?\s*(\d{1,5})",
-            "turns": r"(\d{1,5})\s*turns?\b",
-            "amount": rf"([+-]\d{{1,5}})\s*(?:to )?(?={_STAT})|(?<=[a-z])\s?(\+\d{{1,5}})\b",
-        }.items():
-            if match := re.search(pattern, words):
-                found[key] = next(filter(None, match.groups()))
-        if percent := re.search(r"(\d{1,4})\s*%", words):
-            found["power"] = int(percent[1]) / 100
-        if "turns" not in found and found.get("kind") != "boost":
-            found.pop("amount", None)
-        if found.keys() & {"kind", "stat", "power", "mp"}:  # prose alone may mention ice and mean nothing by it
-            found["traits"] = [t for t in get_args(Trait) if re.search(rf"\b{t.replace('-', '[- ]?')}\b", words)]
-        return found
+        return prose.figures(text, get_args(Trait))
 
 
 class Sheet(Figures, frozen=True):
@@ -87,11 +67,11 @@ class Sheet(Figures, frozen=True):
         """The sign-up form, on one line or many."""
         head, *rest = re.split(r"(?i)\bspecials?\b\s*:?", text, maxsplit=1)
         found: dict[str, Any] = {}
-        for label, number in re.findall(rf"(?i){_STAT}\s*:?\s*\(?(\d{{1,6}})\b", head):
+        for label, number in re.findall(rf"(?i){prose.STAT}\s*[:=]?\s*\(?(\d{{1,6}})\b", head):
             found[label.lower()] = number
         if not (found or rest):
             return {}
-        found |= {k.lower(): number for k, number in re.findall(r"(?i)\b(level|exp)\s*:\s*(\d{1,6})", head)}
+        found |= {k.lower(): number for k, number in re.findall(r"(?i)\b(level|exp)\s*[:=]\s*(\d{1,6})", head)}
         if name := re.search(r"(?im)\bname\s*:[ \t]*(.{1,60}?)\s*(?:$|\bappear|\bstats\b|-?\s*strength\b)", head):
             found[FORM_NAME] = name[1]
         for item in re.split(r"(?:^|\s)\d{1,2}[.)](?!\d)", "".join(rest))[1:]:

@@ -23,7 +23,7 @@ class Turns(Bout[Duellist], ABC):
             first = self.fighters[copies[0].seat - 1]
             first.copies = copies
             for number, soldier in enumerate([first, *copies], 1):
-                soldier.name = f"{soldier.name} {number}"
+                soldier.name = f"{soldier.name} #{number}"
         self._call_wave()
 
     def enlist(self, entrant: Entrant, seat: int) -> Duellist:
