@@ -98,7 +98,8 @@ class Parser:
         return None
 
     def _visible(self, line: str) -> str:
-        return (self._hidden.sub("", line, timeout=self.profile.timeout) if self._hidden else line).rstrip()
+        line = self._hidden.sub("", line, timeout=self.profile.timeout) if self._hidden else line
+        return line.replace("\xa0", " ").rstrip()
 
     @cached_property
     def _chat_line(self) -> LinePattern:

@@ -98,10 +98,12 @@ class Reader:
 
     def _recognise(self, lines: bytes, head: bytes) -> bool:
         reading, earlier = self._reading, self._earlier
-        if not lines.strip(b" \t\r\n\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16):
+        blank = len(lines) - len(lines.lstrip(b" \t\r\n\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16))
+        if blank == len(lines):
             return False
+        start = max(0, blank - 100) // 2 * 2  # past any padding, and not into the middle of a UTF-16 character
         try:
-            found = detect(lines[:HEAD], reading.games, reading.given)
+            found = detect(lines[start : start + HEAD], reading.games, reading.given)
         except TimeoutError:
             self.puzzle = (
                 f"{self.log}: a pattern in one of your profiles is too slow on it. Run: rollref profiles check"

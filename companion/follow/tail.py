@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from companion.follow.opening import open_log
 from companion.follow.pieces import BLOCK, Piece
-from companion.follow.track import Track, line_start
+from companion.follow.track import MARK, Track, line_start
 
 LOOK_ROUND_EVERY = 0.5  # seconds
 REWRITE_TAKES = 0.25  # seconds; a file that stays short for longer has really been cut
@@ -77,7 +77,9 @@ class Tail:
         while data := track.take(file, min(BLOCK, max(0, status.st_size - track.offset))):
             for start in range(0, track.passed_over, BLOCK):
                 file.seek(start)
-                yield Piece(file.read(min(BLOCK, track.passed_over - start)), written, path, track.number, old=True)
+                old = file.read(size := min(BLOCK, track.passed_over - start))
+                # If the file is being saved again just now, half an old line must not spoil the first new one.
+                yield Piece(old if len(old) == size else old + b"\n", written, path, track.number, old=True)
             track.passed_over = 0
             self._recent = [*(other for other in self._recent[-RECENT:] if other is not track), track]
             self._inodes = {status.st_ino}
@@ -127,7 +129,7 @@ class Tail:
                     offset = self._new_from(file, entry.path)
                     if offset is None:
                         continue
-                    if layout != {(now.path, now.inode) for now in self._list()}:
+                    if layout != self._layout():
                         return False
                     track = Track(next(self._numbers), file, offset)
                     yield from self._ended(entry.path)
@@ -135,9 +137,14 @@ class Tail:
                     self._tracks[entry.path] = track
                     yield from self._drain(file, entry.path, track)
                 self._seen.add(entry.version)
+        if layout != self._layout():
+            return False
         self._seen &= {entry.version for entry in entries}
         self._tracks = {path: t for path, t in self._tracks.items() if path == self.current or path.exists()}
-        return layout == {(now.path, now.inode) for now in self._list()}
+        return True
+
+    def _layout(self) -> set[tuple[Path, int]]:
+        return {(entry.path, entry.inode) for entry in self._list()}
 
     def _pass_over(self, entries: list[Entry]) -> None:
         """Of the files that were there at the start, only what is added counts."""
@@ -145,7 +152,7 @@ class Tail:
         self._seen |= {entry.version for entry in entries}
         for entry in entries[-MOST_OLD_FILES:] if self.many else ():
             with suppress(OSError), open_log(entry.path) as file:
-                self._tracks[entry.path] = Track(next(self._numbers), file, entry.size)
+                self._tracks[entry.path] = Track(next(self._numbers), file, entry.size, MARK)
 
     def _is_unchanged(self, path: Path) -> bool:
         with suppress(OSError, KeyError), open_log(path) as file:
@@ -165,9 +172,12 @@ class Tail:
                 return None
             self._recent = [track for track in self._recent if track is not own]
             return size
-        if any(size == track.shared(file, size) for track in self._recent):
+        if any(track.covers(file, size) for track in self._recent):
             return None  # a copy, or only a heading so far
-        return (own.found_in(file) or line_start(file, own.shared(file, size))) if own else 0
+        cut_from = [track for track in [own, *self._recent[-1:]] if track]
+        return max(
+            (track.found_in(file) or line_start(file, track.shared(file, size)) for track in cut_from), default=0
+        )
 
     def _ended(self, path: Path) -> Iterator[Piece]:
         if replaced := self._tracks.get(path):

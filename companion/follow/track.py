@@ -1,32 +1,35 @@
 """How far a log has been read. A log is known by what is in it, since its name and its inode can both change."""
 
+import re
 from io import FileIO
+from itertools import islice
 from os.path import commonprefix
 
 HEAD = 4096
 MARK = 512  # bytes before the offset that must still be there
-WINDOW = 256 * 1024  # of those last read, to find where a rewritten file begins to differ
+TOP = 64  # bytes by which the first line of a trimmed file is known
+WINDOW = 2 * 1024 * 1024  # of those last read, to find where a rewritten file begins to differ
 
 
 class Track:
-    def __init__(self, number: int, file: FileIO | None = None, offset: int = 0) -> None:
-        """Given a file, all before `offset` counts as read."""
+    def __init__(self, number: int, file: FileIO, offset: int, kept: int = WINDOW) -> None:
+        """All before `offset` counts as read."""
         self.number = number
         self.offset = offset
         self.passed_over = offset  # and nobody has been given it yet
         self.short_since: float | None = None
-        self.head = _at(file, 0, min(offset, HEAD)) if file else b""
-        self._kept = bytearray(_at(file, max(0, offset - MARK), min(offset, MARK)) if file else b"")
+        self.head = _at(file, 0, min(offset, HEAD))
+        self._kept = bytearray(_at(file, max(0, offset - kept), min(offset, kept)))
 
     def take(self, file: FileIO, most: int) -> bytes | None:
         """The next bytes, or None if this file does not go on from here. One read, so a rewrite cannot slip between."""
         mark = self._kept[-MARK:]
         data = _at(file, self.offset - len(mark), len(mark) + most)
-        if not data.startswith(mark):
+        if not data.startswith(mark) or _at(file, 0, len(self.head)) != self.head:
             return None
         data = data[len(mark) :]
-        if data.endswith(b"\0\0\0\0"):  # room that was set aside, and may yet be written
-            data = data[: len(data.rstrip(b"\0")) or (len(data) if _has_more(file) else 0)]
+        if data.endswith(b"\0\0\0\0") and not _has_more(file, self.offset + len(data)):
+            data = data.rstrip(b"\0")  # room that was set aside, and may yet be written
         self.head += data[: HEAD - len(self.head)]
         self._kept += data
         if len(self._kept) > 2 * WINDOW:
@@ -35,7 +38,7 @@ class Track:
         return data
 
     def goes_on_in(self, file: FileIO) -> bool:
-        return self.offset > 0 and self.take(file, 0) is not None and _at(file, 0, len(self.head)) == self.head
+        return self.offset > 0 and self.take(file, 0) is not None
 
     def shared(self, file: FileIO, size: int) -> int:
         """How many of the file's first bytes have been read already."""
@@ -50,13 +53,27 @@ class Track:
 
     def found_in(self, file: FileIO) -> int:
         """The offset just after the last bytes read, in a file that has lost its top. 0 if they are not there."""
-        mark = bytes(self._kept[-MARK:])
-        start = 0
-        while len(mark) == MARK and len(block := _at(file, start, WINDOW + MARK)) >= MARK:
-            if (at := block.find(mark)) >= 0:
-                return start + at + MARK
+        top = _at(file, 0, len(self._kept))
+        for first in islice(re.finditer(re.escape(top[:TOP]), self._kept) if len(top) >= TOP else (), 1000):
+            if top.startswith(memoryview(self._kept)[first.start() :]):
+                return len(self._kept) - first.start()
+        ending, start = _ending(bytes(self._kept)), 0
+        while ending and (block := _at(file, start, WINDOW + len(ending))):
+            if (at := block.find(ending)) >= 0:
+                return start + at + len(ending)
             start += WINDOW
         return 0
+
+    def covers(self, file: FileIO, size: int) -> bool:
+        """Whether the file has nothing that was not read already."""
+        ending = _ending(_at(file, max(0, size - WINDOW), min(size, WINDOW)))
+        return size == self.shared(file, size) or bool(ending and ending in self._kept)
+
+
+def _ending(data: bytes) -> bytes:
+    """Enough of the end to be known again: padding, or a run of one character, is the same everywhere."""
+    starts = range(len(data) - MARK, -1, -MARK)
+    return next((data[at:] for at in starts if len(set(data[at : at + MARK])) > 8), b"")
 
 
 def line_start(file: FileIO, offset: int) -> int:
@@ -69,7 +86,8 @@ def _alike(one: bytes, other: bytes) -> int:
     return len(commonprefix([one, other]))  # noqa: RUF071 (these are bytes, and no paths)
 
 
-def _has_more(file: FileIO) -> bool:
+def _has_more(file: FileIO, offset: int) -> bool:
+    file.seek(offset)
     while block := file.read(WINDOW):
         if block.strip(b"\0"):
             return True

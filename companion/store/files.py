@@ -29,7 +29,11 @@ def read(path: Path) -> dict[str, Any]:
     if len(data) > LARGEST_FILE:
         raise BadInput(f"{path}: this is over {LARGEST_FILE // 10**6} MB. Check that it is the file you meant.")
     try:
-        table = tomllib.loads("\n".join(data.decode(encoding_of(data), "replace").removeprefix("\ufeff").splitlines()))
+        table = tomllib.loads(
+            "\n".join(
+                data.decode(encoding_of(data), "replace").removeprefix("\ufeff").replace("\xa0", " ").splitlines()
+            )
+        )
     except (ValueError, RecursionError) as error:
         raise BadInput(
             f"{path}: {error}. Each line is a [heading], a # note or key = value, with text in straight "
