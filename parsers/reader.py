@@ -2,7 +2,9 @@
 
 import codecs
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from copy import copy
 from datetime import date
 from pathlib import Path
 from typing import Protocol
@@ -20,6 +22,8 @@ from parsers.parser import Parser
 from parsers.profile import Profile
 from parsers.recode import Recoder
 from parsers.scan import LONGEST_LINE, Scanner
+
+TOP = 4096  # bytes
 
 
 class Reading(Struct):
@@ -41,7 +45,9 @@ class Reader:
         self.parser: Parser | None = None  # until the log shows its game
         self._reading = reading
         self._earlier: Parser | None = (earlier.parser or earlier._earlier) if earlier else None
+        self.top = b""  # the first bytes of the file
         self._head = b""
+        self._given: deque[tuple[int, bytes]] = deque(maxlen=4)
         self._scanner = Scanner([])
         self._recoder: Recoder | None = None
 
@@ -56,6 +62,7 @@ class Reader:
         return f"{self.log}: skipped {count} line{'s' * (count > 1)} of over {LONGEST_LINE // 1024} KiB." * bool(count)
 
     def read(self, data: bytes, written: date) -> Iterator[Event]:
+        self.top += data[: TOP - len(self.top)]
         if self._recoder is None:
             data, self._head = self._head + data, (self._head + data)[-HEAD:]
             if not self._recognise(data[: max(map(data.rfind, (b"\n", b"\r", b"<BR>"))) + 1], data):
@@ -75,6 +82,38 @@ class Reader:
         """As `finish`, for a file that was cut off: a last line that ends in a digit may have lost the next one."""
         return iter(()) if self._scanner.unfinished[-1:].isdigit() else self.finish(written)
 
+    def pass_over(self, data: bytes, written: date) -> None:
+        """Lines that only show the game and the owner, and are counted."""
+        self.all_chat = False
+        deque(self.read(data, written), maxlen=0)
+
+    @property
+    def line(self) -> int:
+        return self._scanner.line
+
+    def quote(self, number: int) -> str:
+        """The latest event, as it is written in the log."""
+        assert self.parser
+        most = 1 + any(form.second_line for form in self.parser.profile.roll)
+        return "\n".join([_text(line).rstrip() for given, line in self._given if given >= number][:most])
+
+    def recent(self, count: int) -> list[Event]:
+        """All that the last lines hold, wanted or not. Reading them again changes nothing."""
+        if not self.parser:
+            return []
+        parser, lines = (
+            Parser(self.parser.profile, copy(self.parser.clock), self.parser.owner),
+            self._scanner.last(count),
+        )
+        events = (parser.parse(number, _text(line)) for number, line in enumerate(lines, self.line - len(lines) + 1))
+        return [event for event in events if event]
+
+    def end(self) -> tuple[int, str | None, float]:
+        """The last line's number and time."""
+        assert self.parser
+        last = self.recent(10) or self.recent(1000)
+        return (self.line, last[-1].time, last[-1].at) if last else (self.line, None, self.parser.clock.at)
+
     def speakers(self) -> Iterator[str]:
         """Who spoke just before the latest event, in lines that the scan passed over."""
         assert self.parser
@@ -84,7 +123,9 @@ class Reader:
         scanner, parser = self._scanner, self.parser
         assert parser
         scanner.every_line = self.all_chat or scanner.line < parser.needs_lines
-        for number, line in scanner.feed(data):
+        for given in scanner.feed(data):
+            self._given.append(given)
+            number, line = given
             try:
                 if event := parser.parse(number, _text(line)):
                     yield event

@@ -59,6 +59,10 @@ class Scanner:
         cut_short = len(window) == LOOK_BACK
         return window.rsplit(b"\n", unseen + 1)[cut_short:-1][-unseen:] if unseen > 0 else []
 
+    def last(self, count: int) -> list[bytes]:
+        """The last whole lines that were fed."""
+        return self._behind.split(b"\n")[len(self._behind) == LOOK_BACK : -1][-count:]
+
     @property
     def unfinished(self) -> bytes:
         return self._rest[1:]

@@ -11,7 +11,8 @@ settings.load_profile("quick")
 def user(tmp_path_factory, monkeypatch):
     """No test finds the developer's own games."""
     folder = tmp_path_factory.mktemp("user")
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
     for name in ("XDG_CONFIG_HOME", "WINEPREFIX"):
         monkeypatch.delenv(name, raising=False)
     return folder

@@ -13,6 +13,7 @@ from companion.cli import choices
 from companion.engine.engine import Engine
 from companion.referee.names import key, nearest
 from companion.referee.table import Table
+from companion.store.journal import Journal
 
 
 def _check_owner(log: Path, table: Table) -> None:
@@ -28,8 +29,8 @@ def audit(logs: Sequence[Path], given: dict[str, str | None], form: str) -> None
     gc.set_threshold(1_000_000)  # nearly all that an audit makes is kept, so looking for garbage is wasted time
     report = Report()
     for log in logs:
-        engine = Engine(choices.for_log(log, given, auditing=True))
-        engine.audit()
+        engine = Engine(choices.for_log(log, given, auditing=True), Journal.read(), auditing=True)
+        engine.audit([log])
         gc.freeze()  # nor need it look again, or on the way out
         report.skipped_lines += engine.reader.skipped_lines
         if engine.reader.skipped:

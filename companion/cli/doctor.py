@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.cli import choices
 from companion.desktop.screen import has_screen
-from companion.engine.engine import reading_of, terms_of
+from companion.engine.setup import reading_of, terms_of
 from companion.follow.discovery import discover
 from companion.follow.pieces import whole
 from companion.follow.tail import Tail
@@ -33,7 +33,7 @@ def doctor() -> None:
         files = [(True, f"{stored.path()}{'' if stored.path().exists() else ' (nothing chosen yet)'}")]
     except BadInput as error:
         settings, reading, files = Settings(), Reading(), [(False, str(error))]
-    for heading, checks in {"Settings": files, "Logs": _logs(settings, reading), "Desktop": _desktop()}.items():
+    for heading, checks in {"Settings": files, "Logs": _logs(settings, reading), "Desktop": _desktop(settings)}.items():
         print(heading)
         for well, text in checks:
             print(f"  {'ok' if well else 'FIX':<4}{text}")
@@ -88,14 +88,14 @@ def _ago(seconds: float) -> str:
     return f"{count} {unit}{'s' * (count != 1)}"
 
 
-def _desktop() -> list[Check]:
+def _desktop(settings: Settings) -> list[Check]:
     if not has_screen():
         return [
             (False, "There is no desktop: no tray, overlay, clipboard or hotkey. Use `rollref watch LOG --headless`.")
         ]
     try:
         with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # Qt aborts its process if a library is missing
-            return apart.submit(_probe).result()
+            return apart.submit(_probe, settings).result()
     except (BrokenProcessPool, ImportError):
         return [
             (
@@ -105,7 +105,7 @@ def _desktop() -> list[Check]:
         ]
 
 
-def _probe() -> list[Check]:
+def _probe(settings: Settings) -> list[Check]:
     from companion.desktop.probe import probe
 
-    return list(probe())
+    return list(probe(settings))

@@ -7,17 +7,16 @@ from pathlib import Path
 
 import click
 
+from companion.engine.lesson import Lesson, example
 from companion.follow.pieces import whole
-from companion.store import files, profiles
+from companion.store import profiles
 from parsers import check as checks
-from parsers.detect import detect
 from parsers.errors import BadInput
 from parsers.events import Roll
-from parsers.games import Games, Table
-from parsers.learn import Example, learn
+from parsers.games import Games
+from parsers.learn import Example
 from parsers.profile import Profile
 from parsers.reader import Reader, Reading, read_all
-from parsers.text import encoding_of
 
 SHOWN = 10
 
@@ -53,38 +52,14 @@ def check(which: Sequence[str]) -> None:
 def teach(
     log: Path, lines: Sequence[str], who: Sequence[str], rolled: Sequence[str], sides: int | None, name: str
 ) -> None:
-    games, head = profiles.load(), next(whole(log), None)
-    if head is None:
-        raise BadInput(f"{log}: this file is empty. Turn the game's logging on, and roll.")
-    found = detect(head.data, games, None)
-    known, encoding = found or (None, encoding_of(head.data))
+    lesson = Lesson(log)
     examples = [
-        _example(_line(log, encoding, line or _ask("A roll's line, or its number")), person, dice, sides)
+        _example(_line(log, lesson.encoding, line or _ask("A roll's line, or its number")), person, dice, sides)
         for line, person, dice in zip_longest(lines or [""], who, rolled)
     ]
-    name = name.lower() or (known.name if known else "mygame")
-    if not name.replace("-", "").isalnum():
-        raise BadInput(f"{name!r} can't name a profile. Use letters and digits.")
-    if name in games.names and not (known and known.name == name):
-        raise BadInput(f"There is a profile called {name} already. Pick another with --name.")
-    table = learn(examples, known, head.data.decode(encoding, "replace").replace("\ufeff", "").splitlines()[:2000])
-    path = profiles.folder() / f"{name}.toml"
-    table = _added_to(files.read(path) if path.exists() else {}, table)
-    table |= {"extends": known.name, "title": known.title} if known and known.name != name else {}
-    game = profiles.with_draft(path, table)[name]
-    for fault in checks.faults(game):
-        raise BadInput(f"No profile could be made from that: {fault}. Try another line.")
-    files.write(path, table)
-    print(f"Saved {path}")
-    _show(log, games, game)
-
-
-def _added_to(old: Table, new: Table) -> Table:
-    lists = {key: value for key, value in new.items() if isinstance(value, list)}
-    merged = {
-        key: old.get(key, []) + [item for item in value if item not in old.get(key, [])] for key, value in lists.items()
-    }
-    return {key: value for key, value in (new | old | merged).items() if value != []}
+    game = lesson.teach(examples, name)
+    print(f"Saved {game.file}")
+    _show(log, lesson.games, game)
 
 
 def _ask(question: str) -> str:
@@ -103,13 +78,7 @@ def _line(log: Path, encoding: str, given: str) -> str:
 
 
 def _example(line: str, who: str | None, rolled: str | None, sides: int | None) -> Example:
-    who, numbers = (
-        who or _ask(f"Who rolled in {line!r}"),
-        (rolled or _ask("What did they roll")).replace(",", " ").split(),
-    )
-    if not numbers or not all(number.isascii() and number.isdigit() and len(number) < 10 for number in numbers):
-        raise BadInput(f"--rolled takes a number, or one for each die, and not {rolled!r}.")
-    return Example(line, who, tuple(map(int, numbers)), sides)
+    return example(line, who or _ask(f"Who rolled in {line!r}"), rolled or _ask("What did they roll"), sides)
 
 
 def _show(log: Path, games: Games, game: Profile) -> None:

@@ -11,10 +11,13 @@ from companion.cli import choices, terminal
 from companion.desktop.screen import has_screen
 from companion.engine.engine import Engine
 from companion.engine.live import Live
+from companion.engine.setup import reading_of, terms_of
 from companion.follow.discovery import story_of
 from companion.follow.pieces import whole
+from companion.store import faults
+from companion.store.journal import Journal
 from parsers.errors import BadInput
-from parsers.reader import Reader
+from parsers.reader import Reader, Reading
 
 
 def tray() -> None:
@@ -26,10 +29,10 @@ def tray() -> None:
     app.run_once(settings)
 
 
-def _check(log: Path, engine: Engine) -> None:
+def _check(log: Path, reading: Reading) -> None:
     """A log that is not there yet is waited for, unless there is no sign of the game either."""
     if log.is_file():
-        reader = Reader(log, engine.reading)
+        reader = Reader(log, reading)
         for piece in islice(whole(log), 1):
             reader.read(piece.data, piece.written)
         reader.insist()
@@ -41,11 +44,11 @@ def watch(
     log: Path, given: dict[str, str | None], *, from_start: bool, poll: bool, headless: bool, as_json: bool
 ) -> None:
     settings = choices.for_log(log, given, auditing=False)
-    engine = Engine(settings)
-    _check(log, engine)
+    reading = reading_of(settings)
+    terms_of(settings)
+    _check(log, reading)
     if log.is_dir():
-        settings = replace(settings, log=str(story_of(log, engine.reading.games)))
-        engine = Engine(settings)
+        settings = replace(settings, log=str(story_of(log, reading.games)))
     front = terminal.as_json if as_json else terminal.as_text
     if not headless and has_screen():
         from companion.desktop import app
@@ -54,5 +57,6 @@ def watch(
         return
     if not headless:
         print("rollref: There is no desktop, so rulings are only printed.", file=sys.stderr)
+    faults.record(lambda text: print(f"rollref: {text}", file=sys.stderr))
     with suppress(KeyboardInterrupt):
-        Live(engine, poll, from_start).run(front)
+        Live(Engine(settings, Journal.kept()), poll, from_start).run(front)

@@ -8,12 +8,17 @@ import sys
 from collections.abc import Callable
 from threading import Thread
 
+from PIL.ImageQt import ImageQt
 from PySide6.QtCore import QMetaObject, QSocketNotifier, Qt
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
+from companion.desktop import icon
 from companion.desktop.daemon import Daemon
+from companion.desktop.session import Session
 from companion.engine.live import Front
+from companion.store import settings as stored
 from companion.store.files import home
 from companion.store.settings import Settings
 
@@ -30,7 +35,9 @@ def run_once(settings: Settings) -> None:
     server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
     QLocalServer.removeServer(name)  # left by a crash
     server.listen(name)
-    daemon = Daemon(settings, None, poll=False, from_start=False, saves=True)
+    daemon = Daemon(Session(settings))
+    if not stored.path().exists():
+        daemon.welcome()
 
     def raised() -> None:
         server.nextPendingConnection().deleteLater()
@@ -52,7 +59,7 @@ def run(
 ) -> None:
     """`alongside` runs on its own thread, and is given the means to quit."""
     app = application()
-    daemon = Daemon(settings, also, poll, from_start, saves)
+    daemon = Daemon(Session(settings, also, poll, from_start, saves))
 
     def stop() -> None:
         QMetaObject.invokeMethod(app, "quit", Qt.ConnectionType.QueuedConnection)  # type: ignore[call-overload]
@@ -67,6 +74,7 @@ def application() -> QApplication:
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
     app = QApplication(["rollref"])
     app.setQuitOnLastWindowClosed(False)
+    app.setWindowIcon(QIcon(QPixmap.fromImage(ImageQt(icon.die("following")).copy())))
     return app
 
 

@@ -1,11 +1,13 @@
 """The tray's menu. pystray may read it on another thread, so it is built from a still copy of the state."""
 
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from pystray import Menu, MenuItem
 
+from companion.desktop.icon import State
 from companion.desktop.outbox import Draft
 from companion.rulesets import RULESETS
 from companion.store.settings import Settings
@@ -19,13 +21,16 @@ class MenuState(NamedTuple):
     drafts: tuple[Draft, ...] = ()
     rivals: tuple[str, ...] = ()
     following: str = ""
+    face: State = "waiting"
+    hidden: bool = False  # the overlay
+    unlocked: bool = False
     found: tuple[tuple[str, str], ...] = ()  # the title and the place of each log on this computer
 
 
 def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) -> Menu:
     def item(text: str, action: str, value: object = None, ticked: bool | None = None, **options: bool) -> MenuItem:
         checked = None if ticked is None else lambda _: ticked
-        return MenuItem(text.replace("&", "&&"), lambda: chosen(action, value), checked=checked, **options)
+        return MenuItem(_plain(text), lambda: chosen(action, value), checked=checked, **options)
 
     def items() -> Iterator[MenuItem]:
         now = state()
@@ -42,7 +47,7 @@ def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) 
         logs = [item("Whichever was written last", "follow", "", not settings.log, radio=True)]
         logs += [item(title, "follow", log, log == settings.log, radio=True) for title, log in now.found]
         logs += [Menu.SEPARATOR, item("Choose a file…", "choose_log"), item("Choose a folder…", "choose_folder")]
-        yield MenuItem(f"Log: {now.following or 'none yet'}".replace("&", "&&"), Menu(*logs))
+        yield MenuItem(_plain(f"Log: {now.following or 'none yet'}"), Menu(*logs))
         rulesets = [item(name, "choose_rules", name, name == settings.rules.lower(), radio=True) for name in RULESETS]
         yield MenuItem(f"Rules: {settings.rules}", Menu(*rulesets))
         yield item(f"I am {settings.me}…" if settings.me else "My character…", "choose_me")
@@ -50,10 +55,21 @@ def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) 
         if settings.roster:
             yield item("Use no roster", "drop_roster")
         yield Menu.SEPARATOR
+        yield item("Host console", "console", default=True)
+        overlay = [
+            item("Show it", "overlay", ticked=not now.hidden),
+            item("Move and size it", "unlock", ticked=now.unlocked),
+        ]
+        yield MenuItem("Overlay", Menu(*overlay))
+        yield item("Set up…", "welcome")
         yield item("Pause", "pause", ticked=now.paused)
         yield item("Quit", "quit")
 
     return Menu(items)
+
+
+def _plain(text: str) -> str:
+    return text if sys.platform == "darwin" else text.replace("&", "&&")  # or it would mark a shortcut
 
 
 def _preview(draft: Draft) -> str:

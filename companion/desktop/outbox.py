@@ -45,7 +45,8 @@ class Outbox:
 
     def offer(self, paste: Paste) -> None:
         if paste.parts:
-            self.unposted.extend(self._due)
+            if not (paste.restates and self.latest and self.latest.restates and self.latest.fight == paste.fight):
+                self.unposted.extend(self._due)
             self.latest, self._due = paste, list(paste.parts)
             self.tick()
         elif self.latest and self.latest.fight == paste.fight:
@@ -78,6 +79,11 @@ class Outbox:
     def release(self) -> None:
         """What the user copied was meant for us, so no ruling need wait for it."""
         self._held_until = 0.0
+
+    def copy(self, parts: tuple[str, ...]) -> None:
+        """Lines that the user has asked for do not wait."""
+        self.release()
+        self.offer(Paste(None, parts))
 
     def copy_latest(self) -> None:
         if self.latest:

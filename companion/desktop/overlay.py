@@ -1,25 +1,36 @@
-"""The window over the game. It is painted by hand, so no name can be taken for markup."""
+"""The window over the game: where it is, and when it shows."""
 
 import sys
+from typing import cast
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtCore import QPoint, QPropertyAnimation, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QPen, QScreen
 from PySide6.QtWidgets import QWidget
 
+from companion.desktop.panel import GOLD, Panel
+from companion.desktop.widgets import having
+from companion.referee.table import IDLE
 from companion.referee.views import FighterView, FightView
+from companion.store.settings import Settings
 
-WIDTH, MARGIN, ROW, GAP = 360, 12, 22, 6
-NAME_WIDTH = 132
-MOST_ROWS = 20  # fighters, over all the fights shown
-
-_PANEL, _TRACK = QColor(18, 20, 26, 228), QColor(255, 255, 255, 36)
-_TEXT, _DIM, _AWAITED = QColor("#f2f4f8"), QColor("#a3abba"), QColor("#ffd35c")
-_WELL, _HURT, _LOW = QColor("#237a48"), QColor("#96680f"), QColor("#b3332c")
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+LINGER = 60  # seconds that a finished fight stays
+LULL = 180  # seconds before a running one is dimmed
+DIMMED = 0.35
+FADE = 600  # ms
+NARROWEST, EDGE, GRIP = 220, 24, 20  # pixels
+_SAMPLE_FIGHTERS = [
+    FighterView("Ann", 0, 3, 3, "3/3", False, [], False),
+    FighterView("Bob", 1, 1, 3, "1/3", False, [], True),
+]
+_SAMPLE = FightView(0, "", "hits", "", 2, _SAMPLE_FIGHTERS, "", "Bob: /roll", False, [], True, [], 0, 0)
+_UNLOCKED = "Drag to move. Drag the right edge to size. Double-click to lock."
 
 
 class Overlay(QWidget):
-    def __init__(self) -> None:
+    placed = Signal(str, object)  # a screen's name, and left, top and width on it
+    done = Signal()
+
+    def __init__(self, settings: Settings) -> None:
         flags = (
             Qt.WindowType.Tool
             | Qt.WindowType.FramelessWindowHint
@@ -34,92 +45,108 @@ class Overlay(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self.setWindowTitle("rollref overlay")
+        self.setMouseTracking(True)
+        self.unlocked = False
+        self._settings = settings
         self._fights: list[FightView] = []
         self._notes: list[str] = []
+        self._loaded = self._hidden = False
+        self._shown: tuple[list[FightView], list[str]] = [], []
+        self._held: tuple[QPoint, QRect] | None = None  # where a drag began
+        self._lull, self._stale = having(QTimer(self), singleShot=True), having(QTimer(self), singleShot=True)
+        self._fade = having(QPropertyAnimation(self, b"windowOpacity", self), duration=FADE)
+        self._fade.finished.connect(lambda: self.setVisible(self.windowOpacity() > 0))
+        app = cast(QGuiApplication, QGuiApplication.instance())
+        for signal in (self._lull.timeout, self._stale.timeout, app.screenAdded, app.screenRemoved):
+            signal.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
 
-    def display(self, fights: list[FightView], notes: list[str]) -> None:
-        self._fights, self._notes = fights, notes
-        if fights or notes:
-            screen = QGuiApplication.primaryScreen().availableGeometry()
-            self.setGeometry(screen.right() - WIDTH - 24, screen.top() + 24, WIDTH, self._lay_out(None))
-            self.update()
-        self.setVisible(bool(fights or notes))
+    def restyle(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def display(self, fights: list[FightView], notes: list[str], loaded: bool, hidden: bool) -> None:
+        """Of the fights, the owner's that are running, the most recently active first, and one that has just ended."""
+        own = sorted((fight for fight in fights if fight.owners), key=lambda fight: -fight.line)
+        own = [fight for fight in own if fight is own[0] or not fight.over]
+        if own != self._fights:
+            self._stale.start(1000 * (LINGER if all(fight.over for fight in own) else IDLE))
+            self._lull.start(1000 * LULL)
+        self._fights, self._notes, self._loaded, self._hidden = own, notes, loaded, hidden
+        self._refresh()
+
+    def unlock(self, unlocked: bool) -> None:
+        self.unlocked = unlocked
+        self.setWindowFlag(Qt.WindowType.WindowTransparentForInput, not unlocked)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        fights = self._fights if self._stale.isActive() else []
+        notes = self._notes + ["On your clipboard, ready to paste."] * bool(self._loaded and fights)
+        if self.unlocked:
+            fights, notes = fights or [_SAMPLE], [_UNLOCKED]
+        elif self._hidden:
+            self.hide()
+            return
+        if not (fights or notes):
+            self._fade_to(0)
+            return
+        self._shown = fights, notes
+        if not self._held:
+            self._place()
+        self.update()
+        self._fade_to(1 if self.unlocked or self._notes or self._lull.isActive() else DIMMED)
+        self.show()
+
+    def _fade_to(self, opacity: float) -> None:
+        if opacity == 1:
+            self._fade.stop()
+            self.setWindowOpacity(1)
+        elif self.isVisible() and self._fade.state() != QPropertyAnimation.State.Running:
+            self._fade.setEndValue(float(opacity))
+            self._fade.start()
+
+    def _place(self) -> None:
+        """On its own screen if that is there, and wholly in sight."""
+        settings = self._settings
+        screen = next((s for s in QGuiApplication.screens() if s.name() == settings.screen), None)
+        screen = screen or QGuiApplication.primaryScreen()
+        area, usual = screen.geometry(), settings.text_size * 26
+        left, top, width = settings.places.get(screen.name(), (area.width() - usual - EDGE, EDGE, usual))
+        width = min(max(width, NARROWEST), area.width())
+        height = min(self._height(width), area.height())
+        left, top = max(0, min(left, area.width() - width)), max(0, min(top, area.height() - height))
+        self.setGeometry(area.left() + left, area.top() + top, width, height)
+
+    def _height(self, width: int) -> int:
+        return Panel(None, self.font(), self._settings.text_size, width).draw(*self._shown)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _box(painter, QRectF(self.rect()), _PANEL, 8)
-            self._lay_out(painter)
+            painter.setBrush(QColor(18, 20, 26, 255 * self._settings.opacity // 100))
+            painter.setPen(QPen(GOLD, 2, Qt.PenStyle.DashLine) if self.unlocked else QColor(255, 255, 255, 70))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            Panel(painter, self.font(), self._settings.text_size, self.width()).draw(*self._shown)
 
-    def _lay_out(self, painter: QPainter | None) -> int:
-        """Paints if given a painter, and returns the height either way."""
-        y, rows = MARGIN, MOST_ROWS
-        for place, fight in enumerate(self._fights):
-            if rows <= 0:
-                y = self._text(painter, y, f"and {len(self._fights) - place} more fights", _DIM, 12)
-                break
-            y = self._fight(painter, y, fight, rows) + GAP
-            rows -= len(fight.fighters) + 5
-        for note in self._notes:
-            y = self._text(painter, y, note, _DIM if self._fights else _TEXT, 12)
-        return y + MARGIN - GAP
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held = event.globalPosition().toPoint(), self.geometry()
 
-    def _fight(self, painter: QPainter | None, y: int, fight: FightView, rows: int) -> int:
-        y = self._text(painter, y, f"{fight.rules} · {'over' if fight.over else f'round {fight.round}'}", _DIM, 12)
-        shown = sorted(fight.fighters, key=lambda f: (not f.awaited, f.out))[: max(rows, 2)]
-        side = None
-        for fighter in sorted((f for f in fight.fighters if f in shown), key=lambda f: f.side):
-            y += GAP * (side not in (None, fighter.side) and len(shown) > 2)
-            side = fighter.side
-            if painter:
-                self._fighter(painter, y, fighter, fighter.name in fight.winners)
-            y += ROW + 2
-        y += GAP
-        if hidden := len(fight.fighters) - len(shown):
-            y = self._text(painter, y, f"and {hidden} more", _DIM, 12)
-        y = self._text(painter, y, fight.ruling, _TEXT, 14)
-        prompt = fight.prompt.replace("; ", "\n").replace("/", "/\u2060")  # a command is not broken after its slash
-        return self._text(painter, y, prompt, _AWAITED, 14, bold=True)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        now = event.globalPosition().toPoint()
+        start, box = self._held or (now, self.geometry())
+        sizing = start.x() > box.right() - GRIP
+        self.setCursor(Qt.CursorShape.SizeHorCursor if sizing else Qt.CursorShape.SizeAllCursor)
+        if sizing:
+            width = max(NARROWEST, box.width() + now.x() - start.x())
+            self.resize(width, self._height(width))
+        else:
+            self.move(box.topLeft() + now - start)
 
-    def _fighter(self, painter: QPainter, y: int, fighter: FighterView, won: bool) -> None:
-        painter.setFont(self._font(14, bold=fighter.awaited or won))
-        painter.setPen(_AWAITED if fighter.awaited else _DIM if fighter.out else _TEXT)
-        painter.drawText(QRect(MARGIN, y, 16, ROW), _LEFT, "►" if fighter.awaited else "★" if won else "")
-        name = painter.fontMetrics().elidedText(fighter.name, Qt.TextElideMode.ElideRight, NAME_WIDTH - 22)
-        painter.drawText(QRect(MARGIN + 16, y, NAME_WIDTH - 16, ROW), _LEFT, name)
-        bar = QRect(MARGIN + NAME_WIDTH, y + 1, WIDTH - 2 * MARGIN - NAME_WIDTH, ROW - 2)
-        _box(painter, QRectF(bar), _TRACK, 4)
-        if fighter.hp and fighter.max_hp:
-            share = fighter.hp / fighter.max_hp
-            colour = _WELL if share > 0.67 else _HURT if share > 0.34 else _LOW
-            _box(painter, QRectF(bar.x(), bar.y(), bar.width() * share, bar.height()), colour, 4)
-        health = f"{fighter.hp}/{fighter.max_hp}" if fighter.max_hp else "HP not stated"
-        label = "  ".join([health, ", ".join(["out"] if fighter.out else fighter.effects)])
-        painter.setFont(self._font(12, bold=True))
-        painter.setPen(_DIM if fighter.out else _TEXT)
-        label = painter.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, bar.width() - 12)
-        painter.drawText(bar.adjusted(8, 0, 0, 0), _LEFT, label)
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, self._held = self._held, None
+        if held and held[1] != self.geometry():
+            screen: QScreen = QGuiApplication.screenAt(self.geometry().center()) or self.screen()
+            corner = self.pos() - screen.geometry().topLeft()
+            self.placed.emit(screen.name(), (corner.x(), corner.y(), self.width()))
 
-    def _text(self, painter: QPainter | None, y: int, text: str, colour: QColor, size: int, bold: bool = False) -> int:
-        if not text:
-            return y
-        font, wrap = self._font(size, bold), int(Qt.TextFlag.TextWordWrap)
-        text = text if len(text) < 300 else f"{text[:300]}…"
-        height = QFontMetrics(font).boundingRect(QRect(0, 0, WIDTH - 2 * MARGIN, 0), wrap, text).height()
-        if painter:
-            painter.setFont(font)
-            painter.setPen(colour)
-            painter.drawText(QRect(MARGIN, y, WIDTH - 2 * MARGIN, height), wrap, text)
-        return y + height + GAP
-
-    def _font(self, size: int, bold: bool) -> QFont:
-        font = QFont(self.font())
-        font.setPixelSize(size)
-        font.setBold(bold)
-        return font
-
-
-def _box(painter: QPainter, area: QRectF, colour: QColor, radius: int) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(area, radius, radius)
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.done.emit()

@@ -7,16 +7,20 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from companion.desktop.app import application
-from companion.desktop.hotkey import KEYS, Hotkey
+from companion.desktop.hotkey import Hotkeys
+from companion.store.settings import Settings
 
 
-def probe() -> Iterator[tuple[bool, str]]:
+def probe(settings: Settings) -> Iterator[tuple[bool, str]]:
     app = application()
     wayland = sys.platform == "linux" and bool(os.environ.get("WAYLAND_DISPLAY"))
     if QSystemTrayIcon.isSystemTrayAvailable():
         yield True, "Tray."
     else:
-        yield False, "There is no tray, so the menu gets a window. On GNOME, add the AppIndicator extension."
+        yield (
+            False,
+            "There is no tray, so the console opens, with the menu in it. On GNOME, add the AppIndicator extension.",
+        )
     if wayland:
         yield False, "On Wayland, clicks may not pass through the overlay. Log in with an X11 session."
     elif not _has_compositor():
@@ -27,10 +31,15 @@ def probe() -> Iterator[tuple[bool, str]]:
         yield False, "The clipboard cannot be read. Close any program that holds it."
     else:
         yield True, "Clipboard."
-    if problem := Hotkey().problem or "On Wayland the hotkey works only over X11 windows." * wayland:
+    hotkeys = Hotkeys()
+    hotkeys.bind(settings)
+    if (
+        problem := " ".join(dict.fromkeys(hotkeys.problems.values()))
+        or "On Wayland, hotkeys work only over X11 windows." * wayland
+    ):
         yield False, f"{problem} The tray's menu does the same."
     else:
-        yield True, f"Hotkey: {KEYS}. Some games block it."
+        yield True, "Hotkeys. Some games block them."
 
 
 def _has_compositor() -> bool:

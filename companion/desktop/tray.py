@@ -9,26 +9,31 @@ from typing import Any
 import pystray
 from PIL.Image import Image
 from PIL.ImageQt import ImageQt
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup, QCursor, QIcon, QPixmap
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSystemTrayIcon, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 
 class NativeTray:
     def __init__(self, menu: pystray.Menu, image: Image) -> None:
         self._icon = pystray.Icon("rollref", image, "rollref", menu)
-        if sys.platform == "darwin":  # shares Qt's loop, on the main thread
-            self._icon.run_detached()
+        if sys.platform == "darwin":  # shares Qt's loop, and AppKit must be called on the main thread
+            self._icon.run_detached(setup=lambda _: None)
+            self._appear(self._icon)
         else:
-            Thread(target=self._icon.run, daemon=True).start()
+            Thread(target=self._icon.run, args=[self._appear], daemon=True).start()
+
+    def _appear(self, icon: pystray.Icon) -> None:
+        icon.visible = True
+        icon.icon = icon.icon  # pystray ignores an image that is set before then
 
     def refresh(self, image: Image) -> None:
         if image is not self._icon.icon:
             self._icon.icon = image
         self._icon.update_menu()
 
-    def show_itself(self) -> None:
-        self._icon.visible = True
+    def tell(self, text: str) -> None:
+        if self._icon.HAS_NOTIFICATION:
+            self._icon.notify(text[:250], "rollref")  # Windows has room for no more
 
     def close(self) -> None:
         self._icon.stop()
@@ -36,9 +41,7 @@ class NativeTray:
 
 class QtTray:
     def __init__(self, menu: pystray.Menu, image: Image) -> None:
-        self._menu = QMenu()
-        self._menu.aboutToShow.connect(lambda: _fill(self._menu, menu))
-        _fill(self._menu, menu)
+        self._menu = as_qt(menu)
         self._icon = QSystemTrayIcon()
         self._icon.setToolTip("rollref")
         self._icon.setContextMenu(self._menu)
@@ -46,17 +49,14 @@ class QtTray:
         self._image: Image | None = None
         self.refresh(image)
         self._icon.show()
-        self._window = None if QSystemTrayIcon.isSystemTrayAvailable() else _stand_in(self._menu)
 
     def refresh(self, image: Image) -> None:
         if image is not self._image:
             self._image = image
             self._icon.setIcon(QIcon(QPixmap.fromImage(ImageQt(image).copy())))
 
-    def show_itself(self) -> None:
-        if self._window:
-            self._window.showNormal()
-            self._window.raise_()
+    def tell(self, text: str) -> None:
+        self._icon.showMessage("rollref", text)
 
     def close(self) -> None:
         self._icon.hide()
@@ -68,6 +68,13 @@ class QtTray:
 
 def show(menu: pystray.Menu, image: Image) -> NativeTray | QtTray:
     return (NativeTray if pystray.Icon.HAS_MENU else QtTray)(menu, image)
+
+
+def as_qt(menu: pystray.Menu) -> QMenu:
+    shown = QMenu()
+    shown.aboutToShow.connect(lambda: _fill(shown, menu))
+    _fill(shown, menu)
+    return shown
 
 
 def _fill(target: QMenu, items: Iterable[Any]) -> None:
@@ -88,17 +95,3 @@ def _fill(target: QMenu, items: Iterable[Any]) -> None:
             action.setChecked(bool(item.checked))
             if item.radio:
                 radios.addAction(action)
-
-
-def _stand_in(menu: QMenu) -> QWidget:
-    """With no tray, the menu needs some other home."""
-    window = QWidget()
-    window.setWindowTitle("rollref")
-    button = QPushButton("Menu")
-    button.setMenu(menu)
-    layout = QVBoxLayout(window)
-    layout.addWidget(QLabel("This desktop has no tray, so rollref's menu is here."))
-    layout.addWidget(button)
-    window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-    window.show()
-    return window

@@ -3,54 +3,51 @@
 import logging
 from collections import OrderedDict
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
+from weakref import WeakSet
 
 from msgspec.structs import astuple, replace
 
+from companion.engine.docket import Docket
+from companion.engine.ledger import Ledger
+from companion.engine.setup import reading_of, terms_of
+from companion.engine.transcript import Transcript
 from companion.follow.pieces import Piece, whole
-from companion.referee.notices import Finding, Notice, Prompt, Ruling
+from companion.referee.commands import Command, Order
+from companion.referee.notices import Finding, Notice, Prompt, Refused, Ruling
 from companion.referee.referee import Referee
-from companion.referee.terms import Terms
-from companion.rulesets import RULESETS
-from companion.store import profiles, roster, wording
+from companion.referee.table import REACHABLE
+from companion.store.journal import Journal
 from companion.store.settings import Settings
-from parsers.errors import unknown
-from parsers.events import Event
-from parsers.reader import Reader, Reading, read_all
+from parsers.events import Event, Roll
+from parsers.parser import UNNAMED_OWNER
+from parsers.reader import Reader, read_all
 
 OPEN_FILES = 50  # whose readers are kept
 ECHO_WITHIN = 2  # seconds
-
-
-def terms_of(settings: Settings) -> Terms:
-    rules = settings.rules.lower()
-    if rules and rules not in RULESETS:
-        raise unknown("ruleset", settings.rules, RULESETS)
-    words = wording.load(RULESETS, settings.prefix)
-    terms = Terms(RULESETS, words, rules=rules or None, prefix=settings.prefix, also_heard=settings.also_heard)
-    if settings.roster:
-        terms.roster = roster.load(Path(settings.roster), RULESETS, words)
-    return terms
-
-
-def reading_of(settings: Settings) -> Reading:
-    games = profiles.load()
-    given = games[settings.profile] if settings.profile else None
-    return Reading(games, given, settings.me or None, settings.bot, settings.prefix)
+UNNAMED_HOST = "Host"
 
 
 class Engine:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, journal: Journal | None = None, auditing: bool = False) -> None:
+        self.settings = settings
         self.log = Path(settings.log)
         self.terms = terms_of(settings)
         self.reading = reading_of(settings)
+        self.reading.finished = auditing
         self.live = False  # give notices as things happen
         self.reader = Reader(self.log, self.reading)  # of the latest file
         self.referee: Referee | None = None
+        self.transcript = Transcript()
+        self.journal = journal or Journal()
+        self.docket = Docket(self.journal, settings.prefix)
+        self.ledger = Ledger(self.journal, self.docket, Path(settings.roster).name, awards=not auditing)
+        self.latest_roll: Roll | None = None
+        self._needs_cues = not (auditing and self.journal.is_empty)
         self._readers: dict[int, Reader] = {}
+        self._heard: WeakSet[Reader] = WeakSet()
         self._heard_by: Reader | None = None
-        self._ahead = 0  # the referee's line numbers run on from file to file, by this much
-        self._last_line = 0
         self._echoes: OrderedDict[object, tuple[Reader, float]] = OrderedDict()
 
     def feed(self, piece: Piece) -> list[Notice]:
@@ -61,53 +58,120 @@ class Engine:
             self._readers[piece.file] = Reader(piece.path, self.reading, self.reader)
             self._readers = dict(list(self._readers.items())[-OPEN_FILES:])
         reader = self.reader = self._readers[piece.file]
-        reader.all_chat = self.referee.wants_all_chat if self.referee else self.terms.reads_chat
-        events = reader.read(piece.data, piece.written)
         if piece.old:
-            reader.all_chat = False
-            sum(1 for _ in events)
+            reader.pass_over(piece.data, piece.written)
             return []
-        return self._judge(reader, events)
+        reader.all_chat = self.referee.wants_all_chat if self.referee else self.terms.reads_chat
+        return self._judge(reader, reader.read(piece.data, piece.written))
 
-    def audit(self) -> None:
-        """Referee the whole of a finished log."""
-        self.reader.all_chat = self.terms.reads_chat
-        for events in read_all(whole(self.log), self.reader):
-            self._judge(self.reader, events)
+    def audit(self, logs: Iterable[Path]) -> None:
+        """Referee finished files, as one story."""
+        for log in logs:
+            reader = self.reader = Reader(log, self.reading, self.reader)
+            reader.all_chat = self.referee.wants_all_chat if self.referee else self.terms.reads_chat
+            for events in read_all(whole(log), reader):
+                self._judge(reader, events)
+            self.settle()
+
+    def settle(self) -> list[Notice]:
+        """All that is in the log has been read, so the journal's orders from after its last event are due."""
+        reader = self.reader
+        notices = self._turn_to(reader, reader.line) if reader.parser and reader is not self._heard_by else []
+        return self._in_file(notices + self._replay(None))
+
+    def order(self, command: Command, scope: str = "", who: str = "", idle: float = 0) -> list[Notice]:
+        """From the desktop, `idle` seconds after the log's last line."""
+        if not self.reader.parser:
+            return [Refused("The log is empty so far. Say something in the game first.")]
+        notices = self.settle()
+        assert self.referee
+        line, time, at = self.reader.end()
+        who = who or self.referee.table.owner or UNNAMED_HOST
+        order = Order(self.transcript.run_on(line), time, at + idle * bool(time), who, command, scope)
+        self.docket.number()
+        said = self._take(order)
+        if not any(isinstance(notice, Refused) for notice in said):
+            self.docket.file(order, self.reader.top)
+        return notices + self._in_file(said)
+
+    def people_about(self) -> list[str]:
+        """Recent rollers and speakers, the latest first."""
+        near = [
+            e.who for e in reversed(self.reader.recent(500)) if getattr(e, "channel", "") not in ("public", "whisper")
+        ]
+        people = self.referee and self.referee.table.people
+        known = [people.spelling(person) for person in people.recent()] if people else []
+        return [name for name in dict.fromkeys(near + known) if name not in (UNNAMED_HOST, UNNAMED_OWNER)]
+
+    def keep_sheets(self) -> None:
+        """The roster is about to change, and this evening's fights must not change with it."""
+        if self.referee:
+            table = self.referee.table
+            self.ledger.note(islice(reversed(table.fights.values()), len(table.open) + REACHABLE), table)
+            self.journal.save()
 
     def _judge(self, reader: Reader, events: Iterable[Event]) -> list[Notice]:
-        notices = []
+        notices, transcript, docket = [], self.transcript, self.docket
         for event in events:
             if len(self._readers) > 1 and self._is_echo(reader, event):
                 continue
-            referee = self.referee if reader is self._heard_by and self.referee else self._turn_to(reader, event)
             line = event.line
-            event.line = self._last_line = line + self._ahead
-            try:
-                notices += referee.take(event, self.live)
-            except Exception:
-                if self.reading.finished:  # a fault of ours must not end everyone's evening
-                    raise
-                logging.exception("%s, line %d: rollref could not rule on this line, and goes on", reader.log, line)
-            reader.all_chat = referee.wants_all_chat
-        return self.in_file(notices)
+            if reader is not self._heard_by:
+                notices += self._turn_to(reader, line)
+            event.line = transcript.run_on(line)
+            if transcript.listener:
+                transcript.listener(event, reader.quote(line))
+            if self._needs_cues:
+                notices += self._replay(event)
+                docket.passed(event, line)
+            if isinstance(event, Roll):
+                self.latest_roll = event
+            notices += self._take(event)
+        return self._in_file(notices)
 
-    def in_file(self, notices: list[Notice]) -> list[Notice]:
-        """With the line numbers of the file in hand."""
-        if not self._ahead:
+    def _replay(self, before: Event | None) -> list[Notice]:
+        return [notice for order in self.docket.due(before) for notice in self._take(order)]
+
+    def _take(self, event: Event) -> list[Notice]:
+        referee = self.referee
+        assert referee
+        if isinstance(event, Order) and self.transcript.listener:
+            self.transcript.listener(event, f"(console) {event.command.verb} {event.command.args}".strip())
+        try:
+            notices = referee.take(event, self.live)
+            if not self.reading.finished:
+                self.ledger.note_changes(referee.table)
+        except Exception:
+            if self.reading.finished:  # a fault of ours must not end everyone's evening
+                raise
+            logging.exception("%s, line %d: rollref could not rule on this line", *self.transcript.locate(event.line))
+            notices = []
+        self.reader.all_chat = referee.wants_all_chat
+        return notices
+
+    def _in_file(self, notices: list[Notice]) -> list[Notice]:
+        """With the line numbers of their files."""
+        if not self.transcript.runs_on:
             return notices
-        numbered = Ruling | Prompt | Finding
-        return [replace(n, line=max(1, n.line - self._ahead)) if isinstance(n, numbered) else n for n in notices]
+        numbered, locate = Ruling | Prompt | Finding, self.transcript.locate
+        return [replace(n, line=locate(n.line)[1]) if isinstance(n, numbered) else n for n in notices]
 
-    def _turn_to(self, reader: Reader, event: Event) -> Referee:
+    def _turn_to(self, reader: Reader, line: int) -> list[Notice]:
         """Fights go on into another file of the same game."""
         assert reader.parser
+        notices = self._replay(None)
         game, owner = reader.parser.profile.game, reader.parser.owner
         if self.referee is None or self.referee.table.game is not game:
             self.referee = Referee(self.terms, game, owner, lambda: self.reader.speakers())
+            if self._needs_cues:
+                self.referee.table.memory = self.ledger
         self.referee.table.owner = owner
-        self._heard_by, self._ahead = reader, max(0, self._last_line + 1 - event.line) if self._heard_by else 0
-        return self.referee
+        self.transcript.turn_to(reader.log, line if reader in self._heard else 0)
+        if reader not in self._heard:
+            self._heard.add(reader)
+            self.docket.open(reader.log.name, reader.top, self.transcript.run_on(0))
+        self._heard_by = reader
+        return notices
 
     def _is_echo(self, reader: Reader, event: Event) -> bool:
         """Someone who plays two characters at once has each line in both their logs."""

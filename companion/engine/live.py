@@ -1,9 +1,10 @@
 """Keeps an engine fed from a growing log."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from queue import SimpleQueue
+from threading import RLock
 from typing import Literal
 
 from msgspec import Struct
@@ -13,9 +14,12 @@ from companion.follow.alarm import Alarm
 from companion.follow.pieces import Piece
 from companion.follow.tail import Tail
 from companion.referee.commands import Command
-from companion.referee.notices import Notice, Paste, Posted
+from companion.referee.notices import Notice, Paste, Posted, Refused
 from companion.referee.table import IDLE
+from companion.store.journal import Place
 from parsers.errors import unreadable
+
+AFTER_A_FAULT = 1  # second
 
 
 class Ready(Struct):
@@ -32,38 +36,67 @@ Front = Callable[[list[News]], None]
 
 
 class Live:
-    """`run` calls the front on its own thread, so the front may look at the engine then and only then."""
+    """Whoever holds `lock` may look at the engine."""
 
     def __init__(self, engine: Engine, poll: bool = False, from_start: bool = False) -> None:
         self.engine = engine
-        engine.reading.finished = False
-        self._tail = Tail(engine.log)
+        self.lock = RLock()
+        self._key = str(engine.log.absolute())
+        self._place = engine.journal.all(Place).get(self._key)
+        self._tail = Tail(engine.log, self._place.since if self._place else None)
         self._from_start = from_start
         self._alarm = Alarm(self._tail.folder, poll)
-        self._orders: SimpleQueue[Command] = SimpleQueue()
+        self._front: Front | None = None  # once it has caught up
         self._stopped = False
         self._status = Status()
         self._active = time.monotonic()
 
-    def order(self, command: Command) -> None:
-        self._orders.put(command)
+    @property
+    def file(self) -> Path:
+        return self._tail.current or self._tail.target
+
+    @property
+    def idle(self) -> float:
+        """Seconds since the log was written to."""
+        return max(0.0, time.time() - self._tail.written)
+
+    def order(self, command: Command, scope: str = "", who: str = "") -> str:
+        """From any thread. Returns the reason, if it is refused."""
+        with self.lock:
+            if self._front is None or self._stopped:
+                return "rollref is still reading the log."
+            notices = self.engine.order(command, scope, who, self.idle)
+            self._save()  # before anyone is told that it was done
+            self._active = time.monotonic()
+            self._front([*notices])
         self._alarm.ring()
+        return " ".join(notice.text for notice in notices if isinstance(notice, Refused))
 
     def stop(self) -> None:
-        self._stopped = True
+        """Once this returns, the engine is left alone."""
+        with self.lock:
+            self._stopped = True
+            self.engine.journal.save()
         self._alarm.ring()
 
     def run(self, front: Front) -> None:
         try:
             self._catch_up(front)
             while not self._stopped:
-                self._read(front)
-                referee = self.engine.referee
-                while referee and not self._orders.empty():
-                    front([*self.engine.in_file(referee.order(self._orders.get()))])
-                self._alarm.wait(bool(referee and referee.table.open) and time.monotonic() - self._active < IDLE)
+                try:
+                    self._read(front)
+                except OSError:  # the front's, since the log's are reported: nobody reads what it prints
+                    raise
+                except Exception:
+                    logging.exception("rollref met a fault while following %s", self.file)
+                    time.sleep(AFTER_A_FAULT)
+                self._alarm.wait(self._fighting and time.monotonic() - self._active < IDLE)
         finally:
             self._alarm.close()
+
+    @property
+    def _fighting(self) -> bool:
+        return bool(self.engine.referee and self.engine.referee.table.open)
 
     def _catch_up(self, front: Front) -> None:
         """What is in the log already rebuilds the fights, and never reaches the clipboard."""
@@ -74,22 +107,38 @@ class Live:
             front([*ready, *(item for item in news if not isinstance(item, Paste | Posted))])
             ready.clear()
 
-        self._read(of_the_past)
-        self.engine.live = True
-        front(ready)
+        self._read(of_the_past if self._from_start else lambda _: None)
+        with self.lock:
+            ordered = self.engine.settle()
+            self.engine.live, self._front = True, front
+            of_the_past([*ordered, *[self._status] * (self._status != Status() and not self._from_start)])
 
     def _read(self, front: Front) -> None:
-        known = self._status
+        known, grew = self._status, False
         for piece in self._pieces():
-            if notices := self.engine.feed(piece):
-                self._active = time.monotonic()
-                front([*notices])
-            if self._stopped:
-                return
+            with self.lock:
+                if self._stopped:
+                    return
+                roll, notices, grew = self.engine.latest_roll, self.engine.feed(piece), True
+                if notices:
+                    self._active = time.monotonic()
+                if notices or roll is not self.engine.latest_roll:
+                    front([*notices])
+        if grew:
+            with self.lock:
+                self._save()
         if self._status != known:
             if known.state != "following":
                 self._alarm.arm()  # the folder may be a new one
             front([self._status])
+
+    def _save(self) -> None:
+        """A restart reads again each file that was written since no fight was open."""
+        place = self._place
+        if self._tail.written and (not place or (not self._fighting and self._tail.written - place.since > 60)):
+            self._place = Place(self._key, self._tail.written)
+            self.engine.journal.put(self._place)
+        self.engine.journal.save()
 
     def _pieces(self) -> Iterator[Piece]:
         log = self._tail.target
@@ -104,8 +153,4 @@ class Live:
             if reader.puzzle and not (self._tail.many and self.engine.referee):  # a folder may hold other files
                 self._status = Status("trouble", reader.puzzle)
             else:
-                self._status = Status("following", reader.skipped)
-
-    @property
-    def file(self) -> Path:
-        return self._tail.current or self._tail.target
+                self._status = Status("following", self.engine.journal.trouble or reader.skipped)

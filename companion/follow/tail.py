@@ -19,6 +19,7 @@ LOOK_ROUND_EVERY = 0.5  # seconds
 REWRITE_TAKES = 0.25  # seconds; a file that stays short for longer has really been cut
 RECENT = 8  # tracks that a renamed or copied file may belong to
 MOST_OLD_FILES = 200
+MOST_MISSED = 10  # files written while rollref was not running
 _LOG_ENDINGS = (".txt", ".log", ".html", ".htm", ".weechatlog")
 
 
@@ -38,8 +39,11 @@ class Entry(NamedTuple):
 class Tail:
     """Follows a file, or else each log in a folder, or each that fits a name with * or ? in it."""
 
-    def __init__(self, target: Path) -> None:
+    def __init__(self, target: Path, since: float | None = None) -> None:
+        """Files that were written `since` then are read too, and not only the newest."""
         self.target = target
+        self.written = 0.0  # when what has been read was written
+        self._since = since
         self.many = target.is_dir() or (not target.exists() and any(mark in target.name for mark in "*?"))
         self.folder = target if target.is_dir() else target.parent
         self.current: Path | None = None if self.many else target
@@ -82,7 +86,7 @@ class Tail:
                 yield Piece(old if len(old) == size else old + b"\n", written, path, track.number, old=True)
             track.passed_over = 0
             self._recent = [*(other for other in self._recent[-RECENT:] if other is not track), track]
-            self._inodes = {status.st_ino}
+            self._inodes, self.written = {status.st_ino}, status.st_mtime
             self.current = path if self.many else self.target
             yield Piece(data, written, path, track.number)
         if data is not None:
@@ -117,7 +121,9 @@ class Tail:
         entries = self._list()
         if self._seen is None:
             self._seen = set()
-            self._pass_over(entries[:-1] if self.many else [e for e in entries if e.path != self.target])
+            earlier = entries[:-1] if self.many else [e for e in entries if e.path != self.target]
+            missed = [e for e in earlier if self._since and e.written / 1e9 > self._since - 0.001][-MOST_MISSED:]
+            self._pass_over([entry for entry in earlier if entry not in missed])
         replaced = self.many or not self._is_unchanged(self.target)
         layout = {(entry.path, entry.inode) for entry in entries}
         for entry in entries:

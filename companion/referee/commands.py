@@ -15,13 +15,14 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-
 
 class Command(Struct, frozen=True):
     verb: str
-    args: str
+    args: str = ""
 
 
 class Order(Event):
     """A command from the desktop. Its user can always act as a host."""
 
     command: Command
+    scope: str = ""  # the tag of the fight that is meant
 
 
 def split_with(args: str) -> tuple[str, str]:

@@ -1,11 +1,10 @@
 """The commands that come before a fight: who fights, and as whom."""
 
 import re
-from itertools import groupby
 from typing import Any
 
 from companion.referee import figures, names
-from companion.referee.fight import Fight
+from companion.referee.commands import Order
 from companion.referee.names import key
 from companion.referee.people import Bond
 from companion.referee.refusal import Misworded, Refusal
@@ -33,7 +32,9 @@ def fight(event: Event, args: str, voice: Voice) -> None:
     seats = [seat for character in characters if (seat := table.seat(character))]
     replaced = list(dict.fromkeys(seat.fight for seat in seats if _must_go(event, seat, table)))
     new = table.prepare(event, rules, sides, figures.read(rules.OPTIONS, stated))
-    if not people.hosts and not any(people.bond(person, c) in ("self", "agreed") for c in characters):
+    if (isinstance(event, Order) or not people.hosts) and not any(
+        people.bond(person, c) in ("self", "agreed") for c in characters
+    ):
         new.host = person
     new.called_by_host = new.witnessed = table.is_host(event)
     for old in replaced:
@@ -46,13 +47,8 @@ def fight(event: Event, args: str, voice: Voice) -> None:
         if army.copies and not people.is_taken(army.character):
             people.bind(person, new.setup.entrants[army.seat].name, "npc")
     voice.check_sheets(new, event.line)
-    said = [voice.word(new, "called_off", sides=_sides(old)) for old in replaced if _sides(old) != _sides(new)]
-    voice.reply(new, event.line, [*said, voice.word(new, "begins", sides=_sides(new))])
-
-
-def _sides(fight: Fight) -> str:
-    sides = groupby(fight.setup.entrants, lambda entrant: entrant.side)
-    return " vs ".join([", ".join([entrant.name for entrant in side]) for _, side in sides])
+    said = [voice.word(new, "called_off", sides=old.title) for old in replaced if old.title != new.title]
+    voice.reply(new, event.line, [*said, voice.word(new, "begins", sides=new.title)])
 
 
 def _ruleset(listed: str, table: Table) -> tuple[type[Bout[Any]], str]:

@@ -25,6 +25,7 @@ class Request(NamedTuple):
     grant: Callable[[Event, str], None]
     lapses: bool = False  # it is about the latest ruling, and goes with the next one
     sides_may_answer: bool = False  # even where there is a host
+    wish: str = ""  # as it was typed
 
 
 class _Before(Struct):
@@ -38,6 +39,7 @@ class _Before(Struct):
 class Fight:
     def __init__(self, number: int, rules: type[Bout[Any]], setup: Setup, line: int) -> None:
         self.number = number
+        self.tag = ""  # unlike its number, the same wherever the reading began
         self.rules = rules
         self.setup = setup
         self.line = self.last_line = self.ruled_line = line
@@ -56,6 +58,13 @@ class Fight:
         self._undone: set[int] = set()
         self._known: dict[object, Ruling] = {}
         self._replay([])
+
+    @property
+    def title(self) -> str:
+        sides: dict[int, dict[str, None]] = {}
+        for fighter in self.bout.fighters:
+            sides.setdefault(fighter.side, {})[fighter.entrant.name] = None
+        return " vs ".join([", ".join(side) for side in sides.values()])
 
     @property
     def lacks_sheets(self) -> bool:

@@ -16,6 +16,7 @@ class Fighter(ABC, Generic[S]):
     SETTABLE: ClassVar[tuple[str, ...]] = ("hp",)  # what a host can set besides the sheet's figures
 
     def __init__(self, entrant: Entrant, seat: int) -> None:
+        self.entrant = entrant
         self.name = entrant.name
         self.character = names.key(entrant.name)  # whoever plays this character plays the fighter
         self.copies: Sequence[Fighter[S]] = ()  # more fighters of the same character, as in an army
@@ -24,6 +25,7 @@ class Fighter(ABC, Generic[S]):
         self.kept = entrant.kept
         self.seat = seat
         self.lost = 0
+        self.dealt = self.crits = self.exp = 0  # in this fight, for the standings
         self.last_blow: Sequence[int] = ()  # as dealt, and as felt
         self.left = False
         self.restate(entrant.sheet)
@@ -57,11 +59,13 @@ class Fighter(ABC, Generic[S]):
     def health(self) -> str:
         return f"{self.hp}/{self.max_hp}" if self.max_hp else f"has taken {self.lost}"
 
-    def hurt(self, damage: int) -> int:
+    def hurt(self, damage: int, by: "Fighter[S] | None") -> int:
         """Returns the HP really removed."""
         removed = min(damage, self.hp) if self.max_hp else damage
         self.lost += removed
         self.last_blow = damage, removed
+        if by and by.side != self.side:
+            by.dealt += removed
         return removed
 
     def effects(self) -> list[str]:

@@ -50,7 +50,7 @@ def read(kind: type[T], stated: Mapping[str, Any], onto: T | None = None) -> T:
     """Keys may be shortened, in any letter case, and dotted: `spells.Fire.mp`."""
     table: Any = msgspec.to_builtins(onto) if onto else {}
     for path, value in stated.items():
-        table = _put(_shape(kind), table, _placed(kind, path.split("."), value), value, ())
+        table = _put(shape_of(kind), table, _placed(kind, path.split("."), value), value, ())
     try:
         return msgspec.convert(table, kind, strict=False)
     except msgspec.ValidationError as error:
@@ -63,7 +63,7 @@ def _placed(kind: type[Figures], path: list[str], value: Any) -> list[str]:
     if not kind.NAMED or not isinstance(value, str):
         return path
     if len(path) > 1:
-        fields = [field for field in _shape(kind).fields if isinstance(field.type, _TABLES)]
+        fields = [field for field in shape_of(kind).fields if isinstance(field.type, _TABLES)]
         own = any(field.encode_name.startswith(path[0].lower()) for field in fields)
     else:
         own = bool(keys_known(kind, {path[0]: value})) or not re.search(r"\d\D|\D\d|\s", value.lstrip("+-"))
@@ -102,7 +102,7 @@ def _flat(value: object, place: str = "") -> Iterator[tuple[str, object]]:
 
 
 @cache
-def _shape(kind: type[Figures]) -> inspect.StructType:
+def shape_of(kind: type[Figures]) -> inspect.StructType:
     return cast(inspect.StructType, inspect.type_info(kind))
 
 

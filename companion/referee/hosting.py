@@ -112,8 +112,7 @@ class Host:
         return self._record(said)
 
     def _record(self, change: str) -> None:
-        who = self._event.who
-        self._voice.find(self._fight, "override", self._event.line, who, f"{who}: {change}")
+        self._voice.override(self._fight, self._event, change)
 
     def _play(self, move: Move) -> str:
         self._voice.play(self._fight, move)
@@ -193,8 +192,8 @@ def ask(event: Event, command: Command, fight: Fight, request: Request, voice: V
     hosted = bool(fight.host or table.people.hosts)
     if request.lapses and len(table.plays_in(person, fight)) == len(fight.bout.fighters):
         return request.grant(event, "")
-    fight.requests[person] = request
     wish = f"{table.terms.prefix}{command.verb} {command.args}".strip()
+    fight.requests[person] = request._replace(wish=wish)
     return voice.reply(
         fight, event.line, [voice.word(fight, "ask_host" if hosted else "ask_side", who=event.who, wish=wish)]
     )

@@ -64,7 +64,7 @@ class Lobby:
         seat = self._table.seat(self._table.people.main(owner))
         if seat and not seat.fight.bout.over:
             self._voice.withdraw(seat.fight, order.line)
-        self._voice.find(None, "override", order.line, order.who, self._voice.word(None, "swapped", name=rival))
+        self._voice.override(None, order, self._voice.word(None, "swapped", name=rival))
         self._crowd_at = None
         return self._start(order, rules, owner, key(rival))
 
@@ -75,7 +75,7 @@ class Lobby:
             return False, rules.answers_in_chat(event.text)
         if not isinstance(event, Roll) or not matcher.is_possible(event):
             return False, False
-        sheet, dice = table.sheet(table.people.main(key(event.who)), rules), matcher.dice_of(event, table.game)
+        sheet, dice = table.sheet(table.people.main(key(event.who)), rules, event), matcher.dice_of(event, table.game)
         return (dice == rules.opening(sheet), dice == rules.answer(sheet)) if dice else (False, False)
 
     def _is_group_roll(self, event: Event) -> bool:

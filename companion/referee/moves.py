@@ -23,6 +23,7 @@ class Entrant(Struct):
     side: int
     sheet: Any
     kept: Mapping[str, Any] = {}  # from `Fighter.keep` in their last fight under this ruleset
+    ticket: str = ""  # by which a `Memory` knows this entry again
 
 
 class Setup(Struct):

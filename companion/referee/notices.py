@@ -48,6 +48,7 @@ class Paste(Struct):
     fight: int | None
     parts: tuple[str, ...]
     last: bool = False  # nothing more is to come from that fight
+    restates: bool = False  # it makes that fight's previous lines needless
 
 
 class Posted(Struct):
@@ -56,4 +57,10 @@ class Posted(Struct):
     text: str
 
 
-Notice = Ruling | Prompt | Finding | Paste | Posted
+class Refused(Struct):
+    """An order from the desktop was not carried out. That is for its user to read, and not the players."""
+
+    text: str
+
+
+Notice = Ruling | Prompt | Finding | Paste | Posted | Refused

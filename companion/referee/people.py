@@ -74,9 +74,13 @@ class People:
         if known := self._spelling.get(key(typed := names.checked(typed))):
             return known
         self._catch_up()
-        recent = list(takewhile(lambda person: self._now - self._seen[person] < RECENT, reversed(self._seen)))
+        recent = self.recent()
         played = [character for person in recent for character in self._bonds.get(person, ())]
         return names.match(typed, [*map(self.spelling, recent + played), *self._listed]) or typed
+
+    def recent(self) -> list[str]:
+        """The latest first."""
+        return list(takewhile(lambda person: self._now - self._seen[person] < RECENT, reversed(self._seen)))
 
     def characters(self, person: str) -> list[str]:
         return [person, *self._bonds.get(person, ())]

@@ -3,7 +3,7 @@
 import re
 
 from companion.referee import hosting
-from companion.referee.commands import Command
+from companion.referee.commands import Command, Order
 from companion.referee.fight import Request
 from companion.referee.moves import Move, NeedsHost
 from companion.referee.names import key
@@ -22,6 +22,8 @@ def act(event: Event, command: Command, voice: Voice) -> None:
     command = Command(command.verb, args)
     seat = _named_seat(event, typed[0], voice) if typed else _own_seat(event, command, voice)
     if seat is None:
+        if isinstance(event, Order):
+            raise Refusal("which_fighter", names="any fighter")
         return
     fight, name = seat.fight, seat.fighter.name
     move = Move(event.line, event.at, event.who, command.verb, seat.number, args, day=day_of(event))
@@ -42,8 +44,8 @@ def act(event: Event, command: Command, voice: Voice) -> None:
         voice.refuse(fight, event, refusal, name)
     else:
         if not table.people.bond(key(event.who), seat.fighter.character):
-            text = voice.word(fight, "acted_for", who=event.who, name=name, wish=f"{command.verb} {args}".strip())
-            voice.find(fight, "override", event.line, event.who, text)
+            wish = f"{command.verb} {args}".strip()
+            voice.override(fight, event, voice.word(fight, "acted_for", name=name, wish=wish))
 
 
 def day_of(event: Event) -> str:
@@ -103,7 +105,7 @@ def join(event: Event, args: str, voice: Voice) -> None:
 
     def let_in(allowed: Event, _: str) -> None:
         check()
-        entrant = table.entrant(name, friend.side, fight.rules)
+        entrant = table.entrant(allowed, name, friend.side, fight.rules)
         voice.play(fight, Move(allowed.line, allowed.at, event.who, "join", friend.seat, extra=entrant))
         table.sit(Seat(fight, len(fight.bout.fighters) - 1))
         voice.check_sheets(fight, allowed.line, fight.bout.fighters[-1:])

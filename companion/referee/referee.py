@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec.structs import astuple
+
 from companion.referee import entering, hosting, matcher, names, playing, sheets
 from companion.referee.commands import Command, Order, Syntax
 from companion.referee.ear import Ear
 from companion.referee.lobby import Lobby
 from companion.referee.moves import Move
 from companion.referee.names import key
-from companion.referee.notices import Finding, Notice, Posted, Prompt
+from companion.referee.notices import Finding, Notice, Posted, Prompt, Refused
 from companion.referee.refusal import Misworded, Refusal
 from companion.referee.table import Table
 from companion.referee.terms import Terms
@@ -35,7 +37,6 @@ class Referee:
         self._syntax = Syntax(terms.prefix)
         self._deaf_to = {"whisper", "public"}.difference(terms.also_heard)
         self._fighter_verbs = {"leave", *(verb for rules in terms.rulesets.values() for verb in rules.VERBS)}
-        self._latest = Event(0, None, 0.0, "")
 
     @property
     def wants_all_chat(self) -> bool:
@@ -51,7 +52,7 @@ class Referee:
 
     def take(self, event: Event, live: bool) -> list[Notice]:
         """Unless `live`, the event only goes on the record, and there are no notices."""
-        self._latest, self._voice.live = event, live
+        self._voice.live = live
         for fight in self.table.pass_time(event.at):
             self._voice.play(fight, Move(event.line, event.at, "", "time"))
         if isinstance(event, Roll):
@@ -61,21 +62,33 @@ class Referee:
         elif isinstance(event, Chat):
             self._hear(event)
         elif isinstance(event, Order):
-            self.table.people.meet(event.who, event.at, rolled=False)
-            self._obey(event, event.command)
+            self._carry_out(event)
         elif isinstance(event, Owner):
             self.table.owner = event.who
         notices, self._voice.notices = self._voice.notices, []
         return notices
 
-    def order(self, command: Command) -> list[Notice]:
-        """A command from the desktop, placed at the latest event."""
-        line, time, at = self._latest.line, self._latest.time, self._latest.at
-        return self.take(Order(line, time, at, self.table.owner or "Host", command), live=True)
-
     def rivals(self) -> list[str]:
         rules = self.table.selected
         return self._lobby.rivals(rules) if rules else []
+
+    def _carry_out(self, order: Order) -> None:
+        """Whatever the desktop's user changes goes on the record."""
+        voice, (verb, args) = self._voice, astuple(order.command)
+        recorded = len(voice.findings)
+        self.table.people.meet(order.who, order.at, rolled=False)
+        scope = self.table.find(order.scope) if order.scope else None
+        needs_a_fight = verb in (*hosting.VERBS, *self._fighter_verbs, "allow", "deny", "status")
+        if (order.scope and not scope) or (needs_a_fight and not self.table.fights):
+            voice.refuse(None, order, Refusal("no_fight"))
+        elif verb == "agree":  # the roster has a newer sheet than the one from chat
+            rules, _, name = args.partition(" ")
+            self.table.people.stated.get(key(name), {}).pop(rules, None)
+        else:
+            self._obey(order, order.command)
+        overridden = any(finding.kind == "override" for _, finding in voice.findings[recorded:])
+        if not (overridden or verb == "status" or any(isinstance(notice, Refused) for notice in voice.notices)):
+            voice.override(scope, order, f"{verb} {args}".strip() + ".")
 
     def _meet(self, event: Event) -> None:
         table, person = self.table, key(event.who)
@@ -170,6 +183,8 @@ class Referee:
 
     def _suggest(self, event: Event, verb: str) -> None:
         """An unknown word is chat, unless a fighter has only just missed a command."""
+        if isinstance(event, Order):
+            raise Refusal("no_command", verb=verb[:20])
         if seat := self.table.running_seat(event.who):
             verbs = [*seat.fight.rules.VERBS, *_FOR_ANYONE, *hosting.VERBS, "leave", "allow", "deny"]
             if near := names.nearest(verb, verbs, 0.75):

@@ -1,5 +1,7 @@
 """The referee's way to say no."""
 
+from collections.abc import Mapping
+
 from companion.referee.notices import Kind
 
 
@@ -10,6 +12,9 @@ class Refusal(Exception):
         self.key = key
         self.kind = kind
         self.fields = fields
+
+    def worded(self, words: Mapping[str, str]) -> str:
+        return words[self.key].format_map(self.fields)
 
 
 def illegal(key: str, /, **fields: object) -> Refusal:

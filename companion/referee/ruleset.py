@@ -6,11 +6,12 @@ each roll and command that fits. The referee does the rest: who rolled for whom,
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct
 
 from companion.referee import figures, names
+from companion.referee.chart import Chart
 from companion.referee.commands import Command
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
@@ -43,6 +44,8 @@ class Bout(ABC, Generic[F]):
     READS_CHAT: ClassVar[bool] = False  # `heeds` is asked about all that fighters say
     CHECKS_CLAIMS: ClassVar[bool] = False  # `counts` is compared with what fighters say in brackets
     NEEDS_WITNESS: ClassVar[bool] = False
+    USUAL_DIE: ClassVar[int] = 20  # for an invitation, where the opening roll depends on the sheet
+    LASTING: ClassVar[tuple[str, ...]] = ()  # the keys of `Fighter.keep` that outlast the evening
 
     def __init__(self, setup: Setup) -> None:
         """Raises a `Refusal` if the fight cannot be held as declared."""
@@ -89,6 +92,25 @@ class Bout(ABC, Generic[F]):
     def faults(cls, sheet: Any) -> list[Refusal]:
         """Where a sheet breaks the ruleset's limits."""
         return []
+
+    @classmethod
+    def hints(cls, sheet: Any) -> list[Refusal]:
+        """What someone who is filling in a legal sheet would still want to know."""
+        return []
+
+    @classmethod
+    def advanced(cls, sheet: Any, kept: Mapping[str, Any]) -> Figures:
+        """The sheet, with what its owner has earned written in."""
+        return cast(Figures, sheet)
+
+    @classmethod
+    def offered(cls, agreed: Mapping[str, Mapping[str, Any]]) -> Mapping[str, Sequence[str]]:
+        """What there is to choose from, for options that name something."""
+        return {}
+
+    def chart(self) -> Chart | None:
+        """The map, where the fight has one."""
+        return None
 
     def faults_of(self, fighter: F) -> list[Refusal]:
         return self.faults(fighter.sheet)
@@ -171,6 +193,10 @@ class Bout(ABC, Generic[F]):
 
     def say(self, key: str, /, **fields: object) -> None:
         self.draft.sentences.append(self.setup.words[key].format_map(fields))
+
+    def critical(self, fighter: F) -> None:
+        fighter.crits += 1
+        self.say("critical")
 
     def note(self, key: str, /, **fields: object) -> None:
         self.draft.notes.append(self.word(key, **fields))

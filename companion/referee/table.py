@@ -13,6 +13,7 @@ from companion.referee.commands import Order
 from companion.referee.fight import Fight
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
+from companion.referee.memory import Memory
 from companion.referee.moves import Entrant, Move, Setup
 from companion.referee.names import key
 from companion.referee.people import People
@@ -45,6 +46,8 @@ class Seat(Struct, frozen=True):
 
 class Table:
     def __init__(self, terms: Terms, game: Game, owner: str | None, look_back: Callable[[], Iterable[str]]) -> None:
+        self.memory = Memory()
+        self.changed: dict[Fight, None] = {}  # since the memory last looked, in order
         self.terms = terms
         self.selected = terms.rulesets[terms.rules] if terms.rules else None
         self.game = game
@@ -102,24 +105,33 @@ class Table:
 
     def within_reach(self, event: Event) -> list[Fight]:
         """The fights that the speaker is in or hosts, the most recently active first."""
+        if isinstance(event, Order) and event.scope:
+            return [fight for fight in [self.find(event.scope)] if fight]
         recent = {fight.number: fight for fight in islice(reversed(self.fights.values()), REACHABLE)} | self.open
         own = {seat.fight for seat in self.seats(key(event.who))}
         reached = [fight for fight in recent.values() if fight in own or self.is_host(event, fight)]
         return sorted(reached, key=lambda fight: -fight.last_line)
 
-    def sheet(self, character: str, rules: type[Bout[Any]]) -> Figures:
-        return self.people.sheet(character, rules.NAME) or rules.SHEET()
+    def find(self, tag: str) -> Fight | None:
+        return next((fight for fight in reversed(self.fights.values()) if fight.tag == tag), None)
 
-    def entrant(self, name: str, side: int, rules: type[Bout[Any]]) -> Entrant:
+    def sheet(self, character: str, rules: type[Bout[Any]], event: Event | None = None) -> Figures:
+        """With an event, as it was when that was first refereed."""
+        then = self.memory.sheet(event, character, rules) if event else None
+        return then or self.people.sheet(character, rules.NAME) or rules.SHEET()
+
+    def entrant(self, event: Event, name: str, side: int, rules: type[Bout[Any]]) -> Entrant:
         past = (seat for seat in reversed(self._seats.get(key(name), ())) if seat.fight.rules is rules)
         last = next((seat for seat in past if seat.number < len(seat.fight.bout.fighters)), None)
-        return Entrant(name, side, self.sheet(key(name), rules), last.fighter.keep() if last else {})
+        entrant = Entrant(name, side, self.sheet(key(name), rules, event), last.fighter.keep() if last else {})
+        self.memory.enter(event, entrant, rules)
+        return entrant
 
     def prepare(self, event: Event, rules: type[Bout[Any]], sides: list[list[str]], options: Figures) -> Fight:
         """A fight that is legal, and not yet open."""
         if sum(map(len, sides)) > MOST_FIGHTERS:
             raise Refusal("too_many", most=MOST_FIGHTERS)
-        entrants = [self.entrant(name, number, rules) for number, side in enumerate(sides) for name in side]
+        entrants = [self.entrant(event, name, number, rules) for number, side in enumerate(sides) for name in side]
         present = ["", key(event.who), *(p for entrant in entrants for p in self.people.players(key(entrant.name)))]
         adventure = next(filter(None, map(self.adventures.get, present)), 0)
         words, agreed = self.terms.wording[rules.NAME], self.terms.roster.agreed
@@ -128,12 +140,14 @@ class Table:
 
     def begin(self, fight: Fight) -> None:
         self._count = fight.number
+        fight.tag = f"{self.memory.cue or fight.line} {fight.rules.NAME}"
         self.fights[fight.number] = fight
         self.track(fight)
         for number in range(len(fight.setup.entrants)):
             self.sit(Seat(fight, number))
 
     def track(self, fight: Fight) -> None:
+        self.changed[fight] = None
         if fight.bout.over:
             if self.open.pop(fight.number, None) and fight in self.listening:
                 self._ended.append(fight)
@@ -154,6 +168,7 @@ class Table:
     def drop(self, fight: Fight) -> None:
         """As if it had never started."""
         del self.fights[fight.number]
+        self.changed[fight] = None
         self.open.pop(fight.number, None)
         self.listening.discard(fight)
         for character in {fighter.character for fighter in fight.bout.fighters}:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from companion.referee import lines
+from companion.referee.commands import Order
 from companion.referee.fight import Fight
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Move
 from companion.referee.names import key
-from companion.referee.notices import Finding, Kind, Notice, Paste, Prompt, Ruling
+from companion.referee.notices import Finding, Kind, Notice, Paste, Prompt, Refused, Ruling
 from companion.referee.prompts import prompt
 from companion.referee.refusal import Refusal
 from companion.referee.table import Table
@@ -30,7 +31,7 @@ class Voice:
     def reason(self, refusal: Refusal, fight: Fight | None = None) -> str:
         """A refusal can come from any ruleset, whichever fight the speaker is in."""
         sections = [fight.setup.words if fight else {}, *self.table.terms.wording.values()]
-        return next(words for words in sections if refusal.key in words)[refusal.key].format_map(refusal.fields)
+        return refusal.worded(next(words for words in sections if refusal.key in words))
 
     def play(self, fight: Fight, move: Move, owed: Owed | None = None, echo: str = "") -> None:
         """Make a move and announce what comes of it."""
@@ -85,6 +86,9 @@ class Voice:
 
     def refuse(self, fight: Fight | None, event: Event, refusal: Refusal, who: str = "") -> None:
         text = f"{who or event.who}: {self.reason(refusal, fight)}"
+        if isinstance(event, Order):
+            self.notices.append(Refused(text if who else self.reason(refusal, fight)))
+            return
         if refusal.kind:
             self.find(fight, refusal.kind, event.line, who or event.who, text)
         if fight:
@@ -97,6 +101,11 @@ class Voice:
         self.findings.append((fight, finding))
         if self.live:
             self.notices.append(finding)
+
+    def override(self, fight: Fight | None, event: Event, change: str) -> None:
+        by_console = self.word(fight, "console", who=event.who, change=change)
+        text = by_console if isinstance(event, Order) else f"{event.who}: {change}"
+        self.find(fight, "override", event.line, event.who, text)
 
     def check_sheets(self, fight: Fight, line: int, fighters: Sequence[Fighter[Any]] = ()) -> None:
         """A roster's sheet is played as agreed, and its faults go on the record."""

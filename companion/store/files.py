@@ -2,6 +2,8 @@
 
 import os
 import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,21 +21,22 @@ def home() -> Path:
     return Path(os.environ.get("ROLLREF_HOME") or platformdirs.user_config_path("rollref", appauthor=False))
 
 
+def text_of(path: Path, largest: int = LARGEST_FILE) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(largest + 1)
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if len(data) > largest:
+        raise BadInput(f"{path}: this is over {largest // 10**6} MB. Check that it is the file you meant.")
+    text = data.decode(encoding_of(data), "replace").removeprefix("\ufeff").replace("\xa0", " ")
+    return "".join(f"{line}\n" for line in text.splitlines())
+
+
 def read(path: Path) -> dict[str, Any]:
     """The file's table, with its top-level keys in lower case."""
     try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise unreadable(path, error) from None
-    if len(data) > LARGEST_FILE:
-        raise BadInput(f"{path}: this is over {LARGEST_FILE // 10**6} MB. Check that it is the file you meant.")
-    try:
-        table = tomllib.loads(
-            "\n".join(
-                data.decode(encoding_of(data), "replace").removeprefix("\ufeff").replace("\xa0", " ").splitlines()
-            )
-        )
+        table = tomllib.loads(text_of(path))
     except (ValueError, RecursionError) as error:
         raise BadInput(
             f"{path}: {error}. Each line is a [heading], a # note or key = value, with text in straight "
@@ -46,14 +49,48 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def write(path: Path, table: dict[str, Any]) -> None:
+    replace(path, tomli_w.dumps({"version": VERSION, **table}).encode())
+
+
+def replace(path: Path, data: bytes) -> None:
     """All or nothing: a crash leaves the old file."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
-            tomli_w.dump({"version": VERSION, **table}, file)
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise BadInput(f"{path}: could not be saved: {error.strerror}. Check the folder and the disk.") from None
+
+
+@contextmanager
+def edited(path: Path) -> Iterator[Any]:
+    """A file to change in part. The rest, comments and all, stays as it was typed."""
+    import tomlkit  # slow to load, and only the console needs it
+
+    if path.exists():
+        read(path)  # which says what is wrong with a broken one
+    document = tomlkit.parse(text_of(path) if path.exists() else f"version = {VERSION}\n")
+    yield document
+    replace(path, document.as_string().encode())
+
+
+def part(table: Any, name: str) -> Any:
+    name = next((key for key in table if key.lower() == name.lower()), name)
+    if name not in table:
+        table[name] = {}
+    return table[name]
+
+
+def change(table: Any, changes: Mapping[str, Any]) -> None:
+    for name, value in changes.items():
+        name = next((key for key in table if key.lower() == name.lower()), name)
+        if value is None:
+            table.pop(name, None)
+        elif table.get(name) != value:
+            table[name] = value

@@ -1,4 +1,4 @@
-"""Loads a roster."""
+"""Loads and changes a roster."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -45,10 +45,43 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
                 else:
                     raise unknown("ruleset", part, [*rulesets, "player"])
     except Refusal as refusal:
-        raise BadInput(f"{path}: {place}{words[refusal.key].format_map(refusal.fields)}") from None
+        raise BadInput(f"{path}: {place}{refusal.worded(words)}") from None
     except BadInput as error:
         raise BadInput(f"{path}: {place}{error}") from None
     return roster
+
+
+def save(path: Path, name: str, changes: Mapping[str, Any] | None) -> None:
+    """Change parts of one character, or with None remove them."""
+    with files.edited(path) as document:
+        characters = files.part(document, "characters")
+        name = _as_listed(name, characters)
+        if changes is None:
+            characters.pop(name, None)
+        else:
+            files.change(files.part(characters, name), changes)
+
+
+def save_hosts(path: Path, hosts: list[str]) -> None:
+    with files.edited(path) as document:
+        files.change(document, {"hosts": hosts or None})
+
+
+def merge(path: Path, other: Path) -> None:
+    """Take in another roster's characters and maps. Its hosts are its own."""
+    theirs = files.read(other)
+    with files.edited(path) as document:
+        for heading in theirs.keys() - {"hosts"}:
+            ours = files.part(document, heading)
+            for name, value in theirs[heading].items():
+                if heading == "characters":
+                    files.change(files.part(ours, _as_listed(name, ours)), value)
+                else:
+                    ours[_as_listed(name, ours)] = value
+
+
+def _as_listed(name: str, table: Mapping[str, Any]) -> str:
+    return next((listed for listed in table if names.key(listed) == names.key(name)), name)
 
 
 def _figures(kind: type[Figures], value: object) -> Figures:

@@ -1,5 +1,6 @@
 """The user's choices."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,6 +10,8 @@ from msgspec import Meta, Struct
 from companion.store import files
 from parsers.errors import BadInput, unknown
 
+_PREFIX = r"^[!#$+.?@^~]{1,2}$"
+
 
 class Settings(Struct, frozen=True, omit_defaults=True):
     log: str = ""
@@ -16,9 +19,16 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     rules: str = "hits"
     roster: str = ""
     me: str = ""
-    prefix: Annotated[str, Meta(pattern=r"^[!#$+.?@^~]{1,2}$")] = "!"
+    prefix: Annotated[str, Meta(pattern=_PREFIX)] = "!"
     also_heard: tuple[Literal["whisper", "public"], ...] = ()
     bot: str = ""
+    text_size: Annotated[int, Meta(ge=10, le=32)] = 14  # on the overlay, in pixels
+    opacity: Annotated[int, Meta(ge=30, le=100)] = 90  # per cent
+    screen: str = ""  # that the overlay is on
+    places: dict[str, tuple[int, int, int]] = {}  # its left, top and width, on each screen
+    next_key: str = "Ctrl+Shift+F9"
+    overlay_key: str = "Ctrl+Shift+F10"
+    console_key: str = "Ctrl+Shift+F11"
 
 
 def path() -> Path:
@@ -38,6 +48,12 @@ def load() -> Settings:
         raise BadInput(f"{path()}: {key.rstrip('`')}: {cause}. Correct that line, or delete it.") from None
 
 
+def changed(settings: Settings, changes: dict[str, Any]) -> Settings:
+    if not re.match(_PREFIX, changes.get("prefix", "!")):
+        raise BadInput("A command starts with one or two of ! # $ + . ? @ ^ ~")
+    return msgspec.structs.replace(settings, **changes)
+
+
 def save(**changes: Any) -> None:
     """Reads the file again first, so that an edit is kept and a broken file is left as it is."""
-    files.write(path(), msgspec.to_builtins(msgspec.structs.replace(load(), **changes)))
+    files.write(path(), msgspec.to_builtins(changed(load(), changes)))

@@ -59,7 +59,7 @@ def test_an_owner_who_hosts_sees_every_duel():
 def test_a_wrong_opponent_is_swapped():
     chat = Chat("Ann 50 | +30 | Bob 20 | +30 | Cid 40", me="Cid")
     assert chat.engine.referee.rivals() == ["Ann"]
-    chat.engine.referee.order(Command("swap", "Ann"))
+    chat.engine.order(Command("swap", "Ann"))
     assert (len(chat.fights), chat.hp) == (1, {"Cid": 2, "Ann": 3})
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from companion.engine.engine import Engine
 from companion.follow.pieces import Piece
-from companion.referee.views import owners_views
+from companion.referee.views import views
 from companion.rulesets import RULESETS
 from tests import autoplay
 from tests.chat import TODAY, Chat, report_of
@@ -24,8 +24,8 @@ def test_a_log_in_any_pieces_gives_the_rulings_of_its_audit(rules, tmp_path):
         for chat in autoplay.evening(rules, chance, 150, log=str(log)):
             by_line += chat.notices
         log.write_bytes(chat.log)
-        audit, live = Engine(chat.settings), Engine(chat.settings)
-        audit.audit()
+        audit, live = Engine(chat.settings, auditing=True), Engine(chat.settings)
+        audit.audit([log])
         live.live, at, in_pieces = True, 0, []
         while at < len(chat.log):
             size = chance.choice([1, 7, 60, 900])
@@ -75,7 +75,7 @@ def test_undo_restores_the_state_exactly(rules):
         twin = Chat(rules=rules, roster=autoplay.roster(rules))
         for number, line in enumerate(chat.log.decode().splitlines(keepends=True), 1):
             twin.raw("\r\n" if number in gone else line)
-        assert owners_views(chat("Max: !undo").engine.referee.table) == owners_views(twin.engine.referee.table)
+        assert views(chat("Max: !undo").engine.referee.table) == views(twin.engine.referee.table)
         checked += 1
     assert checked >= 8
 

@@ -45,7 +45,7 @@ def test_the_roster_s_hosts_are_the_only_hosts():
 
 def test_the_desktop_s_user_is_always_a_host_and_is_recorded():
     chat = Chat(DUEL, me="Bob")
-    chat.engine.referee.order(Command("undo", ""))
+    chat.engine.order(Command("undo", ""))
     assert (chat.hp["Bob"], chat.findings) == (3, [("override", "Bob")])
 
 

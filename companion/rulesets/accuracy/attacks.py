@@ -117,7 +117,7 @@ class Attacks(Bout[Combatant], ABC):
             attacker.usual_dice[attack.spell] = Dice(first.number * len(attack.dice), first.sides)
         attack.damage = max(0, rolled + bonus - defense)
         self.draft.damage += attack.damage
-        target.hurt(attack.damage)
+        target.hurt(attack.damage, attacker)
         self.say("hit", **to_hit)
         self.say("damage_sum", sum=f"{rolled}{bonus:+}{-defense:+}".replace("+0", ""), damage=attack.damage)
         if target.max_hp:

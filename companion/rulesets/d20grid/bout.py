@@ -3,18 +3,21 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from math import ceil
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
 from companion.referee import names
+from companion.referee.chart import Chart
 from companion.referee.commands import Command, split_with
 from companion.referee.moves import Dice, Move
 from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.wait import Ask, Owed, Wait
 from companion.rulesets.d20grid import posts
-from companion.rulesets.d20grid.grid import Square, square
-from companion.rulesets.d20grid.sheet import Edge, Map, Options, Sheet, Weapon
+from companion.rulesets.d20grid.chart import chart_of
+from companion.rulesets.d20grid.grid import square
+from companion.rulesets.d20grid.maps import MAPS
+from companion.rulesets.d20grid.sheet import Edge, Map, Options, Sheet
 from companion.rulesets.d20grid.turns import Turns
 from companion.rulesets.d20grid.unit import NATURAL_20, Answer, Shot, Turn, Unit
 
@@ -40,6 +43,10 @@ class D20Grid(Turns):
     @classmethod
     def opening(cls, sheet: Sheet) -> Dice | None:
         return None if sheet.hp is None or lacking(sheet) else D20
+
+    @classmethod
+    def offered(cls, agreed: Mapping[str, Mapping[str, Any]]) -> Mapping[str, Sequence[str]]:
+        return {"map": [*{**MAPS, **agreed.get("maps", {})}]}
 
     def action_die(self, fighter: Unit) -> Dice:
         return D20
@@ -83,6 +90,9 @@ class D20Grid(Turns):
             "attack": [shot.total for shot in shots if shot.roll],
             "defence": answer.totals if answer else [],
         }
+
+    def chart(self) -> Chart | None:
+        return chart_of(self.ground, self.fighters, None if self.over else self.turn)
 
     # Rolls
 
@@ -133,13 +143,13 @@ class D20Grid(Turns):
         shot.dealt += damage
         unit.answer.totals.append(total)
         unit.answer.hits += shot.total >= total
-        unit.answer.lost += unit.hurt(damage)
+        unit.answer.lost += unit.hurt(damage, turn.unit)
         attack, defence = f"{shot.roll.total}{turn.unit.atk:+}={shot.total}", f"{roll.total}{unit.defence:+}={total}"
         self.say("exchange", name=turn.unit.name, attack=attack, target=unit.name, defence=defence)
         if shot.total < total:
             return self.say("miss")
         if shot.roll.total == NATURAL_20:
-            self.say("critical")
+            self.critical(turn.unit)
         if shot.total == total:
             self.say("tie")
         return self.say("takes", name=unit.name, damage=damage, health=unit.health)
@@ -185,14 +195,14 @@ class D20Grid(Turns):
         turn = self._turn_for(unit)
         if unit.at is None:
             raise illegal("no_squares")
-        if turn.shots or unit.spd < 1:
+        if not turn.may_move:
             raise illegal("moved_after_attack" if turn.shots else "no_speed")
         if not self.ground.is_open(goal):
             raise illegal("no_such_square", square=goal)
         occupied = {other.at: other for other in self.fighters if other.standing and other.at}
         if goal in occupied:
             raise illegal("occupied", square=goal, name=occupied[goal].name)
-        steps = self.ground.steps(unit.at, goal, occupied)
+        steps = next((steps for at, steps in self.ground.walk(unit.at, occupied) if at == goal), None)
         if steps is None:
             raise illegal("no_path", square=goal)
         if (actions := ceil(steps / unit.spd)) > turn.left:
@@ -215,7 +225,8 @@ class D20Grid(Turns):
             raise illegal("no_ammo", weapon=name)
         victims = [target] if target else []
         if unit.at and aim:
-            self._check_line(unit.at, aim, name, weapon)
+            if fault := self.ground.fault_in_line(unit.at, aim, name, weapon.rng or 0):
+                raise fault
             blast = aim.blast(weapon.rds)
             victims = [other for other in self.fighters if other.at in blast and other.standing and other is not unit]
         if not victims:
@@ -223,14 +234,6 @@ class D20Grid(Turns):
         if self._spend(turn, 1):
             unit.fired[name] += 1
             turn.shots.append(Shot(name, weapon, target.name if target else str(aim), victims))
-
-    def _check_line(self, start: Square, aim: Square, name: str, weapon: Weapon) -> None:
-        if start.column != aim.column and start.row != aim.row:
-            raise illegal("not_in_line", start=start, square=aim)
-        if not 0 < start.distance(aim) <= (weapon.rng or 0):
-            raise illegal("beyond_range", square=aim, distance=start.distance(aim), weapon=name, range=weapon.rng)
-        if obstacle := self.ground.obstacle(start, aim):
-            raise illegal("in_the_way", square=obstacle)
 
     def on_reload(self, unit: Unit, args: str) -> None:
         turn = self._turn_for(unit, 0)

@@ -1,9 +1,11 @@
 """Squares, paths, lines of fire and blasts."""
 
 import re
-from collections.abc import Collection, Sequence
-from heapq import heappop, heappush
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
+
+from companion.referee.refusal import Refusal, illegal
 
 WIDEST, TALLEST = 26, 99
 OPEN, BLOCKED = ".", "#"
@@ -34,29 +36,29 @@ def square(text: str) -> Square | None:
 class Ground:
     def __init__(self, rows: Sequence[str] = ()) -> None:
         self.width, self.height = (len(rows[0]), len(rows)) if rows else (WIDEST, TALLEST)
+        self.drawn = bool(rows)
         self.blocked = {(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != OPEN}
 
     def is_open(self, at: tuple[int, int]) -> bool:
         return 0 <= at[0] < self.width and 0 <= at[1] < self.height and at not in self.blocked
 
-    def steps(self, start: Square, goal: Square, occupied: Collection[tuple[int, int]]) -> int | None:
-        """The length of the shortest path without diagonals, if there is one."""
-        frontier = [(start.distance(goal), 0, *start)]  # by least possible length, then furthest along
-        seen = set()
+    def walk(self, start: Square, occupied: Collection[tuple[int, int]]) -> Iterator[tuple[tuple[int, int], int]]:
+        """Each square that can be reached without diagonals, the nearest first, with the steps that it takes."""
+        seen, frontier = {*occupied, start}, deque([(start.column, start.row, 0)])
         while frontier:
-            _, behind, x, y = heappop(frontier)
-            if (x, y) == goal:
-                return -behind
-            if (x, y) not in seen:
-                seen.add((x, y))
-                for near in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
-                    if near not in seen and near not in occupied and self.is_open(near):
-                        ahead = abs(near[0] - goal.column) + abs(near[1] - goal.row)
-                        heappush(frontier, (1 - behind + ahead, behind - 1, *near))
-        return None
+            x, y, steps = frontier.popleft()
+            for near in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+                if near not in seen and self.is_open(near):
+                    seen.add(near)
+                    frontier.append((*near, steps + 1))
+                    yield near, steps + 1
 
-    def obstacle(self, start: Square, end: Square) -> Square | None:
-        """A blocked square between two squares of one row or column."""
-        columns, rows = sorted([start.column, end.column]), sorted([start.row, end.row])
+    def fault_in_line(self, start: Square, aim: Square, weapon: str, reach: int) -> Refusal | None:
+        if start.column != aim.column and start.row != aim.row:
+            return illegal("not_in_line", start=start, square=aim)
+        if not 0 < start.distance(aim) <= reach:
+            return illegal("beyond_range", square=aim, distance=start.distance(aim), weapon=weapon, range=reach)
+        columns, rows = sorted([start.column, aim.column]), sorted([start.row, aim.row])
         between = (Square(x, y) for x in range(columns[0], columns[1] + 1) for y in range(rows[0], rows[1] + 1))
-        return next((at for at in between if at in self.blocked), None) if self.blocked else None
+        obstacle = next((at for at in between if at in self.blocked), None) if self.blocked else None
+        return illegal("in_the_way", square=obstacle) if obstacle else None

@@ -89,6 +89,10 @@ class Turn:
         return 0 if self.closed else max(0, self.unit.act - self.used)
 
     @property
+    def may_move(self) -> bool:
+        return not self.shots and self.unit.spd >= 1
+
+    @property
     def owes_rolls(self) -> bool:
         return any(shot.waiting for shot in self.shots)
 

@@ -116,13 +116,13 @@ class Hits(Bout[Hitter]):
             return self.say("only_defends", name=winner.name)
         boosted = self._spend(winner, loser, ("nuke", "backstab"))
         if roll >= CRITICAL:
-            self.say("critical")
+            self.critical(winner)
         if boosted:
             self.say(str(winner.ability))
         if self._spend(loser, winner, ("parry",)):
             return self.say("parry", name=loser.name, health=loser.health)
         self.draft.damage = hits_dealt(roll, boosted)
-        loser.hurt(self.draft.damage)
+        loser.hurt(self.draft.damage, winner)
         return self.say("takes", name=loser.name, hits=self.draft.damage, health=loser.health)
 
     def _summary(self, exchanges: list[Exchange], number: int, ending: list[str]) -> list[str]:

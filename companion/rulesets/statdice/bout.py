@@ -1,7 +1,10 @@
 """A fight under `statdice`: what a fighter can do with a turn."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
 
 from companion.referee import names
 from companion.referee.commands import Command, split_with
@@ -10,7 +13,7 @@ from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.wait import Ask, Owed, Wait
 from companion.rulesets.statdice import modes, sheet
 from companion.rulesets.statdice.blows import ELEMENTS, Blow, scaled, takes_hold, undefended
-from companion.rulesets.statdice.fighter import Boost, Duellist
+from companion.rulesets.statdice.fighter import Boost, Duellist, progress
 from companion.rulesets.statdice.sheet import STATS, Sheet, Special
 from companion.rulesets.statdice.turns import Turns
 
@@ -51,6 +54,8 @@ class Statdice(Turns):
     SHEET = Sheet
     OPTIONS = modes.Options
     CHECKS_CLAIMS = True
+    USUAL_DIE = 15
+    LASTING: ClassVar = ("progress",)
     VERBS: ClassVar = ("attack", "counter", "defend", "use", "pass")
 
     def __init__(self, setup: Setup) -> None:
@@ -70,6 +75,15 @@ class Statdice(Turns):
     @classmethod
     def faults(cls, stated: Sheet) -> list[Refusal]:
         return sheet.faults(stated)
+
+    @classmethod
+    def advanced(cls, stated: Sheet, kept: Mapping[str, Any]) -> Sheet:
+        level, exp, _ = progress(stated, kept)
+        return replace(stated, level=level, exp=exp)
+
+    @classmethod
+    def hints(cls, stated: Sheet) -> list[Refusal]:
+        return sheet.unspent(stated)
 
     def faults_of(self, fighter: Duellist) -> list[Refusal]:
         return [] if fighter.soldier else sheet.faults(fighter.sheet)
@@ -185,6 +199,7 @@ class Statdice(Turns):
         attacker, target, follow_up, self.follow_up = attack.attacker, attack.target, self.follow_up, None
         if rule:
             self.say(rule)
+        attacker.crits += bool(damage and attack.roll.dice and attack.roll.total == attack.roll.dice.sides)
         if not damage:
             return
         self.deal(attacker, target, damage)

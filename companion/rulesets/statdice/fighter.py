@@ -13,6 +13,13 @@ from companion.rulesets.statdice.sheet import Sheet, Stat
 _HALVED_BY = {"strength": "fire", "reaction": "electric"}
 
 
+def progress(sheet: Sheet, kept: Mapping[str, Any]) -> Progress:
+    """A sheet that has been given a new level or EXP outranks the referee's count."""
+    stated = sheet.level, sheet.exp
+    counted_from, counted = kept.get("progress", ((), (*stated, 0)))
+    return Progress(*counted) if tuple(counted_from) == stated else Progress(*stated, counted[-1])
+
+
 class Boost(NamedTuple):
     stat: Stat
     amount: int
@@ -97,10 +104,8 @@ class Duellist(Fighter[Sheet]):
         ]
 
     def progress(self) -> Progress:
-        """Before this fight. A sheet that has been given a new level or EXP outranks the referee's count."""
-        stated = self.sheet.level, self.sheet.exp
-        counted_from, counted = self.kept.get("progress", (None, Progress(*stated, 0)))
-        return Progress(*counted) if counted_from == stated else Progress(*stated, counted.spare)
+        """Before this fight."""
+        return progress(self.sheet, self.kept)
 
     def keep(self) -> Mapping[str, Any]:
         return {"progress": ((self.sheet.level, self.sheet.exp), self.progress().after(self.earned))}

@@ -94,3 +94,9 @@ def faults(sheet: Sheet) -> list[Refusal]:
     if len(sheet.specials) > (most := specials_known(sheet.level)):
         found.append(Refusal("too_many_specials", count=len(sheet.specials), most=most, level=sheet.level))
     return found
+
+
+def unspent(sheet: Sheet) -> list[Refusal]:
+    stats = [getattr(sheet, stat) for stat in STATS]
+    points = TOTAL + POINTS_PER_LEVEL * (sheet.level - 1) - sum(filter(None, stats))
+    return [Refusal("unspent", points=points)] if points > 0 and all(stats) else []

@@ -78,7 +78,7 @@ class Turns(Bout[Duellist], ABC):
         return True
 
     def deal(self, attacker: Duellist | None, victim: Duellist, damage: int) -> None:
-        removed = victim.hurt(damage)
+        removed = victim.hurt(damage, attacker)
         self.draft.damage += damage
         self.say("takes", name=victim.name, damage=damage, health=victim.health)
         if attacker and attacker.side != victim.side:
@@ -129,8 +129,9 @@ class Turns(Bout[Duellist], ABC):
     def _report_exp(self, fighter: Duellist) -> None:
         before = fighter.progress()
         after = before.after(fighter.earned)
-        if gained := (before.spare + fighter.earned) // levels.DAMAGE_PER_EXP:
-            self.say("exp", name=fighter.name, gained=gained, exp=after.exp, cost=levels.cost(after.level + 1))
+        fighter.exp = (before.spare + fighter.earned) // levels.DAMAGE_PER_EXP
+        if fighter.exp:
+            self.say("exp", name=fighter.name, gained=fighter.exp, exp=after.exp, cost=levels.cost(after.level + 1))
         if after.level > before.level:
             points = levels.POINTS_PER_LEVEL * (after.level - before.level)
             self.say("level", name=fighter.name, level=after.level, exp=after.exp, points=points)

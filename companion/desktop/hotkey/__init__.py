@@ -1,0 +1,64 @@
+"""Keys that work while the game has the focus. They are registered with the system: no keyboard hook is used."""
+
+import re
+import sys
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from companion.store.settings import Settings
+
+if sys.platform == "win32":
+    from companion.desktop.hotkey.windows import Grab
+elif sys.platform == "linux":
+    from companion.desktop.hotkey.x11 import Grab
+else:
+    from companion.desktop.hotkey.macos import Grab
+
+ACTIONS = {"next_key": "copy_unposted", "overlay_key": "overlay", "console_key": "console"}  # by setting
+_KEYS = re.compile(
+    r"(?:(?:ctrl|shift|alt|meta)\+)*(?:f[1-9]|f1[0-9]|f2[0-4])|(?=.*(?:ctrl|alt|meta))(?:(?:ctrl|shift|alt|meta)\+)+[a-z0-9]"
+)
+
+
+class Hotkeys(QObject):
+    pressed = Signal(str)
+    bound = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.problems: dict[str, str] = {}  # by setting
+        self.clashes = ""
+        self._wanted: dict[str, str] = {}
+        self._grabs: list[Grab] = []
+
+    def bind(self, settings: Settings) -> bool:
+        """False if nothing has changed."""
+        wanted = {setting: getattr(settings, setting) for setting in ACTIONS}
+        if wanted == self._wanted:
+            return False
+        self.release()
+        self._wanted, used = wanted, set[frozenset[str]]()
+        self.problems = {
+            name: fault for name, keys in wanted.items() if keys and (fault := self._grab(name, keys, used))
+        }
+        self.clashes = " ".join(self.problems.values()) * Grab.POSSIBLE
+        self.bound.emit()
+        return True
+
+    def release(self) -> None:
+        while self._grabs:
+            self._grabs.pop().release()
+
+    def _grab(self, setting: str, keys: str, used: set[frozenset[str]]) -> str:
+        plain = keys.lower().replace(" ", "")
+        *held, key = plain.split("+")
+        if not Grab.POSSIBLE:
+            return "There are no hotkeys on this system."
+        if not _KEYS.fullmatch(plain):
+            return f"{keys} can't be a hotkey. Use an F key, or Ctrl or Alt with a letter or a digit."
+        if frozenset([*held, key]) in used:
+            return f"{keys} is given to two things."
+        used.add(frozenset([*held, key]))
+        self._grabs.append(grab := Grab(set(held), key.upper(), partial(self.pressed.emit, ACTIONS[setting])))
+        return "" if grab.held else f"{keys} is taken by another program."
