@@ -1,5 +1,6 @@
 """The profiles that rollref knows: its own, and the user's."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -16,7 +17,8 @@ from parsers.profile import Profile
 Table = dict[str, Any]
 
 _SHIPPED = Path(profiles.__file__).parent
-_PATTERNS = ("stamp", "mark", "roll_prefix", "end", "ask", "hidden", "pattern", "second_line", "file")
+_MARKERS = ("owner", "paused", "real", "typed")
+_PATTERNS = ("stamp", "mark", "roll_prefix", "end", "ask", "hidden", "pattern", "second_line", "file", *_MARKERS)
 _ADDED_TO = ("roll", "bots", "ask_literals")
 _OF_THE_FRAME = ("chat", "examples", "near_misses", "logs")  # added to as well, unless the stamp is new
 
@@ -42,7 +44,7 @@ class Games:
             profile = msgspec.convert({"title": name, **self._table(name, ()), "name": name}, Profile)
             if profile.file:
                 _try_out(profile)
-        except (ValueError, LookupError, TypeError, AttributeError, regex.error) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, re.error, regex.error) as error:
             place = self._own[name][0] if name in self._own else name
             raise BadInput(f"{place}: {str(error).replace('`$.', '`')}. Correct it, or remove the file.") from None
         return profile
@@ -91,7 +93,8 @@ def _merged(base: Table, over: Table, same_frame: bool) -> Table:
     lists = {key: over.get(key, []) + base.get(key, []) for key in _ADDED_TO}
     lists |= {key: over.get(key, []) + base.get(key, []) * same_frame for key in _OF_THE_FRAME}
     game = {"game": base["game"] | over["game"]} if "game" in base and "game" in over else {}
-    return base | over | lists | game
+    addon = {} if same_frame else {"addon": over.get("addon")}  # in another frame, anyone might type its lines
+    return base | over | lists | game | addon
 
 
 def _try_out(profile: Profile) -> None:
@@ -102,6 +105,9 @@ def _try_out(profile: Profile) -> None:
             raise ValueError(f"{place} has no (?P<value>...) group")
     forms += [(f"chat {number}", form.pattern) for number, form in enumerate(profile.chat, 1)]
     forms += [(key, getattr(profile, key)) for key in _PATTERNS[:6]]
+    if profile.addon:
+        re.compile(profile.addon.padding.encode())
+        forms += [(f"addon {key}", getattr(profile.addon, key)) for key in _MARKERS]
     for place, pattern in [*forms, ("owner", profile.owner.pattern), ("owner", profile.owner.file)]:
         try:
             regex.compile(pattern)

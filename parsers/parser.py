@@ -3,6 +3,7 @@
 import html
 import re
 from collections import deque
+from collections.abc import Iterable
 from functools import cached_property
 
 import regex
@@ -11,7 +12,8 @@ from parsers.clock import Clock
 from parsers.events import MARK, Chat, Event, Forgery, Owner, Roll
 from parsers.fields import Fields, LinePattern
 from parsers.namesakes import Namesakes
-from parsers.profile import Profile, RollForm
+from parsers.profile import AddonForm, Profile, RollForm
+from parsers.witness import Witness
 
 _DIGITS, _TAG = re.compile("[0-9]{1,10}"), re.compile("<[^<>]*>")
 
@@ -48,12 +50,23 @@ class RollPatterns:
         return self._profile.pattern(self.form.pattern)
 
 
+class Markers:
+    """The patterns of an addon's lines."""
+
+    def __init__(self, form: AddonForm, profile: Profile) -> None:
+        self.real, self.typed = profile.line(form.real), profile.line(form.typed)
+        self.owner, self.paused = profile.line(form.owner), profile.line(form.paused)
+
+
 class Parser:
     def __init__(self, profile: Profile, clock: Clock, owner: str | None = None) -> None:
         self.profile = profile
         self.clock = clock
         self.owner = owner
-        self.needs_lines = REALM_SAMPLE * profile.realms_prove_rolls  # up to this one, whatever is in them
+        self.helped = False  # the game's addon has written in this log
+        self._unsampled = REALM_SAMPLE * profile.realms_prove_rolls
+        self._witness = Witness()
+        self._announced: str | None = None
         self._rolls = [(form.literal, RollPatterns(form, profile)) for form in profile.roll]
         self._namesakes = Namesakes()
         self._first_half: tuple[int, Fields] | None = None
@@ -68,7 +81,32 @@ class Parser:
         self._first_half = earlier._first_half and (1, earlier._first_half[1])
         self.owner = earlier.owner if keep_owner else self.owner
 
+    @property
+    def needs_every_line(self) -> bool:
+        """Whatever is in it."""
+        return bool(self._unsampled or self._witness.held)
+
+    def take(self, number: int, line: str) -> Iterable[Event]:
+        """The events that this line completes."""
+        addon, witness = self.profile.addon, self._witness
+        if addon and addon.literal in line and self._marker(number, self._visible(line)):
+            self.helped = True
+            return witness.release()
+        event = self.parse(number, line)
+        if self._unsampled:
+            self._unsampled -= 1
+        if event and witness.watching:
+            witness.hold(event, line)
+            return witness.release()
+        return (event,) if event else ()
+
+    def rest(self) -> Iterable[Event]:
+        """What still waits for the addon's verdict when the log ends."""
+        self._witness.give_up()
+        return self._witness.release()
+
     def parse(self, number: int, line: str) -> Event | None:
+        """What the line says by itself."""
         line, resembles = self._visible(line), []
         for literal, patterns in self._rolls:
             if literal not in line:
@@ -97,6 +135,26 @@ class Parser:
             return self._who(fields, self.clock.at)
         return None
 
+    def _marker(self, number: int, line: str) -> bool:
+        """Acts on a line of the addon's. False if it is none."""
+        markers, witness = self._markers, self._witness
+        if fields := markers.real.read(line):
+            witness.vouch(fields)
+        elif fields := markers.typed.read(line):
+            witness.expose(fields)
+        elif fields := markers.owner.read(line):
+            if fields.who and fields.who != self._announced:
+                self.owner = self._announced = fields.who
+                witness.hold(Owner(number, *self.clock.read(number, fields), fields.who), line)
+            witness.give_up()
+        elif markers.paused.read(line):
+            witness.pause()
+            return True
+        else:
+            return False
+        witness.hear(self.clock.read(number, fields)[1])
+        return True
+
     def _visible(self, line: str) -> str:
         line = self._hidden.sub("", line, timeout=self.profile.timeout) if self._hidden else line
         return line.replace("\xa0", " ").rstrip()
@@ -106,6 +164,11 @@ class Parser:
         return self.profile.line(
             "|".join(f"(?P<{form.channel}>{form.pattern})" for form in self.profile.chat) or "(?!)"
         )
+
+    @cached_property
+    def _markers(self) -> Markers:
+        assert self.profile.addon
+        return Markers(self.profile.addon, self.profile)
 
     @cached_property
     def _owner_line(self) -> LinePattern | None:
@@ -130,7 +193,7 @@ class Parser:
             low, high = (int(fields.low or 1), int(fields.high)) if fields.high else form.unstated
         except ValueError:  # a user's pattern can capture anything
             return None
-        proven = self._realm_votes > 0 or not self.needs_lines
+        proven = self._realm_votes > 0 or not self.profile.realms_prove_rolls
         verifiable = proven and form.by != "roller" and fields.forgeable is None
         return Roll(number, time, at, self._who(fields, at), dice, low, high, total, verifiable, count)
 
@@ -139,7 +202,7 @@ class Parser:
         text = html.unescape(_TAG.sub(" ", fields.html)).strip() if fields.html else fields.text or ""
         for escape, character in self.profile.escapes.items():
             text = text.replace(escape, character)
-        if number <= self.needs_lines and channel != "emote":
+        if self._unsampled and channel != "emote":
             self._realm_votes += 1 if fields.realm else -1
         time, at = self.clock.read(number, fields)
         afar = channel in ("public", "whisper")  # such a voice takes nobody's name

@@ -31,6 +31,17 @@ class OwnerForm(Struct, forbid_unknown_fields=True):
     pattern: str = ""
 
 
+class AddonForm(Struct, forbid_unknown_fields=True):
+    """The lines that an addon writes into the log. Each must be one that no player can type."""
+
+    literal: Annotated[str, Meta(min_length=1)]  # in all of them
+    owner: str  # it is watching, for `who`
+    paused: str  # it has stopped watching
+    real: str  # the game made the roll just above, of `who`, `value`, `low` and `high`
+    typed: str  # `who` typed it
+    padding: str  # from the very start of the line, in ASCII, for Python's `re`
+
+
 class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
     name: str
     title: str
@@ -50,6 +61,7 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
     ask: str = ""  # chat that asks a bot for a roll
     ask_literals: list[str] = []
     owner: OwnerForm = field(default_factory=OwnerForm)
+    addon: AddonForm | None = None
     encoding: str = "utf-8"
     line_break: str = ""  # where it is not a line end
     hidden: str = ""  # codes to take out of a line before it is matched

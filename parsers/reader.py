@@ -19,7 +19,7 @@ from parsers.games import Games
 from parsers.parser import Parser
 from parsers.profile import Profile
 from parsers.recode import Recoder
-from parsers.scan import LONGEST_LINE, Scanner
+from parsers.scan import LONGEST_LINE, Padding, Scanner
 
 
 class Reading(Struct):
@@ -70,31 +70,34 @@ class Reader:
             yield from self.read(head, written)
         if self._recoder:
             yield from self._events(self._recoder.rest() + b"\n")
+        yield from self._held()
 
     def abandon(self, written: date) -> Iterator[Event]:
         """As `finish`, for a file that was cut off: a last line that ends in a digit may have lost the next one."""
-        return iter(()) if self._scanner.unfinished[-1:].isdigit() else self.finish(written)
+        return self._held() if self._scanner.unfinished[-1:].isdigit() else self.finish(written)
 
     def speakers(self) -> Iterator[str]:
         """Who spoke just before the latest event, in lines that the scan passed over."""
         assert self.parser
         return filter(None, map(self.parser.speaker, map(_text, self._scanner.look_back())))
 
+    def _held(self) -> Iterator[Event]:
+        return iter(self.parser.rest() if self.parser else ())
+
     def _events(self, data: bytes) -> Iterator[Event]:
         scanner, parser = self._scanner, self.parser
         assert parser
-        scanner.every_line = self.all_chat or scanner.line < parser.needs_lines
+        scanner.every_line = self.all_chat or parser.needs_every_line
         for number, line in scanner.feed(data):
             try:
-                if event := parser.parse(number, _text(line)):
-                    yield event
+                yield from parser.take(number, _text(line))
             except TimeoutError:
                 self.puzzle = (
                     f"{parser.profile.file}: a pattern is too slow on line {number} of {self.log}. Simplify it."
                 )
                 if self._reading.finished:
                     self.insist()
-            scanner.every_line = self.all_chat or number < parser.needs_lines
+            scanner.every_line = self.all_chat or parser.needs_every_line
 
     def _recognise(self, lines: bytes, head: bytes) -> bool:
         reading, earlier = self._reading, self._earlier
@@ -120,7 +123,8 @@ class Reader:
             self.parser.go_on_from(earlier, keep_owner=not named)
         literals = [*(form.literal for form in profile.roll), *profile.ask_literals, profile.owner.literal]
         cue = re.compile(re.escape(reading.prefix.encode()) + b"[A-Za-z]") if reading.prefix else None
-        self._scanner = Scanner((text.encode() for text in [*literals, MARK * bool(cue)] if text), cue)
+        padding = Padding(profile.addon.literal.encode(), profile.addon.padding.encode()) if profile.addon else None
+        self._scanner = Scanner((text.encode() for text in [*literals, MARK * bool(cue)] if text), cue, padding)
         self._recoder, self._head, self._earlier = Recoder(profile, encoding, head), b"", None
         return True
 

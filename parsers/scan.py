@@ -7,16 +7,36 @@ from stringzilla import Str
 
 LONGEST_LINE = 64 * 1024
 LOOK_BACK = 64 * 1024
+_STRUCK = b"\0"  # what is left of a line of padding; a log's own NULs are gone by now
+_STRUCK_LINES = re.compile(b"(?:\0\n)++")
+
+
+class Padding:
+    """Lines that an addon writes only to fill the game's buffer. The literal is in its other lines too."""
+
+    def __init__(self, literal: bytes, line: bytes) -> None:
+        self.literal = literal
+        self._runs = re.compile(rb"\n((?:(?:%b)\r?\n)++)" % line)
+
+    def strike(self, block: bytes) -> bytes:
+        """Lines keep their numbers."""
+        return self._runs.sub(lambda run: b"\n" + (_STRUCK + b"\n") * Str(run[1]).count(b"\n"), block)
 
 
 class Scanner:
-    """Gives the lines that hold one of the literals or match the cue, or all lines while `every_line` is set."""
+    """Gives the lines that hold one of the literals or match the cue, or all lines while `every_line` is set.
 
-    def __init__(self, literals: Iterable[bytes], cue: re.Pattern[bytes] | None = None) -> None:
+    It never gives padding.
+    """
+
+    def __init__(
+        self, literals: Iterable[bytes], cue: re.Pattern[bytes] | None = None, padding: Padding | None = None
+    ) -> None:
         self.every_line = False
         self.skipped = 0  # lines that were too long
         self._literals = set(literals)
         self._cue = cue
+        self._padding = padding
         self.line = 0
         self._rest = b"\n"  # a block starts with the previous line's end, so a literal can ask for a line's start
         self._behind = b""
@@ -25,13 +45,16 @@ class Scanner:
         self._looked_back = 0
 
     def feed(self, data: bytes) -> Iterator[tuple[int, bytes]]:
-        block = self._block = self._rest + data
+        block, literals = self._rest + data, self._literals
+        if self._padding and self._padding.literal in Str(block):
+            block, literals = self._padding.strike(block), literals | {self._padding.literal}
+        self._block = block
         end = block.rfind(b"\n") + 1
         self._rest = block[end - 1 : end + LONGEST_LINE + 1]
         fast = Str(block)
         if end > LONGEST_LINE:
             self._count_long_lines(block, end)
-        hits = iter(self._hits(block, fast, end))
+        hits = iter(self._hits(block, fast, end, literals))
         hit, position = 0, 1
         while position < end:
             start = position
@@ -43,6 +66,10 @@ class Scanner:
                 start = block.rfind(b"\n", 0, hit) + 1
                 if start > position:
                     self.line += fast.count(b"\n", position, start)
+            elif not block[start] and (struck := _STRUCK_LINES.match(block, start)):
+                position = struck.end()
+                self.line += (position - start) // 2
+                continue
             position = block.index(b"\n", start) + 1
             self.line += 1
             if position - start <= LONGEST_LINE:
@@ -57,7 +84,8 @@ class Scanner:
         unseen, self._looked_back = self.line - 1 - self._looked_back, self.line - 1
         window = self._before(self._start)
         cut_short = len(window) == LOOK_BACK
-        return window.rsplit(b"\n", unseen + 1)[cut_short:-1][-unseen:] if unseen > 0 else []
+        lines = window.rsplit(b"\n", unseen + 1)[cut_short:-1][-unseen:] if unseen > 0 else []
+        return [line for line in lines if line != _STRUCK]
 
     @property
     def unfinished(self) -> bytes:
@@ -73,9 +101,9 @@ class Scanner:
     def _before(self, position: int) -> bytes:
         return (self._behind + self._block[max(1, position - LOOK_BACK) : position])[-LOOK_BACK:]
 
-    def _hits(self, block: bytes, fast: Str, end: int) -> list[int]:
+    def _hits(self, block: bytes, fast: Str, end: int, literals: set[bytes]) -> list[int]:
         hits = [found.start() for found in self._cue.finditer(block, 0, end)] if self._cue else []
-        for literal in self._literals:
+        for literal in literals:
             position = -1
             while (position := fast.find(literal, position + 1)) >= 0:
                 hits.append(position + len(literal) - 1)
