@@ -1,0 +1,119 @@
+"""A stand-in for the game, which runs the real addon, and the real follower on the file that it writes."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from lupa.lua51 import LuaRuntime
+
+from companion.engine.engine import Engine
+from companion.follow.tail import Tail
+from companion.referee.notices import Finding, Ruling
+from companion.store.settings import Settings
+
+ADDON = Path(__file__).parents[2] / "packaging/addon/rollref"
+BLOCK = 48 * 1024
+FRAME = 1 / 30  # seconds, on a slow computer
+ENGLISH = "%s rolls %d (%d-%d)"
+
+
+class Client:
+    def __init__(self, log, wording=ENGLISH, emote="{} {}", realm="", modern=True, logs_first=True, logging=False):
+        self.log, self.wording, self.modern, self.logging = log, wording, modern, logging
+        self.owner, self.now, self.locked = "Ann", 0.0, False
+        self.shown, self.switched, self.buffer = [], [], b""
+        self._emote, self._realm, self._logs_first = emote, realm, logs_first
+        self._lua = LuaRuntime().execute(Path(__file__).with_name("client.lua").read_text("utf-8"), self)
+        for line in (ADDON / "rollref.toc").read_text("utf-8").splitlines():
+            if line and not line.startswith("#"):
+                self._lua.load((ADDON / line).read_text("utf-8"), line)
+        log.touch()
+        self._tail, self.engine = Tail(log), Engine(Settings(log=str(log), rules="hits"))
+        self.engine.live = True
+        self.notices = []
+        self._lua.fire("PLAYER_LOGIN")
+        self.wait(1)
+
+    # What the addon calls
+
+    def show(self, text):
+        self.shown.append(text)
+
+    def logging_chat(self, on=None):
+        if on is not None:
+            self.switched.append(on)
+            self.logging = on
+        return self.logging
+
+    def system_message(self, text):
+        self.message("SYSTEM", text, "", text.partition("|")[0])
+
+    # What players do
+
+    def slash(self, text=""):
+        assert self._lua.api.SLASH_ROLLREF1 == "/rollref"
+        self._lua.api.SlashCmdList.ROLLREF(text)
+
+    def roll(self, who, value):
+        text = self.roll_text(who, value)
+        self.message("SYSTEM", text, "", text)
+
+    def roll_text(self, who, value):
+        wording = self.wording
+        for place in "1234":
+            wording = wording.replace(f"%{place}$", "%")
+        return wording % (who, value, 1, 100)
+
+    def emote(self, who, text):
+        self.message("EMOTE", text, f"{who}-MoonGuard", self._emote.format(who + self._realm, text))
+
+    def say(self, who, text):
+        self.message("SAY", text, f"{who}-MoonGuard", f"{who}{self._realm} says: {text}")
+
+    def message(self, kind, text, sender, logged):
+        if self._logs_first:
+            self.write(logged)
+        if self._lua.fire(f"CHAT_MSG_{kind}", text, sender):
+            self.show(logged)
+        if not self._logs_first:
+            self.write(logged)
+
+    def wait(self, seconds, frame=FRAME):
+        for _ in range(round(seconds / frame)):
+            self.now += frame
+            self._lua.frame()
+
+    def quit(self):
+        self._lua.fire("PLAYER_LOGOUT")
+        self._save(len(self.buffer))
+
+    # The log
+
+    def write(self, text):
+        if self.logging:
+            time = datetime(2027, 1, 1, 20) + timedelta(seconds=self.now)
+            self.buffer += f"1/1 {time.time().isoformat('milliseconds')}  {text}\r\n".encode()
+        if len(self.buffer) >= BLOCK:
+            self._save(BLOCK)
+
+    def fill_until(self, room):
+        """Leaves this many bytes of the block."""
+        empty = len("1/1 20:00:00.000  \r\n")
+        self.write("-" * ((BLOCK - len(self.buffer) - room - empty) % BLOCK))
+
+    def _save(self, size):
+        with self.log.open("ab") as file:
+            file.write(self.buffer[:size])
+        self.buffer = self.buffer[size:]
+        self.notices += [notice for piece in self._tail.read() for notice in self.engine.feed(piece)]
+
+    @property
+    def logged(self):
+        return self.log.read_bytes() + self.buffer
+
+    @property
+    def rulings(self):
+        return [notice for notice in self.notices if isinstance(notice, Ruling)]
+
+    @property
+    def findings(self):
+        return [(notice.kind, notice.who) for notice in self.notices if isinstance(notice, Finding)]
