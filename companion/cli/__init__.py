@@ -136,6 +136,20 @@ def learn(
     teach(log, lines, who, rolled, sides, name)
 
 
+@rollref.group()
+def addon() -> None:
+    """The addon that makes World of Warcraft write its log in time."""
+
+
+@addon.command()
+@click.argument("game_folder", required=False, type=click.Path(path_type=Path, readable=False))
+def install(game_folder: Path | None) -> None:
+    """Put the addon into each installed flavour of the game."""
+    from companion.cli.addon import install
+
+    install(game_folder)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
