@@ -52,7 +52,9 @@ function log.paused()
     write("paused")
 end
 
+-- Padding ahead of a verdict would do nothing to get that verdict written.
 function log.pad()
+    writeVerdicts()
     SendSystemMessage(PADDING)
 end
 
