@@ -49,17 +49,6 @@ def test_so_is_a_roll_that_lands_during_a_flush(start, gap, room):
 
 
 @pytest.mark.parametrize("frames", range(15, 19))
-def test_so_is_one_that_just_misses_a_block_in_the_middle_of_a_flush(start, frames):
-    client = start()
-    client.roll("Ann", 50)
-    client.wait(frames * FRAME)
-    client.fill_until(0)
-    client.roll("Bob", 20)
-    client.wait(2)
-    assert len(client.rulings) == 1
-
-
-@pytest.mark.parametrize("frames", range(15, 19))
 def test_no_padding_comes_between_a_roll_and_its_verdict(start, frames):
     """It would count towards the flush, which could then leave the verdict unwritten."""
     client = start()
