@@ -21,7 +21,7 @@ from parsers.games import Games
 from parsers.parser import Parser
 from parsers.profile import Profile
 from parsers.recode import Recoder
-from parsers.scan import LONGEST_LINE, Scanner
+from parsers.scan import LONGEST_LINE, Padding, Scanner
 
 TOP = 4096  # bytes
 
@@ -47,7 +47,7 @@ class Reader:
         self._earlier: Parser | None = (earlier.parser or earlier._earlier) if earlier else None
         self.top = b""  # the first bytes of the file
         self._head = b""
-        self._given: deque[tuple[int, bytes]] = deque(maxlen=4)
+        self._given: deque[tuple[int, bytes]] = deque(maxlen=32)
         self._scanner = Scanner([])
         self._recoder: Recoder | None = None
 
@@ -77,10 +77,11 @@ class Reader:
             yield from self.read(head, written)
         if self._recoder:
             yield from self._events(self._recoder.rest() + b"\n")
+        yield from self._held()
 
     def abandon(self, written: date) -> Iterator[Event]:
         """As `finish`, for a file that was cut off: a last line that ends in a digit may have lost the next one."""
-        return iter(()) if self._scanner.unfinished[-1:].isdigit() else self.finish(written)
+        return self._held() if self._scanner.unfinished[-1:].isdigit() else self.finish(written)
 
     def pass_over(self, data: bytes, written: date) -> None:
         """Lines that only show the game and the owner, and are counted."""
@@ -119,23 +120,25 @@ class Reader:
         assert self.parser
         return filter(None, map(self.parser.speaker, map(_text, self._scanner.look_back())))
 
+    def _held(self) -> Iterator[Event]:
+        return iter(self.parser.rest() if self.parser else ())
+
     def _events(self, data: bytes) -> Iterator[Event]:
         scanner, parser = self._scanner, self.parser
         assert parser
-        scanner.every_line = self.all_chat or scanner.line < parser.needs_lines
+        scanner.every_line = self.all_chat or parser.needs_every_line
         for given in scanner.feed(data):
             self._given.append(given)
             number, line = given
             try:
-                if event := parser.parse(number, _text(line)):
-                    yield event
+                yield from parser.take(number, _text(line))
             except TimeoutError:
                 self.puzzle = (
                     f"{parser.profile.file}: a pattern is too slow on line {number} of {self.log}. Simplify it."
                 )
                 if self._reading.finished:
                     self.insist()
-            scanner.every_line = self.all_chat or number < parser.needs_lines
+            scanner.every_line = self.all_chat or parser.needs_every_line
 
     def _recognise(self, lines: bytes, head: bytes) -> bool:
         reading, earlier = self._reading, self._earlier
@@ -161,7 +164,8 @@ class Reader:
             self.parser.go_on_from(earlier, keep_owner=not named)
         literals = [*(form.literal for form in profile.roll), *profile.ask_literals, profile.owner.literal]
         cue = re.compile(re.escape(reading.prefix.encode()) + b"[A-Za-z]") if reading.prefix else None
-        self._scanner = Scanner((text.encode() for text in [*literals, MARK * bool(cue)] if text), cue)
+        padding = Padding(profile.addon.literal.encode(), profile.addon.padding.encode()) if profile.addon else None
+        self._scanner = Scanner((text.encode() for text in [*literals, MARK * bool(cue)] if text), cue, padding)
         self._recoder, self._head, self._earlier = Recoder(profile, encoding, head), b"", None
         return True
 

@@ -45,7 +45,7 @@ class Report(Struct, kw_only=True):
 
     def add(self, file: str, referee: Referee) -> None:
         self.fights += [_record(file, fight) for fight in referee.table.fights.values()]
-        findings = sorted(referee.findings, key=lambda finding: finding.line)
+        findings = sorted((finding for _, finding in referee.findings), key=lambda finding: finding.line)
         self.findings += [FindingRecord(f.kind, file, f.line, f.who, f.text) for f in findings]
 
 

@@ -30,7 +30,8 @@ class Lesson:
             raise BadInput(f"{log}: this file is empty. Turn the game's logging on, and roll.")
         self._log, self._head = log, head.data
         found = detect(head.data, self.games, None)
-        self._known, self.encoding = found if found else (None, encoding_of(head.data))
+        self._known = found[0] if found else None
+        self.encoding = found[1] if found else encoding_of(head.data)
 
     def last_lines(self) -> list[str]:
         with open_log(self._log) as file:

@@ -36,7 +36,7 @@ class Stream:
         if (referee := self._engine.referee) is None:
             return []
         rulings = [ruling for fight in referee.table.fights.values() for ruling in fight.rulings]
-        said: list[Ruling | Finding] = [*rulings, *referee.findings]
+        said: list[Ruling | Finding] = [*rulings, *(finding for _, finding in referee.findings)]
         return [self._told(item, item.line) for item in sorted(said, key=lambda item: item.line)[-KEPT:]]
 
     def _told(self, item: Ruling | Finding, line: int) -> Told:

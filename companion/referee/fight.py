@@ -1,6 +1,6 @@
 """One fight: its accepted moves, and the replay that every correction comes down to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -115,6 +115,14 @@ class Fight:
         self._rewrite([move for move in before.moves[: before.length] if move.serial not in undone], cause)
         self._undo.pop()
         self._undone = undone
+
+    def retrace(self) -> Iterator[tuple[Ruling, int, Bout[Any]]]:
+        """Each ruling, with its round and the fight as it then stood. The rolls behind it are in the draft."""
+        twin, rulings = Fight(self.number, self.rules, self.setup, self.line), iter(self.rulings)
+        for move in self.moves:
+            number = twin.bout.round
+            if twin._apply(move, None, fresh=False) and (ruling := next(rulings, None)):
+                yield ruling, number, twin.bout
 
     def last_roll(self, fighter: Fighter[Any]) -> Move:
         for move in reversed(self.moves):

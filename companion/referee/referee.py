@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 from companion.referee import entering, hosting, matcher, names, playing, sheets
 from companion.referee.commands import Command, Order, Syntax
 from companion.referee.ear import Ear
+from companion.referee.fight import Fight
 from companion.referee.lobby import Lobby
 from companion.referee.moves import Move
 from companion.referee.names import key
@@ -44,11 +45,11 @@ class Referee:
         return bool(table.listening or (table.selected and table.selected.READS_CHAT))
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[tuple[Fight | None, Finding]]:
         """Less those of fights that turned out not to be fights."""
-        fights = self.table.fights
-        found = [finding for fight, finding in self._voice.findings if fight is None or fight.number in fights]
-        return found + list(filter(None, map(self._voice.unwitnessed, fights.values())))
+        fights, voice = self.table.fights, self._voice
+        found = [(fight, finding) for fight, finding in voice.findings if fight is None or fight.number in fights]
+        return found + [(fight, finding) for fight in fights.values() if (finding := voice.unwitnessed(fight))]
 
     def take(self, event: Event, live: bool) -> list[Notice]:
         """Unless `live`, the event only goes on the record, and there are no notices."""

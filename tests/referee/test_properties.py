@@ -4,6 +4,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from companion.engine.engine import Engine
 from companion.follow.pieces import Piece
@@ -14,6 +15,10 @@ from tests.chat import TODAY, Chat, report_of
 
 each_ruleset = pytest.mark.parametrize("rules", RULESETS)
 SEEDS = range(25)
+
+
+def shown(chat):
+    return [replace(view, line=0, at=0) for view in views(chat.engine.referee.table)]
 
 
 @each_ruleset
@@ -75,7 +80,7 @@ def test_undo_restores_the_state_exactly(rules):
         twin = Chat(rules=rules, roster=autoplay.roster(rules))
         for number, line in enumerate(chat.log.decode().splitlines(keepends=True), 1):
             twin.raw("\r\n" if number in gone else line)
-        assert views(chat("Max: !undo").engine.referee.table) == views(twin.engine.referee.table)
+        assert shown(chat("Max: !undo")) == shown(twin)
         checked += 1
     assert checked >= 8
 
