@@ -1,4 +1,4 @@
-"""The tray's icon: a die. Its face tells the state as well as its colour does."""
+"""The program's icon: a die. In the tray, its face tells the state as well as its colour does."""
 
 from functools import cache
 from typing import Literal
@@ -6,22 +6,26 @@ from typing import Literal
 from PIL import Image, ImageDraw
 
 State = Literal["following", "waiting", "trouble"]
+
+_CANVAS = 1024  # the largest that any system asks for; shrinking it smooths the edges
 _INK = "#12141a"
-_FACES = {
-    "following": ("#ffd35c", [(76, 76), (180, 76), (128, 128), (76, 180), (180, 180)]),
-    "waiting": ("#a3abba", [(128, 128)]),
-    "trouble": ("#ff7a6e", [(128, 190)]),
+_FACES = {  # the top, the side, and the middle of each pip
+    "following": ("#ffd35c", "#c98a1b", [(304, 272), (720, 272), (512, 464), (304, 656), (720, 656)]),
+    "waiting": ("#b4bcca", "#6d7687", [(512, 464)]),
+    "trouble": ("#ff7a6e", "#b3332c", [(512, 692)]),
 }
 
 
 @cache
-def die(state: State) -> Image.Image:
-    colour, pips = _FACES[state]
-    image = Image.new("RGBA", (256, 256))
+def die(state: State, size: int = 64) -> Image.Image:
+    top, side, pips = _FACES[state]
+    image = Image.new("RGBA", (_CANVAS, _CANVAS))
     draw = ImageDraw.Draw(image)
-    draw.rounded_rectangle((8, 8, 248, 248), 52, colour, _INK, 12)
+    draw.rounded_rectangle((32, 16, 992, 1008), 224, _INK)  # an outline, for pale taskbars
+    draw.rounded_rectangle((72, 56, 952, 968), 184, side)
+    draw.rounded_rectangle((72, 56, 952, 872), 184, top)
     for x, y in pips:
-        draw.ellipse((x - 24, y - 24, x + 24, y + 24), _INK)
+        draw.ellipse((x - 92, y - 92, x + 92, y + 92), _INK)
     if state == "trouble":
-        draw.rounded_rectangle((106, 44, 150, 148), 22, _INK)
-    return image.resize((64, 64), Image.Resampling.LANCZOS)
+        draw.rounded_rectangle((428, 152, 596, 544), 84, _INK)
+    return image.resize((size, size), Image.Resampling.LANCZOS)
