@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ def test_installed_from_a_git_url_it_referees_a_live_log(tmp_path):
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     where = "import companion, parsers, profiles; print(companion.__file__, parsers.__file__, profiles.__file__)"
     assert subprocess.check_output([sys.executable, "-c", where], text=True, **elsewhere).count(str(site)) == 3
+    assert shutil.which("rollref-tray", path=site / "bin")
     log.touch()
     with watching(log, "--headless", program=[site / "bin" / "rollref"], **elsewhere) as expect:
         append(log, "Ann rolls 50 (1-100)", "Bob rolls 20 (1-100)")
