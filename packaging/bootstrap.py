@@ -1,8 +1,11 @@
-"""Sets rollref up in .venv, on a machine that has only Python, then runs the demo or the checks.
+"""Sets rollref up in .venv, on a machine that has only Python, then runs the demo, the checks or the build.
 
 python packaging/bootstrap.py demo
 python packaging/bootstrap.py test
+python packaging/bootstrap.py bundle
 """
+
+from __future__ import annotations  # so that an old Python gets as far as being told so
 
 import os
 import shutil
@@ -10,6 +13,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -20,8 +24,23 @@ FOR_QT = """libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libice6 libsm
 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0
 libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1 fonts-dejavu-core"""
 FOR_TESTS = "git xvfb openbox trayer xcompmgr xdotool xclip"
+FOR_BUNDLE = "binutils python3-dev"  # the second brings Python as a shared library
 
-CHECKS = ["ruff check .", "ruff format --check .", "mypy", "lint-imports", "pytest -q"]
+TYPES = [f"mypy --platform {system} --cache-dir .mypy_cache/{system}" for system in ("linux", "win32", "darwin")]
+CHECKS = ["ruff check .", "ruff format --check .", *TYPES, "lint-imports", "pytest -q"]
+
+
+class Job(NamedTuple):
+    system_packages: list[str]
+    requirement: str
+    commands: list[str]
+
+
+JOBS = {
+    "demo": Job(FOR_QT.split() if os.environ.get("DISPLAY") else [], ".", ["rollref demo"]),
+    "test": Job(f"{FOR_QT} {FOR_BUNDLE} {FOR_TESTS}".split(), ".[dev,bundle]", CHECKS),
+    "bundle": Job(f"{FOR_QT} {FOR_BUNDLE}".split(), ".[bundle]", ["python packaging/bundle.py"]),
+}
 
 
 def run(*command: str | Path) -> None:
@@ -43,21 +62,19 @@ def install_system_packages(wanted: list[str]) -> None:
 
 
 def main() -> None:
-    if sys.argv[1:] not in (["demo"], ["test"]):
+    if len(sys.argv) != 2 or sys.argv[1] not in JOBS:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked the version)
         sys.exit("rollref needs Python 3.11 or later.")
-    testing = sys.argv[1] == "test"
-    wanted = [] if find_spec("ensurepip") else ["python3-venv"]
-    wanted += FOR_QT.split() if testing or os.environ.get("DISPLAY") else []
-    install_system_packages(wanted + FOR_TESTS.split() * testing)
+    job = JOBS[sys.argv[1]]
+    install_system_packages(job.system_packages + ([] if find_spec("ensurepip") else ["python3-venv"]))
     if not shutil.which("pip", path=PROGRAMS):
         run(sys.executable, "-m", "venv", VENV)
     print("Installing rollref and its libraries into .venv", flush=True)
-    run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if testing else ".")
-    for program, *arguments in map(str.split, CHECKS if testing else ["rollref demo"]):
+    run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", job.requirement)
+    for program, *arguments in map(str.split, job.commands):
         run(PROGRAMS / program, *arguments)
-    if not testing:
+    if sys.argv[1] == "demo":
         print(f"\nTo referee your own game, run {PROGRAMS / 'rollref'}")
 
 

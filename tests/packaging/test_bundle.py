@@ -1,0 +1,84 @@
+"""What packaging/bundle.py builds."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.program import append, running, until, watching
+from tests.x11 import desktop
+
+ROOT = Path(__file__).parents[2]
+DUEL = ("Zoë rolls 50 (1-100)", "Bob rolls 20 (1-100)")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle")
+    subprocess.run([sys.executable, ROOT / "packaging/bundle.py", folder], check=True)
+    return (folder / "dist").rename(folder / "Zoë's games")
+
+
+@pytest.fixture
+def log(tmp_path):
+    (tmp_path / "WoWChatLog.txt").touch()
+    return tmp_path / "WoWChatLog.txt"
+
+
+def files_of_wheel(folder):
+    [wheel] = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        return set(archive.namelist())
+
+
+def test_the_wheel_has_every_file_of_the_program(dist):
+    files = [file for package in ("companion", "parsers", "profiles") for file in (ROOT / package).rglob("[!.]*.*")]
+    assert {file.relative_to(ROOT).as_posix() for file in files if file.suffix != ".pyc"} <= files_of_wheel(dist)
+
+
+def test_the_sdist_builds_the_same_wheel(dist, tmp_path):
+    [sdist] = dist.glob("*.tar.gz")
+    shutil.unpack_archive(sdist, tmp_path)
+    source = tmp_path / sdist.name.removesuffix(".tar.gz")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "--target=wheel"], cwd=source, check=True)
+    assert files_of_wheel(source / "dist") == files_of_wheel(dist)
+
+
+def test_the_bundle_has_the_wheel_s_data_and_none_of_qt_s_extras(dist):
+    inside = dist / "rollref/_internal"
+    assert [name for name in files_of_wheel(dist) if not (name.endswith(".py") or (inside / name).exists())] == []
+    for unused in ("Qt6OpenGL", "Qt6Svg", "Qt6Pdf", "Qt6Qml", "opengl32sw", ".qm"):
+        assert list(inside.rglob(f"*{unused}*")) == []
+
+
+def test_it_referees_a_live_log_with_no_python_to_be_found(dist, log, tmp_path):
+    bare = {"cwd": tmp_path, "env": os.environ | {"PATH": ""}}
+    with watching(log, "--headless", program=[dist / "rollref/rollref"], **bare) as expect:
+        append(log, *DUEL)
+        assert "Zoë 50 vs Bob 20. Bob takes 1" in expect("ruling")["text"]
+
+
+@on_linux
+def test_its_tray_referees_a_live_log_and_its_doctor_can_start_a_worker(dist, log, home):
+    (home / "settings.toml").write_text(f"log = '{log}'")
+    with desktop() as screen:
+        assert "ok  Clipboard" in screen.run(dist / "rollref/rollref", "doctor")
+        with running([dist / "rollref/rollref-tray"], env=screen.env):
+            until(lambda: screen.window("rollref overlay"))
+            append(log, *DUEL)
+            assert "Zoë 50 vs Bob 20. Bob takes 1" in until(screen.clipboard)
+
+
+@on_linux
+def test_it_adds_itself_to_the_menu(dist, user, monkeypatch):
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    subprocess.run([dist / "rollref/add-to-menu"], check=True)
+    assert "~/.local/bin/rollref-tray" in (user / ".local/share/applications/rollref.desktop").read_text()
+    assert (user / ".local/share/icons/hicolor/256x256/apps/rollref.png").read_bytes().startswith(b"\x89PNG")
+    assert (user / ".local/bin/rollref-tray").samefile(dist / "rollref/rollref-tray")
+    assert subprocess.check_output([user / ".local/bin/rollref", "--version"]).startswith(b"rollref, version")
