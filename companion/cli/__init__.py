@@ -141,7 +141,8 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would choke on names
     try:
-        rollref(prog_name="rollref")
+        # On Windows click expands a * itself, but `watch` needs the pattern for the files that are yet to come.
+        rollref(prog_name="rollref", windows_expand_args=sys.argv[1:2] != ["watch"])
     except BadInput as error:
         click.echo(f"rollref: {error}", err=True)
         sys.exit(2)

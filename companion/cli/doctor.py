@@ -97,12 +97,7 @@ def _desktop() -> list[Check]:
         with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # Qt aborts its process if a library is missing
             return apart.submit(_probe).result()
     except (BrokenProcessPool, ImportError):
-        return [
-            (
-                False,
-                "Qt cannot start. On Debian or Ubuntu, `python3 packaging/bootstrap.py demo` installs its libraries.",
-            )
-        ]
+        return [(False, "Qt cannot start. See what your system needs, under Installing in the manual.")]
 
 
 def _probe() -> list[Check]:

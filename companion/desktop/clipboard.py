@@ -1,6 +1,8 @@
 """The system clipboard, through Qt."""
 
+import ctypes
 import sys
+from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QMimeData, QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
@@ -19,6 +21,7 @@ class Clipboard(QObject):
         self._system = QGuiApplication.clipboard()
         self._ours: str | None = None
         self._seen = ""
+        self._unread = False  # `save` was shut out, so a draft may be there that nobody has kept
         self._system.dataChanged.connect(self._changed)
         if sys.platform == "darwin":  # macOS reports a change only when our program is activated
             self._seen = self.text()
@@ -30,8 +33,7 @@ class Clipboard(QObject):
         return self._system.text()
 
     def put(self, text: str) -> None:
-        self._ours = text
-        self._system.setText(text)
+        self._write(text, lambda: self._system.setText(text))
 
     def save(self) -> Draft | None:
         there = self._system.mimeData()
@@ -40,7 +42,8 @@ class Clipboard(QObject):
         formats: dict[str, object] = {name: there.data(name) for name in _KEPT if there.hasFormat(name)}
         if there.hasImage():
             formats[_IMAGE] = self._system.image()
-        text = self.text()
+        busy, text = _is_busy(), self.text()
+        self._unread = busy and not text
         return Draft(text, formats) if text or formats else None
 
     def restore(self, draft: Draft) -> None:
@@ -52,8 +55,16 @@ class Clipboard(QObject):
                 data.setData(name, content)
             else:
                 data.setImageData(content)
-        self._ours = draft.text
-        self._system.setMimeData(data)
+        self._write(draft.text, lambda: self._system.setMimeData(data))
+
+    def _write(self, text: str, write: Callable[[], None]) -> None:
+        """Qt gives up on a busy clipboard in silence. That counts as the user's copy, which loses no line or draft."""
+        if not self._unread:
+            self._ours = text
+            write()
+        if self._unread or (sys.platform == "win32" and not self._system.ownsClipboard()):
+            self._ours = None
+            QTimer.singleShot(0, self.user_copied.emit)  # once the caller has noted what it wrote
 
     def _changed(self) -> None:
         # Clipboard managers take over what we put there, so the text decides and not the owner.
@@ -65,3 +76,11 @@ class Clipboard(QObject):
         seen, self._seen = self._seen, self.text()
         if seen != self._seen:
             self._changed()
+
+
+def _is_busy() -> bool:
+    """Windows lets one program at a time open the clipboard, and to the rest Qt shows it as empty."""
+    if sys.platform == "win32":
+        user = ctypes.windll.user32
+        return not (user.OpenClipboard(None) and user.CloseClipboard())
+    return False

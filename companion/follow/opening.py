@@ -6,15 +6,22 @@ from io import FileIO
 from pathlib import Path
 
 if sys.platform == "win32":
-    import _winapi
+    import ctypes
     import msvcrt
+    from ctypes.wintypes import DWORD, HANDLE, LPCWSTR, LPVOID
 
+    _READ, _EXISTING, _FAILED = 0x8000_0000, 3, HANDLE(-1).value
     _SHARE_READ_WRITE_DELETE = 7  # Python's own open() would stop the game from renaming or deleting its log
 
+    # Not _winapi.CreateFile, which in early releases of Python 3.11 finds no path with a letter outside ASCII.
+    _create_file = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
+    _create_file.argtypes = LPCWSTR, DWORD, DWORD, LPVOID, DWORD, DWORD, HANDLE
+    _create_file.restype = HANDLE
+
     def _descriptor(path: str, flags: int) -> int:
-        handle = _winapi.CreateFile(
-            os.fspath(path), _winapi.GENERIC_READ, _SHARE_READ_WRITE_DELETE, 0, _winapi.OPEN_EXISTING, 0, 0
-        )
+        handle = _create_file(os.fspath(path), _READ, _SHARE_READ_WRITE_DELETE, None, _EXISTING, 0, None)
+        if handle == _FAILED:
+            raise ctypes.WinError(ctypes.get_last_error())
         return msvcrt.open_osfhandle(handle, os.O_RDONLY)
 
 else:
