@@ -21,7 +21,8 @@ if sys.platform == "win32":
     def _descriptor(path: str, flags: int) -> int:
         handle = _create_file(os.fspath(path), _READ, _SHARE_READ_WRITE_DELETE, None, _EXISTING, 0, None)
         if handle == _FAILED:
-            raise ctypes.WinError(ctypes.get_last_error())
+            code = ctypes.get_last_error()
+            raise ctypes.WinError(code, ctypes.FormatError(code).rstrip("."))  # as Python words its own errors
         return msvcrt.open_osfhandle(handle, os.O_RDONLY)
 
 else:
