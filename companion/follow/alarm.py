@@ -3,6 +3,7 @@
 import sys
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 from threading import Event
 
 from watchdog.events import FileCreatedEvent, FileModifiedEvent, FileMovedEvent, FileSystemEvent, FileSystemEventHandler
@@ -25,10 +26,12 @@ class Alarm(FileSystemEventHandler):
     def arm(self) -> None:
         if self._observer:
             self._notified = False
-            with suppress(OSError):  # no folder yet, or no watches left: the timer is enough
+            # With no folder yet, or no watches left, the timer is enough. On Windows, watchdog raises Empty for a
+            # folder that it cannot open, and only after two seconds.
+            with suppress(OSError, Empty):
                 self._observer.unschedule_all()
                 changes = [FileModifiedEvent, FileCreatedEvent, FileMovedEvent]  # not our own reads
-                self._observer.schedule(self, str(self._folder.resolve()), event_filter=[*changes])
+                self._observer.schedule(self, str(self._folder.resolve(strict=True)), event_filter=[*changes])
                 self._notified = sys.platform == "linux"
 
     def on_any_event(self, event: FileSystemEvent) -> None:
