@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -26,3 +28,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("ROLLREF_HOME", str(folder))
     monkeypatch.delenv("DISPLAY", raising=False)
     return folder
+
+
+def pytest_configure():
+    """Windows that tests open in this process have no screen. Those on Xvfb are given their own settings."""
+    os.environ |= {"QT_QPA_PLATFORM": "offscreen", "PYSTRAY_BACKEND": "dummy"}

@@ -88,6 +88,18 @@ def audit(logs: tuple[Path, ...], form: str, **choices: str | None) -> None:
 
 
 @rollref.command()
+@click.argument("fight", nargs=-1, required=True)
+@click.option("--rules", metavar="RULESET", help="The ruleset, or a file of house rules.")
+@_roster
+@click.option("--sheet", "sheets", multiple=True, help='A sheet that the roster lacks, as in "Troll hits=9".')
+def odds(fight: tuple[str, ...], sheets: tuple[str, ...], **choices: str | None) -> None:
+    """Work out each side's chance in a FIGHT, such as: Ann, Cid vs Troll"""
+    from companion.cli.odds import odds
+
+    odds(" ".join(fight), sheets, choices)
+
+
+@rollref.command()
 def doctor() -> None:
     """Say which logs were found, what works on this desktop, and what to do about the rest."""
     from companion.cli.doctor import doctor

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.rulesets import RULESETS
-from companion.store import profiles, settings
+from companion.store import profiles, rulesets, settings
 from companion.store.settings import Settings
 from parsers.errors import BadInput, unknown
 
@@ -13,7 +13,7 @@ from parsers.errors import BadInput, unknown
 def saved() -> Settings:
     loaded = settings.load()
     for what, name, known in [
-        ("ruleset", loaded.rules, list(RULESETS)),
+        ("ruleset", loaded.rules, list(rulesets.load(RULESETS))),
         ("game", loaded.profile, profiles.load().names),
     ]:
         if name and name.lower() not in known:

@@ -25,7 +25,7 @@ PACE = 1.5  # seconds between lines, for someone who is watching
 
 def demo(rules: str, headless: bool) -> None:
     if rules.lower() not in RULESETS:
-        raise unknown("ruleset", rules, RULESETS)
+        raise unknown("ruleset with a demo", rules, RULESETS)
     script = files(package_of(RULESETS[rules.lower()])).joinpath("demo.txt").read_text("utf-8").splitlines()
     on_screen = not headless and has_screen()
     with TemporaryDirectory(prefix="rollref-demo-") as folder:

@@ -45,7 +45,7 @@ class Outbox:
 
     def offer(self, paste: Paste) -> None:
         if paste.parts:
-            if not (paste.restates and self.latest and self.latest.restates and self.latest.fight == paste.fight):
+            if not (paste.restates and self.latest and self.latest.fight == paste.fight):
                 self.unposted.extend(self._due)
             self.latest, self._due = paste, list(paste.parts)
             self.tick()

@@ -20,7 +20,7 @@ _AND = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+and\s+")
 def fight(event: Event, args: str, voice: Voice) -> None:
     table, people, person = voice.table, voice.table.people, key(event.who)
     listed, stated = figures.pairs(args)
-    rules, listed = _ruleset(listed, table)
+    rules, listed = ruleset(listed, table)
     typed = [[name for name in _AND.split(side) if name] for side in _VERSUS.split(listed)]
     if len(typed) < 2 or not all(typed):
         raise Misworded
@@ -31,7 +31,7 @@ def fight(event: Event, args: str, voice: Voice) -> None:
         raise Refusal("named_twice")
     seats = [seat for character in characters if (seat := table.seat(character))]
     replaced = list(dict.fromkeys(seat.fight for seat in seats if _must_go(event, seat, table)))
-    new = table.prepare(event, rules, sides, figures.read(rules.OPTIONS, stated))
+    new = table.prepare(event, rules, sides, figures.read(rules.OPTIONS, stated, rules.usual_options()))
     if (isinstance(event, Order) or not people.hosts) and not any(
         people.bond(person, c) in ("self", "agreed") for c in characters
     ):
@@ -51,7 +51,7 @@ def fight(event: Event, args: str, voice: Voice) -> None:
     voice.reply(new, event.line, [*said, voice.word(new, "begins", sides=new.title)])
 
 
-def _ruleset(listed: str, table: Table) -> tuple[type[Bout[Any]], str]:
+def ruleset(listed: str, table: Table) -> tuple[type[Bout[Any]], str]:
     terms = table.terms
     first, _, rest = listed.partition(" ")
     if first.lower() in terms.rulesets and not _VERSUS.match(f" {rest}"):

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from companion.referee import lines
 from companion.referee.fighter import Fighter
-from companion.referee.moves import Backdate, Move, NeedsHost, Setup
+from companion.referee.moves import Backdate, Dice, Move, NeedsHost, Setup
 from companion.referee.notices import Ruling
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout, Draft
+from companion.referee.ruleset import Board, Bout, Draft
 from companion.referee.wait import Ask, Owed, Wait
 from parsers.events import Event
 
@@ -47,6 +47,7 @@ class Fight:
         self.host: str | None = None
         self.called_by_host = False  # by one of the roster's, whom fighters cannot overrule
         self.guessed = False  # it started by itself
+        self.opening: Dice | None = None  # the roll that it started with, if so
         self.witnessed = self.told_unwitnessed = False
         self.sealed = False  # a fighter has moved on, so it cannot reopen
         self.requests: dict[str, Request] = {}
@@ -64,7 +65,7 @@ class Fight:
         sides: dict[int, dict[str, None]] = {}
         for fighter in self.bout.fighters:
             sides.setdefault(fighter.side, {})[fighter.entrant.name] = None
-        return " vs ".join([", ".join(side) for side in sides.values()])
+        return " vs ".join([", ".join(sides[side]) for side in sorted(sides)]) or self.rules.NAME
 
     @property
     def lacks_sheets(self) -> bool:
@@ -168,7 +169,10 @@ class Fight:
         bout.move, bout.fresh, bout.draft = move, fresh, Draft()
         if move.verb == "roll":
             self.second_round_begun = bout.round > 1
-            (owed or self._owed_for(move)).pay(move)
+            if owed or not isinstance(bout, Board):
+                (owed or self._owed_for(move)).pay(move)
+            else:
+                bout.gather(move)
         else:
             self._command(move)
         self._go_on()
@@ -215,11 +219,43 @@ class Fight:
 
     def _command(self, move: Move) -> None:
         bout = self.bout
-        if move.seat >= len(bout.fighters):
-            raise Refusal("not_owed")
-        fighter = bout.fighters[move.seat]
-        if bout.over and move.verb in ("skip", "join", "leave", "end", "idle", "time"):
+        if bout.over and move.verb in ("skip", "join", "enter", "leave", "end", "idle", "time", *bout.CALLS):
             raise Refusal("over")
+        match move.verb:
+            case verb if verb in bout.CALLS:
+                if self._lacking:
+                    raise Refusal("sheets_first")
+                bout.on_call(verb, move.args)
+            case "restate" if isinstance(bout, Board):
+                bout.restate(move.args)
+            case "enter":
+                bout.admit(move.extra)
+            case "skip":
+                skipped = [other for other in bout.fighters if other.seat in move.extra]
+                if not skipped:
+                    raise Refusal("owes_nothing", name="anyone")
+                bout.say("skipped", names=", ".join(other.name for other in skipped))
+                for unready in skipped if self._lacking else ():
+                    unready.left = True
+                bout.skip(skipped)
+            case "end":
+                bout.finish(None, "ended")
+            case "idle":
+                bout.winners = []
+            case "resume":
+                bout.winners = None
+                bout.say("resumed")
+            case "time":
+                bout.time_up()
+                bout.deadline = None
+            case _ if move.seat < len(bout.fighters):
+                return self._fighters_command(bout.fighters[move.seat], move)
+            case _:
+                raise Refusal("not_owed")
+        return self._look_at_sheets()
+
+    def _fighters_command(self, fighter: Fighter[Any], move: Move) -> None:
+        bout = self.bout
         match move.verb:
             case "say":
                 bout.hear(fighter, move.args)
@@ -234,26 +270,10 @@ class Fight:
                     each.restate(move.extra)
             case "set":
                 bout.set_figures(fighter, move.extra)
-            case "skip":
-                skipped = [other for other in bout.fighters if other.seat in move.extra]
-                bout.say("skipped", names=", ".join(other.name for other in skipped))
-                for unready in skipped if self._lacking else ():
-                    unready.left = True
-                bout.skip(skipped)
             case "join":
                 bout.say("joins", name=bout.admit(move.extra).name, friend=fighter.name)
             case "leave":
                 fighter.left = True
                 bout.say("leaves", name=fighter.name)
                 bout.skip([fighter])
-            case "end":
-                bout.finish(None, "ended")
-            case "idle":
-                bout.winners = []
-            case "resume":
-                bout.winners = None
-                bout.say("resumed")
-            case "time":
-                bout.time_up()
-                bout.deadline = None
         self._look_at_sheets()

@@ -16,6 +16,7 @@ FORM_NAME = "form name"  # the key under which a form gives its character's name
 MOST_NAMED = 100  # spells, weapons or specials on a sheet
 Count = Annotated[int, Meta(ge=0, le=LARGEST)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST)]
+Sides = Annotated[int, Meta(ge=2, le=999_999_999)]
 Bonus = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
 
 _KEY = re.compile(r"(?:^|[\s,;]+)([^\s=,;]+)\s*=\s*")

@@ -89,7 +89,9 @@ class Host:
             raise Refusal("not_over")
         if fight.sealed:
             raise Refusal("moved_on")
-        if len({fighter.side for fighter in fight.bout.fighters if not fighter.out}) < 2:
+        if len({f.side for f in fight.bout.fighters if not f.out}) < 2 and (
+            fight.setup.entrants or not fight.rules.CALLS
+        ):
             raise Refusal("decided")
         return self._play(self._move("resume"))
 
@@ -182,7 +184,7 @@ def fight_of(typed: str, fights: list[Fight]) -> Fight:
 def only_one(fights: list[Fight], verb: str) -> Fight:
     running = [fight for fight in fights if not fight.bout.over]
     if len(running) > 1:
-        raise Refusal("which_fight", verb=verb, name=running[0].bout.fighters[0].name)
+        raise Refusal("which_fight", verb=verb, name=running[0].title.partition(",")[0].partition(" vs ")[0])
     return (running or fights)[0]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.referee import matcher
 from companion.referee.fight import Fight
+from companion.referee.moves import Dice
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
@@ -24,7 +25,7 @@ class Lobby:
         self._table = voice.table
         self._heard: deque[Event] = deque(maxlen=REMEMBERED)
         self._openings: dict[str, Event] = {}  # each person's latest, the newest last
-        self._crowd_at: float | None = None
+        self._crowd: Event | None = None  # the latest roll of a group
 
     def hear(self, event: Event, rules: type[Bout[Any]]) -> list[Event]:
         self._heard.append(event)
@@ -35,10 +36,12 @@ class Lobby:
             return []
         person = key(event.who)
         self._openings = {p: e for p, e in self._openings.items() if p != person and _near(e, event, PAIR_WITHIN)}
-        if opens and self._is_group_roll(event):
+        if opens and self._is_group_roll(event, rules):
             self._openings.clear()
             return []
-        partners = [other for other in self._openings if self._may_pair(person, other)]
+        partners = [
+            p for p, e in self._openings.items() if self._takes_up(e, event, rules) and self._may_pair(person, p)
+        ]
         if answers and partners:
             return self._start(event, rules, partners[-1], person)
         if opens:
@@ -65,7 +68,7 @@ class Lobby:
         if seat and not seat.fight.bout.over:
             self._voice.withdraw(seat.fight, order.line)
         self._voice.override(None, order, self._voice.word(None, "swapped", name=rival))
-        self._crowd_at = None
+        self._crowd = None
         return self._start(order, rules, owner, key(rival))
 
     def _role(self, event: Event, rules: type[Bout[Any]]) -> tuple[bool, bool]:
@@ -76,15 +79,24 @@ class Lobby:
         if not isinstance(event, Roll) or not matcher.is_possible(event):
             return False, False
         sheet, dice = table.sheet(table.people.main(key(event.who)), rules, event), matcher.dice_of(event, table.game)
-        return (dice == rules.opening(sheet), dice == rules.answer(sheet)) if dice else (False, False)
+        return rules.opens(sheet, dice) if dice else (False, False)
 
-    def _is_group_roll(self, event: Event) -> bool:
-        young = [fight for fight in self._table.open.values() if _is_young(fight, event)]
-        others = sum(_near(other, event, GROUP_WITHIN) for other in self._openings.values())
-        going_on = self._crowd_at is not None and abs(event.at - self._crowd_at) <= GROUP_WITHIN
-        if not (young or others >= 2 or going_on):
+    def _takes_up(self, opening: Event, answer: Event, rules: type[Bout[Any]]) -> bool:
+        both = isinstance(opening, Roll) and isinstance(answer, Roll)
+        return not both or rules.takes_up(_dice(opening), getattr(opening, "total", 0), _dice(answer))
+
+    def _is_group_roll(self, event: Event, rules: type[Bout[Any]]) -> bool:
+        def with_it(other: Event | None) -> bool:
+            return bool(other and _near(other, event, GROUP_WITHIN) and rules.alike(_dice(other), _dice(event)))
+
+        young = [
+            f
+            for f in self._table.open.values()
+            if f.opening and _is_young(f, event) and rules.alike(f.opening, _dice(event))
+        ]
+        if not (young or sum(map(with_it, self._openings.values())) >= 2 or with_it(self._crowd)):
             return False
-        self._crowd_at = event.at
+        self._crowd = event
         for fight in young:
             self._voice.withdraw(fight, event.line, "group_roll")
         return True
@@ -103,19 +115,25 @@ class Lobby:
         since = {c: seat.fight.last_line if (seat := table.seat(c)) else 0 for c in characters}
         earlier = [e for e in self._heard if e.line > since.get(people.main(key(e.who)), e.line)]
         # Rolls from before the opening, or from a group roll, are no part of the duel.
-        crowd = self._crowd_at
-        earlier = [e for e in earlier if crowd is None or not crowd - PAIR_WITHIN <= e.at <= crowd]
-        first = next((e.line for e in earlier if self._role(e, rules)[0]), event.line)
+        if (crowd := self._crowd) and (not isinstance(event, Roll) or rules.alike(_dice(crowd), _dice(event))):
+            earlier = [e for e in earlier if not crowd.at - PAIR_WITHIN <= e.at <= crowd.at]
+        opening = next((e for e in earlier if self._role(e, rules)[0] and self._takes_up(e, event, rules)), event)
+        first = opening.line
         try:
-            fight = table.prepare(event, rules, [[people.spelling(c)] for c in characters], rules.OPTIONS())
+            fight = table.prepare(event, rules, [[people.spelling(c)] for c in characters], rules.usual_options())
         except Refusal as refusal:
             self._voice.tell(event, self._voice.reason(refusal))
             return []
         fight.guessed, fight.line, fight.witnessed = True, first, table.host_line >= first
+        fight.opening = _dice(opening)
         table.begin(fight)
         self._voice.check_sheets(fight, event.line)
         self._openings = {person: e for person, e in self._openings.items() if person not in pair}
         return [e for e in earlier if e.line >= first or not isinstance(e, Roll)]
+
+
+def _dice(event: Event) -> Dice:
+    return Dice(event.count, event.high) if isinstance(event, Roll) else Dice(0, 0)
 
 
 def _near(one: Event, other: Event, seconds: float) -> bool:

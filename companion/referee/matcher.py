@@ -67,7 +67,10 @@ def _unasked(roll: Roll, dice: Dice | None, seats: list[Seat], voice: Voice) -> 
                         seat.fight, roll.line, [voice.word(seat.fight, "too_soon", name=ask.fighter.name)]
                     )
     for seat in seats:
-        if seat.fighter in seat.fight.wait.rolled:
+        wait = seat.fight.wait
+        if seat.fighter in wait.rolled and (
+            wait.rolls or wait.asks or dice == seat.fight.bout.action_die(seat.fighter)
+        ):
             return _fault(roll, seat, "extra-roll", "extra_roll", voice)
     for seat in seats:
         if seat.fight.lacks_sheets:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import astuple
 
-from companion.referee import entering, hosting, matcher, names, playing, sheets
+from companion.referee import calling, entering, hosting, matcher, names, playing, sheets, tournament
 from companion.referee.commands import Command, Order, Syntax
 from companion.referee.ear import Ear
 from companion.referee.fight import Fight
+from companion.referee.gallery import Gallery
 from companion.referee.lobby import Lobby
 from companion.referee.moves import Move
 from companion.referee.names import key
@@ -24,6 +25,7 @@ _FOR_ANYONE = {
     "iam": entering.iam,
     "as": entering.as_,
     "adventure": entering.adventure,
+    "bracket": tournament.bracket,
     "status": playing.status,
     "join": playing.join,
 }
@@ -34,6 +36,8 @@ class Referee:
         self.table = Table(terms, game, owner, look_back)
         self._voice = Voice(self.table)
         self._lobby = Lobby(self._voice)
+        self._gallery = Gallery(self._voice)
+        self._calls = {verb for rules in terms.rulesets.values() for verb in rules.CALLS}
         self._ear = Ear(self._voice)
         self._syntax = Syntax(terms.prefix)
         self._deaf_to = {"whisper", "public"}.difference(terms.also_heard)
@@ -80,7 +84,9 @@ class Referee:
         self.table.people.meet(order.who, order.at, rolled=False)
         scope = self.table.find(order.scope) if order.scope else None
         needs_a_fight = verb in (*hosting.VERBS, *self._fighter_verbs, "allow", "deny", "status")
-        if (order.scope and not scope) or (needs_a_fight and not self.table.fights):
+        if (order.scope and not scope) or (
+            needs_a_fight and verb not in self._calls and not (scope or self.table.fights)
+        ):
             voice.refuse(None, order, Refusal("no_fight"))
         elif verb == "agree":  # the roster has a newer sheet than the one from chat
             rules, _, name = args.partition(" ")
@@ -120,10 +126,13 @@ class Referee:
         running = [seat for seat in seats if seat.running]
         if isinstance(event, Chat):
             self._ear.overhear(event, seats)
-        elif running and isinstance(event, Roll):
-            return matcher.assign(event, running, self._voice)
-        elif self._hint_at_npc(event):
-            return None
+        elif isinstance(event, Roll):
+            if running := running or calling.welcome(event, self._voice):
+                return matcher.assign(event, running, self._voice)
+            if self._hint_at_npc(event):
+                return None
+            if self._voice.live or self._gallery.rules_on:
+                self._gallery.hear(event)
         if not running and table.selected and (isinstance(event, Roll) or table.selected.READS_CHAT):
             self._catch_up(self._lobby.hear(event, table.selected))
         return None
@@ -167,6 +176,10 @@ class Referee:
         try:
             if verb in _FOR_ANYONE:
                 _FOR_ANYONE[verb](event, command.args, voice)
+            elif verb == "board":
+                self._gallery.say_how(event, command.args)
+            elif verb in self._calls and self._may_call(event) and calling.call(event, command, voice):
+                pass
             elif verb in self._fighter_verbs:
                 playing.act(event, command, voice)
             elif verb in hosting.VERBS:
@@ -181,6 +194,11 @@ class Referee:
             seat = self.table.running_seat(event.who)
             reason = Refusal(f"usage_{verb}") if isinstance(refusal, Misworded) else refusal
             voice.refuse(seat.fight if seat else None, event, reason)
+
+    def _may_call(self, event: Event) -> bool:
+        """A quick no for nearly every `!attack`."""
+        seat = self.table.seat(key(event.who))
+        return not (seat and seat.running and seat.fight.rules.VERBS) or isinstance(event, Order)
 
     def _suggest(self, event: Event, verb: str) -> None:
         """An unknown word is chat, unless a fighter has only just missed a command."""

@@ -5,7 +5,7 @@ each roll and command that fits. The referee does the rest: who rolled for whom,
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct
@@ -15,8 +15,9 @@ from companion.referee.chart import Chart
 from companion.referee.commands import Command
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
-from companion.referee.moves import Dice, Entrant, Move, Setup
+from companion.referee.moves import Dice, Entrant, Move, Setup, Words
 from companion.referee.notices import Finding, Kind
+from companion.referee.prompts import roll_command
 from companion.referee.refusal import Refusal, illegal
 from companion.referee.wait import Wait
 
@@ -32,13 +33,18 @@ class Draft(Struct):
     summary: Callable[[], list[str]] | None = None  # pasted in its place; empty while a round waits for its own
     findings: list[Finding] = []
     notes: list[str] = []  # for the players to read, though no ruling
+    restates: bool = False  # its summary makes the previous one needless
     aside: bool = False  # it changes nothing, so undo passes over it
 
 
 class Bout(ABC, Generic[F]):
     NAME: ClassVar[str]
-    SHEET: ClassVar[type[Figures]]
+    SHEET: ClassVar[type[Figures]] = Figures
     OPTIONS: ClassVar[type[Figures]] = Figures
+    HOUSE: ClassVar[Figures] = Figures()  # the numbers and readings that house rules can change
+    EXTENDS: ClassVar[str] = ""  # the ruleset of which these are house rules
+    WORDING: ClassVar[Words] = {}  # over the wording.toml beside it, if there is one
+    CALLS: ClassVar[tuple[str, ...]] = ()  # a host's commands, which go to `on_call`
     VERBS: ClassVar[tuple[str, ...]] = ()  # each is a method `on_VERB(fighter, args)`
     AGREED: ClassVar[Mapping[str, type[Figures]]] = {}  # named things that a roster may hold, such as maps
     READS_CHAT: ClassVar[bool] = False  # `heeds` is asked about all that fighters say
@@ -79,14 +85,36 @@ class Bout(ABC, Generic[F]):
         """Go on without whatever is awaited from these."""
 
     @classmethod
-    @abstractmethod
     def opening(cls, sheet: Any) -> Dice | None:
         """The roll with which this sheet's owner starts a duel, if they can."""
+        return None
 
     @classmethod
     def answer(cls, sheet: Any) -> Dice | None:
         """The roll with which they take one up."""
         return cls.opening(sheet)
+
+    @classmethod
+    def opens(cls, sheet: Any, dice: Dice) -> tuple[bool, bool]:
+        """Whether this roll starts a duel, and whether it can take one up."""
+        return dice == cls.opening(sheet), dice == cls.answer(sheet)
+
+    @classmethod
+    def alike(cls, one: Dice, other: Dice) -> bool:
+        """Whether two openings can be part of one group roll."""
+        return True
+
+    @classmethod
+    def takes_up(cls, opening: Dice, total: int, answer: Dice) -> bool:
+        return cls.alike(opening, answer)
+
+    @classmethod
+    def usual_sheet(cls) -> Figures:
+        return cls.SHEET()
+
+    @classmethod
+    def usual_options(cls) -> Figures:
+        return cls.OPTIONS()
 
     @classmethod
     def faults(cls, sheet: Any) -> list[Refusal]:
@@ -163,6 +191,26 @@ class Bout(ABC, Generic[F]):
         """Whether this is the fighter meant, when the speaker plays several."""
         return fighter in self.wait().awaited()
 
+    def plain_actions(self, fighter: F) -> Iterator[Command]:
+        """For working out odds: what to try, in order, when a command is awaited."""
+        yield Command("attack", self.enemies(fighter)[0].name)
+
+    def listed(self) -> list[F]:
+        """In the order in which to show them."""
+        return self.fighters
+
+    def on_call(self, verb: str, args: str) -> None:
+        """The move's `extra` is an entrant, if the call names someone new."""
+        raise NotImplementedError
+
+    def called_on(self, command: Command) -> str:
+        """The name in a host's call."""
+        return ""
+
+    def welcomes(self, dice: Dice) -> bool:
+        """Whether a bystander joins by making this roll."""
+        return False
+
     # What a ruleset uses
 
     @property
@@ -190,6 +238,9 @@ class Bout(ABC, Generic[F]):
 
     def word(self, key: str, /, **fields: object) -> str:
         return self.setup.words[key].format_map(fields)
+
+    def roll_command(self, dice: Dice) -> str:
+        return roll_command(dice, self.setup.game)
 
     def say(self, key: str, /, **fields: object) -> None:
         self.draft.sentences.append(self.setup.words[key].format_map(fields))
@@ -260,3 +311,31 @@ class Bout(ABC, Generic[F]):
         for key, value in live.items():
             now = figures.number(key, value)
             self.say("set", name=fighter.name, key=key, was=fighter.set_figure(key, now), now=now)
+
+
+class Board(Bout[F]):
+    """Not a fight: whoever rolls is on it, nothing is owed, and it has a result at all times."""
+
+    def __init__(self, setup: Setup) -> None:
+        if setup.entrants:
+            raise Refusal("just_roll", rules=self.NAME)
+        super().__init__(setup)
+        self.winners = []
+
+    @abstractmethod
+    def is_open(self, name: str, quiet: float) -> bool:
+        """To this person's roll, so many seconds after the last."""
+
+    @abstractmethod
+    def gather(self, roll: Move) -> None:
+        """Its `args` are the range, in words."""
+
+    @abstractmethod
+    def restate(self, text: str) -> None:
+        """A host has said what wins."""
+
+    def settle(self) -> None:
+        pass
+
+    def skip(self, fighters: list[F]) -> None:
+        pass

@@ -2,13 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 from typing import Any
 
 from msgspec import Struct
 
 from companion.referee import names
+from companion.referee.bracket import Bracket
 from companion.referee.commands import Order
 from companion.referee.fight import Fight
 from companion.referee.fighter import Fighter
@@ -18,7 +19,7 @@ from companion.referee.moves import Entrant, Move, Setup
 from companion.referee.names import key
 from companion.referee.people import People
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout
+from companion.referee.ruleset import Board, Bout
 from companion.referee.terms import Terms
 from parsers.events import Event, Game
 
@@ -55,6 +56,8 @@ class Table:
         self.people = People(terms.roster, look_back)
         self.fights: dict[int, Fight] = {}
         self.open: dict[int, Fight] = {}
+        self.boards: deque[Fight] = deque(maxlen=5)  # that are shown, and not on the record
+        self.brackets: list[Bracket] = []
         self.listening: set[Fight] = set()  # these need to see plain chat
         self.host_line = -1  # where one of the roster's hosts last spoke or rolled
         self.adventures: dict[str, int] = {}  # by the person who called it; a roster host's is under ""
@@ -98,7 +101,7 @@ class Table:
         return isinstance(event, Order) or person in self.people.hosts or bool(fight and fight.host == person)
 
     def is_owners(self, fight: Fight) -> bool:
-        if self.owner is None:
+        if self.owner is None or isinstance(fight.bout, Board):
             return True
         owner = key(self.owner)
         return owner == fight.host or owner in self.people.hosts or bool(self.plays_in(owner, fight))
@@ -113,12 +116,12 @@ class Table:
         return sorted(reached, key=lambda fight: -fight.last_line)
 
     def find(self, tag: str) -> Fight | None:
-        return next((fight for fight in reversed(self.fights.values()) if fight.tag == tag), None)
+        return next((fight for fight in chain(self.boards, reversed(self.fights.values())) if fight.tag == tag), None)
 
     def sheet(self, character: str, rules: type[Bout[Any]], event: Event | None = None) -> Figures:
         """With an event, as it was when that was first refereed."""
         then = self.memory.sheet(event, character, rules) if event else None
-        return then or self.people.sheet(character, rules.NAME) or rules.SHEET()
+        return then or self.people.sheet(character, rules.NAME) or rules.usual_sheet()
 
     def entrant(self, event: Event, name: str, side: int, rules: type[Bout[Any]]) -> Entrant:
         past = (seat for seat in reversed(self._seats.get(key(name), ())) if seat.fight.rules is rules)
@@ -139,12 +142,25 @@ class Table:
         return Fight(self._count + 1, rules, setup, event.line)
 
     def begin(self, fight: Fight) -> None:
-        self._count = fight.number
-        fight.tag = f"{self.memory.cue or fight.line} {fight.rules.NAME}"
+        self._number(fight)
         self.fights[fight.number] = fight
         self.track(fight)
         for number in range(len(fight.setup.entrants)):
             self.sit(Seat(fight, number))
+        for bracket in self.brackets[-20:]:
+            bracket.claim(fight)
+
+    def put_up(self, board: Fight, on_record: bool) -> None:
+        if on_record:
+            self.begin(board)
+        else:
+            self._number(board)
+            self.boards.append(board)
+
+    def _number(self, fight: Fight) -> None:
+        fight.number = self._count = self._count + 1
+        first = fight.setup.entrants[0].name if fight.setup.entrants else ""  # one command can start several
+        fight.tag = f"{self.memory.cue or fight.line} {fight.rules.NAME} {key(first)}"
 
     def track(self, fight: Fight) -> None:
         self.changed[fight] = None

@@ -11,7 +11,7 @@ from companion.referee.fighter import Fighter
 from companion.referee.moves import Dice, Words
 from companion.referee.names import key
 from companion.referee.prompts import prompt, roll_command
-from companion.referee.ruleset import Bout
+from companion.referee.ruleset import Board, Bout
 from companion.referee.table import Table
 from parsers.events import Game
 
@@ -44,28 +44,32 @@ class FightView(Struct, frozen=True):
     requests: list[tuple[str, str]]  # who asks, and for what
     line: int  # of its latest move
     at: float
+    board: bool = False
 
     @property
     def stage(self) -> str:
-        return f"{self.rules} · {'over' if self.over else f'round {self.round}'}"
+        return "roll board" if self.board else f"{self.rules} · {'over' if self.over else f'round {self.round}'}"
 
 
 def views(table: Table) -> list[FightView]:
     """The running fights and the latest finished ones, in the order in which they began."""
     newest = islice(reversed(table.fights.values()), len(table.open) + FINISHED_SHOWN)
-    return [view(fight, table) for fight in sorted({*table.open.values(), *newest}, key=lambda fight: fight.number)]
+    return [
+        view(fight, table)
+        for fight in sorted({*table.open.values(), *newest, *table.boards}, key=lambda fight: fight.number)
+    ]
 
 
 def view(fight: Fight, table: Table) -> FightView:
-    bout, awaited = fight.bout, fight.wait.awaited()
+    bout, awaited, board = fight.bout, fight.wait.awaited(), isinstance(fight.bout, Board)
     return FightView(
         fight.number,
         fight.tag,
         fight.rules.NAME,
         fight.title,
         bout.round,
-        [_fighter(fighter, fighter in awaited) for fighter in bout.fighters if fighter.shown],
-        " ".join(fight.rulings[-1].sentences) if fight.rulings else "",
+        [_fighter(fighter, fighter in awaited) for fighter in bout.listed() if fighter.shown],
+        " ".join(bout.status() if board else fight.rulings[-1].sentences if fight.rulings else ()),
         prompt(fight.wait, fight.setup),
         bout.over,
         [fighter.name for fighter in bout.winners or ()],
@@ -73,6 +77,7 @@ def view(fight: Fight, table: Table) -> FightView:
         [(request.who, request.wish) for request in fight.requests.values()],
         fight.last_line,
         fight.last_at,
+        board,
     )
 
 
@@ -96,5 +101,5 @@ def owners_next_roll(table: Table) -> str:
 def invitation(rules: type[Bout[Any]], words: Words, game: Game) -> tuple[str, ...]:
     """For strangers: the rules, and the exact command to roll with."""
     about = words["invitation"].format(rules=rules.NAME, about=words["about"])
-    roll = roll_command(rules.opening(rules.SHEET()) or Dice(1, rules.USUAL_DIE), game)
+    roll = roll_command(rules.opening(rules.usual_sheet()) or Dice(1, rules.USUAL_DIE), game)
     return lines.fit([about, words["to_begin"].format(roll=roll)], game)

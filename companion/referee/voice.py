@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from companion.referee import lines
+from companion.referee.bracket import Bracket
 from companion.referee.commands import Order
 from companion.referee.fight import Fight
 from companion.referee.fighter import Fighter
@@ -45,6 +46,15 @@ class Voice:
             said = [finding.text for finding in draft.findings] + draft.notes + [echo] * bool(echo)
             self.reply(fight, move.line, said, paste=bool(said) or move.verb not in ("roll", "say"))
 
+    def play_quietly(self, fight: Fight, move: Move) -> None:
+        for ruling in fight.play(move):
+            ruling.parts = lines.fit(ruling.sentences, self.table.game)
+
+    def to_come(self, bracket: Bracket) -> str:
+        if bracket.champion:
+            return self.word(None, "champion", name=bracket.champion)
+        return self.word(None, "to_come", matches="; ".join(f"{m.one} vs {m.other}" for m in bracket.undecided()[:4]))
+
     def announce(self, fight: Fight, rulings: list[Ruling], by_round: bool = False) -> None:
         self.table.track(fight)
         if self.live and fight.bout.over and not fight.told_unwitnessed and (finding := self.unwitnessed(fight)):
@@ -60,8 +70,11 @@ class Voice:
         pasted = [sentence for ruling in rulings for sentence in ruling.sentences]
         if fight.summary and by_round:
             pasted = fight.summary()
+        if fight.bout.over:
+            pasted += [self.to_come(bracket) for bracket in self.table.brackets[-20:] if bracket.holds(fight)]
         if pasted and self.table.is_owners(fight):
-            self.notices.append(Paste(fight.number, lines.fit(pasted, game, after), fight.bout.over))
+            restates = by_round and fight.draft.restates
+            self.notices.append(Paste(fight.number, lines.fit(pasted, game, after), fight.bout.over, restates))
 
     def correct(self, fight: Fight, sentences: list[str], changed: Sequence[Ruling] = ()) -> None:
         """After a host's correction: one line with where things now stand, in place of each changed ruling."""

@@ -18,7 +18,7 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
     table = files.read(path)
     place, words = "", wording["referee"]
     try:
-        owners = {heading: rules for rules in rulesets.values() for heading in rules.AGREED}
+        owners = {heading: rules for rules in reversed([*rulesets.values()]) for heading in rules.AGREED}
         for key in table.keys() - {"hosts", "characters", *owners}:
             raise unknown("part of a roster", key, ["hosts", "characters", *owners])
         place, hosts = "hosts: ", table.get("hosts", [])
@@ -41,7 +41,9 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
                     character.player = _name(value)
                 elif rules := rulesets.get(part.lower()):
                     words = wording[rules.NAME]
-                    character.sheets[rules.NAME] = _figures(rules.SHEET, value)
+                    for heir in (r for r in rulesets.values() if r.EXTENDS == rules.NAME):  # house rules share it
+                        character.sheets.setdefault(heir.NAME, _figures(heir.SHEET, value, heir.usual_sheet()))
+                    character.sheets[rules.NAME] = _figures(rules.SHEET, value, rules.usual_sheet())
                 else:
                     raise unknown("ruleset", part, [*rulesets, "player"])
     except Refusal as refusal:
@@ -84,12 +86,12 @@ def _as_listed(name: str, table: Mapping[str, Any]) -> str:
     return next((listed for listed in table if names.key(listed) == names.key(name)), name)
 
 
-def _figures(kind: type[Figures], value: object) -> Figures:
+def _figures(kind: type[Figures], value: object, usual: Figures | None = None) -> Figures:
     """From a table, or from a form or a map pasted as text."""
     if isinstance(value, list):
         value = "\n".join(map(str, value))
     form = kind.from_text(value) if isinstance(value, str) else None
-    return figures.read(kind, {k: v for k, v in form.items() if k != FORM_NAME} if form else _table(value))
+    return figures.read(kind, {k: v for k, v in form.items() if k != FORM_NAME} if form else _table(value), usual)
 
 
 def _name(value: object) -> str:

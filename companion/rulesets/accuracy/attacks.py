@@ -2,6 +2,7 @@
 
 from abc import ABC
 from functools import partial
+from typing import ClassVar
 
 from companion.referee.moves import Dice, Entrant, Move, Setup
 from companion.referee.refusal import Refusal, illegal
@@ -9,11 +10,14 @@ from companion.referee.ruleset import Bout
 from companion.referee.wait import Ask, Owed
 from companion.rulesets.accuracy.brackets import Stated
 from companion.rulesets.accuracy.fighter import Attack, Cast, Combatant
+from companion.rulesets.accuracy.sheet import House
 
 D100 = Dice(1, 100)
 
 
 class Attacks(Bout[Combatant], ABC):
+    HOUSE: ClassVar[House] = House()
+
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.attacks: list[Attack] = []  # that are open; at most one by each fighter
@@ -98,7 +102,7 @@ class Attacks(Bout[Combatant], ABC):
             return None
         by = f"{attacker.name} {attacker.spells[attack.spell]}" if attack.spell else attacker.name
         to_hit = {"name": by, "sum": f"{attack.roll.total}{accuracy:+}", "target": target.name, "evade": evade}
-        newly, attack.hit = attack.hit is None, attack.roll.total + accuracy > evade
+        newly, attack.hit = attack.hit is None, attack.roll.total + accuracy + (self.HOUSE.tie == "hit") > evade
         if not attack.hit:
             self.say("miss", **to_hit)
             return self.close(attack)

@@ -1,5 +1,6 @@
 """A fight under `accuracy`: who may act, their commands, and fleeing."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
@@ -38,6 +39,10 @@ class Accuracy(Hearing):
         return fighter.standing and (
             not fighter.acted or any(a.attacker is fighter and not a.target for a in self.attacks)
         )
+
+    def plain_actions(self, fighter: Combatant) -> Iterator[Command]:
+        if any(attack.attacker is fighter and attack.target is None for attack in self.attacks):
+            yield from super().plain_actions(fighter)
 
     def wait(self) -> Wait:
         rolls: list[Owed] = []

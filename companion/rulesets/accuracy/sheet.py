@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from companion.referee.figures import Bonus, Count, Figures, Positive
 from companion.referee.moves import Dice
@@ -14,6 +14,10 @@ DICE = r"\b([1-9][0-9]?)?d([1-9][0-9]{0,4})\b"
 def dice_in(text: str | None) -> Dice | None:
     found = re.fullmatch(DICE, text.lower().replace(" ", "")) if text else None
     return Dice(int(found[1] or 1), int(found[2])) if found else None
+
+
+class House(Figures, frozen=True):
+    tie: Literal["miss", "hit"] = "miss"
 
 
 class Weapon(Figures, frozen=True):

@@ -1,7 +1,8 @@
 """A fight under `d20grid`: what a unit can do with its actions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from math import ceil
 from typing import Any, ClassVar
 
@@ -15,11 +16,11 @@ from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.wait import Ask, Owed, Wait
 from companion.rulesets.d20grid import posts
 from companion.rulesets.d20grid.chart import chart_of
-from companion.rulesets.d20grid.grid import square
+from companion.rulesets.d20grid.grid import Square, square
 from companion.rulesets.d20grid.maps import MAPS
-from companion.rulesets.d20grid.sheet import Edge, Map, Options, Sheet
+from companion.rulesets.d20grid.sheet import Edge, House, Map, Options, Sheet
 from companion.rulesets.d20grid.turns import Turns
-from companion.rulesets.d20grid.unit import NATURAL_20, Answer, Shot, Turn, Unit
+from companion.rulesets.d20grid.unit import Answer, Shot, Turn, Unit
 
 D20 = Dice(1, 20)
 
@@ -36,6 +37,7 @@ class D20Grid(Turns):
     NAME = "d20grid"
     SHEET = Sheet
     OPTIONS = Options
+    HOUSE: ClassVar[House] = House()
     CHECKS_CLAIMS = True
     VERBS: ClassVar = ("move", "attack", "reload", "pass", "post")
     AGREED: ClassVar = {"maps": Map, "arenas": Edge}
@@ -94,6 +96,20 @@ class D20Grid(Turns):
     def chart(self) -> Chart | None:
         return chart_of(self.ground, self.fighters, None if self.over else self.turn)
 
+    def plain_actions(self, fighter: Unit) -> Iterator[Command]:
+        """The heaviest weapon that reaches anyone; or else reload, or close in."""
+        weapons, enemies = fighter.sheet.weapons, self.enemies(fighter)
+        for name in sorted(weapons, key=lambda name: -(weapons[name].dmg or 0)):
+            yield from (Command("attack", f"{enemy.name} with {name}") for enemy in enemies)
+        yield from (Command("reload", name) for name in weapons if fighter.ammo(name) == 0)
+        if (goal := enemies[0].at) and fighter.at and self.turn and self.turn.may_move:
+            occupied = [unit.at for unit in self.fighters if unit.standing and unit.at]
+            near = takewhile(lambda found: found[1] <= fighter.spd, self.ground.walk(fighter.at, occupied))
+            if reach := {at for at, _ in near}:
+                nearest = next((at for at, _ in self.ground.walk(goal, ()) if at in reach), min(reach))
+                yield Command("move", str(Square(*nearest)))
+        yield Command("pass")
+
     # Rolls
 
     def wait(self) -> Wait:
@@ -138,19 +154,22 @@ class D20Grid(Turns):
         if not (unit.answer and unit.answer.turn is turn):
             unit.answer = Answer(turn, unit.hp)
         total = roll.total + unit.defence
-        damage = self.draft.damage = shot.damage(total)
+        house, critical = self.HOUSE, shot.roll.total >= self.HOUSE.critical
+        damage = self.draft.damage = house.damage(shot.weapon, shot.roll.total, shot.total, total)
+        sure = critical and house.critical_always_hits
+        lands = sure or shot.total > total or (shot.total == total and house.tie != "miss")
         self.draft.rolls, shot.answered = [roll] if shot.answered else [shot.roll, roll], True
         shot.dealt += damage
         unit.answer.totals.append(total)
-        unit.answer.hits += shot.total >= total
+        unit.answer.hits += lands
         unit.answer.lost += unit.hurt(damage, turn.unit)
         attack, defence = f"{shot.roll.total}{turn.unit.atk:+}={shot.total}", f"{roll.total}{unit.defence:+}={total}"
         self.say("exchange", name=turn.unit.name, attack=attack, target=unit.name, defence=defence)
-        if shot.total < total:
+        if not lands:
             return self.say("miss")
-        if shot.roll.total == NATURAL_20:
+        if critical:
             self.critical(turn.unit)
-        if shot.total == total:
+        if shot.total == total and house.tie == "half" and not sure:
             self.say("tie")
         return self.say("takes", name=unit.name, damage=damage, health=unit.health)
 

@@ -57,6 +57,19 @@ class Sheet(Figures, frozen=True):
         return forms.sheet(text)
 
 
+class House(Figures, frozen=True):
+    critical: Positive = 20  # and above
+    critical_always_hits: bool = False
+    tie: Literal["half", "hit", "miss"] = "half"
+
+    def damage(self, weapon: Weapon, rolled: int, attack: int, defence: int) -> int:
+        critical = rolled >= self.critical
+        damage = (weapon.dmg or 0) * (2 if critical else 1)
+        if attack > defence or (critical and self.critical_always_hits):
+            return damage
+        return {"half": damage // 2, "hit": damage, "miss": 0}[self.tie] if attack == defence else 0
+
+
 class Map(Figures, frozen=True):
     rows: tuple[str, ...] = ()
     arena: Arena | None = None

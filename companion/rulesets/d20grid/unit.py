@@ -9,8 +9,6 @@ from companion.referee.refusal import Refusal
 from companion.rulesets.d20grid.grid import Square, square
 from companion.rulesets.d20grid.sheet import PILOTS, Edge, Options, Sheet, Weapon
 
-NATURAL_20 = 20
-
 
 class Unit(Fighter[Sheet]):
     def __init__(self, entrant: Entrant, seat: int, options: Options, arena_edge: Edge) -> None:
@@ -66,11 +64,6 @@ class Shot:
     total: int = 0
     dealt: int = 0
     answered: bool = False
-
-    def damage(self, against: int) -> int:
-        assert self.roll
-        damage = (self.weapon.dmg or 0) * (2 if self.roll.total == NATURAL_20 else 1)
-        return damage if self.total > against else damage // 2 if self.total == against else 0
 
 
 @dataclass(slots=True, eq=False)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from operator import attrgetter
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from companion.referee import names
 from companion.referee.commands import Command, split_with
@@ -10,7 +10,7 @@ from companion.referee.moves import Backdate, Dice, Entrant, Move, NeedsHost, Se
 from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.ruleset import Bout
 from companion.referee.wait import Owed, Wait
-from companion.rulesets.hits.rounds import CRITICAL, FUMBLE, Exchange, hits_dealt, pairings
+from companion.rulesets.hits.rounds import Exchange, House, pairings
 from companion.rulesets.hits.sheet import ABILITIES, MOST_HITS, Hitter, Sheet
 
 D100 = Dice(1, 100)
@@ -20,6 +20,7 @@ LAST_CHANCE = 120  # seconds after the last round in which an ability still coun
 class Hits(Bout[Hitter]):
     NAME = "hits"
     SHEET = Sheet
+    HOUSE: ClassVar[House] = House()
     VERBS: ClassVar = ("attack", "use", "ally", "pass")
 
     def __init__(self, setup: Setup) -> None:
@@ -43,7 +44,11 @@ class Hits(Bout[Hitter]):
 
     @classmethod
     def faults(cls, sheet: Sheet) -> list[Refusal]:
-        return [Refusal("too_many_hits", most=MOST_HITS)] if sheet.hits > MOST_HITS else []
+        return (
+            [Refusal("too_many_hits", most=MOST_HITS)]
+            if sheet.hits > max(MOST_HITS, cast(Sheet, cls.usual_sheet()).hits)
+            else []
+        )
 
     # Rounds
 
@@ -98,13 +103,22 @@ class Hits(Bout[Hitter]):
         self.draft.sentences.append(exchange.rolled)
         if roll == against:
             self.say("tie")
+            for fighter in exchange.pair if self.HOUSE.tie == "both" else ():
+                self.draft.damage += fighter.hurt(1, exchange.other(fighter))
+                self.say("takes", name=fighter.name, hits=1, health=fighter.health)
         else:
             winner, loser = exchange.winner, exchange.loser = (one, other) if roll > against else (other, one)
-            exchange.disarmed = winner.defending
-            self._strike(winner, loser, max(roll, against))
+            exchange.disarmed = winner.defending and (
+                self.HOUSE.disarms == "everyone" or (self.round, loser) in winner.fumbled_against
+            )
+            if exchange.disarmed:
+                self.say("only_defends", name=winner.name)
+            else:
+                self._strike(winner, loser, max(roll, against))
             exchange.hits = self.draft.damage
         for fighter, rolled in ((one, roll), (other, against)):
-            if rolled <= FUMBLE:
+            if rolled <= self.HOUSE.fumble and self.HOUSE.disarms != "nobody":
+                fighter.fumbled_against.add((self.round + 1, exchange.other(fighter)))
                 fighter.defends_in.add(self.round + 1)
                 if fighter.standing and self.enemies(fighter):
                     self.say("fumble", name=fighter.name)
@@ -112,16 +126,14 @@ class Hits(Bout[Hitter]):
             self.draft.summary = list
 
     def _strike(self, winner: Hitter, loser: Hitter, roll: int) -> None:
-        if winner.defending:
-            return self.say("only_defends", name=winner.name)
         boosted = self._spend(winner, loser, ("nuke", "backstab"))
-        if roll >= CRITICAL:
+        if roll >= self.HOUSE.critical:
             self.critical(winner)
         if boosted:
             self.say(str(winner.ability))
         if self._spend(loser, winner, ("parry",)):
             return self.say("parry", name=loser.name, health=loser.health)
-        self.draft.damage = hits_dealt(roll, boosted)
+        self.draft.damage = self.HOUSE.hits_dealt(roll, boosted)
         loser.hurt(self.draft.damage, winner)
         return self.say("takes", name=loser.name, hits=self.draft.damage, health=loser.health)
 

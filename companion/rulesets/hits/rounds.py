@@ -2,13 +2,23 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Literal
 
+from companion.referee.figures import Count, Figures, Positive
 from companion.referee.moves import Move
 from companion.referee.wait import Owed
 from companion.rulesets.hits.sheet import Hitter
 
-CRITICAL = 90  # and above
-FUMBLE = 10  # and below
+
+class House(Figures, frozen=True):
+    critical: Positive = 90  # and above
+    critical_hits: Positive = 2
+    fumble: Count = 10  # and below
+    disarms: Literal["everyone", "opponent", "nobody"] = "everyone"  # against whom a fumbler only defends next
+    tie: Literal["nobody", "both"] = "nobody"  # takes a hit
+
+    def hits_dealt(self, roll: int, ability: bool) -> int:
+        return (self.critical_hits if roll >= self.critical else 1) + ability
 
 
 @dataclass(slots=True, eq=False)
@@ -25,10 +35,6 @@ class Exchange:
 
     def other(self, fighter: Hitter) -> Hitter:
         return self.pair[fighter is self.pair[0]]
-
-
-def hits_dealt(roll: int, ability: bool) -> int:
-    return 1 + (roll >= CRITICAL) + ability
 
 
 def pairings(standing: list[Hitter]) -> list[Exchange]:

@@ -34,6 +34,7 @@ class Hitter(Fighter[Sheet]):
         self._adventure = str(adventure or "")
         self.lost, self.allies_called = self.kept.get(self._adventure, Carried())
         self.defends_in: set[int] = set()  # rounds
+        self.fumbled_against: set[tuple[int, Hitter]] = set()  # with the round that it spoils
         self.defending = False
         self.pinned: Hitter | None = None
         self.ready = False  # the ability is declared, and waits for its moment

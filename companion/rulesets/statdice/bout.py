@@ -19,7 +19,6 @@ from companion.rulesets.statdice.turns import Turns
 
 D4 = Dice(1, 4)
 PLAIN_ATTACK, PLAIN_DEFENCE = Special(stat="strength"), Special(stat="reaction")
-ELEMENT_LASTS = 3  # turns; one after a follow-up
 
 
 @dataclass(slots=True)
@@ -53,6 +52,7 @@ class Statdice(Turns):
     NAME = "statdice"
     SHEET = Sheet
     OPTIONS = modes.Options
+    HOUSE: ClassVar[modes.House] = modes.House()
     CHECKS_CLAIMS = True
     USUAL_DIE = 15
     LASTING: ClassVar = ("progress",)
@@ -152,6 +152,7 @@ class Statdice(Turns):
         attack.roll, self.acted, self.last_hit = roll, True, None
         attack.attacker.mp_spent += attack.special.mp
         if attack.counter:
+            attack.attacker.turn_spent = attack.free and self.HOUSE.auto_counter_costs_turn
             attack.attacker.openings.pop(attack.target, None)
         if attack.follows_up or "ice" in attack.target.elements:
             self._land_undefended(self.attacks.pop(0))
@@ -208,7 +209,7 @@ class Statdice(Turns):
         if takes_hold(attack.roll.total, guard, damage):
             for element in attack.special.traits:
                 if element in ELEMENTS and (may_freeze or element != "ice"):
-                    target.afflict(element, 1 if attack.follows_up else ELEMENT_LASTS)
+                    target.afflict(element, 1 if attack.follows_up else self.HOUSE.element_turns)
                     target.poisoner = attacker if element == "poison" else target.poisoner
                     self.say(element)
         if follow_up in attacker.sheet.specials and not attack.free:

@@ -40,6 +40,7 @@ class Duellist(Fighter[Sheet]):
         self.first_round = 1
         self.mp_spent = 0
         self.stance = False
+        self.turn_spent = False  # ahead of time
         self.openings: dict[Duellist, int] = {}
         self.poisoner: Duellist | None = None
         self.score = 0

@@ -24,6 +24,11 @@ class Options(Figures, frozen=True):
     soldiers: Annotated[int, Meta(ge=1, le=95)] | None = None
 
 
+class House(Figures, frozen=True):
+    element_turns: Positive = 3
+    auto_counter_costs_turn: bool = False
+
+
 _BELONGS_TO = {"revives": "survival", "kos": "score", "minutes": "rumble", "rounds": "rumble", "soldiers": "dynasty"}
 
 

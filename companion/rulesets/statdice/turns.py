@@ -59,7 +59,8 @@ class Turns(Bout[Duellist], ABC):
             self.say("revives", name=fighter.name)
         fighter.turns += 1
         fighter.stance = False
-        self.actor, self.acted, self.poison_due = fighter, False, "poison" in fighter.elements
+        self.actor, self.acted, self.poison_due = fighter, fighter.turn_spent, "poison" in fighter.elements
+        fighter.turn_spent = False
 
     def _can_act(self, fighter: Duellist) -> bool:
         if "ice" in fighter.elements:

@@ -1,0 +1,1 @@
+"""A host calls for a roll, and everyone answers once."""

@@ -1,0 +1,1 @@
+"""Each roll's top is the last result, and a 1 loses."""

@@ -1,0 +1,1 @@
+"""First to three: attack against defence, by turns, on any die."""

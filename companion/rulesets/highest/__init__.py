@@ -1,0 +1,1 @@
+"""The roll board, for loot, raffles and initiative."""
