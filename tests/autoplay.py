@@ -28,6 +28,8 @@ SHEETS = {
 OPTIONS = {
     "hits": [""],
     "accuracy": [""],
+    "duel": ["", "die=6"],
+    "deathroll": ["top=1000", "top=100000"],
     "statdice": ["", "revives=1", "kos=2", "rounds=4", "minutes=1", "mode=story", "mode=dynasty soldiers=7"],
     "d20grid": ["", "map=canyon", "turns=6", "posts=9 operation=on"],
 }
@@ -36,21 +38,40 @@ ACTIONS = {
     "accuracy": ["!attack {}", "!use Fire {}", "!flee", "!chase", "!pass", "(+7)", "(evade 30)", "(evade 70, 2 def)",
                  "(+3 damage)", "(20/40)", "*Zap* (-2 MP, 4/6 MP)", "(total 9)", "(speed 8)", "(0/40)"],
     "statdice": ["!attack {}", "!counter", "!defend", "!use X {}", "!use Y", "!use Z", "!pass"],
+    "duel": ["!attack {}"],
+    "deathroll": ["!pass"],
+    "check": ["!defend", "!attack {}"],
+    "highest": ["!board lowest", "!board nearest 3"],
     "d20grid": ["!attack {} with X", "!attack {} with Y", "!move A2", "!move B3", "!reload", "!pass", "!post"],
 }  # fmt: skip
 HOSTS = """undo | void {} | set {} hp=1 | set {} hp=0 | rolled {} 3 | skip {} | next | end | resume | allow | allow 75
  | deny | join {} as Cid | set {} ice=2 | set {} mp=0 | set {} at=A2 | set {} act=1 | set {} stamina=10 | status"""
-ANYONE = ["!leave", "!join {}", "!iam {}", "!undo", "!sheet hp=30", "!sheet hits=6", "!fight me vs {}"]
+ANYONE = [
+    "!leave",
+    "!join {}",
+    "!iam {}",
+    "!undo",
+    "!sheet hp=30",
+    "!sheet hits=6",
+    "!fight me vs {}",
+    "!bracket Ann, {}, Cid",
+    "!bracket next",
+]
 
 
 def roster(rules, names=NAMES):
     return "".join(
-        f'characters."{name}".{rules} = {{ {sheet} }}\n' for name, sheet in zip(names, SHEETS[rules], strict=False)
+        f'characters."{name}".{rules} = {{ {sheet} }}\n'
+        for name, sheet in zip(names, SHEETS.get(rules, ()), strict=False)
     )
 
 
 def declare(rules, chance):
-    return f"Max: !fight {rules} {chance.choice(SIDES)} {chance.choice(OPTIONS[rules])}"
+    if rules in ("check", "highest"):
+        return "Max: !check" if rules == "check" else "+40 | Ann 3/6 | Bob 4/6"
+    return (
+        f"Max: !fight {rules} {chance.choice(SIDES) if rules in SHEETS else SIDES[0]} {chance.choice(OPTIONS[rules])}"
+    )
 
 
 def latest_fight(chat):
@@ -61,6 +82,10 @@ def as_asked(chat, chance):
     """What the fight is waiting for."""
     fight = latest_fight(chat)
     rolls = [owed for owed in fight.wait.rolls if not owed.optional]
+    if not fight.wait.awaited():  # anyone may roll, or the host may call
+        sides = 20 if fight.rules.CALLS else 6
+        calls = ["Max: !defend", "Max: !attack Orc", "Max: !check 5"] * bool(fight.rules.CALLS)
+        return chance.choice([*calls, *(f"{name} {chance.randint(1, sides)}/{sides}" for name in NAMES)])
     fighter = chance.choice(fight.wait.awaited())
     who = next(name for name in [*NAMES, "Max"] if name == "Max" or name.lower() == fighter.character)
     if owed := next((owed for owed in rolls if owed.fighter is fighter), None):
@@ -76,9 +101,9 @@ def action(fight, fighter, chance):
 
 def anything(chat, rules, chance):
     fight, name, luck = latest_fight(chat), chance.choice(NAMES), chance.random()
-    if fight.bout.over and luck < 0.3:
+    if fight.bout.over and luck < (0.05 if rules == "highest" else 0.3):
         return declare(rules, chance)
-    if not fight.bout.over and luck < 0.65:
+    if (rules == "highest" or not fight.bout.over) and luck < 0.65:
         return as_asked(chat, chance)
     if luck < 0.85:
         return f"{name}: {chance.choice(ACTIONS[rules]).format(chance.choice(NAMES))}"

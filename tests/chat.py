@@ -30,12 +30,12 @@ def body(line):
 
 
 class Chat:
-    def __init__(self, script="", rules="hits", roster="", **settings):
+    def __init__(self, script="", rules="hits", roster="", journal=None, **settings):
         if roster:
             (home() / "roster.toml").write_text(roster, encoding="utf-8")
             settings["roster"] = str(home() / "roster.toml")
         self.settings = Settings(**{"log": "chat.log", "rules": rules} | settings)
-        self.engine = Engine(self.settings)
+        self.engine = Engine(self.settings, journal)
         self.engine.live = True
         self.log = b""
         self.notices = []  # since the last call

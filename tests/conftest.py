@@ -30,6 +30,13 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_faults(caplog):
+    """A live engine goes on past a fault of its own. A test must not."""
+    yield
+    assert not [record.exc_text for record in caplog.get_records("call") if record.levelname == "ERROR"]
+
+
 def pytest_configure():
     """Windows that tests open in this process have no screen. Those on Xvfb are given their own settings."""
     os.environ |= {"QT_QPA_PLATFORM": "offscreen", "PYSTRAY_BACKEND": "dummy"}

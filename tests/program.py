@@ -18,9 +18,9 @@ def run(*arguments, **options):
     )
 
 
-def append(log, *bodies):
+def append(log, *bodies, time="20:00:00"):
     """From another process, as a game would."""
-    text = "".join(f"11/14 20:00:00.000  {body}\r\n" for body in bodies)
+    text = "".join(f"11/14 {time}.000  {body}\r\n" for body in bodies)
     writer = "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read())"
     subprocess.run([sys.executable, "-S", "-c", writer, log], input=text.encode(), check=True)
 

@@ -5,6 +5,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from companion.desktop.session import Session
+from companion.follow import addon
+from companion.store import profiles
+from parsers.errors import BadInput
 
 
 def to_open(title: str, start: str = "", kinds: str = "") -> Path | None:
@@ -21,6 +24,20 @@ def to_save(title: str, name: str) -> Path | None:
         return None
     chosen = Path(dialog.selectedFiles()[0])
     return chosen if chosen.suffix.lower() == ending else chosen.with_name(chosen.name + ending)
+
+
+def install_addon() -> str:
+    """Asks for the game's folder if it cannot be found. Returns what happened."""
+    try:
+        games, folder = profiles.load(), ""
+        if not (
+            addon.flavours(games) or (folder := QFileDialog.getExistingDirectory(None, "Choose the game's folder"))
+        ):
+            return ""
+        addon.install(Path(folder) if folder else None, games)
+    except BadInput as error:
+        return str(error)
+    return "The addon is installed. Start the game again, and type /rollref in it."
 
 
 def log(session: Session, folder: bool = False) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QInputDialog, QSystemTrayIcon, QWidget
 
-from companion.desktop import choosers, icon, tray
+from companion.desktop import autostart, choosers, icon, tray
 from companion.desktop.clipboard import Clipboard
 from companion.desktop.hotkey import Hotkeys
 from companion.desktop.menu import MenuState, menu
@@ -15,9 +15,11 @@ from companion.desktop.outbox import Outbox
 from companion.desktop.overlay import Overlay
 from companion.desktop.session import Session
 from companion.desktop.widgets import having
+from companion.engine import lateness
 from companion.engine.live import News
 from companion.referee.notices import Finding, Paste, Posted
 from companion.store import faults
+from parsers.errors import BadInput
 
 if TYPE_CHECKING:
     from companion.desktop.console.window import Console
@@ -35,11 +37,12 @@ class Daemon(QObject):
         self.overlay = Overlay(session.settings)
         self._paused = self._hidden = False
         self._note = ""
+        self._autostart = autostart.is_on()
         self._clipboard = Clipboard()
         self._outbox = Outbox(self._clipboard)
         self._hotkeys = Hotkeys()
-        self._menu_state = MenuState(session.settings)
-        self._menu = menu(lambda: self._menu_state, self._chosen.emit)
+        self.menu_state = MenuState(session.settings)
+        self._menu = menu(lambda: self.menu_state, self._chosen.emit)
         self._tray = tray.show(self._menu, icon.die("waiting"))
         self._hold_timer, self._note_timer = (
             having(QTimer(self), singleShot=True),
@@ -74,14 +77,16 @@ class Daemon(QObject):
     def welcome(self) -> None:
         from companion.desktop.welcome import Welcome
 
-        self._welcome = Welcome(self.session)
-        self._welcome.show()
+        self.first_run = Welcome(self.session)
+        self.first_run.show()
 
     def show_itself(self) -> None:
         self._paused = False
         self.do("console")
 
     def close(self) -> None:
+        for part in (self._hold_timer, self._note_timer, self._clipboard):
+            part.blockSignals(True)
         self.session.close()
         self._outbox.give_back()
         self._hotkeys.release()
@@ -96,6 +101,12 @@ class Daemon(QObject):
                 self._outbox.copy_unposted()
             case "copy_draft":
                 self._outbox.copy_draft(value)
+            case "copy_board":
+                self._notify(session.order("status", scope=value))
+            case "addon":
+                self._notify(choosers.install_addon())
+            case "autostart":
+                self._start_with_computer(value)
             case "swap":
                 self._notify(session.order("swap", value))
             case "choose_log" | "choose_folder":
@@ -133,13 +144,22 @@ class Daemon(QObject):
                 QApplication.exit()
         self._draw()
 
+    def _start_with_computer(self, on: bool) -> None:
+        try:
+            autostart.turn(on)
+        except BadInput as error:
+            self._notify(str(error))
+        self._autostart = autostart.is_on()
+
     def _hear(self, news: list[News]) -> None:
-        for item in () if self._paused else news:
-            if isinstance(item, Paste):
-                self._outbox.offer(item)
-            elif isinstance(item, Posted):
+        if self._paused:
+            return
+        for item in news:
+            if isinstance(item, Posted):
                 self._outbox.posted(item.text)
-            elif isinstance(item, Finding) and self._is_in_sight(item.who):
+        self._outbox.offer(*(item for item in news if isinstance(item, Paste)))
+        for item in news:
+            if isinstance(item, Finding) and self._is_in_sight(item.who):
                 self._say(item.text)
 
     def _is_in_sight(self, name: str) -> bool:
@@ -177,11 +197,15 @@ class Daemon(QObject):
         if self._hotkeys.bind(session.settings) and self._hotkeys.clashes:
             self._say(self._hotkeys.clashes)
         notes = [session.status.text if session.status.state == "trouble" else self._note]
+        late = lateness.warning(session.live.idle) if session.live and session.live.late else ""
+        if late:
+            self._hold_timer.start(20_000)
         if held_for := outbox.held_for:
             self._hold_timer.start(math.ceil(min(held_for, 1) * 1000))
             notes.append(f"You copied something, so the ruling waits {math.ceil(held_for)} s for the clipboard.")
+        beside = ["On your clipboard, ready to paste."] * outbox.loaded + [late] * bool(late)
         self.overlay.restyle(session.settings)
-        self.overlay.display(session.fights, list(filter(None, notes)), outbox.loaded, self._paused or self._hidden)
+        self.overlay.display(session.fights, list(filter(None, notes)), beside, self._paused or self._hidden)
         found = [(f"{log.profile.title}: {(log.newest or log.target).name}", str(log.target)) for log in session.found]
         state = MenuState(
             settings=session.settings,
@@ -192,10 +216,14 @@ class Daemon(QObject):
             rivals=tuple(session.look(lambda referee: referee.rivals()) or []),
             following=session.live.file.name if session.live else "",
             face="waiting" if self._paused else session.status.state,
+            rulesets=tuple(session.terms.rulesets),
+            board=next((fight.tag for fight in reversed(session.fights) if fight.board), ""),
+            late=late,
+            autostart=self._autostart,
             hidden=self._hidden,
             unlocked=self.overlay.unlocked,
             found=tuple(found[:12]),
         )
-        if state != self._menu_state:  # on Windows, a refresh closes the menu
-            self._menu_state = state
+        if state != self.menu_state:  # on Windows, a refresh closes the menu
+            self.menu_state = state
             self._tray.refresh(icon.die(state.face))

@@ -9,7 +9,6 @@ from pystray import Menu, MenuItem
 
 from companion.desktop.icon import State
 from companion.desktop.outbox import Draft
-from companion.rulesets import RULESETS
 from companion.store.settings import Settings
 
 
@@ -21,6 +20,10 @@ class MenuState(NamedTuple):
     drafts: tuple[Draft, ...] = ()
     rivals: tuple[str, ...] = ()
     following: str = ""
+    rulesets: tuple[str, ...] = ()
+    board: str = ""  # the tag of the latest roll board
+    late: str = ""
+    autostart: bool = False
     face: State = "waiting"
     hidden: bool = False  # the overlay
     unlocked: bool = False
@@ -38,17 +41,24 @@ def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) 
         yield item("Copy the last ruling", "copy_latest", enabled=now.has_ruling)
         if now.unposted:
             yield item(f"Copy an unposted line ({now.unposted})", "copy_unposted")
+        if now.board:
+            yield item("Copy the roll board", "copy_board", now.board)
         if now.drafts:
             drafts = [item(_preview(draft), "copy_draft", draft) for draft in reversed(now.drafts)]
             yield MenuItem("Get back what I copied", Menu(*drafts))
         yield from (item(f"My opponent is {name}", "swap", name) for name in now.rivals[-5:])
         yield Menu.SEPARATOR
+        if now.late:
+            yield item(now.late, "", enabled=False)
+            yield item("Install the addon that mends this", "addon")
         yield item("Referee copied chat", "copied_chat")
         logs = [item("Whichever was written last", "follow", "", not settings.log, radio=True)]
         logs += [item(title, "follow", log, log == settings.log, radio=True) for title, log in now.found]
         logs += [Menu.SEPARATOR, item("Choose a file…", "choose_log"), item("Choose a folder…", "choose_folder")]
         yield MenuItem(_plain(f"Log: {now.following or 'none yet'}"), Menu(*logs))
-        rulesets = [item(name, "choose_rules", name, name == settings.rules.lower(), radio=True) for name in RULESETS]
+        rulesets = [
+            item(name, "choose_rules", name, name == settings.rules.lower(), radio=True) for name in now.rulesets
+        ]
         yield MenuItem(f"Rules: {settings.rules}", Menu(*rulesets))
         yield item(f"I am {settings.me}…" if settings.me else "My character…", "choose_me")
         yield item(f"Roster: {Path(settings.roster).name}…" if settings.roster else "Choose a roster…", "choose_roster")
@@ -62,6 +72,7 @@ def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) 
         ]
         yield MenuItem("Overlay", Menu(*overlay))
         yield item("Set up…", "welcome")
+        yield item("Start with my computer", "autostart", not now.autostart, ticked=now.autostart)
         yield item("Pause", "pause", ticked=now.paused)
         yield item("Quit", "quit")
 

@@ -43,12 +43,17 @@ class Outbox:
     def loaded(self) -> bool:
         return bool(self._due) and self._due[0] == self._loaded
 
-    def offer(self, paste: Paste) -> None:
+    def offer(self, *pastes: Paste) -> None:
+        """Only the last reaches the clipboard."""
+        for paste in pastes:
+            self._queue(paste)
+        self.tick()
+
+    def _queue(self, paste: Paste) -> None:
         if paste.parts:
             if not (paste.restates and self.latest and self.latest.fight == paste.fight):
                 self.unposted.extend(self._due)
             self.latest, self._due = paste, list(paste.parts)
-            self.tick()
         elif self.latest and self.latest.fight == paste.fight:
             self.latest, self._due = None, []
             self.give_back()

@@ -50,7 +50,8 @@ class Overlay(QWidget):
         self._settings = settings
         self._fights: list[FightView] = []
         self._notes: list[str] = []
-        self._loaded = self._hidden = False
+        self._beside: list[str] = []
+        self._hidden = False
         self._shown: tuple[list[FightView], list[str]] = [], []
         self._held: tuple[QPoint, QRect] | None = None  # where a drag began
         self._lull, self._stale = having(QTimer(self), singleShot=True), having(QTimer(self), singleShot=True)
@@ -63,14 +64,16 @@ class Overlay(QWidget):
     def restyle(self, settings: Settings) -> None:
         self._settings = settings
 
-    def display(self, fights: list[FightView], notes: list[str], loaded: bool, hidden: bool) -> None:
-        """Of the fights, the owner's that are running, the most recently active first, and one that has just ended."""
+    def display(self, fights: list[FightView], notes: list[str], beside: list[str], hidden: bool) -> None:
+        """The owner's running fights, and one that has just ended, or else the roll boards. `beside` goes with them."""
         own = sorted((fight for fight in fights if fight.owners), key=lambda fight: -fight.line)
-        own = [fight for fight in own if fight is own[0] or not fight.over]
+        if any(not fight.over for fight in own):
+            own = [fight for fight in own if not fight.board]
+        own = [f for f in own if f is own[0] or not f.over or (f.board and own[0].board and own[0].at - f.at < LINGER)]
         if own != self._fights:
             self._stale.start(1000 * (LINGER if all(fight.over for fight in own) else IDLE))
             self._lull.start(1000 * LULL)
-        self._fights, self._notes, self._loaded, self._hidden = own, notes, loaded, hidden
+        self._fights, self._notes, self._beside, self._hidden = own, notes, beside, hidden
         self._refresh()
 
     def unlock(self, unlocked: bool) -> None:
@@ -80,7 +83,7 @@ class Overlay(QWidget):
 
     def _refresh(self) -> None:
         fights = self._fights if self._stale.isActive() else []
-        notes = self._notes + ["On your clipboard, ready to paste."] * bool(self._loaded and fights)
+        notes = self._notes + self._beside * bool(fights)
         if self.unlocked:
             fights, notes = fights or [_SAMPLE], [_UNLOCKED]
         elif self._hidden:

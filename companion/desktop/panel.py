@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from companion.referee.views import FighterView, FightView
 
 MOST_ROWS = 20  # fighters, over all the fights shown
+BOARD_ROWS = 6
 GOLD, TEXT, DIM = QColor("#ffd35c"), QColor("#f2f4f8"), QColor("#b4bbc8")
 _TRACK = QColor(255, 255, 255, 36)
 _WELL, _HURT, _LOW = QColor("#237a48"), QColor("#96680f"), QColor("#b3332c")
@@ -39,14 +40,16 @@ class Panel:
                 self._text(f"and {len(fights) - place} more fights", DIM, self._small)
                 break
             self._fight(fight, rows)
-            rows -= len(fight.fighters) + 5
+            rows -= (min(len(fight.fighters), BOARD_ROWS) if fight.board else len(fight.fighters)) + 5
         for note in notes:
             self._text(note, DIM if fights else TEXT, self._small)
         return self._y + self._left - self._gap
 
     def _fight(self, fight: FightView, rows: int) -> None:
         self._text(fight.stage, DIM, self._small)
-        shown = sorted(fight.fighters, key=lambda f: (not f.awaited, f.out))[: max(rows, 2)]
+        shown = sorted(fight.fighters, key=lambda f: (not f.awaited, f.out))[
+            : BOARD_ROWS if fight.board else max(rows, 2)
+        ]
         side = None
         for fighter in sorted((f for f in fight.fighters if f in shown), key=lambda f: f.side):
             self._y += self._gap * (side not in (None, fighter.side) and len(shown) > 2)

@@ -77,6 +77,8 @@ class Session(QObject):
         self.noted.emit(self.status.text)
 
     def close(self) -> None:
+        self.blockSignals(True)
+        self._search_timer.stop()
         if self.live:
             self.live.stop()
 
@@ -142,7 +144,8 @@ class Session(QObject):
         log = settings.log or next((str(found.target) for found in self.found), "")
         self.terms = terms_of(settings)
         engine = Engine(replace(settings, log=log), Journal.kept() if self._saves else None) if log else None
-        self.close()
+        if self.live:
+            self.live.stop()
         self.live, self._ready, self._copied = None, False, None
         self.status = Status() if engine else Status("waiting", NO_LOG)
         if engine:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QRadioButton
 from companion.desktop import choosers
 from companion.desktop.session import Session
 from companion.desktop.teach import Teach
-from companion.desktop.widgets import Banner, Text, button, choice, column, having, row
+from companion.desktop.widgets import Banner, Text, button, choice, column, having, holding, row
 from companion.engine.engine import Engine
 from companion.referee.moves import Dice
 from companion.referee.prompts import roll_command
@@ -18,6 +18,7 @@ from parsers.events import Roll
 from parsers.profile import Profile
 
 PATIENCE = 20  # seconds before it says why no roll has come
+_IN_BLOCKS = "This game writes its log many minutes late. rollref's addon gets each roll written at once."
 _NOT_LISTED = "Choose your game…"
 
 
@@ -48,18 +49,22 @@ class Welcome(QDialog):
         ruleset_rows.setColumnStretch(1, 1)
         self.turn_on, self.verdict = Text(), Banner()
         self.learn = button("Show rollref my roll's line…", self._teach)
+        self.addon, self.installed = button("Install the addon", self._install_addon), Text(_IN_BLOCKS)
+        self._addon_row = holding(offer := row(self.installed, self.addon))
+        offer.setStretch(0, 1)
         done = button("Done", self.accept)
         done.setDefault(True)
         self.setLayout(
             column(
                 Text("1. Which game?", bold=True),
                 game := row(self.games, button("Choose its log…", lambda: choosers.log(session))),
-                Text("2. Which character are you?", bold=True),
+                Text("\n2. Which character are you?", bold=True),
                 self.me,
-                Text("3. Which rules?", bold=True),
+                Text("\n3. Which rules?", bold=True),
                 ruleset_rows,
-                Text("4. Turn the chat log on, and try it", bold=True),
+                Text("\n4. Turn the chat log on, and try it", bold=True),
                 self.turn_on,
+                self._addon_row,
                 self.verdict,
                 None,
                 row(self.learn, None, Text("rollref stays in your tray.", wrap=False), done),
@@ -87,6 +92,7 @@ class Welcome(QDialog):
         self._session.ask(self._listen)
         profile = self._profile()
         self.turn_on.setText(profile.turn_on if profile else "Choose your game to see how.")
+        self._addon_row.setVisible(bool(profile and profile.addon))
         command = roll_command(Dice(1, 100), profile.game) if profile else "/roll"
         waited, (why, teachable) = time.time() - self._opened > PATIENCE, self._why_not(profile)
         if roll := self._roll:
@@ -125,7 +131,8 @@ class Welcome(QDialog):
         if status.state != "following":
             return status.text, False
         if time.time() - live.idle < self._opened:
-            return f"The game has not written to {live.file.name} since this window opened. Is logging on?", False
+            cure = "Install the addon, and type /rollref." if profile and profile.addon else "Is logging on?"
+            return f"The game has not written to {live.file.name} since this window opened. {cure}", False
         return "The log is growing, but rollref sees no roll in it. If you have rolled, show it the line.", True
 
     def _profile(self) -> Profile | None:
@@ -150,6 +157,9 @@ class Welcome(QDialog):
         if log := self._listed[place][1]:
             self._session.change(log=log, profile="")
         self.refresh()
+
+    def _install_addon(self) -> None:
+        self.installed.setText(choosers.install_addon() or _IN_BLOCKS)
 
     def _teach(self) -> None:
         if self._session.live:

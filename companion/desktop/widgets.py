@@ -70,6 +70,7 @@ class Rows(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
+        self.setStyleSheet("QTreeView::item { padding: 2px 0 }")
         if several:
             self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._keys: list[object] = []

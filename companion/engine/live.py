@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.engine import lateness
 from companion.engine.engine import Engine
 from companion.follow.alarm import Alarm
 from companion.follow.pieces import Piece
@@ -19,6 +20,7 @@ from companion.referee.table import IDLE
 from companion.store.journal import Place
 from parsers.errors import unreadable
 
+LATE = "The game writes its log in blocks, so rulings come late. Install the addon, or referee copied chat."
 AFTER_A_FAULT = 1  # second
 
 
@@ -41,6 +43,7 @@ class Live:
     def __init__(self, engine: Engine, poll: bool = False, from_start: bool = False) -> None:
         self.engine = engine
         self.lock = RLock()
+        self.late = False  # the game is writing in blocks
         self._key = str(engine.log.absolute())
         self._place = engine.journal.all(Place).get(self._key)
         self._tail = Tail(engine.log, self._place.since if self._place else None)
@@ -76,7 +79,7 @@ class Live:
         """Once this returns, the engine is left alone."""
         with self.lock:
             self._stopped = True
-            self.engine.journal.save()
+            self.engine.journal.close()
         self._alarm.ring()
 
     def run(self, front: Front) -> None:
@@ -120,8 +123,10 @@ class Live:
                 if self._stopped:
                     return
                 roll, notices, grew = self.engine.latest_roll, self.engine.feed(piece), True
-                if notices:
-                    self._active = time.monotonic()
+                if self._front and (parser := self.engine.reader.parser):
+                    self.late = lateness.is_late(piece, parser.profile)
+                if notices and self.engine.referee:
+                    notices, self._active = lateness.summed_up(notices, self.engine.referee.table), time.monotonic()
                 if notices or roll is not self.engine.latest_roll:
                     front([*notices])
         if grew:
@@ -153,4 +158,4 @@ class Live:
             if reader.puzzle and not (self._tail.many and self.engine.referee):  # a folder may hold other files
                 self._status = Status("trouble", reader.puzzle)
             else:
-                self._status = Status("following", self.engine.journal.trouble or reader.skipped)
+                self._status = Status("following", self.engine.journal.trouble or LATE * self.late or reader.skipped)

@@ -12,16 +12,18 @@ from typing import NamedTuple
 from companion.referee import matcher
 from companion.referee.commands import Command, Order
 from companion.referee.fight import Fight
+from companion.referee.figures import Figures
 from companion.referee.moves import Dice, Move
 from companion.referee.notices import Refused
 from companion.referee.prompts import prompt
 from companion.referee.referee import Referee
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Board
+from companion.referee.ruleset import Board, Bout
 from companion.referee.terms import Terms
 from parsers.errors import BadInput
 from parsers.events import Game
 
+Stated = dict[str, dict[str, Figures]]
 FIGHTS = 10_000  # for plus or minus 1%
 PATIENCE = 10.0  # seconds, after which fewer must do
 LONGEST = 5_000  # moves, after which a fight is unfinished
@@ -45,13 +47,15 @@ class Odds(NamedTuple):
         yield from (f"{share:6.1%}  {side}" for side, share in shares.items())
         yield f"Give or take {self.margin:.1%}, 19 times in 20, from {self.fights:,} fights."
         short, usual, long = self.rounds
-        yield f"It should last {usual} rounds ({short} to {long} in four fights of five), with about {self.rolls:.0f} rolls."
+        yield f"It should last {usual} rounds ({short} to {long}, four times in five) and {self.rolls:.0f} rolls."
         yield POLICY
 
 
-def odds(terms: Terms, declared: str, sheets: Iterable[str] = (), fights: int = FIGHTS) -> Odds:
-    """`declared` is as for `!fight`, and each sheet as for `!sheet`."""
-    model, chance, deadline = _declare(terms, declared, sheets), Random(1), time.monotonic() + PATIENCE
+def odds(
+    terms: Terms, declared: str, sheets: Iterable[str] = (), stated: Stated | None = None, fights: int = FIGHTS
+) -> Odds:
+    """`declared` is as for `!fight`, and each sheet as for `!sheet`. `stated` are those already given in chat."""
+    model, chance, deadline = _declare(terms, declared, sheets, stated or {}), Random(1), time.monotonic() + PATIENCE
     sides, winners = model.title.split(" vs "), Counter[int | None]()
     rounds, rolls = list[int](), 0
     while len(rounds) < fights and (len(rounds) < 10 or time.monotonic() < deadline):
@@ -71,9 +75,10 @@ def odds(terms: Terms, declared: str, sheets: Iterable[str] = (), fights: int = 
     )
 
 
-def _declare(terms: Terms, declared: str, sheets: Iterable[str]) -> Fight:
+def _declare(terms: Terms, declared: str, sheets: Iterable[str], stated: Stated) -> Fight:
     referee = Referee(terms, Game(255, "/roll {count}d{sides}"), None, list)
-    if terms.rules and issubclass(terms.rulesets[terms.rules], Board):
+    referee.table.people.stated = stated
+    if issubclass(terms.rulesets.get(declared.partition(" ")[0].lower()) or referee.table.selected or Bout, Board):
         raise BadInput("On a roll board everyone has the same chance: one in as many as roll.")
     for command in [*(Command("sheet", sheet) for sheet in sheets), Command("fight", declared)]:
         for notice in referee.take(Order(0, "00:00", 0, "the odds", command), live=True):

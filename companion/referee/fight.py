@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.referee import lines
+from companion.referee.checkpoint import BEHIND, LONG, Checkpoint
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Backdate, Dice, Move, NeedsHost, Setup
 from companion.referee.notices import Ruling
@@ -58,7 +59,8 @@ class Fight:
         self._undo: list[_Before] = []
         self._undone: set[int] = set()
         self._known: dict[object, Ruling] = {}
-        self._replay([])
+        self._checkpoint: Checkpoint[Any] | None = None
+        self._begin()
 
     @property
     def title(self) -> str:
@@ -133,8 +135,13 @@ class Fight:
 
     def rename(self, seat: int, name: str, sheet: Any) -> None:
         entrant = self.setup.entrants[seat]
-        entrant.name, entrant.sheet = name, sheet or entrant.sheet
+        entrant.name = name
+        self.resheet(seat, sheet or entrant.sheet)
         self._replay(self.moves)
+
+    def resheet(self, seat: int, sheet: Any) -> None:
+        """From the start, as of the next replay."""
+        self.setup.entrants[seat].sheet, self._checkpoint = sheet, None
 
     def _ruled(self, before: _Before, cause: Move) -> None:
         self._undo.append(before)
@@ -151,7 +158,7 @@ class Fight:
         self._replay(moves)
         return [ruling for ruling in self.rulings if id(ruling) not in standing]
 
-    def _replay(self, moves: list[Move]) -> None:
+    def _begin(self) -> None:
         self.bout = self.rules(self.setup)
         self._lacking: list[Ask] = []
         self._look_at_sheets()
@@ -160,7 +167,18 @@ class Fight:
         self.rulings: list[Ruling] = []
         self.summary: Callable[[], list[str]] | None = None  # of the latest ruling
         self.second_round_begun = False
-        for move in moves:
+
+    def _replay(self, moves: list[Move]) -> None:
+        if (saved := self._checkpoint) and saved.leads_to(moves):
+            self.bout, self.wait, self._lacking, self.summary = saved.state()
+            self.moves, self.rulings = list(saved.moves), list(saved.rulings)
+        else:
+            self._begin()
+        start = len(self.moves)
+        for place, move in enumerate(moves[start:], start):
+            if place == len(moves) - BEHIND >= max(LONG, start + BEHIND):
+                state = self.bout, self.wait, self._lacking, self.summary
+                self._checkpoint = Checkpoint(state, self.setup, self.moves, self.rulings)
             with suppress(Refusal, NeedsHost):  # a move that no longer fits is dropped
                 self._apply(move, None, fresh=False)
 

@@ -94,7 +94,12 @@ class Referee:
         else:
             self._obey(order, order.command)
         overridden = any(finding.kind == "override" for _, finding in voice.findings[recorded:])
-        if not (overridden or verb == "status" or any(isinstance(notice, Refused) for notice in voice.notices)):
+        if not (
+            overridden
+            or verb == "status"
+            or (verb, args) == ("bracket", "")
+            or any(isinstance(notice, Refused) for notice in voice.notices)
+        ):
             voice.override(scope, order, f"{verb} {args}".strip() + ".")
 
     def _meet(self, event: Event) -> None:
@@ -114,8 +119,8 @@ class Referee:
         if seat and seat.running and not seat.fighter.copies:
             fight, entrants = seat.fight, seat.fight.setup.entrants
             if seat.number < len(entrants) and fight.host != claimant:
-                entrants[seat.number].sheet = self.table.sheet(seat.fighter.character, fight.rules)
                 moves = [move for move in fight.moves if (move.seat, key(move.by)) != (seat.number, claimant)]
+                fight.resheet(seat.number, self.table.sheet(seat.fighter.character, fight.rules))
                 changed = fight.amend(moves, Move(event.line, event.at, event.who, "strike"))
                 self._voice.correct(fight, [self._voice.word(fight, "struck", name=event.who)], changed)
 

@@ -59,6 +59,7 @@ class Bout(ABC, Generic[F]):
         self.fighters: list[F] = []
         self.round = 1
         self.winners: list[F] | None = None  # None until it is over
+        self.result = ""  # in words
         self.ended_at = 0.0
         self.deadline: float | None = None  # when the log's time passes it, `time_up` is called
         self.move = Move(0, setup.at, "", "start")  # the one in hand
@@ -290,7 +291,10 @@ class Bout(ABC, Generic[F]):
         self.winners = [fighter for fighter in self.fighters if fighter.side == side and not fighter.left]
         self.ended_at = self.move.at
         named = self.announced(self.winners)
-        self.say(otherwise if not named else "wins" if len(named) == 1 else "win", names=", ".join(named))
+        self.result = self.word(
+            otherwise if not named else "wins" if len(named) == 1 else "win", names=", ".join(named)
+        )
+        self.draft.sentences.append(self.result)
 
     def announced(self, winners: list[F]) -> list[str]:
         return [fighter.name for fighter in winners]

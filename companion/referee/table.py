@@ -142,7 +142,8 @@ class Table:
         return Fight(self._count + 1, rules, setup, event.line)
 
     def begin(self, fight: Fight) -> None:
-        self._number(fight)
+        self._count += 1
+        self._name(fight, self._count)
         self.fights[fight.number] = fight
         self.track(fight)
         for number in range(len(fight.setup.entrants)):
@@ -154,11 +155,11 @@ class Table:
         if on_record:
             self.begin(board)
         else:
-            self._number(board)
+            self._name(board, min([0, *(shown.number for shown in self.boards)]) - 1)  # an audit has no such boards
             self.boards.append(board)
 
-    def _number(self, fight: Fight) -> None:
-        fight.number = self._count = self._count + 1
+    def _name(self, fight: Fight, number: int) -> None:
+        fight.number = number
         first = fight.setup.entrants[0].name if fight.setup.entrants else ""  # one command can start several
         fight.tag = f"{self.memory.cue or fight.line} {fight.rules.NAME} {key(first)}"
 

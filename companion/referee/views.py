@@ -56,7 +56,9 @@ def views(table: Table) -> list[FightView]:
     newest = islice(reversed(table.fights.values()), len(table.open) + FINISHED_SHOWN)
     return [
         view(fight, table)
-        for fight in sorted({*table.open.values(), *newest, *table.boards}, key=lambda fight: fight.number)
+        for fight in sorted(
+            {*table.open.values(), *newest, *table.boards}, key=lambda fight: (fight.line, fight.number)
+        )
     ]
 
 

@@ -2,8 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -66,31 +65,3 @@ def replace(path: Path, data: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise BadInput(f"{path}: could not be saved: {error.strerror}. Check the folder and the disk.") from None
-
-
-@contextmanager
-def edited(path: Path) -> Iterator[Any]:
-    """A file to change in part. The rest, comments and all, stays as it was typed."""
-    import tomlkit  # slow to load, and only the console needs it
-
-    if path.exists():
-        read(path)  # which says what is wrong with a broken one
-    document = tomlkit.parse(text_of(path) if path.exists() else f"version = {VERSION}\n")
-    yield document
-    replace(path, document.as_string().encode())
-
-
-def part(table: Any, name: str) -> Any:
-    name = next((key for key in table if key.lower() == name.lower()), name)
-    if name not in table:
-        table[name] = {}
-    return table[name]
-
-
-def change(table: Any, changes: Mapping[str, Any]) -> None:
-    for name, value in changes.items():
-        name = next((key for key in table if key.lower() == name.lower()), name)
-        if value is None:
-            table.pop(name, None)
-        elif table.get(name) != value:
-            table[name] = value

@@ -155,6 +155,12 @@ class Journal:
                 logging.warning("%s: %s", self._file, error)
             self.trouble = self._unsaved_note()
 
+    def close(self) -> None:
+        self.save()
+        if self._database:
+            self._database.close()
+        self._database = None
+
     def _unsaved_note(self) -> str:
         return f"{self._file} cannot be saved, so a restart would lose console actions and EXP. Check the disk."
 

@@ -10,7 +10,7 @@ from companion.referee.moves import Words
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
 from companion.referee.terms import Character, Roster
-from companion.store import files
+from companion.store import editing, files
 from parsers.errors import BadInput, unknown
 
 
@@ -55,29 +55,29 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
 
 def save(path: Path, name: str, changes: Mapping[str, Any] | None) -> None:
     """Change parts of one character, or with None remove them."""
-    with files.edited(path) as document:
-        characters = files.part(document, "characters")
+    with editing.edited(path) as document:
+        characters = editing.part(document, "characters")
         name = _as_listed(name, characters)
         if changes is None:
             characters.pop(name, None)
         else:
-            files.change(files.part(characters, name), changes)
+            editing.change(editing.part(characters, name), changes)
 
 
 def save_hosts(path: Path, hosts: list[str]) -> None:
-    with files.edited(path) as document:
-        files.change(document, {"hosts": hosts or None})
+    with editing.edited(path) as document:
+        editing.change(document, {"hosts": hosts or None})
 
 
 def merge(path: Path, other: Path) -> None:
     """Take in another roster's characters and maps. Its hosts are its own."""
     theirs = files.read(other)
-    with files.edited(path) as document:
+    with editing.edited(path) as document:
         for heading in theirs.keys() - {"hosts"}:
-            ours = files.part(document, heading)
+            ours = editing.part(document, heading)
             for name, value in theirs[heading].items():
                 if heading == "characters":
-                    files.change(files.part(ours, _as_listed(name, ours)), value)
+                    editing.change(editing.part(ours, _as_listed(name, ours)), value)
                 else:
                     ours[_as_listed(name, ours)] = value
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from companion.referee.moves import Words
 from companion.referee.ruleset import Bout
-from companion.store import files
+from companion.store import editing, files
 from parsers.errors import BadInput, unknown
 
 Rulesets = Mapping[str, type[Bout[Any]]]
@@ -58,8 +58,8 @@ def merged(sections: dict[str, dict[str, str]]) -> dict[str, Words]:
 def save(section: str, key: str, sentence: str, original: str) -> None:
     """An empty sentence brings the original back."""
     check({key: sentence}, {key: original})
-    with files.edited(path()) as document:
-        files.change(files.part(document, section), {key: sentence if sentence not in ("", original) else None})
+    with editing.edited(path()) as document:
+        editing.change(editing.part(document, section), {key: sentence if sentence not in ("", original) else None})
 
 
 def check(words: Mapping[str, object], original: Words) -> None:

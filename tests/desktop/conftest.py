@@ -22,6 +22,7 @@ def start(qtbot, log, monkeypatch):
     from companion.store import settings
 
     monkeypatch.setattr(Hotkeys, "bind", lambda *_: False)  # they need a real desktop, and are tested on one
+    monkeypatch.setattr("pystray.Icon.HAS_MENU", False)
     daemons, hooks = [], (sys.excepthook, threading.excepthook, logging.root.handlers[:])
 
     def start(*lines, **chosen):

@@ -1,5 +1,6 @@
 """The real program on a real desktop."""
 
+import json
 import subprocess
 import sys
 import time
@@ -32,10 +33,9 @@ def screen():
         yield screen
 
 
-@pytest.fixture
-def log(tmp_path):
-    (tmp_path / "WoWChatLog.txt").touch()
-    return tmp_path / "WoWChatLog.txt"
+@pytest.fixture(autouse=True)
+def not_the_first_run(home):
+    (home / "settings.toml").touch()
 
 
 def choose(screen, *keys):
@@ -91,12 +91,11 @@ def test_a_ruling_waits_for_a_fresh_copy_until_the_menu_asks_for_it(screen, log)
 def test_the_menu_picks_and_saves_a_log_pauses_and_quits(screen, log, home):
     with running(ROLLREF, env=screen.env, stderr=subprocess.PIPE, text=True) as daemon:
         until(lambda: screen.window("rollref overlay"))
-        assert run(env=screen.env).returncode == 0  # a second start leaves at once
         choose(screen, "Down", "Down", "Right", "Down", "Return")
         until(lambda: screen.window("Choose your game's chat log"))
         screen.xdotool("sleep", 0.3, "type", log)
         screen.xdotool("sleep", 0.3, "key", "Return")
-        until((home / "settings.toml").exists)
+        until((home / "settings.toml").read_text)
         assert tomllib.loads((home / "settings.toml").read_text()) == {"version": 1, "log": str(log)}
         choose(screen, "Up", "Up", "Return")
         until(lambda: not screen.window("rollref overlay"))
@@ -141,11 +140,76 @@ def test_doctor_finds_a_whole_desktop_in_order(screen):
     assert (desktop_part.count("  ok "), "FIX" in desktop_part) == (4, False)
 
 
-def test_with_no_tray_the_menu_gets_a_window(log):
+def test_with_no_tray_the_console_opens(log):
     with desktop(tray=False) as screen, running(ROLLREF, env=screen.env):
-        assert until(lambda: screen.window("rollref"))
+        assert until(lambda: screen.window("rollref console"))
 
 
 def test_with_no_desktop_the_tray_says_so():
     result = run()
     assert (result.returncode, "--headless" in result.stderr) == (2, True)
+
+
+def test_a_first_start_welcomes_and_a_second_raises_the_console(screen, home):
+    (home / "settings.toml").unlink()
+    with running(ROLLREF, env=screen.env):
+        window = until(lambda: screen.window("Welcome to rollref"))
+        screen.xdotool("windowactivate", "--sync", window, "key", "Escape")
+        until((home / "settings.toml").exists)
+        assert run(env=screen.env).returncode == 0
+        until(lambda: screen.window("rollref console"))
+
+
+def test_hotkeys_can_be_changed(screen, log, home):
+    (home / "settings.toml").write_text(f"log = '{log}'\noverlay_key = 'ctrl+alt+o'")
+    append(log, *DUEL)
+    with running(ROLLREF, env=screen.env):
+        until(lambda: screen.window("rollref overlay"))
+        screen.xdotool("key", "ctrl+alt+o")
+        until(lambda: not screen.window("rollref overlay"))
+        screen.xdotool("key", "ctrl+shift+F11")
+        until(lambda: screen.window("rollref console"))
+
+
+def test_an_evening_of_twelve_against_four_with_a_kill_in_the_middle(screen, log, home):
+    players, npcs = [f"Hero{letter}" for letter in "abcdefghijkl"], ["Orc", "Troll", "Wolf", "Ogre"]
+    (home / "settings.toml").write_text(f"log = '{log}'\nme = 'Max'")
+    append(log, *(f"{name} says: ready" for name in players))
+
+    def type_in_console(*commands):
+        screen.xdotool("key", "ctrl+shift+F11")
+        window = until(lambda: screen.window("rollref console"))
+        screen.xdotool("windowactivate", "--sync", window, "sleep", 0.3, "key", "ctrl+l")
+        for command in commands:
+            screen.xdotool("type", "--delay", 2, command)
+            screen.xdotool("key", "Return")
+
+    def rolls(names, total):
+        append(log, *(f"{name} rolls {total} (1-100)" for name in names))
+
+    def shows(text):
+        until(lambda: text in screen.clipboard())
+
+    with watching(log, env=screen.env) as expect:
+        type_in_console(f"as {', '.join(npcs)}", f"fight {', '.join(players)} vs {', '.join(npcs)}")
+        shows("Heroa, Herob")
+        rolls(players[:-1], 30)  # the last is away
+        append(log, "Latecomer says: !join Heroa")
+        shows("Latecomer asks")
+        type_in_console("allow", "skip Herol")
+        shows("without Herol")
+        rolls(["Max"] * 2, 95)
+        until(lambda: "Heroe takes 2" in expect("ruling")["text"])
+        type_in_console("undo")
+        until(lambda: "Taken back" in expect("ruling")["text"])
+        expect.process.kill()
+    rolls(["Max"] * 10, 60)  # while nobody was watching
+    with watching(log, env=screen.env) as expect:
+        type_in_console("status")
+        shows("Heroa 1/3. Herob 2/3. Heroc 2/3. Herod 2/3. Heroe 2/3.")
+        rolls([*players, "Latecomer"], 95)
+        rolls(["Max"] * 13, 20)
+        until(lambda: "Latecomer win!" in expect("ruling")["text"])
+    report = json.loads(run("audit", log, "--format", "json").stdout)
+    assert report["fights"][0]["winners"] == [*players, "Latecomer"]
+    assert [finding["kind"] for finding in report["findings"]] == ["override"] * 5

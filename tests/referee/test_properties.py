@@ -46,7 +46,7 @@ def test_hp_stays_in_range_and_a_running_fight_always_waits_for_someone(rules):
         for chat in autoplay.evening(rules, chance, 300):
             for fight in chat.engine.referee.table.fights.values():
                 assert all(0 <= f.hp <= f.max_hp and f.lost >= 0 for f in fight.bout.fighters)
-                assert fight.bout.over or fight.wait.awaited()
+                assert fight.bout.over or fight.wait.awaited() or fight.rules.CALLS
 
 
 @each_ruleset
@@ -54,13 +54,13 @@ def test_a_host_can_always_move_a_fight_on_and_end_it(rules):
     for chance in map(Random, SEEDS):
         *_, chat = autoplay.evening(rules, chance, chance.randint(1, 60))
         fight = autoplay.latest_fight(chat)
-        if fight.host and not fight.bout.over:
+        if fight.host and fight.wait.awaited():
             name = fight.bout.fighters[0].name
             assert chat(f"Max: !next {name}").announced
             assert chat(f"Max: !end {name}") and fight.bout.over
 
 
-@each_ruleset
+@pytest.mark.parametrize("rules", autoplay.OPTIONS)
 def test_undo_restores_the_state_exactly(rules):
     """A fight whose last ruling is undone looks, and goes on, like one in which its lines were never typed."""
     checked = 0
@@ -85,8 +85,34 @@ def test_undo_restores_the_state_exactly(rules):
     assert checked >= 8
 
 
+@pytest.mark.parametrize("rules", autoplay.SHEETS)
+def test_a_checkpoint_changes_no_ruling(rules, monkeypatch):
+    def reports():
+        return [[*autoplay.evening(rules, Random(seed), 300)][-1].report for seed in range(10)]
+
+    replayed_whole = reports()
+    monkeypatch.setattr("companion.referee.fight.LONG", 2)
+    monkeypatch.setattr("companion.referee.fight.BEHIND", 2)
+    assert reports() == replayed_whole
+
+
 VERBS = sorted({verb for rules in RULESETS.values() for verb in rules.VERBS})
-VERBS += ["fight", "sheet", "iam", "as", "join", "set", "rolled", "void", "skip", "allow", "status"]
+VERBS += [
+    "fight",
+    "sheet",
+    "iam",
+    "as",
+    "join",
+    "set",
+    "rolled",
+    "void",
+    "skip",
+    "allow",
+    "status",
+    "board",
+    "bracket",
+    "check",
+]
 SCRAPS = [" ", " ", *re.findall(r"\S+", "Ann Bob vs = , . - 0 7 99999999 {x} % \x1b hp X with as ( ) / d A1 ² ٣ nan")]
 SCRAPS += ["Strength:", "Weapons:", "1.", "Specials:"]
 

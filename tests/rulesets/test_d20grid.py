@@ -251,7 +251,7 @@ def test_each_arena_has_a_map_with_no_square_walled_off():
     assert {drawn.arena for drawn in MAPS.values()} == {"land", "water", "space"}
     for ground in (Ground(drawn.rows) for drawn in MAPS.values()):
         squares = [Square(x, y) for x in range(ground.width) for y in range(ground.height) if ground.is_open((x, y))]
-        assert all(ground.steps(squares[0], square, ()) is not None for square in squares)
+        assert {at for at, _ in ground.walk(squares[0], ())} == set(squares[1:])
 
 
 def test_attacks_and_defences_can_each_be_rolled_in_one_line():

@@ -12,8 +12,10 @@ from companion.desktop.console.map import MapView
 from companion.desktop.panel import TEXT, box, health_colour
 from companion.desktop.session import Session
 from companion.desktop.widgets import Banner, Rows, Text, button, choice, column, having, holding, row
+from companion.referee.ruleset import Bout
 from companion.referee.views import FightView
 
+_HINTS = {"act": "target, weapon or special", "call": "NPC, number to reach", "board": "highest, lowest or nearest 50"}
 _NO_FIGHT = "No fight yet. Two people can simply roll, or choose New fight."
 
 
@@ -26,9 +28,10 @@ class FightPanel(QWidget):
         super().__init__()
         self._session, self._order = session, order
         self._fight: FightView | None = None
+        self._calls: tuple[str, ...] = ()  # which are for no fighter
         self.title, self.prompt, self.request = Text(_NO_FIGHT, bold=True), Text(), Banner()
         self.fighters = Rows("Fighter", "Side", "HP", "Effects")
-        for place, width in enumerate([140, 40, 100]):
+        for place, width in enumerate([120, 40, 80]):
             self.fighters.setColumnWidth(place, width)
         self.fighters.setItemDelegateForColumn(2, _HealthBar(self))
         self.fighters.itemSelectionChanged.connect(self._enable)
@@ -57,13 +60,14 @@ class FightPanel(QWidget):
             button("Enter &roll…", self._rolled, "One that the log missed"),
             button("&Join…", self._join, "Bring someone in on their side"),
             button("&Played by…", self._played_by, "Let someone else roll for them"),
-            button("Act f&or them", self._act),
         ]
         middle = QSplitter()
         middle.addWidget(self.fighters)
         middle.addWidget(self.map)
-        *changes, act = self._of_fighter
-        parts = [row(*changes), row(self.verb, self.args, act), row(*self._of_fight.values())]
+        middle.setSizes([420, 360])
+        self.act = button("", self._act)
+        self.verb.currentTextChanged.connect(self._enable)
+        parts = [row(*self._of_fighter), row(self.verb, self.args, self.act), row(*self._of_fight.values())]
         self.setLayout(layout := column(self.title, middle, self.prompt, self._answering, *parts))
         layout.setContentsMargins(6, 0, 0, 0)
         layout.setStretchFactor(middle, 1)
@@ -82,7 +86,9 @@ class FightPanel(QWidget):
             return
         if fight and (not self._fight or fight.rules != self._fight.rules):
             self.verb.clear()
-            self.verb.addItems([*self._session.terms.rulesets[fight.rules].VERBS, "leave"])
+            rules = self._session.terms.rulesets.get(fight.rules, Bout)
+            self._calls = ("board",) if fight.board else rules.CALLS
+            self.verb.addItems([*self._calls] if fight.board else [*self._calls, *rules.VERBS, "leave"])
         self._fight, fighters = fight, fight.fighters if fight else []
         self.title.setText(f"{fight.title[:150]} · {fight.stage}" if fight else _NO_FIGHT)
         self.prompt.setText("\n".join(filter(None, [fight.ruling[:300], fight.prompt[:300]])) if fight else "")
@@ -104,14 +110,19 @@ class FightPanel(QWidget):
         fight = self._fight
         for verb, control in self._of_fight.items():
             control.setEnabled(bool(fight and verb not in (("next", "end", "swap") if fight.over else ("resume",))))
-        for part in (*self._of_fighter, self.verb, self.args):
-            part.setEnabled(bool(self.fighter))
+        for control in self._of_fighter:
+            control.setEnabled(bool(self.fighter))
+        calling = self.verb.currentText() in self._calls
+        self.act.setText("Call it &out" if calling else "Act f&or them")
+        self.act.setEnabled(bool(fight and (calling or self.fighter)))
+        self.args.setPlaceholderText(_HINTS["board" if fight and fight.board else "call" if calling else "act"])
 
     def _do(self, verb: str, args: str = "", who: str = "") -> bool:
         return self._order(verb, args, self.scope, who)
 
     def _act(self) -> None:
-        if self._do(self.verb.currentText(), f"{self.args.text()} as {self.fighter}"):
+        verb = self.verb.currentText()
+        if self._do(verb, self.args.text() + f" as {self.fighter}" * (verb not in self._calls)):
             self.args.clear()
 
     def _answer(self, verb: str) -> None:
@@ -145,7 +156,10 @@ class FightPanel(QWidget):
     def _ask(self, question: str, offered: list[str], then: Callable[[str], object]) -> None:
         dialog = self.asking = QDialog(self)
         dialog.setWindowTitle("rollref")
-        self.answer, ok = choice(offered, editable=True), button("OK", dialog.accept)
+        self.answer, ok = (
+            choice(offered, offered[0] if len(offered) == 1 else "", editable=True),
+            button("OK", dialog.accept),
+        )
         ok.setDefault(True)
         dialog.setLayout(column(Text(question), self.answer, row(None, button("Cancel", dialog.reject), ok)))
         dialog.setMinimumWidth(380)

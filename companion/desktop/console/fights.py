@@ -20,7 +20,7 @@ class FightsPage(QWidget):
         super().__init__()
         self._session = session
         self._ahead = 0.0  # the log's clock, less ours
-        self._newest = 0
+        self._newest_wanted = False
         self.problem, self.next_roll = Banner(), Banner()
         self.list = Rows("Fight", "Waiting for", "Since")
         for place, width in enumerate([170, 140, 50]):
@@ -31,6 +31,7 @@ class FightsPage(QWidget):
         self.typed.returnPressed.connect(self._send_typed)
         self.addAction("", "Ctrl+L", self.typed.setFocus)
         more = QMenu(self)
+        more.addAction("Begin an event with a check", lambda: self.order("check"))
         more.addAction("Begin an adventure", lambda: self.order("adventure"))
         more.addAction("End the adventure", lambda: self.order("adventure", "end"))
         self.more = QPushButton("More")
@@ -62,7 +63,7 @@ class FightsPage(QWidget):
 
     def new_fight(self) -> None:
         self.starting = StartDialog(self._session, self)
-        self.starting.accepted.connect(self.list.clearSelection)
+        self.starting.accepted.connect(self._choose_newest)
         self.starting.open()
 
     def invite(self) -> None:
@@ -80,8 +81,11 @@ class FightsPage(QWidget):
             return
         self._ahead = self._session.now() - time.monotonic()
         self._list_fights()
-        if self._chosen() is None and self._session.fights:
-            self.list.choose(self._session.fights[-1].number)
+        if (self._newest_wanted or self._chosen() is None) and self._session.fights:
+            self._newest_wanted = False
+            self.list.choose(
+                max(self._session.fights, key=lambda fight: (not fight.over, fight.line, fight.number)).number
+            )
         self._show_chosen()
         owed = self._session.look(lambda referee: views.owners_next_roll(referee.table)) or ""
         self.next_roll.tell(owed and f"Your next roll is for {owed}", "wait")
@@ -89,15 +93,19 @@ class FightsPage(QWidget):
     def _list_fights(self) -> None:
         if not self.isVisible():
             self._ticker.stop()
-        fights = sorted(self._session.fights, key=lambda fight: (fight.over, -fight.number if fight.over else 0))
+        fights = sorted(self._session.fights, key=lambda fight: (fight.over, -fight.line if fight.over else 0))
         self.list.fill((fight.number, self._cells(fight)) for fight in fights)
 
     def _cells(self, fight: FightView) -> list[str]:
         if fight.over:
-            return [fight.title, f"★ {', '.join(fight.winners)}" if fight.winners else "over", ""]
+            title = f"Roll board: {len(fight.fighters)}" if fight.board else fight.title
+            return [title, f"★ {', '.join(fight.winners)}" if fight.winners else "over", ""]
         minutes, seconds = divmod(max(0, round(time.monotonic() + self._ahead - fight.at)), 60)
         awaited = ["you: a request"] * bool(fight.requests) + [f.name for f in fight.fighters if f.awaited]
         return [fight.title, ", ".join(awaited), f"{minutes}:{seconds:02}" if minutes < 60 else "long"]
+
+    def _choose_newest(self) -> None:
+        self._newest_wanted = True
 
     def _chosen(self) -> FightView | None:
         chosen = self.list.chosen()

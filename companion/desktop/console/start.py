@@ -1,13 +1,16 @@
 """Starts a fight from the people who are about."""
 
+from copy import deepcopy
 from functools import partial
 from itertools import groupby
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from companion.desktop.console.form import Form
+from companion.desktop.errand import Errand
 from companion.desktop.session import Session
 from companion.desktop.widgets import Banner, Rows, Text, button, choice, column, having, row
+from companion.engine.odds import odds
 from companion.referee.names import key
 
 SIDES = 6
@@ -34,15 +37,26 @@ class StartDialog(QDialog):
         self.npc.returnPressed.connect(self.add_npcs)
         owner = session.look(lambda referee: referee.table.owner) or session.settings.me
         self.roller = choice(about, owner, editable=True)
-        self.options = Form()
+        self.options, self.odds = Form(), Text()
         npcs = QFormLayout()
         npcs.addRow("Add NP&Cs", row(self.npc, button("Add", self.add_npcs)))
         npcs.addRow("NPCs are &rolled by", self.roller)
         sides = [button(f"Side &{side}", partial(self.put_on, side)) for side in (1, 2, 3)]
         picking = column(self.people, row(*sides, button("Leave &out", partial(self.put_on, 0))), npcs)
-        ending = row(None, button("Cancel", self.reject), button("&Start", self.start))
+        ending = row(
+            button("Work out the o&dds", self.work_out_odds),
+            None,
+            button("Cancel", self.reject),
+            button("&Start", self.start),
+        )
         self.setLayout(
-            column(top := row(self.rules, self.about), middle := row(picking, self.options), self.problem, ending)
+            column(
+                top := row(self.rules, self.about),
+                middle := row(picking, self.options),
+                self.odds,
+                self.problem,
+                ending,
+            )
         )
         top.setStretch(1, 1)
         middle.setStretch(0, 3)
@@ -70,21 +84,34 @@ class StartDialog(QDialog):
         self.people.scrollToBottom()
 
     def start(self) -> None:
-        self.add_npcs()
-        sides = groupby(sorted(self._sides, key=self._sides.__getitem__), self._sides.__getitem__)
-        listed = " vs ".join(", ".join(names) for _, names in sides)
-        options = " ".join(f"{name}={value}" for name, value in self.options.stated().items())
+        if not (declared := self._declared()):
+            return
         npcs, roller = [name for name in self._npcs if name in self._sides], self.roller.currentText().strip()
-        if " vs " not in listed:
-            refusal = "Put someone on each of two sides: select them, and press 1 or 2."
-        elif npcs and not roller:
+        if npcs and not roller:
             refusal = "Say who rolls for the NPCs."
         else:
             refusal = self._session.order("as", ", ".join(npcs), who=roller) if npcs else ""
-            refusal = refusal or self._session.order("fight", f"{self.rules.currentText()} {listed} {options}")
+            refusal = refusal or self._session.order("fight", declared)
         self.problem.tell(refusal)
         if not refusal:
             self.accept()
+
+    def work_out_odds(self) -> None:
+        if declared := self._declared():
+            stated = self._session.look(lambda referee: deepcopy(referee.table.people.stated)) or {}
+            terms = self._session.terms
+            self.odds.setText("Playing it ten thousand times…")
+            Errand(
+                lambda: "\n".join(odds(terms, declared, stated=stated).lines()), self.odds.setText, self.odds.setText
+            )
+
+    def _declared(self) -> str:
+        self.add_npcs()
+        sides = groupby(sorted(self._sides, key=self._sides.__getitem__), self._sides.__getitem__)
+        listed = [", ".join(names) for _, names in sides]
+        options = " ".join(f"{name}={value}" for name, value in self.options.stated().items())
+        self.problem.tell("Put someone on each of two sides: select them, and press 1 or 2." * (len(listed) < 2))
+        return f"{self.rules.currentText()} {' vs '.join(listed)} {options}" * (len(listed) > 1)
 
     def _show_rules(self) -> None:
         terms, name = self._session.terms, self.rules.currentText()

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
 
 from companion.desktop import choosers
+from companion.desktop.console.bracket import BracketPage
 from companion.desktop.console.fights import FightsPage
 from companion.desktop.console.settings import SettingsPage
 from companion.desktop.console.sheets import SheetsPage
@@ -26,8 +27,15 @@ class Console(QMainWindow):
         self._session, self._menu = session, menu
         self.fights, self.sheets = FightsPage(session), SheetsPage(session)
         self.settings, self.wording = SettingsPage(session, hotkeys), WordingPage(session)
+        self.bracket = BracketPage(session)
         self.pages = QTabWidget()
-        pages = {"Fights": self.fights, "Sheets": self.sheets, "Settings": self.settings, "Wording": self.wording}
+        pages = {
+            "Fights": self.fights,
+            "Sheets": self.sheets,
+            "Bracket": self.bracket,
+            "Settings": self.settings,
+            "Wording": self.wording,
+        }
         for place, (title, page) in enumerate(pages.items()):
             self.pages.addTab(page, title)
             QShortcut(QKeySequence(f"Ctrl+{place + 1}"), self, lambda place=place: self.pages.setCurrentIndex(place))
@@ -37,7 +45,7 @@ class Console(QMainWindow):
         self.menuBar().addAction("Export actions…", self._export)
         self.statusBar()
         session.noted.connect(lambda note: self.statusBar().showMessage(note, NOTE_SHOWS))
-        self.resize(self.screen().availableSize().boundedTo(QSize(1180, 780)))
+        self.resize((self.screen().availableSize() * 0.92).boundedTo(QSize(1180, 780)))
 
     def _export(self) -> None:
         if file := choosers.to_save("Export the console's actions, for an audit of this log", "actions.json"):

@@ -96,7 +96,7 @@ class Highest(Board[Roller]):
         leaders = self.winners or self._tied
         self._rank([*dict.fromkeys([*self._best, roller])])
         if (self.winners or self._tied) != leaders and len(self.fighters) > 1:
-            self.draft.sentences.append(self._verdict())
+            self.draft.sentences.append(self._verdict("leads"))
 
     def restate(self, text: str) -> None:
         self.options = figures.read(Options, Options.from_text(text))
@@ -112,16 +112,16 @@ class Highest(Board[Roller]):
             return []
         rest = self.listed()[len(self._tied) or 1 :][:RUNNERS_UP]
         said = [self.word(f"heading_{self.options.wins}", span=self.span, count=len(self.fighters), to=self.options.to)]
-        said.append(self._verdict())
+        said.append(self._verdict("wins_with"))
         if rest:
             said.append(self.word("then", names=", ".join(f"{roller.name} {roller.health}" for roller in rest)))
         if repeaters := [roller.name for roller in self.fighters if roller.repeats]:
             said.append(self.word("repeats", names=", ".join(repeaters) if len(repeaters) < 4 else len(repeaters)))
         return said
 
-    def _verdict(self) -> str:
+    def _verdict(self, won: str) -> str:
         if self.winners:
-            return self.word("leads", name=self.winners[0].name, total=self.winners[0].health)
+            return self.word(won, name=self.winners[0].name, total=self.winners[0].health)
         return self.word(
             "tied", names=", ".join(roller.name for roller in self._owing), total=self._owing[0].totals[-1]
         )

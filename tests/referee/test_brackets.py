@@ -1,0 +1,43 @@
+import pytest
+
+from tests.chat import Chat
+
+
+def drawn(names, rules="deathroll"):
+    return Chat(f"Max: !bracket {names}", rules)
+
+
+def test_top_seeds_get_the_byes_and_winners_advance():
+    chat = drawn("Ann, Bob, Cid, Dan, Eve")
+    assert chat.prompt.endswith("To come: Dan vs Eve; Bob vs Cid.")
+    chat("Max: !bracket all | Dan 1/9")
+    assert chat.pastes[-1].endswith("Eve wins! To come: Ann vs Eve; Bob vs Cid.))")
+    chat("Cid 1/9 | Max: !bracket next | Ann 1/9 | Eve 5/9 | Bob 1/5")  # the final starts by itself
+    assert chat.pastes[-1].endswith("Eve wins the bracket!))")
+
+
+def test_an_undo_or_a_draw_leaves_the_match_to_be_fought():
+    chat = drawn("Ann, Bob")("Max: !bracket next | Ann 1/9 | Max: !undo | Max: !end | Max: !bracket")
+    assert chat.prompt == "To come: Ann vs Bob."
+
+
+def test_only_its_host_runs_it():
+    chat = drawn("Ann, Bob")("Ann: !bracket advance Ann")
+    assert "only a host" in chat.prompt
+    assert chat("Max: !bracket advance Bob").prompt == "Bob wins the bracket!"
+    assert chat.findings == [("override", "Max")]
+
+
+@pytest.mark.parametrize("rules", ["check", "highest"])
+def test_it_needs_rules_for_two(rules):
+    assert not drawn("Ann, Bob", rules).engine.referee.table.brackets
+
+
+@pytest.mark.parametrize("count", range(2, 18))
+def test_any_number_comes_down_to_one(count):
+    chat, fights = drawn(", ".join(f"P{chr(97 + n)}" for n in range(count))), 0
+    bracket = chat.engine.referee.table.brackets[0]
+    while matches := bracket.undecided():
+        chat(f"Max: !bracket next | {matches[0].other} 1/9")
+        fights += 1
+    assert (fights, bracket.champion) == (count - 1, "Pa")

@@ -1,0 +1,70 @@
+import pytest
+
+from tests.chat import Chat
+
+
+def event(script, roster=""):
+    return Chat(script, "check", roster)
+
+
+@pytest.mark.parametrize(
+    ("rolled", "dealt", "cost"), [(1, 0, 2), (2, 0, 1), (10, 0, 1), (11, 1, 0), (19, 1, 0), (20, 2, 0)]
+)
+def test_the_bands(rolled, dealt, cost):
+    chat = event(
+        f"Max: !attack Troll | Ann {rolled}/20 | Max: !defend | Ann {rolled}/20", "characters.Troll.check.hp = 9"
+    )
+    assert chat.hp == {"Troll": 9 - dealt, "Ann": 5 - cost}
+
+
+def test_a_called_number_moves_the_line_and_a_bonus_counts_but_not_for_a_1_or_a_20():
+    roster = "characters.Ann.check.bonus = 3\ncharacters.Bob.check.bonus = 20"
+    chat = event("Max: !check 21 | Ann 18/20 | Bob 1/20 | Cid 20/20 | Dan 19/20", roster)
+    assert chat.pastes[-1] == (
+        "((Ref: Check, 21 or more. Critical: Cid 20. Success: Ann 18+3=21. Failure: Dan 19. Fumble: Bob 1+20=21.))"
+    )
+
+
+def test_the_host_sees_who_has_not_rolled_and_gets_one_line():
+    chat = event("Max: !check | Ann 5/20 | Bob 5/20 | Cid 5/20")("Max: !defend 12")("Ann 12/20 | Bob 3/20")
+    assert (chat.prompt, chat.pastes) == ("Cid: /roll 20", [])
+    assert chat("Max: !next").pastes == ["((Ref: Defend, 12 or more. Success: Ann 12. Failure: Bob 3. Now Bob 4/5.))"]
+
+
+def test_a_new_call_sums_up_a_round_that_was_left_open():
+    chat = event("Max: !check | Ann 5/20 | Bob 5/20 | Max: !check 9 | Ann 9/20")("Max: !check 4")
+    assert chat.pastes == ["((Ref: Check, 9 or more. Success: Ann 9. Check, 4 or more. Ann, Bob: /roll 20))"]
+
+
+def test_the_first_roll_stands_and_other_dice_between_rounds_are_nobodys_business():
+    chat = event("Max: !defend | Ann 2/20 | Ann 19/20 | Ann 50 | Bob 50 | Max 3/20")
+    assert (chat.hp, chat.findings) == ({"Ann": 4}, [("extra-roll", "Ann")])
+
+
+def test_only_the_host_calls():
+    chat = event("Max: !defend | Ann 12/20 | Ann: !defend | Bob 2/20")
+    assert (len(chat.fights), chat.hp) == (1, {"Ann": 5, "Bob": 4})
+    assert not event("Ann: !check 12", "hosts = ['Max']").fights
+
+
+def test_under_other_rules_only_a_known_host_can_call():
+    assert not Chat("Max: !check 12").fights
+    assert Chat("Max: !check 12", roster="hosts = ['Max']").fights[0].rules == "check"
+
+
+def test_an_npcs_hp_is_never_assumed():
+    assert event("Max: !attack Troll | Ann 20/20").rulings[-1] == "Ann 20: critical. Troll -2, has taken 2."
+
+
+def test_a_declared_fight_ends_when_a_side_is_down():
+    chat = event("Max: !fight Ann vs Troll | Max: !sheet Troll hp=2 | Max: !attack | Ann 20/20")
+    assert chat.winners == ["Ann"]
+
+
+def test_a_roll_can_be_undone():
+    assert event("Max: !defend | Ann 1/20 | Max: !undo | Ann 15/20").hp == {"Ann": 5}
+
+
+def test_an_event_with_nobody_in_it_obeys_its_host():
+    chat = event("Max: !check | Max: !next | Max: !status | Max: !end | Max: !resume | Max: !undo")
+    assert chat.rulings == ["Check, 11 or more. Everyone: /roll 20", "The event is over."]

@@ -1,0 +1,54 @@
+from random import Random
+
+from companion.referee.views import views
+from tests.chat import Chat
+
+
+def board(script, **settings):
+    return Chat(script, "highest", **settings)
+
+
+def test_rolls_are_grouped_by_range_and_by_lulls():
+    chat = board("Ann 50 | Ann 9/333 | Bob 70 | Cid 200/333 | +31 | Ann 99 | Bob 1 | +31 | Dan 5")
+    assert [fight.winners for fight in chat.fights] == [["Bob"], ["Cid"], ["Ann"]]
+
+
+def test_the_first_roll_stands_and_a_repeat_is_marked():
+    chat = board("Ann 50 | Bob 20 | Bob 99")
+    assert chat.pastes[-1] == "((Ref: Highest of 2 on 1-100: Ann wins with 50! Then Bob 20. Repeats not counted: Bob.))"
+    assert chat.findings == [("extra-roll", "Bob")]
+
+
+def test_a_tie_is_rolled_again_among_the_tied_as_often_as_it_takes():
+    chat = board("Ann 80 | Bob 80 | Cid 80 | Dan 10")
+    assert (chat.winners, "Roll again: Ann, Bob, Cid." in chat.pastes[-1]) == ([], True)
+    assert chat("Dan 100 | +60 | Ann 5 | Bob 7 | Cid 7 | Ann 99 | Cid 2 | Bob 1").winners == ["Cid"]
+
+
+def test_lowest_or_nearest_is_said_before_and_holds_for_one_board():
+    chat = board("Max: !board nearest to 50 | Ann 10 | Bob 55 | Cid 90 | +40 | Ann 10 | Bob 55 | Cid 90")
+    assert [fight.winners for fight in chat.fights] == [["Bob"], ["Cid"]]
+    assert "nearest 50" in board("Max: !board nearest").prompt
+
+
+def test_only_a_host_changes_a_board_that_has_begun():
+    assert board("Ann 10 | Bob 55 | Ann: !board lowest").winners == ["Bob"]
+    assert board("Ann 10 | Bob 55 | Max: !board lowest", roster="hosts = ['Max']").winners == ["Ann"]
+
+
+def test_a_host_voids_a_roll():
+    assert board("Ann 10 | Bob 55 | Cid 30 | Max: !void Bob", roster="hosts = ['Max']").winners == ["Cid"]
+
+
+def test_two_hundred_rollers_give_one_line():
+    totals = Random(1).sample(range(1, 1001), 200)
+    names = [f"R{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(200)]
+    chat = board(" | ".join(f"{name} {total}/1000" for name, total in zip(names, totals, strict=True)))
+    assert chat.winners == [names[totals.index(max(totals))]]
+    assert chat.pastes[-1].startswith("((Ref: Highest of 200 on 1-1000:")
+
+
+def test_under_other_rules_a_board_is_shown_and_never_pasted_or_audited():
+    chat = Chat("Ann 5/50 | Bob 9/50 | Cid 2/50")
+    assert (chat.pastes, chat.fights) == ([], [])
+    assert [fighter.name for fighter in views(chat.engine.referee.table)[0].fighters] == ["Bob", "Ann", "Cid"]
