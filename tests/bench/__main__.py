@@ -1,4 +1,4 @@
-"""python -m tests.bench [latency] [scan] [fights]
+"""python -m tests.bench [NAME ...]
 
 Times the real program beside its baselines, in one run.
 """
@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import fights, latency, scan
+from tests.bench import console, endurance, fights, latency, scan
 
-BENCHES = {"latency": latency, "scan": scan, "fights": fights}
+BENCHES = {"latency": latency, "scan": scan, "fights": fights, "console": console, "endurance": endurance}
 
 with TemporaryDirectory() as folder:
     os.environ["ROLLREF_HOME"] = folder

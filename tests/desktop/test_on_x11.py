@@ -203,6 +203,7 @@ def test_an_evening_of_twelve_against_four_with_a_kill_in_the_middle(screen, log
         type_in_console("undo")
         until(lambda: "Taken back" in expect("ruling")["text"])
         expect.process.kill()
+    rolls(["Heroe"], 30)  # the undo took that one back too
     rolls(["Max"] * 10, 60)  # while nobody was watching
     with watching(log, env=screen.env) as expect:
         type_in_console("status")

@@ -13,6 +13,11 @@ def test_rolls_are_grouped_by_range_and_by_lulls():
     assert [fight.winners for fight in chat.fights] == [["Bob"], ["Cid"], ["Ann"]]
 
 
+def test_after_a_short_lull_a_second_roll_begins_the_next_board_and_a_first_is_only_late():
+    chat = board("Ann 50 | Bob 70 | +25 | Cid 80 | +25 | Ann 99 | Bob 1")
+    assert [fight.winners for fight in chat.fights] == [["Cid"], ["Ann"]]
+
+
 def test_the_first_roll_stands_and_a_repeat_is_marked():
     chat = board("Ann 50 | Bob 20 | Bob 99")
     assert chat.pastes[-1] == "((Ref: Highest of 2 on 1-100: Ann wins with 50! Then Bob 20. Repeats not counted: Bob.))"

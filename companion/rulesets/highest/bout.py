@@ -38,6 +38,7 @@ class Options(Figures, frozen=True):
 
 class House(Figures, frozen=True):
     lull: Seconds = 30  # with no roll, after which the next begins a new board
+    repeat_lull: Seconds = 20  # for someone who is on this one
     tie_lull: Seconds = 120
 
 
@@ -80,7 +81,10 @@ class Highest(Board[Roller]):
         return Wait()
 
     def is_open(self, name: str, quiet: float) -> bool:
-        return quiet <= (self.HOUSE.tie_lull if self._rollers.get(key(name)) in self._owing else self.HOUSE.lull)
+        roller, house = self._rollers.get(key(name)), self.HOUSE
+        return quiet <= (
+            house.lull if roller is None else house.tie_lull if roller in self._owing else house.repeat_lull
+        )
 
     def gather(self, roll: Move) -> None:
         if (roller := self._rollers.get(key(roll.by))) is None:
