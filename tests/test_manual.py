@@ -1,9 +1,12 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from companion.cli.profiles import table_of
+from companion.rulesets import RULESETS
 from parsers.games import Games
 from tests.chat import Chat
 from tests.program import run
@@ -19,7 +22,7 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "chat")], ids=lambda page: page.name)
 def test_worked_fights_give_the_rulings_shown(page):
     for block in blocks(page, "chat"):
-        rules = page.stem if page.parent.name == "docs" else "hits"
+        rules = page.stem if page.stem in RULESETS else "hits"
         chat, played = Chat(rules=rules, roster="\n".join(blocks(page, "toml"))), []
         for line in block.splitlines():
             if not line.startswith("((Ref:"):
@@ -48,6 +51,21 @@ def test_the_sheets_shown_are_accepted():
         r"`(\w+[.=][^`]+)`", (ROOT / "docs/statdice.md").read_text("utf-8").split("| kind")[1][:500]
     ):
         assert Chat(f"Ann: !sheet {sheet}", "statdice").prompt.startswith(f"Ann: {re.match('[A-Za-z]+', sheet)[0]} ")
+
+
+def test_the_house_rules_shown_work_and_the_page_lists_every_key(home):
+    page = ROOT / "docs/house-rules.md"
+    (home / "guild.toml").write_text(blocks(page, "toml")[0])
+    chat = Chat("Ann 85 | Bob 20", rules=str(home / "guild.toml"))
+    assert chat.rulings == ["Ann 85 vs Bob 20. Ouch! Bob takes 2, 3/5 left."]
+    keys = [key for rules in RULESETS.values() for key in rules.HOUSE.__struct_fields__]
+    assert [key for key in keys if f"`{key}`" not in page.read_text("utf-8")] == []
+
+
+def test_the_script_makes_each_picture_shown(tmp_path):
+    subprocess.run([sys.executable, ROOT / "packaging/screenshots.py", tmp_path / "made"], check=True, timeout=60)
+    shown = {name for page in PAGES for name in re.findall(r"pictures/(\w+\.png)", page.read_text("utf-8"))}
+    assert {file.name for file in (tmp_path / "made").iterdir()} == shown
 
 
 def test_the_table_of_games_is_the_profiles_own():

@@ -1,12 +1,12 @@
 """Starts and stops the desktop program."""
 
-import hashlib
 import os
 import signal
 import socket
 import sys
 from collections.abc import Callable
 from threading import Thread
+from zlib import crc32
 
 from PIL.ImageQt import ImageQt
 from PySide6.QtCore import QMetaObject, QSocketNotifier, Qt
@@ -26,7 +26,7 @@ from companion.store.settings import Settings
 def run_once(settings: Settings) -> None:
     """As `run`, but a second start only raises the first."""
     app = application()
-    name = f"rollref-{hashlib.sha256(os.fsencode(home().resolve())).hexdigest()[:16]}"
+    name = f"rollref-{crc32(os.fsencode(home().resolve())):x}"
     first = QLocalSocket()
     first.connectToServer(name)
     if first.waitForConnected(500):

@@ -8,7 +8,7 @@ from companion.referee.views import FighterView, FightView
 MOST_ROWS = 20  # fighters, over all the fights shown
 BOARD_ROWS = 6
 GOLD, TEXT, DIM = QColor("#ffd35c"), QColor("#f2f4f8"), QColor("#b4bbc8")
-_TRACK = QColor(255, 255, 255, 36)
+_TRACK, _SHADOW = QColor(255, 255, 255, 36), QColor(0, 0, 0, 200)
 _WELL, _HURT, _LOW = QColor("#237a48"), QColor("#96680f"), QColor("#b3332c")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -21,6 +21,15 @@ def box(painter: QPainter, area: QRectF, colour: QColor, radius: int) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawRoundedRect(area, radius, radius)
+
+
+def _write(painter: QPainter, area: QRect, flags: int, text: str) -> None:
+    """With a shadow, for when a bright game shows through."""
+    ink = painter.pen()
+    painter.setPen(_SHADOW)
+    painter.drawText(area.translated(1, 1), flags, text)
+    painter.setPen(ink)
+    painter.drawText(area, flags, text)
 
 
 class Panel:
@@ -78,11 +87,11 @@ class Panel:
             box(painter, QRectF(bar.x(), bar.y(), bar.width() * share, bar.height()), health_colour(share), 4)
         painter.setFont(self._font(self._small, bold=True))
         painter.setPen(DIM if fighter.out else TEXT)
-        label = "  ".join([fighter.health, ", ".join(["out"] if fighter.out else fighter.effects)]).strip()
+        label = " · ".join(filter(None, [fighter.health, ", ".join(["out"] if fighter.out else fighter.effects)]))
         self._elided(painter, bar.adjusted(self._gap + 2, 0, -4, 0), label)
 
     def _elided(self, painter: QPainter, area: QRect, text: str) -> None:
-        painter.drawText(area, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width()))
+        _write(painter, area, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width()))
 
     def _text(self, text: str, colour: QColor, size: int, bold: bool = False) -> None:
         if not text:
@@ -93,7 +102,7 @@ class Panel:
         if self._painter:
             self._painter.setFont(font)
             self._painter.setPen(colour)
-            self._painter.drawText(QRect(self._left, self._y, self._width, height), wrap, text)
+            _write(self._painter, QRect(self._left, self._y, self._width, height), wrap, text)
         self._y += height + self._gap
 
     def _font(self, size: int, bold: bool) -> QFont:

@@ -4,8 +4,8 @@ A place is a cue: a roll or a command, known by its time and its content. So it 
 or trimmed, and needs no line count.
 """
 
+import os
 import re
-import secrets
 from collections import OrderedDict, deque
 from collections.abc import Iterator
 from zlib import crc32
@@ -65,12 +65,14 @@ class Docket:
 
     def number(self) -> None:
         """A new order is in hand."""
-        self.latest = secrets.token_hex(8)
+        self.latest = os.urandom(8).hex()
 
     def file(self, order: Order, top: bytes) -> None:
         cue, verb, args = self._cue or self._top_cue(top), order.command.verb, order.command.args
         after = max(0, order.line - self._at.line), order.at - self._at.at
-        filed = self.placed[self.latest] = Filed(self.latest, cue, *after, order.who, verb, args, order.scope)
+        filed = self.placed[self.latest] = Filed(
+            self.latest, cue, *after, order.who, verb, args, order.scope, order.rules
+        )
         self._journal.put(filed)
 
     def _content(self, event: Event) -> str:
@@ -87,4 +89,6 @@ class Docket:
     def _call(self, cue: str) -> None:
         for filed in self._waiting.pop(cue, ()):
             place = self._at.line + filed.lines, self._at.time, self._at.at + filed.seconds
-            self._due.append((filed, Order(*place, filed.who, Command(filed.verb, filed.args), filed.scope)))
+            self._due.append(
+                (filed, Order(*place, filed.who, Command(filed.verb, filed.args), filed.scope, filed.rules))
+            )

@@ -62,6 +62,8 @@ class Engine:
             reader.pass_over(piece.data, piece.written)
             return []
         reader.all_chat = self.referee.wants_all_chat if self.referee else self.terms.reads_chat
+        if self.referee:
+            self.referee.forget()
         return self._judge(reader, reader.read(piece.data, piece.written))
 
     def audit(self, logs: Iterable[Path]) -> None:
@@ -87,7 +89,9 @@ class Engine:
         assert self.referee
         line, time, at = self.reader.end()
         who = who or self.referee.table.owner or UNNAMED_HOST
-        order = Order(self.transcript.run_on(line), time, at + idle * bool(time), who, command, scope)
+        order = Order(
+            self.transcript.run_on(line), time, at + idle * bool(time), who, command, scope, self.terms.rules or ""
+        )
         self.docket.number()
         said = self._take(order)
         if not any(isinstance(notice, Refused) for notice in said):

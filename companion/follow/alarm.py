@@ -11,6 +11,7 @@ from watchdog.observers import Observer
 
 QUICK = 0.005  # seconds between reads during a fight, where notifications cannot be relied on
 SLOW = 0.1
+SLOWEST = 0.25  # with no fight, where they can
 
 
 class Alarm(FileSystemEventHandler):
@@ -46,7 +47,7 @@ class Alarm(FileSystemEventHandler):
         self._rung.set()
 
     def wait(self, fighting: bool) -> None:
-        self._rung.wait(QUICK if fighting and not self._notified else SLOW)
+        self._rung.wait((SLOW if fighting else SLOWEST) if self._notified else QUICK if fighting else SLOW)
         self._rung.clear()
 
     def close(self) -> None:

@@ -52,7 +52,7 @@ def welcome(roll: Roll, voice: Voice) -> list[Seat]:
 
 
 def _hosted(event: Event, verb: str, table: Table) -> Fight | None:
-    calling = (f for f in table.within_reach(event) if verb in f.rules.CALLS and not f.bout.over)
+    calling = (f for f in table.within_reach(event, running=True) if verb in f.rules.CALLS)
     return next(
         (fight for fight in calling if table.is_host(event, fight) or not (fight.host or table.people.hosts)), None
     )
@@ -63,8 +63,9 @@ def _begun(event: Event, verb: str, table: Table) -> Fight | None:
     rulesets, person = table.terms.rulesets.values(), key(event.who)
     if table.running_seat(event.who) or (table.people.hosts and not table.is_host(event)):
         return None
-    rules = table.selected if table.selected and verb in table.selected.CALLS else None
-    if not rules and (table.is_host(event) or person == key(table.owner or "")) and table.selected:
+    selected = table.selected_for(event)
+    rules = selected if selected and verb in selected.CALLS else None
+    if not rules and (table.is_host(event) or person == key(table.owner or "")) and selected:
         rules = next(
             (r for r in rulesets if verb in r.CALLS and not any(verb in other.VERBS for other in rulesets)), None
         )

@@ -23,6 +23,7 @@ class Order(Event):
 
     command: Command
     scope: str = ""  # the tag of the fight that is meant
+    rules: str = ""  # that were selected when it was given
 
 
 def split_with(args: str) -> tuple[str, str]:

@@ -20,7 +20,7 @@ _AND = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+and\s+")
 def fight(event: Event, args: str, voice: Voice) -> None:
     table, people, person = voice.table, voice.table.people, key(event.who)
     listed, stated = figures.pairs(args)
-    rules, listed = ruleset(listed, table)
+    rules, listed = ruleset(event, listed, table)
     typed = [[name for name in _AND.split(side) if name] for side in _VERSUS.split(listed)]
     if len(typed) < 2 or not all(typed):
         raise Misworded
@@ -51,16 +51,16 @@ def fight(event: Event, args: str, voice: Voice) -> None:
     voice.reply(new, event.line, [*said, voice.word(new, "begins", sides=new.title)])
 
 
-def ruleset(listed: str, table: Table) -> tuple[type[Bout[Any]], str]:
+def ruleset(event: Event, listed: str, table: Table) -> tuple[type[Bout[Any]], str]:
     terms = table.terms
     first, _, rest = listed.partition(" ")
     if first.lower() in terms.rulesets and not _VERSUS.match(f" {rest}"):
         return terms.rulesets[first.lower()], rest
     if first.islower() and not _VERSUS.match(f" {rest}") and (near := names.nearest(first, terms.rulesets, 0.75)):
         raise Refusal("did_you_mean", name=first, near=near)
-    if terms.rules is None:
+    if (selected := table.selected_for(event)) is None:
         raise Refusal("which_rules", names=", ".join(terms.rulesets)) if _VERSUS.search(listed) else Misworded
-    return terms.rulesets[terms.rules], listed
+    return selected, listed
 
 
 def _must_go(event: Event, seat: Seat, table: Table) -> bool:

@@ -19,6 +19,7 @@ from companion.referee.terms import Terms
 from companion.referee.voice import Voice
 from parsers.events import MARK, Chat, Event, Forgery, Game, Owner, Roll
 
+MOST_FINDINGS = 10_000  # that a live referee keeps
 _FOR_ANYONE = {
     "fight": entering.fight,
     "sheet": sheets.state,
@@ -72,6 +73,11 @@ class Referee:
             self.table.owner = event.who
         notices, self._voice.notices = self._voice.notices, []
         return notices
+
+    def forget(self) -> None:
+        if self.table.forget() or len(self._voice.findings) > 2 * MOST_FINDINGS:
+            kept = [(f, finding) for f, finding in self._voice.findings if f is None or f.number in self.table.fights]
+            self._voice.findings = kept[-MOST_FINDINGS:]
 
     def rivals(self) -> list[str]:
         rules = self.table.selected

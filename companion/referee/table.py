@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
 from math import inf
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -100,20 +101,37 @@ class Table:
         person = key(event.who)
         return isinstance(event, Order) or person in self.people.hosts or bool(fight and fight.host == person)
 
+    def selected_for(self, event: Event) -> type[Bout[Any]] | None:
+        return self.terms.rulesets.get(event.rules, self.selected) if isinstance(event, Order) else self.selected
+
     def is_owners(self, fight: Fight) -> bool:
         if self.owner is None or isinstance(fight.bout, Board):
             return True
         owner = key(self.owner)
         return owner == fight.host or owner in self.people.hosts or bool(self.plays_in(owner, fight))
 
-    def within_reach(self, event: Event) -> list[Fight]:
+    def within_reach(self, event: Event, running: bool = False) -> list[Fight]:
         """The fights that the speaker is in or hosts, the most recently active first."""
         if isinstance(event, Order) and event.scope:
-            return [fight for fight in [self.find(event.scope)] if fight]
-        recent = {fight.number: fight for fight in islice(reversed(self.fights.values()), REACHABLE)} | self.open
-        own = {seat.fight for seat in self.seats(key(event.who))}
-        reached = [fight for fight in recent.values() if fight in own or self.is_host(event, fight)]
-        return sorted(reached, key=lambda fight: -fight.last_line)
+            return [fight for fight in [self.find(event.scope)] if fight and not (running and fight.bout.over)]
+        recent = {*self.open.values(), *islice(reversed(self.fights.values()), 0 if running else REACHABLE)}
+        if not self.is_host(event):
+            person = key(event.who)
+            own = {seat.fight for seat in self.seats(person)}
+            recent = {fight for fight in recent if fight.host == person or fight in own}
+        return sorted(recent, key=attrgetter("last_line", "number"), reverse=True)
+
+    def forget(self) -> bool:
+        """A live referee lets go of the fights that no host can reach. False if there are too few to bother with."""
+        if len(self.fights) < len(self.open) + 2 * REACHABLE:
+            return False
+        for number in [*self.fights][:-REACHABLE]:
+            if number not in self.open:
+                del self.fights[number]
+        for character, seats in self._seats.items():  # the latest under each ruleset has what carries over
+            latest = {seat.fight.rules: seat for seat in seats}.values()
+            self._seats[character] = [seat for seat in seats if seat.fight.number in self.fights or seat in latest]
+        return True
 
     def find(self, tag: str) -> Fight | None:
         return next((fight for fight in chain(self.boards, reversed(self.fights.values())) if fight.tag == tag), None)

@@ -42,7 +42,7 @@ def _draw(event: Event, args: str, voice: Voice) -> None:
     if table.people.hosts and not table.is_host(event):
         raise Refusal("hosts_only")
     listed, stated = figures.pairs(args)
-    rules, listed = entering.ruleset(listed, table)
+    rules, listed = entering.ruleset(event, listed, table)
     entrants = [table.people.resolve(name) for name in listed.split(",") if name.strip()]
     if len(set(map(key, entrants))) < len(entrants):
         raise Refusal("named_twice")

@@ -44,7 +44,8 @@ def timings(log, fights, rulings):
         return statistics.median(taken), max(taken)
 
     def click_a_fight(number):
-        spot = page.list.visualItemRect(page.list.topLevelItem(number % 2)).center()
+        spot = page.list.visualItemRect(page.list.topLevelItem(page.list.chosen() == [1])).center()
+        spot.setX(20)
         QTest.mouseClick(page.list.viewport(), Qt.MouseButton.LeftButton, pos=spot)
 
     write(log, *(f"Max says: !fight {one} vs {other}" for one, other in PAIRS[:fights]))
@@ -55,6 +56,8 @@ def timings(log, fights, rulings):
     session.start()
     console.show()
     until(lambda: len(page.stream.told.rows) >= rulings and len(session.fights) >= fights)
+
+    page.list.scrollToTop()
 
     def rows():
         return len(page.stream.told.rows)
@@ -77,6 +80,6 @@ def main(folder):
     baseline, full = timings(folder / "few.log", 2, 20), timings(folder / "many.log", FIGHTS, RULINGS)
     for name, (median, worst) in full.items():
         print(
-            f"{name:<18} median {median:5.1f} ms   worst {worst:5.1f} ms   {median / baseline[name][0]:.1f}x with 2 fights"
+            f"{name:<18} median {median:5.1f} ms   worst {worst:5.1f} ms   {median / baseline[name][0]:.1f}x 2 fights"
         )
     app.shutdown()

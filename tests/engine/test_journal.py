@@ -174,3 +174,12 @@ def test_a_broken_export_is_named(tmp_path, text):
     (tmp_path / "actions.json").write_text(text)
     with pytest.raises(BadInput, match=r"actions\.json: "):
         journal.imported(tmp_path / "actions.json")
+
+
+def test_a_live_referee_forgets_old_fights_and_not_what_they_earned(monkeypatch):
+    monkeypatch.setattr("companion.referee.table.REACHABLE", 2)
+    chat = Chat("Max: !adventure | Max: !fight Ann vs Bob | Ann 95 | Bob 20 | Max: !end")
+    for _ in range(10):
+        chat("Max: !fight Cid vs Dan | Max: !end")
+    assert len(chat.fights) <= 4
+    assert chat("Max: !fight Ann vs Bob").hp["Bob"] == 1

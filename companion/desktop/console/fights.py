@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QPushButton, QSplitter, QWidget
 
 from companion.desktop.console.fight import FightPanel
 from companion.desktop.console.start import StartDialog
@@ -23,8 +23,10 @@ class FightsPage(QWidget):
         self._newest_wanted = False
         self.problem, self.next_roll = Banner(), Banner()
         self.list = Rows("Fight", "Waiting for", "Since")
-        for place, width in enumerate([170, 140, 50]):
-            self.list.setColumnWidth(place, width)
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
+        self.list.setColumnWidth(2, self.fontMetrics().horizontalAdvance("  Since  "))
         self.list.itemSelectionChanged.connect(self._show_chosen)
         self.panel, self.stream = FightPanel(session, self.order), StreamView(session)
         self.typed = having(QLineEdit(), placeholderText="Or type any chat command here (Ctrl+L)", maxLength=1000)

@@ -90,7 +90,7 @@ class SheetsPage(QWidget):
         rules, typed, player = self._rules.NAME, self.name.text().strip(), self.player.text().strip()
         try:
             name = names.checked(typed)
-            changes = {"player": names.checked(player) if player else None, rules: msgspec.to_builtins(sheet)}
+            changes = {"player": names.checked(player) if player else None, rules: self._as_table(sheet)}
         except Refusal as refusal:
             self.verdict.tell(self._reason(refusal) if typed else "Give the character a name.")
             return
@@ -99,6 +99,16 @@ class SheetsPage(QWidget):
         if self._write(lambda: roster.save(self._file, name, changes)):
             self.characters.choose(next((n for n in self._session.terms.roster.characters if key(n) == key(name)), ""))
             self.verdict.tell(f"Saved in {self._file.name}. It counts from their next fight.", "good")
+
+    def _as_table(self, sheet: Figures) -> dict[str, Any]:
+        """A figure that house rules have changed is written even where it is the ruleset's own."""
+        usual = {
+            name: getattr(sheet, name)
+            for name in msgspec.to_builtins(self._rules.usual_sheet())
+            if hasattr(sheet, name)
+        }
+        table: dict[str, Any] = msgspec.to_builtins(usual) | msgspec.to_builtins(sheet)
+        return table
 
     def take_in(self, file: Path) -> None:
         terms = self._session.terms
@@ -149,13 +159,13 @@ class SheetsPage(QWidget):
         stated = self._session.look(lambda r: r.table.people.stated.get(key(name), {}).get(rules.NAME))
         sheet = stated or (character and character.sheets.get(rules.NAME))
         self.form.build(rules.SHEET)
-        self.form.display(msgspec.to_builtins(sheet or {}))
+        self.form.display(self._as_table(sheet or rules.usual_sheet()))
         self.level_up.setVisible(bool(rules.LASTING))
 
     def _check(self) -> Figures | None:
         """A sheet that breaks a limit can still be saved, as a boss's must be."""
         try:
-            sheet = figures.read(self._rules.SHEET, self.form.stated())
+            sheet = figures.read(self._rules.SHEET, self.form.stated(), self._rules.usual_sheet())
         except Refusal as refusal:
             self.verdict.tell(self._reason(refusal))
             return None

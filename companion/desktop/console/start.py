@@ -39,7 +39,7 @@ class StartDialog(QDialog):
         self.roller = choice(about, owner, editable=True)
         self.options, self.odds = Form(), Text()
         npcs = QFormLayout()
-        npcs.addRow("Add NP&Cs", row(self.npc, button("Add", self.add_npcs)))
+        npcs.addRow("Add NPCs", row(self.npc, button("Add", self.add_npcs)))
         npcs.addRow("NPCs are &rolled by", self.roller)
         sides = [button(f"Side &{side}", partial(self.put_on, side)) for side in (1, 2, 3)]
         picking = column(self.people, row(*sides, button("Leave &out", partial(self.put_on, 0))), npcs)

@@ -65,12 +65,13 @@ class Check(Bout[Guest]):
 
     def settle(self) -> None:
         """An event that was not declared with sides goes on until its host ends it."""
-        if self.setup.entrants and not self._owing():
+        owing = self._owing()
+        if self.setup.entrants and not owing:
             self.decide()
         if self.draft.sentences and self.move.verb in ("roll", "skip"):
             ending = self.draft.sentences[-1:] * self.over
-            self.draft.summary = list if self._owing() else partial(list, self._summary() + ending)
-            self.draft.restates, self.summed_up = self.summed_up, not self._owing()
+            self.draft.summary = list if owing else partial(self._summary, ending)
+            self.draft.restates, self.summed_up = self.summed_up, not owing
 
     def skip(self, fighters: list[Guest]) -> None:
         self.skipped.update(fighters)
@@ -96,7 +97,7 @@ class Check(Bout[Guest]):
             hurt.hurt(damage, guest)
             self.say("takes", name=hurt.name, damage=damage, health=hurt.health)
 
-    def _summary(self) -> list[str]:
+    def _summary(self, ending: list[str]) -> list[str]:
         said = [self._heading()]
         for band in get_args(Band):
             if names := [f"{guest.name} {shown}" for guest, (got, shown) in self.answers.items() if got == band]:
@@ -104,7 +105,7 @@ class Check(Bout[Guest]):
         hurt = [guest for guest, (band, _) in self.answers.items() if self.call == "defend" and self.HOUSE.cost(band)]
         if health := ", ".join(f"{guest.name} {guest.health}" for guest in ([self.foe] if self.foe else hurt)):
             said.append(self.word("left", health=health))
-        return said
+        return said + ending
 
     def _heading(self) -> str:
         return self.word(f"called_{self.call}", needed=self.needed, name=self.foe.name if self.foe else "")
@@ -121,7 +122,7 @@ class Check(Bout[Guest]):
     def on_call(self, verb: str, args: str) -> None:
         typed, needed = self._read(args)
         foe = self._foe(typed) if verb == "attack" else None
-        unsaid = self._summary() if self.answers and not self.summed_up else []
+        unsaid = self._summary([]) if self.answers and not self.summed_up else []
         self.round += bool(self.call)
         self.call, self.needed, self.foe, self.summed_up = verb, needed, foe, False
         self.answers, self.skipped = {}, set()
