@@ -40,6 +40,7 @@ class AddonForm(Struct, forbid_unknown_fields=True):
     real: str  # the game made the roll just above, of `who`, `value`, `low` and `high`
     typed: str  # `who` typed it
     padding: str  # from the very start of the line, in ASCII, for Python's `re`
+    state_literals: list[str] = []  # in the owner and paused lines alone: they make a long log quicker to start on
 
 
 class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):

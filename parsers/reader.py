@@ -1,12 +1,13 @@
 """One log's bytes in, its events out. The same code serves a live line and a huge file."""
 
 import codecs
-import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from datetime import date
+from itertools import starmap
 from pathlib import Path
+from string import ascii_letters
 from typing import Protocol
 
 import regex
@@ -18,6 +19,7 @@ from parsers.detect import HEAD, detect
 from parsers.errors import BadInput
 from parsers.events import MARK, Event
 from parsers.games import Games
+from parsers.literals import Literals
 from parsers.parser import Parser
 from parsers.profile import Profile
 from parsers.recode import Recoder
@@ -48,8 +50,12 @@ class Reader:
         self.top = b""  # the first bytes of the file
         self._head = b""
         self._given: deque[tuple[int, bytes]] = deque(maxlen=32)
-        self._scanner = Scanner([])
+        self._scanner = Scanner()
+        self._wanted: list[Literals] = []
+        self._of_the_owner: list[Literals] = []
+        self._padding: Padding | None = None
         self._recoder: Recoder | None = None
+        self._encoding = "utf-8"
 
     @property
     def skipped_lines(self) -> int:
@@ -62,21 +68,15 @@ class Reader:
         return f"{self.log}: skipped {count} line{'s' * (count > 1)} of over {LONGEST_LINE // 1024} KiB." * bool(count)
 
     def read(self, data: bytes, written: date) -> Iterator[Event]:
-        self.top += data[: TOP - len(self.top)]
-        if self._recoder is None:
-            data, self._head = self._head + data, (self._head + data)[-HEAD:]
-            if not self._recognise(data[: max(map(data.rfind, (b"\n", b"\r", b"<BR>"))) + 1], data):
-                return iter(())
-        assert self._recoder and self.parser
-        self.parser.clock.written = written
-        return self._events(self._recoder.recode(data))
+        data = self._admit(data, written)
+        return self._events(data, self._wanted, self._padding) if self.parser else iter(())
 
     def finish(self, written: date) -> Iterator[Event]:
         """The last line of a finished file counts without its line end."""
         if self._recoder is None and self._recognise(head := self._head, head):
             yield from self.read(head, written)
         if self._recoder:
-            yield from self._events(self._recoder.rest() + b"\n")
+            yield from self._events(self._recoder.rest() + b"\n", self._wanted, self._padding)
         yield from self._held()
 
     def abandon(self, written: date) -> Iterator[Event]:
@@ -86,7 +86,10 @@ class Reader:
     def pass_over(self, data: bytes, written: date) -> None:
         """Lines that only show the game and the owner, and are counted."""
         self.all_chat = False
-        deque(self.read(data, written), maxlen=0)
+        data = self._admit(data, written)
+        if self.parser:
+            padding = self._padding if self.parser.needs_every_line else None
+            deque(self._events(data, self._of_the_owner, padding), maxlen=0)
 
     @property
     def line(self) -> int:
@@ -96,7 +99,7 @@ class Reader:
         """The latest event, as it is written in the log."""
         assert self.parser
         most = 1 + any(form.second_line for form in self.parser.profile.roll)
-        return "\n".join([_text(line).rstrip() for given, line in self._given if given >= number][:most])
+        return "\n".join([self._text(line).rstrip() for given, line in self._given if given >= number][:most])
 
     def recent(self, count: int) -> list[Event]:
         """All that the last lines hold, wanted or not. Reading them again changes nothing."""
@@ -106,7 +109,7 @@ class Reader:
             Parser(self.parser.profile, copy(self.parser.clock), self.parser.owner),
             self._scanner.last(count),
         )
-        events = (parser.parse(number, _text(line)) for number, line in enumerate(lines, self.line - len(lines) + 1))
+        events = starmap(parser.parse, enumerate(map(self._text, lines), self.line - len(lines) + 1))
         return [event for event in events if event]
 
     def end(self) -> tuple[int, str | None, float]:
@@ -118,20 +121,34 @@ class Reader:
     def speakers(self) -> Iterator[str]:
         """Who spoke just before the latest event, in lines that the scan passed over."""
         assert self.parser
-        return filter(None, map(self.parser.speaker, map(_text, self._scanner.look_back())))
+        return filter(None, map(self.parser.speaker, map(self._text, self._scanner.look_back())))
 
     def _held(self) -> Iterator[Event]:
         return iter(self.parser.rest() if self.parser else ())
 
-    def _events(self, data: bytes) -> Iterator[Event]:
+    def _admit(self, data: bytes, written: date) -> bytes:
+        """What there is to scan: nothing, until the log shows its game."""
+        self.top += data[: TOP - len(self.top)]
+        if self._recoder is None:
+            data, self._head = self._head + data, (self._head + data)[-HEAD:]
+            if not self._recognise(data[: max(map(data.rfind, (b"\n", b"\r", b"<BR>"))) + 1], data):
+                return b""
+        assert self._recoder and self.parser
+        self.parser.clock.written = written
+        return self._recoder.recode(data)
+
+    def _text(self, line: bytes) -> str:
+        return line.decode(self._encoding, "replace").lstrip("\ufeff")
+
+    def _events(self, data: bytes, wanted: Sequence[Literals], padding: Padding | None) -> Iterator[Event]:
         scanner, parser = self._scanner, self.parser
         assert parser
         scanner.every_line = self.all_chat or parser.needs_every_line
-        for given in scanner.feed(data):
+        for given in scanner.feed(data, wanted, padding):
             self._given.append(given)
             number, line = given
             try:
-                yield from parser.take(number, _text(line))
+                yield from parser.take(number, self._text(line))
             except TimeoutError:
                 self.puzzle = (
                     f"{parser.profile.file}: a pattern is too slow on line {number} of {self.log}. Simplify it."
@@ -162,12 +179,20 @@ class Reader:
         self.parser = Parser(heard, Clock(date.today()), named["who"] if named else reading.owner)
         if earlier and earlier.profile.name == profile.name:
             self.parser.go_on_from(earlier, keep_owner=not named)
-        literals = [*(form.literal for form in profile.roll), *profile.ask_literals, profile.owner.literal]
-        cue = re.compile(re.escape(reading.prefix.encode()) + b"[A-Za-z]") if reading.prefix else None
-        padding = Padding(profile.addon.literal.encode(), profile.addon.padding.encode()) if profile.addon else None
-        self._scanner = Scanner((text.encode() for text in [*literals, MARK * bool(cue)] if text), cue, padding)
         self._recoder, self._head, self._earlier = Recoder(profile, encoding, head), b"", None
+        self._encoding = self._recoder.encoding
+        self._look_for(profile, self._encoding)
         return True
+
+    def _look_for(self, profile: Profile, encoding: str) -> None:
+        owner = [profile.owner.literal]
+        self._wanted = [Literals([*(form.literal for form in profile.roll), *profile.ask_literals, *owner], encoding)]
+        if prefix := self._reading.prefix:  # apart from the rolls, since so many short literals would slow their search
+            self._wanted.append(Literals([MARK, *(prefix + letter for letter in ascii_letters)], encoding))
+        if addon := profile.addon:
+            self._padding = Padding(addon.literal, addon.padding, encoding)
+            owner += addon.state_literals or [addon.literal]
+        self._of_the_owner = [Literals(owner, encoding)]
 
     def _objection(self, profile: Profile | None) -> str:
         given = self._reading.given
@@ -199,7 +224,3 @@ def read_all(pieces: Iterable[Bytes], reader: Reader) -> Iterator[Iterator[Event
         reader.insist()
     yield reader.finish(written)
     reader.insist()
-
-
-def _text(line: bytes) -> str:
-    return line.decode("utf-8", "replace").lstrip("\ufeff")

@@ -1,14 +1,17 @@
-"""Brings any log to what the scanner expects: UTF-8, with a line feed after each message."""
+"""Brings any log to what the scanner expects: ASCII as itself, and a line feed after each message."""
 
 import codecs
 import re
 
 from parsers.profile import Profile
 
+_SCANNED_AS_IS = ("utf-8", "cp1251", "cp1252", "cp932")  # decoding a whole log takes longer than all the rest
+
 
 class Recoder:
     def __init__(self, profile: Profile, encoding: str, head: bytes) -> None:
-        self._decoder = None if encoding == "utf-8" else codecs.getincrementaldecoder(encoding)("replace")
+        self.encoding = encoding if encoding in _SCANNED_AS_IS else "utf-8"  # of what comes out
+        self._decoder = None if encoding == self.encoding else codecs.getincrementaldecoder(encoding)("replace")
         only_returns = b"\r" in head[:-2] and b"\n" not in head
         self._break = profile.line_break.encode() or b"\r" * only_returns
         self._breaks = re.compile(re.escape(self._break), re.IGNORECASE)

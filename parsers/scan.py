@@ -1,9 +1,11 @@
 """Finds the few lines worth parsing, in a log that arrives in pieces of any size."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from stringzilla import Str
+
+from parsers.literals import Literals
 
 LONGEST_LINE = 64 * 1024
 LOOK_BACK = 64 * 1024
@@ -14,9 +16,10 @@ _STRUCK_LINES = re.compile(b"(?:\0\n)++")
 class Padding:
     """Lines that an addon writes only to fill the game's buffer. The literal is in its other lines too."""
 
-    def __init__(self, literal: bytes, line: bytes) -> None:
-        self.literal = literal
-        self._runs = re.compile(rb"\n((?:(?:%b)\r?\n)++)" % line)
+    def __init__(self, literal: str, line: str, encoding: str) -> None:
+        self.literal = literal.encode(encoding, "replace")
+        self.other_lines = Literals([literal], encoding)
+        self._runs = re.compile(rb"\n((?:(?:%b)\r?\n)++)" % line.encode())
 
     def strike(self, block: bytes) -> bytes:
         """Lines keep their numbers."""
@@ -24,19 +27,11 @@ class Padding:
 
 
 class Scanner:
-    """Gives the lines that hold one of the literals or match the cue, or all lines while `every_line` is set.
+    """Gives the lines that hold a wanted literal, or all lines while `every_line` is set."""
 
-    It never gives padding.
-    """
-
-    def __init__(
-        self, literals: Iterable[bytes], cue: re.Pattern[bytes] | None = None, padding: Padding | None = None
-    ) -> None:
+    def __init__(self) -> None:
         self.every_line = False
         self.skipped = 0  # lines that were too long
-        self._literals = set(literals)
-        self._cue = cue
-        self._padding = padding
         self.line = 0
         self._rest = b"\n"  # a block starts with the previous line's end, so a literal can ask for a line's start
         self._behind = b""
@@ -44,17 +39,17 @@ class Scanner:
         self._start = 0
         self._looked_back = 0
 
-    def feed(self, data: bytes) -> Iterator[tuple[int, bytes]]:
-        block, literals = self._rest + data, self._literals
-        if self._padding and self._padding.literal in Str(block):
-            block, literals = self._padding.strike(block), literals | {self._padding.literal}
+    def feed(self, data: bytes, wanted: Sequence[Literals], padding: Padding | None) -> Iterator[tuple[int, bytes]]:
+        block = self._rest + data
+        if padding and padding.literal in Str(block):
+            block, wanted = padding.strike(block), [*wanted, padding.other_lines]
         self._block = block
         end = block.rfind(b"\n") + 1
         self._rest = block[end - 1 : end + LONGEST_LINE + 1]
         fast = Str(block)
         if end > LONGEST_LINE:
             self._count_long_lines(block, end)
-        hits = iter(self._hits(block, fast, end, literals))
+        hits = iter(sorted([hit for literals in wanted for hit in literals.ends(block, end)]))
         hit, position = 0, 1
         while position < end:
             start = position
@@ -103,12 +98,5 @@ class Scanner:
             position = block.index(b"\n", position + 1) if reach < 0 else reach
 
     def _before(self, position: int) -> bytes:
-        return (self._behind + self._block[max(1, position - LOOK_BACK) : position])[-LOOK_BACK:]
-
-    def _hits(self, block: bytes, fast: Str, end: int, literals: set[bytes]) -> list[int]:
-        hits = [found.start() for found in self._cue.finditer(block, 0, end)] if self._cue else []
-        for literal in literals:
-            position = -1
-            while (position := fast.find(literal, position + 1)) >= 0:
-                hits.append(position + len(literal) - 1)
-        return sorted(hits)
+        near = self._block[max(1, position - LOOK_BACK) : position]
+        return near if len(near) == LOOK_BACK else (self._behind + near)[-LOOK_BACK:]

@@ -43,7 +43,7 @@ class Live:
         self.lock = RLock()
         self._key = str(engine.log.absolute())
         self._place = engine.journal.all(Place).get(self._key)
-        self._tail = Tail(engine.log, self._place.since if self._place else None)
+        self._tail = Tail(engine.log, self._place.since if self._place else None, from_start)
         self._from_start = from_start
         self._alarm = Alarm(self._tail.folder, poll)
         self._front: Front | None = None  # once it has caught up

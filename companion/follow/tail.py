@@ -19,6 +19,7 @@ LOOK_ROUND_EVERY = 0.5  # seconds
 REWRITE_TAKES = 0.25  # seconds; a file that stays short for longer has really been cut
 RECENT = 8  # tracks that a renamed or copied file may belong to
 MOST_OLD_FILES = 200
+BACKLOG = 32_000_000  # bytes at the end of a file that a start goes back over
 MOST_MISSED = 10  # files written while rollref was not running
 _LOG_ENDINGS = (".txt", ".log", ".html", ".htm", ".weechatlog")
 
@@ -39,11 +40,15 @@ class Entry(NamedTuple):
 class Tail:
     """Follows a file, or else each log in a folder, or each that fits a name with * or ? in it."""
 
-    def __init__(self, target: Path, since: float | None = None) -> None:
-        """Files that were written `since` then are read too, and not only the newest."""
+    def __init__(self, target: Path, since: float | None = None, from_start: bool = False) -> None:
+        """Files that were written `since` then are read too, and not only the newest.
+
+        Unless `from_start`, what lies before the backlog of a file that is there already comes as old pieces.
+        """
         self.target = target
         self.written = 0.0  # when what has been read was written
         self._since = since
+        self._starting = not from_start
         self.many = target.is_dir() or (not target.exists() and any(mark in target.name for mark in "*?"))
         self.folder = target if target.is_dir() else target.parent
         self.current: Path | None = None if self.many else target
@@ -61,7 +66,8 @@ class Tail:
             with suppress(OSError), open_log(self.current) as file:
                 went_on = yield from self._drain(file, self.current, self._tracks[self.current])
         if not went_on or look_round or time.monotonic() - self._looked > LOOK_ROUND_EVERY:
-            while not (yield from self._look_round()):
+            starting, self._starting = self._starting, False
+            while not (yield from self._look_round(starting)):
                 pass
             self._looked = time.monotonic()
         if not went_on:
@@ -116,7 +122,7 @@ class Tail:
         ours = name.endswith(_LOG_ENDINGS) if target == self.folder else fnmatch(name, target.name.lower())
         return ours or entry.inode() in self._inodes
 
-    def _look_round(self) -> Generator[Piece, None, bool]:
+    def _look_round(self, starting: bool) -> Generator[Piece, None, bool]:
         """Read the files that have changed. False if the folder changed meanwhile, so that the order is in doubt."""
         entries = self._list()
         if self._seen is None:
@@ -137,6 +143,8 @@ class Tail:
                         continue
                     if layout != self._layout():
                         return False
+                    if starting and entry.size - offset > BACKLOG:
+                        offset = max(offset, line_start(file, entry.size - BACKLOG))
                     track = Track(next(self._numbers), file, offset)
                     yield from self._ended(entry.path)
                 if track:

@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+from companion.follow.tail import BACKLOG, Tail
 from tests.program import append, watching
 
 DUEL = ("Ann rolls 50 (1-100)", "Bob rolls 20 (1-100)")
@@ -119,3 +120,27 @@ def test_room_set_aside_in_nuls_is_read_once_it_is_written(log):
         game.seek(end)
         game.write(b"11/14 20:00:00.000  Bob rolls 20 (1-100)\r\n")
         assert expect("ruling")["line"] == 2
+
+
+def test_a_start_referees_only_the_backlog_and_counts_every_line(log):
+    chat = b"11/14 20:00:00.000  Cy says: " + b"la " * 300 + b"\r\n"
+    lines = BACKLOG // len(chat) + 1
+    append(log, *DUEL)
+    with log.open("ab") as game:
+        game.write(chat * lines)
+    append(log, *DUEL)
+    with watching(log, "--headless", "--from-start") as expect:
+        assert [expect("ruling")["line"] for _ in range(2)] == [2, lines + 4]
+    with watching(log, "--headless") as expect:
+        append(log, *DUEL)
+        ruling = expect("ruling")
+    assert (ruling["line"], "1/3 left" in ruling["text"]) == (lines + 6, True)
+
+
+def test_the_backlog_begins_at_a_line_s_start_and_only_at_a_start(log, monkeypatch):
+    monkeypatch.setattr("companion.follow.tail.BACKLOG", 8)
+    log.write_bytes(b"one\ntwo\nthree\nfour\n")
+    tail = Tail(log)
+    assert [(piece.data, piece.old) for piece in tail.read()] == [(b"one\ntwo\n", True), (b"three\nfour\n", False)]
+    log.write_bytes(b"a new log\nof two lines\n")
+    assert [(piece.data, piece.old) for piece in tail.read() if piece.data] == [(log.read_bytes(), False)]

@@ -97,3 +97,18 @@ def test_memory_stays_flat_over_a_huge_line():
     assert peak < 30 * LONGEST_LINE
     assert [e.line for e in reader.read(b"\n" + LOG.encode(), WRITTEN) if isinstance(e, Roll)] == [7, 9]
     assert reader.skipped_lines == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("chat", "owner"),
+    [
+        ("11/14 20:00:00.000  Bob says: olé\n", "11/14 20:00:00.000  #rollref owner Zoë Lee\n"),
+        ("00|2026-11-14T20:00:00Z|000A|Bob Roe|olé|9f\n", "02|2026-11-14T20:00:00Z|10FF|Zoë Lee|9f\n"),
+    ],
+)
+def test_lines_that_are_passed_over_are_counted_and_show_the_owner(chat, owner, encoding):
+    reader, data = Reader(Path("log"), Reading(prefix="!")), (chat * 3000 + owner + chat * 3000).encode(encoding)
+    for at in range(0, len(data), 9999):
+        reader.pass_over(data[at : at + 9999], WRITTEN)
+    assert (reader.line, reader.parser.owner) == (6001, "Zoë Lee")
