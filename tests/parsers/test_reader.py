@@ -103,7 +103,7 @@ def test_memory_stays_flat_over_a_huge_line():
 @pytest.mark.parametrize(
     ("chat", "owner"),
     [
-        ("11/14 20:00:00.000  Bob says: olé\n", "11/14 20:00:00.000  #rollref owner Zoë Lee\n"),
+        ("11/14 20:00:00.000  Léa says: olé\n", "11/14 20:00:00.000  #rollref owner Zoë Lee\n"),
         ("00|2026-11-14T20:00:00Z|000A|Bob Roe|olé|9f\n", "02|2026-11-14T20:00:00Z|10FF|Zoë Lee|9f\n"),
     ],
 )
