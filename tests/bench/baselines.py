@@ -1,4 +1,4 @@
-"""The plain ways to do the same jobs. Each runs as its own process: baselines.py poll|loop LOG [PATTERN]"""
+"""The plain ways to do the same jobs. Each runs as its own process: baselines.py poll|loop|count LOG [PATTERN]"""
 
 import json
 import queue
@@ -40,5 +40,11 @@ def poll(log, pattern):
         time.sleep(0.01)
 
 
+def count(log, pattern):
+    """Read it, and count its lines."""
+    with log.open("rb") as file:
+        print(sum(block.count(b"\n") for block in iter(lambda: file.read(128 * 1024), b"")))
+
+
 if __name__ == "__main__":
-    {"loop": loop, "poll": poll}[sys.argv[1]](Path(sys.argv[2]), [*sys.argv, WOW_ROLL][3])
+    {"loop": loop, "poll": poll, "count": count}[sys.argv[1]](Path(sys.argv[2]), [*sys.argv, WOW_ROLL][3])

@@ -1,74 +1,127 @@
-"""A 300 MB log with 1% rolls, with the game detected. Whole processes, the best of three."""
+"""Logs with 1% rolls, for each wording of a roll, with the game detected. Whole processes, in seconds.
 
+In brackets: how many times as quick as a loop that matches every line.
+"""
+
+import html
+import os
 import random
+import re
 import shutil
 import subprocess
 import sys
 import time
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from parsers.check import events
+from parsers.events import Roll
+from parsers.games import Games
+from parsers.profile import Profile
 from tests.bench import baselines
 from tests.program import ROLLREF
 
-SIZE = 300_000_000
+LARGE, SMALL = 300_000_000, 50_000_000
+MOST_PLAYED = ("wow", "aol", "everquest", "ffxiv")
 WORDS = "the a troll swings at you and misses! well met (( brb )) selling bags café, rolls-royce nice roll 100 hp"
-FFXIV = "2026-11-14T20:01:02.0000000-05:00"
-GAMES = {  # chat, a roll, and the baselines' pattern for the roll
-    "wow": (
-        "11/14 20:01:03.001  {who}-MoonGuard says: {text}",
-        "11/14 20:01:02.367  {who} rolls {n} (1-100)",
-        baselines.WOW_ROLL,
-    ),
-    "aol": (
-        "{who}:\t{text}",
-        "OnlineHost:\t{who} rolled 1 100-sided die: {n}",
-        r"OnlineHost:\s+(?P<who>.+) rolled (?P<count>\d+) (?P<high>\d+)-sided dic?e: (?P<dice>[\d ]+)",
-    ),
-    "everquest": (
-        "[Tue Sep 07 17:32:52 2021] {who} says, '{text}'",
-        "[Tue Sep 07 17:32:49 2021] **A Magic Die is rolled by {who}.\r\n[Tue Sep 07 17:32:49 2021] "
-        "**It could have been any number from 0 to 100, but this time it turned up a {n}.",
-        r"\[(?P<time>[^]]+)\] \*\*It could have been any number from (?P<low>\d+) to (?P<high>\d+), .* (?P<total>\d+)",
-    ),
-    "ffxiv": (
-        f"00|{FFXIV}|000A|{{who}} Lee|{{text}}|180cdebf2fa44a7b",
-        f"00|{FFXIV}|204A||Random! {{who}} Lee rolls a {{n}} (out of 100).|5e0c880492f3dc47",
-        r"00\|(?P<time>[^|]+)\|..[4C]A\|\|Random! (?P<who>.+) rolls a (?P<total>\d+) \(out of (?P<high>\d+)\)",
-    ),
-}
+NEAR_MISSES = 0.05  # of the lines of a log that is full of them
+_SAID = re.compile(r"\b(?:hi|bows|well met|a &(?:lt|amp); b)\b")
+_ADDED_TO_NAME = ["", "e", "ika", "abel"]
 
 
-def write_log(log, chat, roll):
-    chance, words = random.Random(1), WORDS.split()
-    lines = (
-        (roll if chance.random() < 0.01 else chat).format(
-            who=chance.choice(["Ann", "Bob", "Maera", "Irvine"]),
-            n=chance.randint(1, 100),
-            text=" ".join(chance.choices(words, k=chance.randint(2, 18))),
-        )
-        for _ in range(50_000)
-    )
-    block = "".join(f"{line}\r\n" for line in lines).encode()
+class Wording(NamedTuple):
+    """One of a profile's examples of a roll, and its examples of chat."""
+
+    profile: Profile
+    roll: str
+    total: int
+    chat: list[str]
+
+    @property
+    def pattern(self):
+        """For the baselines: the roll's last line, with any name and any numbers."""
+        escaped = re.sub(r"[][(){}.*+?|^$\\]", r"\\\g<0>", self.roll.splitlines()[-1].removesuffix("<BR>"))
+        return "(?P<roll>{})".format(re.sub("[0-9]+", "[0-9]+", escaped).replace("Ann", r"Ann\w*"))
+
+
+def wordings(profile):
+    """The first example of each form of roll. A game with no known roll has one wording with none."""
+    chat = [e["line"] for e in profile.examples if "channel" in e and _SAID.search(e["line"])]
+    chat = [line for line in chat if line.isascii()] or chat
+    shown = {}
+    for form in profile.roll:
+        alone = replace(profile, roll=[form])
+        for line in (example["line"] for example in profile.examples if form.literal in example["line"]):
+            if rolls := [event for event in events(alone, line) if isinstance(event, Roll)]:
+                shown[line] = rolls[0].total
+                break
+    return [Wording(profile, line, total, chat) for line, total in shown.items()] or [Wording(profile, "", 0, chat)]
+
+
+def write_log(log, wording, size, near_misses=0.0):
+    """Returns the number of rolls in it. A near miss is chat that has a roll's literal in it."""
+    chance, profile = random.Random(1), wording.profile
+    literals = [form.literal for form in profile.roll if form.literal in wording.roll]
+    words = WORDS.split() + re.findall(r"[^\x00-\x7f]", wording.roll)  # in the same script as the roll
+
+    def said():
+        text = chance.choices(words, k=chance.randint(2, 18))
+        if literals and chance.random() < near_misses:
+            text.insert(1, f"{chance.choice(literals).strip()} {wording.total}")
+        line = chance.choice(wording.chat)
+        return _SAID.sub((html.escape if "</" in line else str)(" ".join(text)), line)
+
+    lines = [wording.roll if wording.roll and number % 100 == 50 else said() for number in range(10_000)]
+    chance.shuffle(lines)
+    text = "".join(line.replace("Ann", "Ann" + chance.choice(_ADDED_TO_NAME)) + "\n" for line in lines)
+    block = text.replace("\n", "\r\n").encode(profile.encoding, "replace")
     with log.open("wb") as file:
-        file.writelines([block] * round(SIZE / len(block)))
+        file.writelines([block] * (blocks := max(1, round(size / len(block)))))
+    return blocks * 100 * bool(wording.roll)
 
 
-def seconds(*command):
-    def once():
-        start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.PIPE, check=True)
-        return time.perf_counter() - start
+def as_installed(folder):
+    """With compiled modules kept and output buffered, whatever the developer's shell asks for."""
+    for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+        os.environ.pop(name, None)
+    os.environ.setdefault("PYTHONPYCACHEPREFIX", str(folder / "compiled"))
+    seconds(*ROLLREF, "audit", os.devnull, runs=1)
 
-    return min(once() for _ in range(3))
+
+def timed(*command):
+    start = time.perf_counter()
+    run = subprocess.run(command, stdout=subprocess.PIPE)
+    assert run.returncode == 0 or (command[0] == "rg" and run.returncode == 1), command  # 1: it found nothing
+    return time.perf_counter() - start, run.stdout
+
+
+def seconds(*command, runs=3):
+    return min(timed(*command)[0] for _ in range(runs))
+
+
+def row(log, name, wording, size, near_misses=0.0, forms=("jsonl",)):
+    rolls, runs = write_log(log, wording, size, near_misses), 2 if size == LARGE else 1
+    pattern = wording.pattern if wording.roll else "no roll"
+    loop = seconds(sys.executable, baselines.__file__, "loop", log, pattern, runs=1)
+    taken = {"rg -n": seconds("rg", "-n", f"^{pattern}", log, runs=runs)} if shutil.which("rg") else {}
+    for form in forms:
+        taken[form], printed = min(timed(*ROLLREF, "rolls", log, "--format", form) for _ in range(runs))
+        assert printed.count(b"\n") == rolls + (form != "jsonl"), name
+    taken["audit"] = seconds(*ROLLREF, "audit", log, "--format", "json", runs=runs)
+    figures = "  ".join(f"{what} {spent:.2f} ({loop / spent:.1f}x)" for what, spent in taken.items())
+    print(f"{name:<24} {size // 10**6:>3} MB  loop {loop:.2f}  {figures}", flush=True)
 
 
 def main(folder):
-    log = folder / "huge.log"
-    for game, (chat, roll, pattern) in GAMES.items():
-        write_log(log, chat, roll)
-        loop = seconds(sys.executable, baselines.__file__, "loop", log, pattern)
-        rows = {"rolls": seconds(*ROLLREF, "rolls", log, "--format", "jsonl")}
-        rows["audit"] = seconds(*ROLLREF, "audit", log, "--format", "json")
-        if shutil.which("rg"):
-            rows["rg -n"] = seconds("rg", "-n", f"^{pattern}", log)
-        ratios = "   ".join(f"{name} {taken:.2f} s ({loop / taken:.1f}x)" for name, taken in rows.items())
-        print(f"{game:<10} baseline: every line matched {loop:.2f} s   {ratios}", flush=True)
+    as_installed(folder)
+    log, games = folder / "huge.log", Games()
+    for game in MOST_PLAYED:
+        row(log, game, wordings(games[game])[0], LARGE, forms=("jsonl", "csv", "table"))
+    for profile in games.all():
+        each = wordings(profile)
+        for number, wording in enumerate(each, 1):
+            row(log, f"{profile.name} {number}", wording, SMALL)
+        if each[0].roll:
+            row(log, f"{profile.name}, near misses", each[0], SMALL, NEAR_MISSES)
+    log.unlink()
