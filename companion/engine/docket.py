@@ -28,6 +28,7 @@ class Docket:
         self._due: deque[tuple[Filed, Order]] = deque()
         self._cue, self._at = "", Event(0, None, 0.0, "")
         self._cues: OrderedDict[int, str] = OrderedDict()  # by line
+        self._lead_up: deque[str] = deque(maxlen=4)  # no more, since a start may not read a long log from its top
         self._same_time: dict[str, int] = {}
         self._file = ""
 
@@ -37,6 +38,7 @@ class Docket:
     def open(self, name: str, top: bytes, line: int) -> None:
         """A file has begun. Until its first cue, it is known by its top."""
         self._cue, self._at, self._file = "", Event(line, None, 0.0, ""), name
+        self._lead_up.clear()
         for size in sorted({int(found[1]) for cue in self._waiting if (found := re.match(r"top (\d{1,4}) ", cue))}):
             self._call(self._top_cue(top[:size]))
 
@@ -44,7 +46,8 @@ class Docket:
         if not (what := self._content(event)):
             return
         if event.time is None:
-            cue = f"line {line_in_file} {what} {crc32(self._cue.encode())}"
+            cue = f"line {line_in_file} {what} {crc32(' '.join(self._lead_up).encode())}"
+            self._lead_up.append(what)
         else:
             if event.time != self._at.time:
                 self._same_time.clear()
