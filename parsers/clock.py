@@ -10,6 +10,8 @@ SECONDS_PER_UNTIMED_LINE = 5
 DAY = 24 * 3600
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
+When = tuple[str | None, float]
+
 
 class Clock:
     """Gives each line its ISO 8601 time, where it has one, and a count of seconds."""
@@ -20,7 +22,7 @@ class Clock:
         self._line = 0
         self._timed = False
 
-    def read(self, line: int, stamp: Fields) -> tuple[str | None, float]:
+    def read(self, line: int, stamp: Fields) -> When:
         time = None
         if clock := stamp.clock:
             try:

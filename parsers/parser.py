@@ -8,7 +8,7 @@ from functools import cached_property
 
 import regex
 
-from parsers.clock import Clock
+from parsers.clock import Clock, When
 from parsers.events import MARK, Chat, Event, Forgery, Owner, Roll
 from parsers.fields import Fields, LinePattern
 from parsers.namesakes import Namesakes
@@ -68,6 +68,7 @@ class Parser:
         self._witness = Witness()
         self._announced: str | None = None
         self._rolls = [(form.literal, RollPatterns(form, profile)) for form in profile.roll]
+        self._rolls_are_spoken = any(form.by != "game" for form in profile.roll)
         self._namesakes = Namesakes()
         self._first_half: tuple[int, Fields] | None = None
         self._realm_votes = 0
@@ -86,13 +87,13 @@ class Parser:
         """Whatever is in it."""
         return bool(self._unsampled or self._witness.held)
 
-    def take(self, number: int, line: str) -> Iterable[Event]:
-        """The events that this line completes."""
+    def take(self, number: int, line: str, chat: bool) -> Iterable[Event]:
+        """The events that this line completes. Without `chat`, only rolls and the owner need be found."""
         addon, witness = self.profile.addon, self._witness
         if addon and addon.literal in line and self._marker(number, self._visible(line)):
             self.helped = True
             return witness.release()
-        event = self.parse(number, line)
+        event = self.parse(number, line, chat)
         if self._unsampled:
             self._unsampled -= 1
         if event and witness.watching:
@@ -105,7 +106,7 @@ class Parser:
         self._witness.give_up()
         return self._witness.release()
 
-    def parse(self, number: int, line: str) -> Event | None:
+    def parse(self, number: int, line: str, chat: bool = True) -> Event | None:
         """What the line says by itself."""
         line, resembles = self._visible(line), []
         for literal, patterns in self._rolls:
@@ -115,13 +116,16 @@ class Parser:
             form = patterns.form
             if form.by == "game" and (fields := patterns.line.read(line)):
                 if not form.second_line:
-                    return self._roll(number, fields, form)
+                    return self._roll(number, self.clock.read(number, fields), fields, form)
                 self._first_half = number, fields
                 return None
             if form.second_line and self._first_half and (fields := patterns.second_line.read(line)):
                 (first, first_half), self._first_half = self._first_half, None
-                return self._roll(first, first_half | fields, form) if number - first <= SECOND_LINE_WITHIN else None
-        if fields := self._chat_line.read(line):
+                if number - first > SECOND_LINE_WITHIN:
+                    return None
+                fields = first_half | fields
+                return self._roll(first, self.clock.read(first, fields), fields, form)
+        if (chat or self._rolls_are_spoken) and (fields := self._chat_line.read(line)):
             return self._chat(number, fields, resembles)
         if self._owner_line and (fields := self._owner_line.read(line)) and fields.who:
             self.owner = fields.who
@@ -179,8 +183,8 @@ class Parser:
         realm = fields.realm or self.profile.home_realm
         return self._namesakes.name(name, realm, at) if realm else name
 
-    def _roll(self, number: int, fields: Fields, form: RollForm) -> Roll | None:
-        time, at = self.clock.read(number, fields)
+    def _roll(self, number: int, when: When, fields: Fields, form: RollForm) -> Roll | None:
+        time, at = when
         try:
             if fields.dice:
                 dice = tuple(map(int, _DIGITS.findall(fields.dice)))
@@ -204,11 +208,11 @@ class Parser:
             text = text.replace(escape, character)
         if self._unsampled and channel != "emote":
             self._realm_votes += 1 if fields.realm else -1
-        time, at = self.clock.read(number, fields)
+        when = time, at = self.clock.read(number, fields)
         afar = channel in ("public", "whisper")  # such a voice takes nobody's name
         who = (fields.who or self.owner or UNNAMED_OWNER) if afar else self._who(fields, at)
         if who in self.profile.bots:
-            return self._answer(number, fields, text, resembles) if channel != "emote" else None
+            return self._answer(number, when, fields, text, resembles) if channel != "emote" else None
         if self._ask and self._ask.read(text):
             self._askers.append((who, at))
         for patterns in resembles if MARK not in text else ():
@@ -216,19 +220,26 @@ class Parser:
             if roll and patterns.form.by != "roller":
                 return Forgery(number, time, at, who, channel, text)
             if roll and channel != "whisper":
-                return self._roll(number, fields | roll, patterns.form)
+                return self._roll(number, when, fields | roll, patterns.form)
         return Chat(number, time, at, who, channel, text)
 
-    def _answer(self, number: int, said: Fields, text: str, resembles: list[RollPatterns]) -> Roll | None:
-        """A bot's roll. One that names nobody is for whoever asked last."""
+    def _answer(self, number: int, when: When, said: Fields, text: str, resembles: list[RollPatterns]) -> Roll | None:
+        """A bot's roll."""
         for patterns in resembles:
             if patterns.form.by == "bot" and (roll := patterns.from_bot.read(text)):
-                waiting = [asker for asker in self._askers if abs(self.clock.at - asker[1]) <= ANSWERED_WITHIN]
-                named = next((asker for asker in waiting if asker[0] == roll.who), None)
-                if roll.who is None and waiting:
-                    named, roll.who = waiting[-1], waiting[-1][0]
-                    roll.forgeable = "" if len({who for who, _ in waiting}) > 1 else None  # it may be the other's
-                if named:
-                    self._askers.remove(named)
-                return self._roll(number, roll | said, patterns.form) if roll.who else None
+                if self._askers:
+                    self._settle_asker(roll)
+                if said.forgeable is not None:
+                    roll.forgeable = ""
+                return self._roll(number, when, roll, patterns.form) if roll.who else None
         return None
+
+    def _settle_asker(self, roll: Fields) -> None:
+        """A roll that names nobody is for whoever asked last."""
+        waiting = [asker for asker in self._askers if abs(self.clock.at - asker[1]) <= ANSWERED_WITHIN]
+        named = next((asker for asker in waiting if asker[0] == roll.who), None)
+        if roll.who is None and waiting:
+            named, roll.who = waiting[-1], waiting[-1][0]
+            roll.forgeable = "" if len({who for who, _ in waiting}) > 1 else None  # it may be the other's
+        if named:
+            self._askers.remove(named)

@@ -3,6 +3,7 @@
 import codecs
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from datetime import date
 from itertools import starmap
@@ -26,6 +27,7 @@ from parsers.recode import Recoder
 from parsers.scan import LONGEST_LINE, Padding, Scanner
 
 TOP = 4096  # bytes
+LEAD_IN = 20  # lines that may hold the first half of a roll, or a request to a bot
 
 
 class Reading(Struct):
@@ -49,6 +51,7 @@ class Reader:
         self._earlier: Parser | None = (earlier.parser or earlier._earlier) if earlier else None
         self.top = b""  # the first bytes of the file
         self._head = b""
+        self._passed_over = False  # the latest lines
         self._given: deque[tuple[int, bytes]] = deque(maxlen=32)
         self._scanner = Scanner()
         self._wanted: list[Literals] = []
@@ -69,7 +72,13 @@ class Reader:
 
     def read(self, data: bytes, written: date) -> Iterator[Event]:
         data = self._admit(data, written)
-        return self._events(data, self._wanted, self._padding) if self.parser else iter(())
+        if not self.parser:
+            return iter(())
+        if self._passed_over:
+            self._passed_over = False
+            with suppress(TimeoutError):
+                deque(starmap(self.parser.parse, self._last(LEAD_IN)), maxlen=0)
+        return self._events(data, self._wanted, self._padding)
 
     def finish(self, written: date) -> Iterator[Event]:
         """The last line of a finished file counts without its line end."""
@@ -90,6 +99,7 @@ class Reader:
         if self.parser:
             padding = self._padding if self.parser.needs_every_line else None
             deque(self._events(data, self._of_the_owner, padding), maxlen=0)
+            self._passed_over = True
 
     @property
     def line(self) -> int:
@@ -105,12 +115,8 @@ class Reader:
         """All that the last lines hold, wanted or not. Reading them again changes nothing."""
         if not self.parser:
             return []
-        parser, lines = (
-            Parser(self.parser.profile, copy(self.parser.clock), self.parser.owner),
-            self._scanner.last(count),
-        )
-        events = starmap(parser.parse, enumerate(map(self._text, lines), self.line - len(lines) + 1))
-        return [event for event in events if event]
+        parser = Parser(self.parser.profile, copy(self.parser.clock), self.parser.owner)
+        return [event for event in starmap(parser.parse, self._last(count)) if event]
 
     def end(self) -> tuple[int, str | None, float]:
         """The last line's number and time."""
@@ -137,18 +143,22 @@ class Reader:
         self.parser.clock.written = written
         return self._recoder.recode(data)
 
+    def _last(self, count: int) -> Iterator[tuple[int, str]]:
+        lines = self._scanner.last(count)
+        return enumerate(map(self._text, lines), self.line - len(lines) + 1)
+
     def _text(self, line: bytes) -> str:
         return line.decode(self._encoding, "replace").lstrip("\ufeff")
 
     def _events(self, data: bytes, wanted: Sequence[Literals], padding: Padding | None) -> Iterator[Event]:
-        scanner, parser = self._scanner, self.parser
+        scanner, parser, commands = self._scanner, self.parser, bool(self._reading.prefix)
         assert parser
         scanner.every_line = self.all_chat or parser.needs_every_line
         for given in scanner.feed(data, wanted, padding):
             self._given.append(given)
             number, line = given
             try:
-                yield from parser.take(number, self._text(line))
+                yield from parser.take(number, self._text(line), commands or scanner.every_line)
             except TimeoutError:
                 self.puzzle = (
                     f"{parser.profile.file}: a pattern is too slow on line {number} of {self.log}. Simplify it."

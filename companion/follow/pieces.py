@@ -12,9 +12,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from companion.follow.opening import open_log
+from parsers.detect import HEAD
 from parsers.errors import BadInput, unreadable
 
-BLOCK = 256 * 1024  # small enough to stay in the processor's cache while each literal is searched for
+BLOCK = 128 * 1024  # small enough to stay in the processor's cache while each literal is searched for
 _GZIP = b"\x1f\x8b"
 
 
@@ -33,7 +34,9 @@ def whole(path: Path) -> Iterator[Piece]:
         with BufferedReader(FileIO(sys.stdin.fileno(), closefd=False) if str(path) == "-" else open_log(path)) as raw:
             written = date.fromtimestamp(os.fstat(raw.fileno()).st_mtime)
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
-            while data := file.read(BLOCK):
+            size = HEAD  # all that the game is told by
+            while data := file.read(size):
+                size = BLOCK
                 yield Piece(data, written, path)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise BadInput(f"{path}: this gzip file is cut short or damaged. Copy it again.") from None

@@ -102,7 +102,7 @@ def test_padding_defeats_neither_detection_nor_the_realm_sample(size):
 def test_padding_never_reaches_the_parser_even_when_all_chat_is_read(monkeypatch):
     reader, _ = following(log(OWNER), all_chat=True)
     lines = []
-    monkeypatch.setattr(reader.parser, "take", lambda number, line: lines.append(number) or ())
+    monkeypatch.setattr(reader.parser, "take", lambda number, *_: lines.append(number) or ())
     assert (list(reader.read(log(*[PADDING] * 500, "Bob bows."), WRITTEN)), lines) == ([], [502])
 
 

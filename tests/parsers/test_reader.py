@@ -104,7 +104,7 @@ def test_memory_stays_flat_over_a_huge_line():
     ("chat", "owner"),
     [
         ("11/14 20:00:00.000  Léa says: olé\n", "11/14 20:00:00.000  #rollref owner Zoë Lee\n"),
-        ("00|2026-11-14T20:00:00Z|000A|Bob Roe|olé|9f\n", "02|2026-11-14T20:00:00Z|10FF|Zoë Lee|9f\n"),
+        ("00|2026-11-14T20:00:00Z|000A|Léa Roe|olé|9f\n", "02|2026-11-14T20:00:00Z|10FF|Zoë Lee|9f\n"),
     ],
 )
 def test_lines_that_are_passed_over_are_counted_and_show_the_owner(chat, owner, encoding):
@@ -112,3 +112,15 @@ def test_lines_that_are_passed_over_are_counted_and_show_the_owner(chat, owner, 
     for at in range(0, len(data), 9999):
         reader.pass_over(data[at : at + 9999], WRITTEN)
     assert (reader.line, reader.parser.owner) == (6001, "Zoë Lee")
+
+
+def test_a_roll_may_begin_in_lines_that_were_passed_over():
+    reader, stamp = Reader(Path("log"), Reading()), b"[Tue Sep 07 17:32:49 2021] "
+    reader.pass_over(stamp + b"**A Magic Die is rolled by Ann.\n", WRITTEN)
+    second = stamp + b"**It could have been any number from 0 to 9, but this time it turned up a 5.\n"
+    assert [(roll.line, roll.who, roll.total) for roll in reader.read(second, WRITTEN)] == [(1, "Ann", 5)]
+
+
+def test_a_log_in_a_windows_code_page_is_searched_as_it_is():
+    line = "11/14 20:01:01.000  Анна выбрасывает 3 (1-20)\r\n"
+    assert [roll.who for roll in rolls((line * 2500).encode("cp1251"))] == ["Анна"] * 2500
