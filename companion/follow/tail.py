@@ -20,6 +20,7 @@ REWRITE_TAKES = 0.25  # seconds; a file that stays short for longer has really b
 RECENT = 8  # tracks that a renamed or copied file may belong to
 MOST_OLD_FILES = 200
 BACKLOG = 32_000_000  # bytes at the end of a file that a start goes back over
+OLD_BLOCK = 4 * BLOCK  # little is searched for in an old piece, so fewer pieces matter more than the cache
 MOST_MISSED = 10  # files written while rollref was not running
 _LOG_ENDINGS = (".txt", ".log", ".html", ".htm", ".weechatlog")
 
@@ -85,9 +86,9 @@ class Tail:
         if not track.offset and not status.st_size:
             return False  # an empty file cannot show that it is still the same one
         while data := track.take(file, min(BLOCK, max(0, status.st_size - track.offset))):
-            for start in range(0, track.passed_over, BLOCK):
+            for start in range(0, track.passed_over, OLD_BLOCK):
                 file.seek(start)
-                old = file.read(size := min(BLOCK, track.passed_over - start))
+                old = file.read(size := min(OLD_BLOCK, track.passed_over - start))
                 # If the file is being saved again just now, half an old line must not spoil the first new one.
                 yield Piece(old if len(old) == size else old + b"\n", written, path, track.number, old=True)
             track.passed_over = 0
