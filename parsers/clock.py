@@ -28,7 +28,7 @@ class Clock:
             try:
                 time = self._set(clock, stamp)
                 self._timed = True
-            except ValueError:
+            except (ValueError, OverflowError):
                 pass  # an impossible date spoils the time, and not the roll
         if not self._timed:
             self.at += SECONDS_PER_UNTIMED_LINE * max(0, line - self._line)
@@ -36,7 +36,7 @@ class Clock:
         return time, self.at
 
     def _set(self, clock: str, stamp: Fields) -> str:
-        if clock[1] == ":":
+        if clock[1:2] == ":":
             clock = "0" + clock
         if half := stamp.half:
             clock = f"{int(clock[:2]) % 12 + 12 * (half[0] in 'Pp'):02}{clock[2:]}"

@@ -15,10 +15,13 @@ from parsers.namesakes import Namesakes
 from parsers.profile import AddonForm, Profile, RollForm
 from parsers.witness import Witness
 
-_DIGITS, _TAG = re.compile("[0-9]{1,10}"), re.compile("<[^<>]*>")
+_DIGITS = re.compile("[0-9]+")
+_TAG = re.compile("<[^<>]*>|&#[0-9]{20,};?")  # or a character's number that is too long for `html` to read
 
 UNNAMED_OWNER = "You"
 REALM_SAMPLE = 2000  # lines at the top of a log that show whether its chat names carry realms
+MOST_DICE = 999
+TOO_LARGE = 10**13  # for a roll's total or range
 ANSWERED_WITHIN = 120  # seconds, by a bot
 _ANY_SPEAKER = r"<?\w+[:>]\s*"
 SECOND_LINE_WITHIN = 3  # lines: a log that was saved again may have gained blank ones
@@ -196,6 +199,8 @@ class Parser:
                 dice = (total,) * (count == 1)
             low, high = (int(fields.low or 1), int(fields.high)) if fields.high else form.unstated
         except ValueError:  # a user's pattern can capture anything
+            return None
+        if count > MOST_DICE or abs(total) >= TOO_LARGE or abs(low) >= TOO_LARGE or abs(high) >= TOO_LARGE:
             return None
         proven = self._realm_votes > 0 or not self.profile.realms_prove_rolls
         verifiable = proven and form.by != "roller" and fields.forgeable is None

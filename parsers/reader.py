@@ -9,7 +9,7 @@ from datetime import date
 from itertools import starmap
 from pathlib import Path
 from string import ascii_letters
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import regex
 from msgspec import Struct, field
@@ -28,6 +28,8 @@ from parsers.scan import LONGEST_LINE, Padding, Scanner
 
 TOP = 4096  # bytes
 LEAD_IN = 20  # lines that may hold the first half of a roll, or a request to a bot
+
+T = TypeVar("T")
 
 
 class Reading(Struct):
@@ -76,8 +78,7 @@ class Reader:
             return iter(())
         if self._passed_over:
             self._passed_over = False
-            with suppress(TimeoutError):
-                deque(starmap(self.parser.parse, self._last(LEAD_IN)), maxlen=0)
+            deque(_in_time(starmap(self.parser.parse, self._last(LEAD_IN))), maxlen=0)
         return self._events(data, self._wanted, self._padding)
 
     def finish(self, written: date) -> Iterator[Event]:
@@ -116,7 +117,7 @@ class Reader:
         if not self.parser:
             return []
         parser = Parser(self.parser.profile, copy(self.parser.clock), self.parser.owner)
-        return [event for event in starmap(parser.parse, self._last(count)) if event]
+        return list(_in_time(starmap(parser.parse, self._last(count))))
 
     def end(self) -> tuple[int, str | None, float]:
         """The last line's number and time."""
@@ -127,7 +128,7 @@ class Reader:
     def speakers(self) -> Iterator[str]:
         """Who spoke just before the latest event, in lines that the scan passed over."""
         assert self.parser
-        return filter(None, map(self.parser.speaker, map(self._text, self._scanner.look_back())))
+        return _in_time(map(self.parser.speaker, map(self._text, self._scanner.look_back())))
 
     def _held(self) -> Iterator[Event]:
         return iter(self.parser.rest() if self.parser else ())
@@ -219,6 +220,12 @@ class Reader:
         """For a finished log: no result is better than a wrong one."""
         if self.puzzle:
             raise BadInput(self.puzzle)
+
+
+def _in_time(found: Iterable[T | None]) -> Iterator[T]:
+    """Looking back at lines is a courtesy, so a user's pattern that is too slow on one only ends the look."""
+    with suppress(TimeoutError):
+        yield from filter(None, found)
 
 
 class Bytes(Protocol):
