@@ -2,7 +2,10 @@ import time
 
 import pytest
 
+from companion.engine.docket import Docket
 from companion.follow.tail import BACKLOG, Tail
+from companion.store.journal import Journal
+from parsers.events import Roll
 from tests.program import append, watching
 
 DUEL = ("Ann rolls 50 (1-100)", "Bob rolls 20 (1-100)")
@@ -144,3 +147,13 @@ def test_the_backlog_begins_at_a_line_s_start_and_only_at_a_start(log, monkeypat
     assert [(piece.data, piece.old) for piece in tail.read()] == [(b"one\ntwo\n", True), (b"three\nfour\n", False)]
     log.write_bytes(b"a new log\nof two lines\n")
     assert [(piece.data, piece.old) for piece in tail.read() if piece.data] == [(log.read_bytes(), False)]
+
+
+def test_a_log_with_no_times_gives_the_same_cues_wherever_the_backlog_begins():
+    def last_cue(first):
+        docket = Docket(Journal(), "!")
+        for line in range(first, 20):
+            docket.passed(Roll(line, None, 0.0, "Ann", (line,), 1, 20, line, True), line)
+        return docket.latest
+
+    assert last_cue(1) == last_cue(10)
