@@ -71,7 +71,8 @@ class Parser:
         self._witness = Witness()
         self._announced: str | None = None
         self._rolls = [(form.literal, RollPatterns(form, profile)) for form in profile.roll]
-        self._rolls_are_spoken = any(form.by != "game" for form in profile.roll)
+        spoken = [form.literal for form in profile.roll if form.by == "roller"]
+        self._signs_of_a_roll_in_chat = [*profile.bots, *profile.ask_literals, *spoken]
         self._namesakes = Namesakes()
         self._first_half: tuple[int, Fields] | None = None
         self._realm_votes = 0
@@ -128,7 +129,8 @@ class Parser:
                     return None
                 fields = first_half | fields
                 return self._roll(first, self.clock.read(first, fields), fields, form)
-        if (chat or self._rolls_are_spoken) and (fields := self._chat_line.read(line)):
+        chat = chat or any(map(line.__contains__, self._signs_of_a_roll_in_chat))
+        if chat and (fields := self._chat_line.read(line)):
             return self._chat(number, fields, resembles)
         if self._owner_line and (fields := self._owner_line.read(line)) and fields.who:
             self.owner = fields.who
