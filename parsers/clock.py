@@ -10,6 +10,8 @@ SECONDS_PER_UNTIMED_LINE = 5
 DAY = 24 * 3600
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
+When = tuple[str | None, float]
+
 
 class Clock:
     """Gives each line its ISO 8601 time, where it has one, and a count of seconds."""
@@ -20,13 +22,13 @@ class Clock:
         self._line = 0
         self._timed = False
 
-    def read(self, line: int, stamp: Fields) -> tuple[str | None, float]:
+    def read(self, line: int, stamp: Fields) -> When:
         time = None
         if clock := stamp.clock:
             try:
                 time = self._set(clock, stamp)
                 self._timed = True
-            except ValueError:
+            except (ValueError, OverflowError):
                 pass  # an impossible date spoils the time, and not the roll
         if not self._timed:
             self.at += SECONDS_PER_UNTIMED_LINE * max(0, line - self._line)
@@ -34,7 +36,7 @@ class Clock:
         return time, self.at
 
     def _set(self, clock: str, stamp: Fields) -> str:
-        if clock[1] == ":":
+        if clock[1:2] == ":":
             clock = "0" + clock
         if half := stamp.half:
             clock = f"{int(clock[:2]) % 12 + 12 * (half[0] in 'Pp'):02}{clock[2:]}"

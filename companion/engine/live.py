@@ -46,7 +46,7 @@ class Live:
         self.late = False  # the game is writing in blocks
         self._key = str(engine.log.absolute())
         self._place = engine.journal.all(Place).get(self._key)
-        self._tail = Tail(engine.log, self._place.since if self._place else None)
+        self._tail = Tail(engine.log, self._place.since if self._place else None, from_start)
         self._from_start = from_start
         self._alarm = Alarm(self._tail.folder, poll)
         self._front: Front | None = None  # once it has caught up
