@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QMimeData, QObject, QTimer, Signal
@@ -9,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from companion.desktop.outbox import Draft
 
+NO_ANSWER = 1  # second: on X11, a program that is stuck shows only as a wait, and then as nothing
 _IMAGE = "application/x-qt-image"
 _KEPT = ("text/html", "text/rtf", "text/uri-list", 'application/x-qt-windows-mime;value="Rich Text Format"')
 
@@ -36,8 +38,9 @@ class Clipboard(QObject):
         self._write(text, lambda: self._system.setText(text))
 
     def save(self) -> Draft | None:
-        there = self._system.mimeData()
-        if there is None:
+        asked, there = time.monotonic(), self._system.mimeData()
+        if there is None or not there.formats():
+            self._unread = _is_busy() or time.monotonic() - asked > NO_ANSWER
             return None
         formats: dict[str, object] = {name: there.data(name) for name in _KEPT if there.hasFormat(name)}
         if there.hasImage():

@@ -61,6 +61,7 @@ class Daemon(QObject):
         session.noted.connect(self._notify)
         session.copy_wanted.connect(self._copy)
         faults.record(self._faulted.emit)
+        self._bind_hotkeys()
         session.start()
         if not QSystemTrayIcon.isSystemTrayAvailable():
             self.console.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
@@ -179,6 +180,10 @@ class Daemon(QObject):
             self._say(text)  # not drawn now: drawing may be what failed
             self._tray.tell(text)
 
+    def _bind_hotkeys(self) -> None:
+        if self._hotkeys.bind(self.session.settings) and self._hotkeys.clashes:
+            self._tray.tell(f"{self._hotkeys.clashes} Choose other keys in the console's Settings.")
+
     def _copy(self, parts: tuple[str, ...]) -> None:
         self._outbox.copy(parts)
         self._draw()
@@ -194,8 +199,7 @@ class Daemon(QObject):
         session, outbox = self.session, self._outbox
         if not self._paused:
             outbox.tick()
-        if self._hotkeys.bind(session.settings) and self._hotkeys.clashes:
-            self._say(self._hotkeys.clashes)
+        self._bind_hotkeys()
         notes = [session.status.text if session.status.state == "trouble" else self._note]
         late = lateness.warning(session.live.idle) if session.live and session.live.late else ""
         if late:

@@ -19,6 +19,7 @@ from companion.store.journal import Entry, Journal
 from parsers.events import Event
 
 Rules = type[Bout[Any]]
+MOST_CUES = 500
 
 
 class Ledger(Memory):
@@ -68,13 +69,18 @@ class Ledger(Memory):
         for fight in sorted(fights, key=lambda fight: fight.number):
             rules, stands = fight.rules, fight.number in table.fights and fight.has_roll
             opening = self._docket.cue_of(fight.line) * fight.guessed
+            rolled = [self._docket.cue_of(move.line) for move in fight.moves[-1:] if move.verb == "roll"]
             for fighter in {fighter.character: fighter for fighter in reversed(fight.bout.fighters)}.values():
                 entrant, known = fighter.entrant, _key(fighter.entrant.ticket, fighter.character, rules)
                 if not stands:
                     if self.used.pop(known, None):  # its rolls were taken back
                         self._journal.remove(Entry, known)
                     continue
+                holder = self._by_cue.get((entrant.ticket, fighter.character, rules.NAME), known)
+                if holder != known and holder in self._entries:
+                    continue  # the reading began in the middle of a fight that has been awarded already
                 cues = self._entries[known].cues if known in self._entries else [entrant.ticket, opening]
+                cues = [*dict.fromkeys([*cues, *rolled])][:MOST_CUES]
                 earned = _lasting(entrant.kept, rules), _lasting(fighter.keep(), rules)
                 entry = Entry(known, cues, fighter.character, rules.NAME, self._roster, _plain(entrant.sheet), *earned)
                 self.used[known] = entry
@@ -82,7 +88,7 @@ class Ledger(Memory):
                 self._index(entry)
 
     def _index(self, entry: Entry) -> None:
-        self._by_cue |= {(cue, entry.character, entry.rules): entry.key for cue in entry.cues}
+        self._by_cue |= {(cue, entry.character, entry.rules): entry.key for cue in entry.cues if cue}
         self._history.setdefault((entry.character, entry.rules), {})[entry.key] = None
 
 

@@ -28,6 +28,7 @@ IDLE = 30 * 60  # seconds
 CLOCKS_GO_BACK = 3600
 LAST_WORDS = 120  # seconds after the end in which a fight still hears its fighters
 MOST_FIGHTERS = 100
+OPEN_BRACKETS = 20
 REACHABLE = 200  # finished fights that a host can still correct
 
 
@@ -101,6 +102,11 @@ class Table:
         person = key(event.who)
         return isinstance(event, Order) or person in self.people.hosts or bool(fight and fight.host == person)
 
+    def brackets_of(self, fight: Fight) -> list[Bracket]:
+        """Less a stranger's, whose names the owner should not be pasting."""
+        trusted = {key(self.owner or ""), fight.host, *self.people.hosts}
+        return [b for b in self.brackets[-OPEN_BRACKETS:] if b.holds(fight) and (not self.owner or b.host in trusted)]
+
     def selected_for(self, event: Event) -> type[Bout[Any]] | None:
         return self.terms.rulesets.get(event.rules, self.selected) if isinstance(event, Order) else self.selected
 
@@ -166,7 +172,7 @@ class Table:
         self.track(fight)
         for number in range(len(fight.setup.entrants)):
             self.sit(Seat(fight, number))
-        for bracket in self.brackets[-20:]:
+        for bracket in self.brackets[-OPEN_BRACKETS:]:
             bracket.claim(fight)
 
     def put_up(self, board: Fight, on_record: bool) -> None:

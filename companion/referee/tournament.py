@@ -4,6 +4,7 @@ from companion.referee import entering, figures, names
 from companion.referee.bracket import MOST_ENTRANTS, Bracket
 from companion.referee.names import key
 from companion.referee.refusal import Misworded, Refusal
+from companion.referee.table import OPEN_BRACKETS
 from companion.referee.voice import Voice
 from parsers.events import Event
 
@@ -12,7 +13,7 @@ def bracket(event: Event, args: str, voice: Voice) -> None:
     table, (word, _, rest) = voice.table, args.partition(" ")
     if "," in args:
         return _draw(event, args, voice)
-    open_ones = [drawn for drawn in reversed(table.brackets) if not drawn.closed]
+    open_ones = [drawn for drawn in reversed(table.brackets[-OPEN_BRACKETS:]) if not drawn.closed]
     own = next((drawn for drawn in open_ones if table.is_host(event) or drawn.host == key(event.who)), None)
     if not open_ones:
         raise Misworded
@@ -53,7 +54,7 @@ def _draw(event: Event, args: str, voice: Voice) -> None:
     table.prepare(
         event, rules, [entrants[:1], entrants[1:2]], figures.read(rules.OPTIONS, stated, rules.usual_options())
     )
-    for earlier in table.brackets[-20:]:
+    for earlier in table.brackets[-OPEN_BRACKETS:]:
         earlier.closed |= earlier.host == key(event.who)
     options = " ".join(f"{name}={value}" for name, value in stated.items())
     table.brackets.append(drawn := Bracket(entrants, rules, options, key(event.who), event.line))

@@ -71,7 +71,7 @@ class Voice:
         if fight.summary and by_round:
             pasted = fight.summary()
         if fight.bout.over:
-            pasted += [self.to_come(bracket) for bracket in self.table.brackets[-20:] if bracket.holds(fight)]
+            pasted += [self.to_come(bracket) for bracket in self.table.brackets_of(fight)]
         if pasted and self.table.is_owners(fight):
             restates = by_round and fight.draft.restates
             self.notices.append(Paste(fight.number, lines.fit(pasted, game, after), fight.bout.over, restates))

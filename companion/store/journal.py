@@ -45,7 +45,7 @@ class Filed(Record, frozen=True):
 class Entry(Record, frozen=True):
     """A character's part in one fight."""
 
-    cues: list[str]  # of the events that began it
+    cues: list[str]  # of the events that began it, and of its rulings
     character: str
     rules: str
     roster: str  # the name of the file

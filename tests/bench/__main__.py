@@ -8,9 +8,16 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import console, endurance, fights, latency, scan
+from tests.bench import console, endurance, fights, latency, scan, start
 
-BENCHES = {"latency": latency, "scan": scan, "fights": fights, "console": console, "endurance": endurance}
+BENCHES = {
+    "latency": latency,
+    "scan": scan,
+    "start": start,
+    "fights": fights,
+    "console": console,
+    "endurance": endurance,
+}
 
 with TemporaryDirectory() as folder:
     os.environ["ROLLREF_HOME"] = folder

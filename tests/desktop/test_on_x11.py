@@ -1,6 +1,7 @@
 """The real program on a real desktop."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -9,7 +10,7 @@ import tomllib
 import pytest
 
 from tests.program import ROLLREF, append, run, running, until, watching
-from tests.x11 import desktop
+from tests.x11 import QUIET, desktop
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs X11")
 
@@ -214,3 +215,20 @@ def test_an_evening_of_twelve_against_four_with_a_kill_in_the_middle(screen, log
     report = json.loads(run("audit", log, "--format", "json").stdout)
     assert report["fights"][0]["winners"] == [*players, "Latecomer"]
     assert [finding["kind"] for finding in report["findings"]] == ["override"] * 5
+
+
+def test_a_draft_in_a_program_that_is_stuck_is_not_overwritten(screen, log):
+    xclip = ["xclip", "-selection", "clipboard", "-quiet"]
+    with running(xclip, env=screen.env, stdin=subprocess.PIPE, **QUIET) as holder:
+        holder.stdin.write(b"a long emote")
+        holder.stdin.close()
+        until(screen.clipboard)
+        with watching(log, env=screen.env) as expect:
+            until(lambda: screen.window("rollref overlay"))
+            holder.send_signal(signal.SIGSTOP)
+            append(log, *DUEL)
+            expect("ruling")
+            screen.xdotool("key", "ctrl+shift+F11")
+            until(lambda: screen.window("rollref console"), 40)  # so it has given up
+            holder.send_signal(signal.SIGCONT)
+            assert screen.clipboard() == "a long emote"

@@ -67,3 +67,11 @@ def test_a_late_block_gives_the_right_state_in_one_line_and_says_why(qtbot, star
     assert copies == ["((Ref: After catching up to round 10: Ann 3/3. Bob 1/3. Ann, Bob: /roll))"]
     append(log, "Cid says: on time")
     qtbot.waitUntil(lambda: not daemon.menu_state.late)
+
+
+def test_a_choice_that_cannot_be_saved_still_counts_and_says_so(qtbot, start, home, monkeypatch):
+    session = start(*DUEL).session
+    (home / "blocked").touch()
+    monkeypatch.setenv("ROLLREF_HOME", str(home / "blocked" / "rollref"))
+    assert "could not be saved" in session.change(rules="duel")
+    assert session.terms.rules == "duel"

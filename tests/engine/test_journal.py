@@ -84,6 +84,11 @@ def test_exp_lasts_from_log_to_log_and_each_fight_is_awarded_once():
     assert earned(restarted(second)) == earned(restarted(first)) == [1, 3, 0]
 
 
+def test_the_end_of_a_duel_is_not_awarded_again_when_the_log_has_lost_its_start():
+    chat = Chat(f"Ann 5/20 | Bob 4/15 | Bob 5/20 | Ann 4/15 | {A_WIN}", "statdice", ROSTER, journal=Journal.kept())
+    assert earned(restarted(chat, chat.log.split(b"\n", 4)[4])) == [1, 1, 10]
+
+
 def test_an_undone_win_takes_its_exp_with_it():
     chat = Chat(f"Max: !fight Ann vs Bob | {A_WIN} | Max: !undo", "statdice", ROSTER, journal=Journal.kept())
     assert restarted(chat).ledger.earned("ann", Statdice) == {}

@@ -21,6 +21,11 @@ def test_an_undo_or_a_draw_leaves_the_match_to_be_fought():
     assert chat.prompt == "To come: Ann vs Bob."
 
 
+def test_a_strangers_bracket_stays_off_the_owners_clipboard():
+    chat = Chat("Zed: !bracket Ann, Bob | Ann 5/9 | Bob 1/5", "deathroll", me="Ann")
+    assert chat.pastes[-1] == "((Ref: Bob 1 of 5. Ann wins!))"
+
+
 def test_only_its_host_runs_it():
     chat = drawn("Ann, Bob")("Ann: !bracket advance Ann")
     assert "only a host" in chat.prompt
