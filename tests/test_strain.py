@@ -13,7 +13,8 @@ from tests import autoplay
 from tests.chat import Chat
 from tests.program import append, watching
 
-WORDS = """Name: Strength: Reaction Stamina= Aura Specials: 1. 2) Weapons: HP: Spd Act Atk Def Pilot NT 12/6/1/3 9/-/4/- x1.5
+WORDS = """Name: Strength: Reaction Stamina= Aura Specials: 1. 2) Weapons:
+    HP: Spd Act Atk Def Pilot NT 12/6/1/3 9/-/4/- x1.5
     5 MP fire for turns Evade is Hit. Miss Remaining 49/60 2d15 + - ( ) [ ] * , . : 0 7 99999999999 ² ٣ \n"""
 TYPED = st.lists(st.sampled_from([*WORDS.split(" "), " ", " ", " "]) | st.text(max_size=3), max_size=40).map("".join)
 

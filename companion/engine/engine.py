@@ -93,7 +93,7 @@ class Engine:
             self.transcript.run_on(line), time, at + idle * bool(time), who, command, scope, self.terms.rules or ""
         )
         self.docket.number()
-        said = self._take(order)
+        said = self._obey(order)
         if not any(isinstance(notice, Refused) for notice in said):
             self.docket.file(order, self.reader.top)
         return notices + self._in_file(said)
@@ -122,7 +122,7 @@ class Engine:
             line = event.line
             if reader is not self._heard_by:
                 notices += self._turn_to(reader, line)
-            event.line = transcript.run_on(line)
+            event.line = transcript.last = line + transcript.ahead
             if transcript.listener:
                 transcript.listener(event, reader.quote(line))
             if self._needs_cues:
@@ -134,16 +134,19 @@ class Engine:
         return self._in_file(notices)
 
     def _replay(self, before: Event | None) -> list[Notice]:
-        return [notice for order in self.docket.due(before) for notice in self._take(order)]
+        return [notice for order in self.docket.due(before) for notice in self._obey(order)]
+
+    def _obey(self, order: Order) -> list[Notice]:
+        if self.transcript.listener:
+            self.transcript.listener(order, f"(console) {order.command.verb} {order.command.args}".strip())
+        return self._take(order)
 
     def _take(self, event: Event) -> list[Notice]:
         referee = self.referee
         assert referee
-        if isinstance(event, Order) and self.transcript.listener:
-            self.transcript.listener(event, f"(console) {event.command.verb} {event.command.args}".strip())
         try:
             notices = referee.take(event, self.live)
-            if not self.reading.finished:
+            if not self.reading.finished and referee.table.changed:
                 self.ledger.note_changes(referee.table)
         except Exception:
             if self.reading.finished:  # a fault of ours must not end everyone's evening

@@ -1,6 +1,7 @@
 """Finds commands in chat."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -35,9 +36,10 @@ def split_with(args: str) -> tuple[str, str]:
 class Syntax:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
+        self.commands = lru_cache(maxsize=512)(self._commands)  # players say the same few, round after round
         self._command = re.compile(rf"(?<![^\s:*~.-]){re.escape(prefix)}([A-Za-z]+)(?![\w'])")
 
-    def commands(self, text: str, emote: bool) -> list[Command]:
+    def _commands(self, text: str, emote: bool) -> list[Command]:
         """Those at the start of a message or the end of an emote, then those in brackets."""
         if self._prefix not in text or len(text) > LONGEST:
             return []

@@ -188,10 +188,12 @@ class Fight:
         bout.move, bout.fresh, bout.draft = move, fresh, Draft()
         if move.verb == "roll":
             self.second_round_begun = bout.round > 1
-            if owed or not isinstance(bout, Board):
-                (owed or self._owed_for(move)).pay(move)
-            else:
+            if owed:
+                owed.pay(move)
+            elif isinstance(bout, Board):
                 bout.gather(move)
+            else:
+                self._owed_for(move).pay(move)
         else:
             self._command(move)
         self._go_on()
@@ -240,6 +242,11 @@ class Fight:
         bout = self.bout
         if bout.over and move.verb in ("skip", "join", "enter", "leave", "end", "idle", "time", *bout.CALLS):
             raise Refusal("over")
+        if move.verb in bout.VERBS and move.seat < len(bout.fighters):
+            if self._lacking and not bout.over:
+                raise Refusal("sheets_first")
+            getattr(bout, f"on_{move.verb}")(bout.fighters[move.seat], move.args)
+            return None
         match move.verb:
             case verb if verb in bout.CALLS:
                 if self._lacking:
@@ -278,11 +285,6 @@ class Fight:
         match move.verb:
             case "say":
                 bout.hear(fighter, move.args)
-                return
-            case verb if verb in bout.VERBS:
-                if self._lacking and not bout.over:
-                    raise Refusal("sheets_first")
-                getattr(bout, f"on_{verb}")(fighter, move.args)
                 return
             case "sheet":
                 for each in (fighter, *fighter.copies):

@@ -44,7 +44,8 @@ def _size(text: str, game: Game) -> int:
 
 
 def _clean(text: str, game: Game) -> str:
-    text = _blanks(game.unsafe).sub(" ", text)
+    if not text.isprintable() or any(map(text.__contains__, game.unsafe)):
+        text = _blanks(game.unsafe).sub(" ", text)
     if text.isascii() or text.encode(game.charset, "ignore").decode(game.charset) == text:
         return text
     return "".join(_typeable(character, game.charset) for character in text)

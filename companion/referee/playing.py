@@ -18,8 +18,8 @@ _AS = re.compile(r"(?:^|\s)as\s+", re.IGNORECASE)
 def act(event: Event, command: Command, voice: Voice) -> None:
     """`!leave`, or one of the ruleset's own commands. `as NAME` says which fighter is meant."""
     table = voice.table
-    args, *typed = _AS.split(command.args, maxsplit=1)
-    command = Command(command.verb, args)
+    args, *typed = _AS.split(command.args, maxsplit=1) if "as" in command.args.lower() else (command.args,)
+    command = Command(command.verb, args) if typed else command
     seat = _named_seat(event, typed[0], voice) if typed else _own_seat(event, command, voice)
     if seat is None:
         if isinstance(event, Order):

@@ -1,6 +1,7 @@
 """The referee: takes each event of a log, and hands it to whatever it concerns."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import cast
 
 from msgspec.structs import astuple
 
@@ -58,20 +59,21 @@ class Referee:
 
     def take(self, event: Event, live: bool) -> list[Notice]:
         """Unless `live`, the event only goes on the record, and there are no notices."""
-        self._voice.live = live
+        voice = self._voice
+        voice.live = live
         for fight in self.table.pass_time(event.at):
-            self._voice.play(fight, Move(event.line, event.at, "", "time"))
+            voice.play(fight, Move(event.line, event.at, "", "time"))
         if isinstance(event, Roll):
-            self._meet(event)
+            self._meet(event, rolled=True)
             self._ear.rolls.append(event)
-            self._route(event)
+            self._route_roll(event)
         elif isinstance(event, Chat):
             self._hear(event)
         elif isinstance(event, Order):
             self._carry_out(event)
         elif isinstance(event, Owner):
             self.table.owner = event.who
-        notices, self._voice.notices = self._voice.notices, []
+        notices, voice.notices = voice.notices, []
         return notices
 
     def forget(self) -> None:
@@ -108,9 +110,9 @@ class Referee:
         ):
             voice.override(scope, order, f"{verb} {args}".strip() + ".")
 
-    def _meet(self, event: Event) -> None:
+    def _meet(self, event: Event, rolled: bool) -> None:
         table, person = self.table, key(event.who)
-        for claimant in table.people.meet(event.who, event.at, isinstance(event, Roll)):
+        for claimant in table.people.meet(event.who, event.at, rolled):
             self._strike(event, claimant)
         if table.expected:
             table.recognise(person)
@@ -130,23 +132,23 @@ class Referee:
                 changed = fight.amend(moves, Move(event.line, event.at, event.who, "strike"))
                 self._voice.correct(fight, [self._voice.word(fight, "struck", name=event.who)], changed)
 
-    def _route(self, event: Event) -> None:
-        """To the speaker's fights, or else to the lobby."""
-        table = self.table
-        seats = table.seats(key(event.who))
-        running = [seat for seat in seats if seat.running]
-        if isinstance(event, Chat):
-            self._ear.overhear(event, seats)
-        elif isinstance(event, Roll):
-            if running := running or calling.welcome(event, self._voice):
-                return matcher.assign(event, running, self._voice)
-            if self._hint_at_npc(event):
-                return None
-            if self._voice.live or self._gallery.rules_on:
-                self._gallery.hear(event)
-        if not running and table.selected and (isinstance(event, Roll) or table.selected.READS_CHAT):
-            self._catch_up(self._lobby.hear(event, table.selected))
-        return None
+    def _route_roll(self, roll: Roll) -> None:
+        """To the roller's fights; or else to an event, the roll board and the lobby."""
+        table, voice = self.table, self._voice
+        if seats := table.seats(key(roll.who), running=True) or calling.welcome(roll, voice):
+            matcher.assign(roll, seats, voice)
+        elif not self._hint_at_npc(roll):
+            if voice.live or self._gallery.rules_on:
+                self._gallery.hear(roll)
+            if table.selected and not self._gallery.rules_on:
+                self._catch_up(self._lobby.hear(roll, table.selected))
+
+    def _route_chat(self, chat: Chat) -> None:
+        table, seats = self.table, self.table.seats(key(chat.who))
+        fighting = any(seat.running for seat in seats)
+        self._ear.overhear(chat, seats)
+        if not fighting and table.selected and table.selected.READS_CHAT:
+            self._catch_up(self._lobby.hear(chat, table.selected))
 
     def _hint_at_npc(self, roll: Event) -> bool:
         """A host has rolled, and a fight waits for someone whom nobody plays."""
@@ -164,7 +166,7 @@ class Referee:
         for event in earlier:
             if self.table.running_seat(event.who):
                 self._voice.notices = [notice for notice in self._voice.notices if not isinstance(notice, Prompt)]
-                self._route(event)
+                self._route_roll(event) if isinstance(event, Roll) else self._route_chat(cast(Chat, event))
 
     def _hear(self, chat: Chat) -> None:
         marked, heard = MARK in chat.text, chat.channel not in self._deaf_to
@@ -173,14 +175,14 @@ class Referee:
         if heard and isinstance(chat, Forgery):
             self._voice.find(None, "forged-roll", chat.line, chat.who, self._voice.word(None, "forged", name=chat.who))
         elif heard:
-            self._meet(chat)
+            self._meet(chat, rolled=False)
             commands = [] if marked else self._syntax.commands(chat.text, chat.channel == "emote")
             for command in commands:
                 self._obey(chat, command)
             wholly = commands and (chat.text.startswith(self.table.terms.prefix) and chat.text[-1] not in ")]")
             if not (marked or wholly) and self.wants_all_chat and all(command.verb != "sheet" for command in commands):
                 self._catch_up(self._ear.link_roller(chat))
-                self._route(chat)
+                self._route_chat(chat)
 
     def _obey(self, event: Event, command: Command) -> None:
         voice, verb = self._voice, command.verb

@@ -78,14 +78,16 @@ class Table:
                 return seat  # an undo or a dropped duel can take a seat away
         return None
 
-    def seats(self, person: str) -> list[Seat]:
+    def seats(self, person: str, running: bool = False) -> list[Seat]:
         """Of all whom the person plays, in listed order."""
         seats = []
         for character in self.people.characters(person):
-            if seat := self.seat(character):
-                seats.append(seat)
-                for copy in seat.fight.bout.fighters[seat.number].copies:
-                    seats.append(Seat(seat.fight, copy.seat))
+            if (seat := self.seat(character)) and not (running and seat.fight.bout.winners is not None):
+                fighter = seat.fight.bout.fighters[seat.number]
+                if not (running and fighter.left):
+                    seats.append(seat)
+                if fighter.copies:
+                    seats += [Seat(seat.fight, copy.seat) for copy in fighter.copies if not (running and copy.left)]
         return seats if len(seats) < 2 else sorted(seats, key=lambda seat: (seat.fight.number, seat.number))
 
     def is_fighting(self, character: str) -> bool:
@@ -93,7 +95,7 @@ class Table:
         return bool(seat and seat.running)
 
     def running_seat(self, who: str) -> Seat | None:
-        return next((seat for seat in self.seats(key(who)) if seat.running), None)
+        return next(iter(self.seats(key(who), running=True)), None)
 
     def plays_in(self, person: str, fight: Fight) -> list[Fighter[Any]]:
         return [fighter for fighter in fight.bout.fighters if self.people.bond(person, fighter.character)]
