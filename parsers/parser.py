@@ -66,7 +66,6 @@ class Parser:
         self.profile = profile
         self.clock = clock
         self.owner = owner
-        self.helped = False  # the game's addon has written in this log
         self._unsampled = REALM_SAMPLE * profile.realms_prove_rolls
         self._witness = Witness()
         self._announced: str | None = None
@@ -95,7 +94,6 @@ class Parser:
         """The events that this line completes. Without `chat`, only rolls and the owner need be found."""
         addon, witness = self.profile.addon, self._witness
         if addon and addon.literal in line and self._marker(number, self._visible(line)):
-            self.helped = True
             return witness.release()
         event = self.parse(number, line, chat)
         if self._unsampled:

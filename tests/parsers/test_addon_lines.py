@@ -33,12 +33,12 @@ def kinds(found):
 
 def test_with_no_addon_a_roll_does_not_wait():
     reader, found = following(log(ROLL))
-    assert (kinds(found), reader.parser.helped) == ([Roll], False)
+    assert (kinds(found), reader.parser.owner) == ([Roll], None)
 
 
 def test_a_roll_waits_for_its_verdict_and_later_events_keep_their_order():
     reader, found = following(log(OWNER, ROLL, "Bob says: !status"))
-    assert (kinds(found), reader.parser.helped) == ([Owner], True)
+    assert (kinds(found), reader.parser.owner) == ([Owner], "Ann")
     forgery, command = reader.read(log(TYPED), WRITTEN)
     assert (type(forgery), forgery.line, forgery.text, command.line) == (Forgery, 2, "rolls 7 (1-20)", 3)
 
@@ -83,7 +83,7 @@ def test_a_marker_that_a_player_types_is_not_believed():
         for marker in ("#rollref owner Eve", "#rollref paused", REAL, TYPED, PADDING):
             for typed in (marker, f"\r11/14 20:00:00.000  {marker}"):
                 line = f"{frame}{typed}\r\n".encode()
-                assert not following(log(ROLL), line)[0].parser.helped
+                assert following(log(ROLL), line)[0].parser.owner is None
                 found = read(log(OWNER, ROLL, at="20:01:04") + line + log(TYPED, at="20:01:04"))
                 assert [kind for kind in kinds(found) if kind is not Chat] == [Owner, Forgery]
 
