@@ -2,7 +2,7 @@
 
 import logging
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from weakref import WeakSet
@@ -64,12 +64,12 @@ class Engine:
         reader.all_chat = self.referee.wants_all_chat if self.referee else self.terms.reads_chat
         return self._judge(reader, reader.read(piece.data, piece.written))
 
-    def audit(self, logs: Iterable[Path]) -> None:
+    def audit(self, logs: Iterable[Path], read: Callable[[Path], Iterable[Piece]] = whole) -> None:
         """Referee finished files, as one story."""
         for log in logs:
             reader = self.reader = Reader(log, self.reading, self.reader)
             reader.all_chat = self.referee.wants_all_chat if self.referee else self.terms.reads_chat
-            for events in read_all(whole(log), reader):
+            for events in read_all(read(log), reader):
                 self._judge(reader, events)
             self.settle()
 
