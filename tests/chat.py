@@ -9,7 +9,10 @@ import re
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from companion.audit.report import Report
+from companion.audit.gather import gather
+from companion.audit.scope import Scope
+from companion.audit.telling import Telling
+from companion.audit.witnesses import Comparison
 from companion.engine.engine import Engine
 from companion.follow.pieces import Piece
 from companion.referee.notices import Paste, Prompt, Ruling
@@ -97,7 +100,5 @@ class Chat:
 
 
 def report_of(engine):
-    report = Report()
-    if engine.referee:
-        report.add("chat.log", engine.referee)
-    return report
+    tellings = [Telling(engine.referee, lambda line: ("chat.log", line))] if engine.referee else []
+    return gather(tellings, Comparison(), Scope())

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from io import TextIOWrapper
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,6 +15,9 @@ _profile = click.option("--profile", metavar="GAME", help="The game that wrote t
 _bot = click.option("--bot", metavar="NICK", help="The dice bot's name, on IRC.")
 _roster = click.option("--roster", metavar="FILE", help="A TOML file of hosts and sheets.")
 _me = click.option("--me", metavar="NAME", help="Whose log it is, where the log does not say.")
+_since = click.option("--since", metavar="DATE", help='From this day or time on: 2026-11-14, or "14 Nov 20:30".')
+_until = click.option("--until", metavar="DATE", help="Up to the end of this day or time.")
+_who = click.option("--who", metavar="NAME", multiple=True, help="Only this person. Repeat it for more.")
 _headless = click.option("--headless", is_flag=True, help="Use the terminal only: no overlay, tray or clipboard.")
 
 
@@ -64,12 +68,16 @@ def watch(log: Path, from_start: bool, poll: bool, headless: bool, as_json: bool
 @click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=_LOG)
 @_profile
 @_bot
+@_since
+@_until
+@_who
 @_format("table", "jsonl", "csv")
-def rolls(logs: tuple[Path, ...], profile: str | None, bot: str | None, form: str) -> None:
+def rolls(logs: tuple[Path, ...], profile: str | None, bot: str | None, form: str, **narrowing: Any) -> None:
     """List every genuine roll."""
+    from companion.audit.scope import scope_of
     from companion.cli.rolls import rolls
 
-    rolls(logs, profile, bot, form)
+    rolls(logs, profile, bot, form, scope_of(**narrowing))
 
 
 @rollref.command()
@@ -79,12 +87,28 @@ def rolls(logs: tuple[Path, ...], profile: str | None, bot: str | None, form: st
 @click.option("--rules", metavar="RULESET", help="Also referee duels that nobody declared, under this ruleset.")
 @_roster
 @_me
-@_format("text", "json")
-def audit(logs: tuple[Path, ...], form: str, **choices: str | None) -> None:
-    """Report the fights in a log, and anything amiss in them."""
+@click.option("--journal", metavar="FILE", type=_LOG, help="The host's console actions, as exported from the console.")
+@_since
+@_until
+@_who
+@click.option("--format", "form", type=click.Choice(["text", "json", "html", "md", "csv"], case_sensitive=False))
+@click.option("-o", "--output", metavar="FILE", type=_LOG, help="Save it, as .html, .md, .txt, .csv or .json.")
+@click.option("--anonymize", is_flag=True, help="Replace every name.")
+@click.option("--chat", is_flag=True, help="Include what was said nearby during each fight.")
+@click.option("--whispers", is_flag=True, help="Include the whispers during each fight.")
+@click.option("--folders", is_flag=True, help="Show each log's folder as well as its name.")
+@click.option("--full", is_flag=True, help="Add log lines, rounds, dice and checksums to JSON. It takes longer.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if there are findings.")
+def audit(logs: tuple[Path, ...], form: str | None, output: Path | None, strict: bool, **options: Any) -> None:
+    """Report the fights in a log, and anything amiss in them. Several people's logs are compared."""
+    from companion.audit.scope import scope_of
     from companion.cli.audit import audit
+    from companion.engine.brief import Brief
 
-    audit(logs, choices, form)
+    scope = scope_of(*map(options.pop, ["since", "until", "who"]))
+    choices = {name: options.pop(name) for name in ["profile", "bot", "rules", "roster", "me"]}
+    if audit(logs, choices, Brief(scope=scope, **options), form, output) and strict:
+        sys.exit(1)
 
 
 @rollref.command()

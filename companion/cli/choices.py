@@ -1,5 +1,6 @@
 """Lays the command line's options over the saved settings."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -23,10 +24,24 @@ def saved() -> Settings:
 
 def for_log(log: Path, given: dict[str, str | None], auditing: bool) -> Settings:
     base = saved()
-    if not (base.log and Path(base.log).resolve() == log.resolve()):
+    if not _is_followed(log, base):
         base = replace(base, profile="")
         if auditing:  # someone else's log has another owner, and other sheets
             base = replace(base, me="", roster="")
     if auditing:
         base = replace(base, rules="")
     return replace(base, log=str(log), **{option: value for option, value in given.items() if value is not None})
+
+
+def for_audit(logs: Sequence[Path], given: dict[str, str | None]) -> Settings:
+    """A `--me` is of the first log. The saved owner and roster go with the log that the tray follows."""
+    base = saved()
+    own = next((log for log in logs if _is_followed(log, base)), logs[0])
+    chosen = for_log(own, given, auditing=True)
+    if len(logs) > 1 and not given["profile"]:  # the others may be of another game
+        chosen = replace(chosen, profile="")
+    return replace(chosen, log=str(logs[0])) if given["me"] else chosen
+
+
+def _is_followed(log: Path, base: Settings) -> bool:
+    return bool(base.log) and Path(base.log).resolve() == log.resolve()

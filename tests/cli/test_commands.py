@@ -42,11 +42,8 @@ def test_audit_as_text(log):
 
 def test_an_empty_log_is_an_empty_result(log):
     log.write_bytes(b"")
-    assert json.loads(run("audit", log, "--format", "json").stdout) == {
-        "fights": [],
-        "findings": [],
-        "skipped_lines": 0,
-    }
+    report = json.loads(run("audit", log, "--format", "json").stdout)
+    assert (report["fights"], report["findings"], report["skipped_lines"]) == ([], [], 0)
     assert run("rolls", log, "--format", "jsonl").returncode == 0
 
 

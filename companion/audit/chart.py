@@ -1,0 +1,62 @@
+"""A fight's HP over time, as lines to draw."""
+
+from collections import Counter
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from companion.audit import words
+from companion.audit.report import FighterRecord, FightRecord
+
+MOST_LINES = 6  # with more fighters than this, each side has one
+
+
+class Series(NamedTuple):
+    label: str
+    hp: int
+    max_hp: int
+    path: str  # for SVG: one unit across is a ruling, and one unit down is an HP below the top
+
+
+class Chart(NamedTuple):
+    width: int
+    top: int
+    series: list[Series]
+    rounds: str  # a path, with a line where each round begins
+    omitted: int  # sides
+
+
+def chart(fight: FightRecord) -> Chart | None:
+    """None where nobody has HP."""
+    fighters = {name: fighter for name, fighter in fight.fighters.items() if fighter.course}
+    if not fighters:
+        return None
+    groups: dict[object, dict[str, FighterRecord]] = {}
+    for name, fighter in fighters.items():
+        groups.setdefault(name if len(fighters) <= MOST_LINES else fighter.side, {})[name] = fighter
+    drawn = sorted(groups.values(), key=lambda group: group.keys().isdisjoint(fight.winners))[:MOST_LINES]
+    drawn = [group for group in groups.values() if group in drawn]
+    courses = [_summed(list(group.values())) for group in drawn]
+    width, top = len(fight.rulings) + 1, max(1, *(hp for course in courses for _, hp in course))
+    series = [
+        Series(
+            words.listed(list(group), 3),
+            sum(fighter.hp or 0 for fighter in group.values()),
+            sum(fighter.max_hp or 0 for fighter in group.values()),
+            f"M{course[0][0]} {top - course[0][1]}{''.join(f'H{x}V{top - hp}' for x, hp in course[1:])}H{width}",
+        )
+        for group, course in zip(drawn, courses, strict=True)
+    ]
+    lengths = [len(list(rulings)) for _, rulings in groupby(ruling.round for ruling in fight.rulings)]
+    rounds = "".join(f"M{x}.5 0V{top}" for x in accumulate(lengths[:-1]))
+    return Chart(width, top, series, rounds, len(groups) - len(drawn))
+
+
+def _summed(fighters: list[FighterRecord]) -> list[tuple[int, int]]:
+    changes = Counter[int]()
+    for fighter in fighters:
+        before = 0
+        for step, hp in fighter.course:
+            changes[step] += hp - before
+            before = hp
+    steps = sorted(changes)
+    return list(zip(steps, accumulate(changes[step] for step in steps), strict=True))

@@ -1,0 +1,104 @@
+"""Whether anyone's dice look loaded.
+
+Each person gets two tests: are their dice high or low on the whole, and does one number keep coming up? The level is
+shared out between the tests and the people (Bonferroni), so it holds for the evening and not only for each person.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from math import erfc, exp, lgamma, log, log1p, sqrt
+from typing import NamedTuple
+
+from companion.audit.report import DiceRecord
+from companion.referee.matcher import is_possible
+from companion.referee.moves import Dice
+from parsers.events import Roll
+
+LEVEL = 0.005  # of fair evenings may be flagged: half of the 1% promised, as the first test is an approximation
+FOR_AVERAGE = 0.8  # the first test's share of it
+
+
+class Throw(NamedTuple):
+    """One die, or several where the log gives only their sum."""
+
+    low: int
+    high: int
+    number: int
+
+    @property
+    def sides(self) -> int:
+        return self.high - self.low + 1
+
+    def __str__(self) -> str:
+        return str(Dice(self.number, self.high)) if self.low == 1 else f"{self.low}-{self.high}"
+
+
+Results = dict[Throw, Counter[int]]  # how often each total came
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._rolls: Counter[str] = Counter()
+        self._results: dict[str, Results] = defaultdict(lambda: defaultdict(Counter))
+
+    def add(self, roll: Roll) -> None:
+        if roll.low < roll.high and is_possible(roll):
+            self._rolls[roll.who] += 1
+            totals = self._results[roll.who][Throw(roll.low, roll.high, 1 if roll.dice else roll.count)]
+            for total in roll.dice or (roll.total,):
+                totals[total] += 1
+
+    def records(self) -> list[DiceRecord]:
+        """Those who rolled most come first."""
+        return [_record(who, rolls, self._results[who], len(self._rolls)) for who, rolls in self._rolls.most_common()]
+
+
+def _record(who: str, rolls: int, results: Results, people: int) -> DiceRecord:
+    dice = sum(throw.number * totals.total() for throw, totals in results.items())
+    height = sum((total - t.number * t.low) / (t.sides - 1) * times for t, total, times in _each(results))
+    score = _score(results, dice)
+    by_average, by_repeats = erfc(abs(score) / sqrt(2)) / FOR_AVERAGE, _repeats(results) / (1 - FOR_AVERAGE)
+    oddity = "repeats" if by_repeats < by_average else "high" if score > 0 else "low"
+    chance = min(1.0, by_average, by_repeats)
+    used = [str(throw) for throw in sorted(results, key=lambda throw: -results[throw].total())]
+    return DiceRecord(who, rolls, used, height / dice, _fifths(results), oddity, chance, chance * people < LEVEL)
+
+
+def _each(results: Results) -> Iterator[tuple[Throw, int, int]]:
+    return ((throw, total, times) for throw, totals in results.items() for total, times in totals.items())
+
+
+def _score(results: Results, dice: int) -> float:
+    """How many standard deviations above fair. Each die is measured by its own spread, so that any mix adds up."""
+    spread = {throw: sqrt((throw.sides**2 - 1) / 12) for throw in results}
+    excess = sum((total - t.number * (t.low + t.high) / 2) / spread[t] * times for t, total, times in _each(results))
+    half_step = 0.5 / min(spread.values())  # a continuity correction, for coins and other coarse dice
+    return (max(0, excess - half_step) + min(0, excess + half_step)) / sqrt(dice)
+
+
+def _repeats(results: Results) -> float:
+    """At most the chance that some number on some die comes up as often as the favourite did."""
+    chances = [
+        throw.sides * _at_least(max(totals.values()), totals.total(), 1 / throw.sides)
+        for throw, totals in results.items()
+        if throw.number == 1
+    ]
+    return min(chances) * len(chances) if chances else 1.0
+
+
+def _at_least(hits: int, tries: int, chance: float) -> float:
+    """The upper tail of the binomial distribution."""
+    return sum(
+        exp(lgamma(tries + 1) - lgamma(k + 1) - lgamma(tries - k + 1) + k * log(chance) + (tries - k) * log1p(-chance))
+        for k in range(hits, tries + 1)
+    )
+
+
+def _fifths(results: Results) -> list[float]:
+    """A face that lies across two fifths is shared between them, so that a fair d6 comes out level too."""
+    shares = [0.0] * 5
+    for throw, total, times in _each(results):
+        start, end = 5 * (total - throw.low) / throw.sides, 5 * (total - throw.low + 1) / throw.sides
+        for fifth in range(5) if throw.number == 1 else ():
+            shares[fifth] += times * max(0, min(end, fifth + 1) - max(start, fifth)) / (end - start)
+    return [round(share / sum(shares), 3) for share in shares] if any(shares) else []

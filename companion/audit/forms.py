@@ -1,0 +1,73 @@
+"""The forms of a report, and saving one."""
+
+import codecs
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+
+from companion.audit import safe, words
+from companion.audit.report import Report
+from parsers.errors import BadInput
+
+EXTENSIONS = {".html": "html", ".htm": "html", ".md": "md", ".txt": "text", ".csv": "csv", ".json": "json"}
+_MODULES = {"html": "page", "md": "markdown", "text": "text", "csv": "spreadsheet"}  # loaded only when asked for
+_BEGINNINGS = (
+    words.TITLE,
+    f"# {words.TITLE}",
+    "type,fight,file,",
+    '{"fights":',
+    '<!doctype html>\n<html lang="en" class="rollref">',
+)
+
+
+def rendered(report: Report, form: str) -> Iterable[bytes]:
+    if form == "json":
+        return [safe.json(msgspec.json.encode(report)), b"\n"]
+    return (text.encode() for text in import_module(f"companion.audit.{_MODULES[form]}").render(report))
+
+
+def form_for(path: Path, wanted: str | None = None) -> str:
+    """Refuses a path that a report may not be saved to."""
+    form = EXTENSIONS.get(path.suffix.lower(), wanted)
+    if form is None:
+        raise BadInput(f"{path}: the name does not say which form to write. End it in .html, .md, .txt, .csv or .json.")
+    if wanted not in (None, form):
+        raise BadInput(f"{path}: the name says {form}, and --format says {wanted}. Leave out --format.")
+    try:
+        if not path.parent.is_dir():
+            raise BadInput(f"{path}: there is no folder {path.parent}. Make it, or pick another.")
+        if path.exists() and not _is_a_report(path):
+            raise BadInput(f"{path}: this is not an earlier report and may be a log, so it is kept. Pick another name.")
+    except OSError as error:
+        raise _unsaved(path, error) from None
+    return form
+
+
+def write(report: Report, path: Path, form: str | None = None) -> None:
+    """In the form that the extension names. It replaces only an earlier report, and only once the new one is whole."""
+    form, draft = form_for(path, form), path.with_name(f".rollref-{os.getpid()}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(codecs.BOM_UTF8 * (form == "csv"))  # without it, Excel garbles names
+            file.writelines(rendered(report, form))
+        draft.replace(path)
+    except OSError as error:
+        raise _unsaved(path, error) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _is_a_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(100).startswith(_BEGINNINGS)
+
+
+def _unsaved(path: Path, error: OSError) -> BadInput:
+    return BadInput(f"{path}: could not be saved: {error.strerror}. Close it if it is open, or pick another folder.")

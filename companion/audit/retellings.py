@@ -1,0 +1,68 @@
+"""Picks one telling of each fight that several witnesses saw."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from companion.audit.report import Retelling
+from companion.audit.telling import Telling, winners_of
+from companion.audit.witnesses import Comparison
+from companion.referee.fight import Fight
+from companion.referee.names import key
+
+
+class Told(NamedTuple):
+    telling: Telling
+    fight: Fight
+
+
+def each_once(tellings: Sequence[Telling], comparison: Comparison) -> dict[Told, list[Told]]:
+    """The best telling of each fight, in the order fought, with its other tellings."""
+    every = [Told(telling, fight) for telling in tellings for fight in telling.fights]
+    if len(tellings) < 2:
+        return {told: [] for told in every}
+    marks = {told: _marks(told, comparison) for told in every}
+    chosen: dict[Told, list[Told]] = {}
+    claims: dict[Hashable, Told] = {}
+    for told in sorted(every, key=lambda told: (not _has_console_actions(told), -len(marks[told]))):
+        rivals = (claims[mark] for mark in marks[told] if mark in claims)
+        if better := next((rival for rival in rivals if rival.telling is not told.telling), None):
+            chosen[better].append(told)
+        else:
+            chosen[told] = []
+            claims |= dict.fromkeys(marks[told], told)
+    return dict(sorted(chosen.items(), key=lambda item: _start(item[0], comparison)))
+
+
+def retelling(chosen: Told, other: Told, comparison: Comparison) -> Retelling:
+    file, line = other.telling.locate(other.fight.line)
+    unheard = comparison.witnesses[file].unheard
+    partial = any(mark in unheard for mark in _marks(chosen, comparison))
+    return Retelling(file, line, winners_of(other.fight), _result(chosen.fight) == _result(other.fight), partial)
+
+
+def landmark(telling: Telling, line: int, comparison: Comparison) -> int | None:
+    """A place in the evening that is the same in each witness's log."""
+    file, line = telling.locate(line)
+    return comparison.witnesses[file].landmark(line)
+
+
+def _marks(told: Told, comparison: Comparison) -> list[Hashable]:
+    """What another telling of this fight would share: its rolls or, if it has none, its place and its fighters."""
+    telling, fight = told
+    places = [telling.locate(move.line) for move in fight.moves if move.verb == "roll"]
+    ids = [comparison.witnesses[file].id_at(line) for file, line in places]
+    marks: list[Hashable] = [known for known in ids if known is not None]  # a host can enter a roll by hand
+    return marks or [(landmark(telling, fight.line, comparison), fight.rules.NAME, key(fight.title))]
+
+
+def _has_console_actions(told: Told) -> bool:
+    quotes, fight = told.telling.quotes, told.fight
+    return bool(quotes and any(fight.line <= line <= fight.last_line for line in quotes.orders))
+
+
+def _start(told: Told, comparison: Comparison) -> float:
+    return told.fight.setup.at + comparison.witnesses[told.telling.locate(told.fight.line)[0]].shift
+
+
+def _result(fight: Fight) -> object:
+    return {key(f.name): (f.lost, f in (fight.bout.winners or ())) for f in fight.bout.fighters}

@@ -1,0 +1,41 @@
+from random import Random
+
+import pytest
+
+from companion.audit.dice import Tally
+from parsers.events import Roll
+from tests.audit.evenings import audit, shown, write_log
+from tests.audit.simulation import caught, false_alarms
+
+
+def record_of(*rolls):
+    tally = Tally()
+    for dice, high in rolls:
+        tally.add(Roll(0, None, 0, "Ann", dice, 1, high, sum(dice), True, len(dice)))
+    return tally.records()[0]
+
+
+@pytest.mark.parametrize(("people", "rolls", "dice"), [(2, 30, [100]), (8, 15, [2, 6, 20, 100])])
+def test_fair_dice_are_flagged_in_under_one_evening_in_a_hundred(people, rolls, dice):
+    assert false_alarms(Random(1), people, rolls, dice, evenings=1500) < 0.01
+
+
+@pytest.mark.parametrize("load", ["best of two", "top face 1 in 10"])
+def test_a_loaded_die_is_caught(load):
+    assert caught(Random(1), load, rolls=100, evenings=50) > 0.8
+
+
+def test_a_fair_die_of_any_size_has_a_level_spread():
+    record = record_of(*(((face,), sides) for sides in (2, 6, 20) for face in range(1, sides + 1)))
+    assert (record.fifths, record.average, record.chance) == ([0.2] * 5, pytest.approx(0.5), 1)
+
+
+def test_an_impossible_roll_is_not_counted():
+    assert record_of(((3, 4), 6), ((900,), 6)).rolls == 1
+
+
+def test_the_same_luck_is_flagged_among_few_and_not_among_many(tmp_path):
+    lucky = [f"Ann {total}" for total in range(80, 87)]
+    crowd = [f"{'Bcdfghjklm'[n % 10].upper()}{'aeiou'[n // 10]} 50" for n in range(50)]
+    assert "Ann's dice. High rolls" in shown(audit(write_log(tmp_path / "a.log", lucky), rules=""), "text")
+    assert "within ordinary luck" in shown(audit(write_log(tmp_path / "a.log", lucky + crowd), rules=""), "text")

@@ -1,0 +1,99 @@
+import csv
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.audit import safe
+from companion.rulesets import RULESETS
+from companion.store import journal
+from companion.store.journal import Filed
+from tests.audit.evenings import DUEL, FORMS, audit, demo, shown, write_log
+from tests.program import run
+
+CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
+HOSTILE = "<img src=x onerror=alert(1)> @everyone [a](https://a.example) www.a.example \x1b[2J\x9b2J\u202e ;=1+1 `"
+GOSSIP = [
+    *DUEL[:2],
+    "=Zed whispers: the password (is 3)",
+    "Ann: the weather (so 2)",
+    "=[2. Trade] Zed: bags",
+    *DUEL[2:],
+]
+
+
+@pytest.mark.parametrize("rules", ["hits", "accuracy"])
+def test_whispers_idle_chat_and_folders_stay_out(tmp_path, rules):
+    report = audit(write_log(tmp_path / "Jane Doe/chat.log", GOSSIP), rules=rules)
+    assert [form for form in FORMS if re.search("password|weather|bags|Jane", shown(report, form))] == []
+
+
+def test_they_are_given_when_asked_for(tmp_path):
+    log = write_log(tmp_path / "Jane Doe/chat.log", [*GOSSIP, "Ann: afterwards"])
+    for asked, word in {"chat": "weather", "whispers": "password", "folders": "Jane"}.items():
+        assert set(re.findall("password|weather|bags|Jane|afterwards", shown(audit(log, **{asked: True}), "html"))) == {
+            word
+        }
+
+
+def test_a_whisper_is_not_quoted_for_a_command_or_for_a_console_action_beside_it(tmp_path):
+    export = tmp_path / "actions.json"
+    journal.export(export, [Filed("1", "11-14T20:00:16.000 41/100 1", 1, 0, "Max", "set", "Bob hp=3", "")], [])
+    script = ["Ann: !sheet class=mage", "Max: !fight Ann vs Bob", *DUEL[:2], "=Zed whispers: !no, the password"]
+    log = write_log(tmp_path / "chat.log", [*script, "=Ann whispers: the password is (!use nuke)", *DUEL[2:]])
+    page = shown(audit(log, journal=export, settings={"also_heard": ("whisper",)}), "html")
+    assert ("password" in page, "(console) set" in page, "a whisper, left out" in page) == (False, True, True)
+
+
+def test_anonymize_leaves_no_name_however_it_was_typed(tmp_path):
+    script = [
+        "Maxine-MoonGuard: !fight hits irv vs BERTRAND",
+        "Irvine 94 | Bertrand 41 | Irvine 30 | Irvine 31",
+        "Bertrand: Bertrand rolls 100 (1-100) | Irvine: take that, Bertie, from Jane",
+        "Maxine: !set bert hp=3 | Bertrand 68 | Zoë 5",
+    ]
+    script = " | ".join(script)
+    logs = [write_log(tmp_path / f"Irvine{n}.log", script.replace("68", f"6{n}")) for n in range(2)]
+    report = audit(*logs, anonymize=True, chat=True, folders=True)
+    assert report.fights[0].rulings[0].plain == "Player 1 94 vs Player 2 41. Critical! Player 2 takes 2, 1/3 left."
+    assert {finding.kind for finding in report.findings} == {"logs-differ", "extra-roll", "forged-roll", "override"}
+    for form in FORMS:
+        assert re.findall("(?i)irv|bert|maxine|moonguard|jane|zoë", shown(report, form)) == []
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_anonymize_keeps_the_rulings_readable(tmp_path, rules):
+    log = write_log(tmp_path / "chat.log", demo(rules))
+    (named,), (nameless,) = audit(log, rules=rules).fights, audit(log, rules=rules, anonymize=True).fights
+    for one, other in zip(named.rulings, nameless.rulings, strict=True):
+        renamed = one.plain.replace("Ann", "Player 1").replace("Bob", "Player 2")
+        assert re.sub("(?i)Rifle|Axe|Flare|Spark|canyon", "…", renamed) == other.plain
+
+
+def test_hostile_chat_stays_text_in_every_form(tmp_path):
+    report = audit(write_log(tmp_path / "=chat.log", [*DUEL[:2], f"Ann: {HOSTILE}", *DUEL[2:]]), chat=True)
+    texts = {form: shown(report, form) for form in FORMS}
+    assert all(
+        "onerror" in text and not CONTROL.search(text.replace("\u202e", "") if form == "json" else text)
+        for form, text in texts.items()
+    )
+    assert "<img" not in texts["html"]
+    assert re.findall(r"@everyone|://|www\.a|(?<!\\)[<\[]", texts["md"]) == []
+    for delimiter in ",;":
+        cells = [cell for row in csv.reader(texts["csv"].splitlines(), delimiter=delimiter) for cell in row]
+        assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
+
+
+def test_rolls_are_as_safe(tmp_path):
+    log = tmp_path / "=chat.log"
+    log.write_text("OnlineHost:\t=SUM(1)\x1b[2J\x9b rolled 1 6-sided die: 4\n", encoding="utf-8")
+    outputs = [run("rolls", log.name, "--format", form, cwd=tmp_path).stdout for form in ("csv", "table", "jsonl")]
+    assert all("SUM(1)" in output and not CONTROL.search(output) for output in outputs)
+    assert outputs[0].splitlines()[1].startswith("'=chat.log,1,,'=SUM(1)")
+
+
+@given(st.text(st.characters() | st.sampled_from("=+-@ \t\n;")))
+def test_no_text_makes_a_formula_or_a_second_line(text):
+    assert not safe.cell(text).lstrip().startswith(("=", "+", "-", "@"))
+    assert len(f"a{safe.markdown(text)}b".splitlines()) == 1

@@ -1,0 +1,71 @@
+"""An HTML report of 1,000 fights and of 10,000, a quarter under each ruleset: written, and opened in Chromium."""
+
+import subprocess
+import sys
+import time
+from datetime import timedelta
+from itertools import cycle, islice
+from random import Random
+
+from tests import autoplay
+from tests.audit.browser import CHROMIUM, chromium
+from tests.bench.fights import OFTEN
+from tests.chat import START, Chat
+from tests.program import ROLLREF
+
+SIZES = 1000, 10_000
+DISTINCT = 25  # fights under each ruleset, which are then repeated
+LONGEST = 150  # lines, after which the host ends a fight
+PEAK = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(-1).ru_maxrss)"
+
+
+def played(rules, chance):
+    """The lines of one fight, without their times."""
+    chat = Chat(f"Max: !fight {rules} {chance.choice(autoplay.SIDES)}", "", autoplay.roster(rules))
+    fight = autoplay.latest_fight(chat)
+    for _ in range(LONGEST):
+        if fight.bout.over:
+            break
+        if fight.wait.asks:
+            fighter = chance.choice(fight.wait.awaited())
+            enemy = chance.choice(fight.bout.enemies(fighter) or fight.bout.fighters)
+            chat(f"{fighter.name}: {chance.choice(OFTEN[rules]).format(enemy.name)}")
+        else:
+            chat(autoplay.as_asked(chat, chance))
+    else:
+        chat("Max: !end")
+    return [line.partition("  ")[2] for line in chat.log.decode().splitlines()]
+
+
+def write_log(log, fights, count):
+    with log.open("w", encoding="utf-8") as file:
+        for number, lines in enumerate(islice(cycle(fights), count)):
+            start = START + timedelta(minutes=10 * number)
+            file.writelines(
+                f"{start + timedelta(seconds=n):%m/%d %H:%M:%S}.000  {line}\n" for n, line in enumerate(lines)
+            )
+
+
+def opening(page_file):
+    with chromium() as browser:
+        page, start = browser.new_page(), time.perf_counter()
+        page.goto(page_file.as_uri(), timeout=0)
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")  # and painted
+        return f"{time.perf_counter() - start:.2f} s"
+
+
+def main(folder):
+    log, roster, page, chance = folder / "fights.log", folder / "all.toml", folder / "report.html", Random(1)
+    fights = [played(rules, chance) for _ in range(DISTINCT) for rules in OFTEN]
+    roster.write_text("".join(map(autoplay.roster, OFTEN)), encoding="utf-8")
+    for count in SIZES:
+        write_log(log, fights, count)
+        command, start = [*ROLLREF, "audit", log, "--roster", roster, "-o", page], time.perf_counter()
+        measured = command if sys.platform != "linux" else [sys.executable, "-S", "-c", PEAK, *command]
+        said, *peak = subprocess.run(measured, capture_output=True, text=True, check=True).stdout.splitlines()
+        taken, memory = time.perf_counter() - start, f"{int(peak[0]) / 1024:.0f} MB" if peak else "not measured"
+        print(
+            f"{said.partition('.')[0]}, {count * sum(map(len, fights)) // len(fights):,} lines: written in {taken:.2f} s, "
+            f"memory {memory}, page {page.stat().st_size / 1e6:.1f} MB, opens in {opening(page) if CHROMIUM else '?'}",
+            flush=True,
+        )
