@@ -54,7 +54,8 @@ def align(one: Sequence[Roll], other: Sequence[Roll], shared_seeds: Sequence[Pai
     """The rolls that are the same event in both logs, whether or not they read the same."""
     pairs: list[Pair] = []
     start, end = (-1, -1), (len(one), len(other))
-    for before, after in pairwise([start, *_chain(shared_seeds), end]):
+    backbone = _chain([pair for pair in shared_seeds if same_roller(one[pair[0]], other[pair[1]])])
+    for before, after in pairwise([start, *backbone, end]):
         if after[0] - before[0] > 1 and after[1] - before[1] > 1:
             onward = _extend(one, other, before, after, 1) if before != start else []
             back = _extend(one, other, after, onward[-1] if onward else before, -1) if after != end else []

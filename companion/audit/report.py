@@ -45,7 +45,7 @@ class Retelling(Struct):
     line: int
     winners: list[str]
     agrees: bool
-    partial: bool  # that witness missed some of it
+    partial: bool  # that witness missed some of it, or has it begin at another roll
 
 
 class FightRecord(Struct, omit_defaults=True):

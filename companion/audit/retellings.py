@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.audit.report import Retelling
 from companion.audit.telling import Telling, winners_of
-from companion.audit.witnesses import Comparison
+from companion.audit.witnesses import Comparison, Witness
 from companion.referee.fight import Fight
 from companion.referee.names import key
 
@@ -21,22 +21,32 @@ def each_once(tellings: Sequence[Telling], comparison: Comparison) -> dict[Told,
     if len(tellings) < 2:
         return {told: [] for told in every}
     marks = {told: _marks(told, comparison) for told in every}
+    tellers: dict[Hashable, list[Told]] = {}
+    for told in every:
+        for mark in marks[told]:
+            tellers.setdefault(mark, []).append(told)
+
+    def demerit(told: Told) -> tuple[bool, bool, int]:
+        unheard = _witness(told, comparison).unheard
+        rivals = {rival for mark in marks[told] for rival in tellers[mark]}
+        return not _has_console_actions(told), any(not unheard.isdisjoint(marks[r]) for r in rivals), len(unheard)
+
     chosen: dict[Told, list[Told]] = {}
     claims: dict[Hashable, Told] = {}
-    for told in sorted(every, key=lambda told: (not _has_console_actions(told), -len(marks[told]))):
+    for told in sorted(every, key=demerit):
         rivals = (claims[mark] for mark in marks[told] if mark in claims)
         if better := next((rival for rival in rivals if rival.telling is not told.telling), None):
             chosen[better].append(told)
         else:
             chosen[told] = []
             claims |= dict.fromkeys(marks[told], told)
-    return dict(sorted(chosen.items(), key=lambda item: _start(item[0], comparison)))
+    return dict(sorted(chosen.items(), key=lambda item: item[0].fight.setup.at + _witness(item[0], comparison).shift))
 
 
 def retelling(chosen: Told, other: Told, comparison: Comparison) -> Retelling:
     file, line = other.telling.locate(other.fight.line)
-    unheard = comparison.witnesses[file].unheard
-    partial = any(mark in unheard for mark in _marks(chosen, comparison))
+    marks = _marks(chosen, comparison)
+    partial = marks[0] != _marks(other, comparison)[0] or not comparison.witnesses[file].unheard.isdisjoint(marks)
     return Retelling(file, line, winners_of(other.fight), _result(chosen.fight) == _result(other.fight), partial)
 
 
@@ -57,11 +67,11 @@ def _marks(told: Told, comparison: Comparison) -> list[Hashable]:
 
 def _has_console_actions(told: Told) -> bool:
     quotes, fight = told.telling.quotes, told.fight
-    return bool(quotes and any(fight.line <= line <= fight.last_line for line in quotes.orders))
+    return bool(quotes and quotes.orders and any(n in quotes.orders for n in range(fight.line, fight.last_line + 1)))
 
 
-def _start(told: Told, comparison: Comparison) -> float:
-    return told.fight.setup.at + comparison.witnesses[told.telling.locate(told.fight.line)[0]].shift
+def _witness(told: Told, comparison: Comparison) -> Witness:
+    return comparison.witnesses[told.telling.locate(told.fight.line)[0]]
 
 
 def _result(fight: Fight) -> object:

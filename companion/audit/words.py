@@ -94,7 +94,7 @@ def retold(other: Retelling) -> str:
     if is_disputed(other):
         ending = f"won by {listed(other.winners)}" if other.winners else "no winner"
         return f"{place} ends on other figures: {ending}."
-    return f"{place} gives the same result." if other.agrees else f"{place} has only part of this fight."
+    return f"{place} gives the same result." if other.agrees else f"{place} has part of this fight."
 
 
 def caveats(fight: FightRecord) -> list[str]:

@@ -22,7 +22,7 @@ def test_fair_dice_are_flagged_in_under_one_evening_in_a_hundred(people, rolls, 
 
 @pytest.mark.parametrize("load", ["best of two", "top face 1 in 10"])
 def test_a_loaded_die_is_caught(load):
-    assert caught(Random(1), load, rolls=100, evenings=50) > 0.8
+    assert caught(Random(1), load, rolls=300, evenings=50) > 0.95
 
 
 def test_a_fair_die_of_any_size_has_a_level_spread():

@@ -48,7 +48,7 @@ def test_a_whisper_is_not_quoted_for_a_command_or_for_a_console_action_beside_it
 
 def test_anonymize_leaves_no_name_however_it_was_typed(tmp_path):
     script = [
-        "Maxine-MoonGuard: !fight hits irv vs BERTRAND",
+        "Irvine: hi | Bertrand: hi | Maxine-MoonGuard: !fight hits irv vs BERTRAND",
         "Irvine 94 | Bertrand 41 | Irvine 30 | Irvine 31",
         "Bertrand: Bertrand rolls 100 (1-100) | Irvine: take that, Bertie, from Jane",
         "Maxine: !set bert hp=3 | Bertrand 68 | Zoë 5",

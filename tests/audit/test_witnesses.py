@@ -64,6 +64,7 @@ def test_a_witness_who_was_out_of_range_accuses_nobody(tmp_path, write, missed):
     ann, cid = write(tmp_path / "ann.log", script), write(tmp_path / "cid.log", script, missed=missed)
     report = audit(cid, ann)
     assert (report.findings, results(report)) == ([], results(audit(ann)))
+    assert "other figures" not in shown(report, "text")
     assert [(gap.missing_from, gap.line, gap.count) for gap in report.absences] == [
         ("cid.log", missed[0] + 1, len(missed))
     ]

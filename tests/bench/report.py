@@ -64,8 +64,9 @@ def main(folder):
         measured = command if sys.platform != "linux" else [sys.executable, "-S", "-c", PEAK, *command]
         said, *peak = subprocess.run(measured, capture_output=True, text=True, check=True).stdout.splitlines()
         taken, memory = time.perf_counter() - start, f"{int(peak[0]) / 1024:.0f} MB" if peak else "not measured"
+        lines = count * sum(map(len, fights)) // len(fights)
         print(
-            f"{said.partition('.')[0]}, {count * sum(map(len, fights)) // len(fights):,} lines: written in {taken:.2f} s, "
+            f"{said.partition('.')[0]}, {lines:,} lines: written in {taken:.2f} s, "
             f"memory {memory}, page {page.stat().st_size / 1e6:.1f} MB, opens in {opening(page) if CHROMIUM else '?'}",
             flush=True,
         )
