@@ -83,7 +83,9 @@ class Telling:
         for (line, last, rolls), written in zip(steps, record.rulings, strict=False):
             cited = [*rolls, *(move for move in _up_to(last, moves) if move.serial not in claimed)]
             lines = {line: False} if last.by else {}  # time runs out on whichever line comes next
-            lines |= {n: move.verb == "say" for move in cited if move.by for n in quotes.lines_of(move, fight)}
+            for move in (move for move in cited if move.by):
+                spoken = move.verb == "say" or move.line not in quotes.orders
+                lines |= dict.fromkeys(quotes.lines_of(move, fight), spoken)
             written.quotes = self._quoted(lines)
 
     def _quoted(self, lines: dict[int, bool]) -> tuple[Quote, ...]:

@@ -66,7 +66,7 @@ def roll(made: Roll) -> str:
 
 def summary(report: Report) -> str:
     decisive = sum(finding.decisive for finding in report.findings)
-    weight = f" {decisive or 'None'} of them could have changed a result." if len(report.findings) > 1 else ""
+    weight = f" {count(decisive, 'finding')} could have changed a result." if decisive else ""
     return f"{count(len(report.fights), 'fight')}, {count(len(report.findings), 'finding')}.{weight}"
 
 

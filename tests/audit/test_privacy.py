@@ -14,6 +14,11 @@ from tests.program import run
 
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
 HOSTILE = "<img src=x onerror=alert(1)> @everyone [a](https://a.example) www.a.example \x1b[2J\x9b2J\u202e ;=1+1 `"
+LAX_PROFILE = """
+title = "A game that allows any name"
+mark = "~ "
+roll = [{ literal = " threw ", pattern = "~ (?P<who>.+) threw (?P<value>[0-9]+)" }]
+"""
 GOSSIP = [
     *DUEL[:2],
     "=Zed whispers: the password (is 3)",
@@ -85,10 +90,15 @@ def test_hostile_chat_stays_text_in_every_form(tmp_path):
         assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
 
 
-def test_rolls_are_as_safe(tmp_path):
+def test_rolls_are_as_safe(tmp_path, home):
+    (home / "profiles").mkdir()
+    (home / "profiles/lax.toml").write_text(LAX_PROFILE)
     log = tmp_path / "=chat.log"
-    log.write_text("OnlineHost:\t=SUM(1)\x1b[2J\x9b rolled 1 6-sided die: 4\n", encoding="utf-8")
-    outputs = [run("rolls", log.name, "--format", form, cwd=tmp_path).stdout for form in ("csv", "table", "jsonl")]
+    log.write_text("~ =SUM(1)\x1b[2J\x9b threw 4\n", encoding="utf-8")
+    outputs = [
+        run("rolls", log.name, "--profile", "lax", "--format", form, cwd=tmp_path).stdout
+        for form in ("csv", "table", "jsonl")
+    ]
     assert all("SUM(1)" in output and not CONTROL.search(output) for output in outputs)
     assert outputs[0].splitlines()[1].startswith("'=chat.log,1,,'=SUM(1)")
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 from datetime import timedelta
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from random import Random
 
 from tests import autoplay
@@ -14,14 +14,18 @@ from tests.chat import START, Chat
 from tests.program import ROLLREF
 
 SIZES = 1000, 10_000
+LINE_UPS = {"duels": autoplay.SIDES[:1], "two to four fighters": autoplay.SIDES}
 DISTINCT = 25  # fights under each ruleset, which are then repeated
 LONGEST = 150  # lines, after which the host ends a fight
-PEAK = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(-1).ru_maxrss)"
+USAGE = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"{used.ru_utime + used.ru_stime:.2f} s of processor, {used.ru_maxrss // 1024} MB")"""
 
 
-def played(rules, chance):
+def played(rules, sides, chance):
     """The lines of one fight, without their times."""
-    chat = Chat(f"Max: !fight {rules} {chance.choice(autoplay.SIDES)}", "", autoplay.roster(rules))
+    chat = Chat(f"Max: !fight {rules} {chance.choice(sides)}", "", autoplay.roster(rules))
     fight = autoplay.latest_fight(chat)
     for _ in range(LONGEST):
         if fight.bout.over:
@@ -55,18 +59,19 @@ def opening(page_file):
 
 
 def main(folder):
-    log, roster, page, chance = folder / "fights.log", folder / "all.toml", folder / "report.html", Random(1)
-    fights = [played(rules, chance) for _ in range(DISTINCT) for rules in OFTEN]
+    log, roster, page = folder / "fights.log", folder / "all.toml", folder / "report.html"
     roster.write_text("".join(map(autoplay.roster, OFTEN)), encoding="utf-8")
-    for count in SIZES:
+    for (line_up, sides), count in product(LINE_UPS.items(), SIZES):
+        chance = Random(1)
+        fights = [played(rules, sides, chance) for _ in range(DISTINCT) for rules in OFTEN]
         write_log(log, fights, count)
         command, start = [*ROLLREF, "audit", log, "--roster", roster, "-o", page], time.perf_counter()
-        measured = command if sys.platform != "linux" else [sys.executable, "-S", "-c", PEAK, *command]
-        said, *peak = subprocess.run(measured, capture_output=True, text=True, check=True).stdout.splitlines()
-        taken, memory = time.perf_counter() - start, f"{int(peak[0]) / 1024:.0f} MB" if peak else "not measured"
+        measured = command if sys.platform != "linux" else [sys.executable, "-S", "-c", USAGE, *command]
+        said, *usage = subprocess.run(measured, capture_output=True, text=True, check=True).stdout.splitlines()
+        taken = time.perf_counter() - start
         lines = count * sum(map(len, fights)) // len(fights)
         print(
-            f"{said.partition('.')[0]}, {lines:,} lines: written in {taken:.2f} s, "
-            f"memory {memory}, page {page.stat().st_size / 1e6:.1f} MB, opens in {opening(page) if CHROMIUM else '?'}",
+            f"{line_up}: {said.partition('.')[0]}, {lines:,} lines: written in {taken:.2f} s, "
+            f"{''.join(usage)}; page {page.stat().st_size / 1e6:.1f} MB, opens in {opening(page) if CHROMIUM else '?'}",
             flush=True,
         )
