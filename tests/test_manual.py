@@ -1,4 +1,5 @@
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ from companion.cli.profiles import table_of
 from companion.rulesets import RULESETS
 from parsers.games import Games
 from tests.chat import Chat
-from tests.program import run
+from tests.program import append, run
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -60,6 +61,20 @@ def test_the_house_rules_shown_work_and_the_page_lists_every_key(home):
     assert chat.rulings == ["Ann 85 vs Bob 20. Ouch! Bob takes 2, 3/5 left."]
     keys = [key for rules in RULESETS.values() for key in rules.HOUSE.__struct_fields__]
     assert [key for key in keys if f"`{key}`" not in page.read_text("utf-8")] == []
+
+
+COMMANDS = [
+    line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines() if line[:8] == "rollref "
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_shown_works(command, tmp_path, user):
+    (user / ".wine/drive_c/Program Files/World of Warcraft/_retail_").mkdir(parents=True)
+    for log in ("WoWChatLog.txt", "ann.txt", "bob.txt"):
+        append(tmp_path / log, "Ann rolls 94 (1-100)", "Bob rolls 41 (1-100)")
+    result = run(*shlex.split(command, comments=True)[1:], cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_the_script_makes_each_picture_shown(tmp_path):

@@ -66,7 +66,8 @@ def _is_a_report(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(100).startswith(_BEGINNINGS)
+        top = file.read(100)
+    return top.startswith(_BEGINNINGS) if top else path.suffix.lower() not in (".txt", ".log")  # a game's, and new
 
 
 def _unsaved(path: Path, error: OSError) -> BadInput:

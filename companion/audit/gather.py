@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from companion.audit import words
-from companion.audit.report import LOGS_DIFFER, ONE_LOG_ONLY, Absence, FindingRecord, Quote, Report
+from companion.audit.report import (
+    LOGS_DIFFER,
+    ONE_LOG_ONLY,
+    Absence,
+    BracketRecord,
+    FindingRecord,
+    MatchRecord,
+    Quote,
+    Report,
+)
 from companion.audit.retellings import Told, each_once, landmark, retelling
 from companion.audit.scope import Scope
 from companion.audit.standings import standings
@@ -33,8 +42,18 @@ def gather(tellings: Sequence[Telling], comparison: Comparison, scope: Scope) ->
     ]
     report.findings = [f for f in found if f.fight or (scope.has(f.who) and scope.spans(f.time))]
     report.absences = list(_absences(comparison, scope))
+    drawn = [record for telling in tellings for record in _brackets(telling, scope)]
+    report.brackets = list({repr(record.rounds): record for record in drawn}.values())  # each witness has it
     report.standings = [standing for standing in standings(report.fights) if scope.has(standing.who)]
     return report
+
+
+def _brackets(telling: Telling, scope: Scope) -> Iterator[BracketRecord]:
+    for bracket in telling.referee.table.brackets:
+        if scope.has(*bracket.names) and scope.spans(telling.time(bracket.line)):
+            file, line = telling.locate(bracket.line)
+            rounds = [[MatchRecord(*match) for match in matches] for matches in bracket.rounds()]
+            yield BracketRecord(bracket.rules.NAME, line, rounds, file)
 
 
 def _is_wanted(told: Told, scope: Scope) -> bool:

@@ -1,12 +1,14 @@
 """Lays the command line's options over the saved settings."""
 
 from collections.abc import Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from companion.rulesets import RULESETS
 from companion.store import profiles, rulesets, settings
+from companion.store.journal import Journal, Place
 from companion.store.settings import Settings
 from parsers.errors import BadInput, unknown
 
@@ -24,7 +26,7 @@ def saved() -> Settings:
 
 def for_log(log: Path, given: dict[str, str | None], auditing: bool) -> Settings:
     base = saved()
-    if not _is_followed(log, base):
+    if not (auditing or base.log) or not _is_followed(log, base):
         base = replace(base, profile="")
         if auditing:  # someone else's log has another owner, and other sheets
             base = replace(base, me="", roster="")
@@ -44,4 +46,10 @@ def for_audit(logs: Sequence[Path], given: dict[str, str | None]) -> Settings:
 
 
 def _is_followed(log: Path, base: Settings) -> bool:
-    return bool(base.log) and Path(base.log).resolve() == log.resolve()
+    """With no log chosen, the tray follows whichever was written last, and the journal has each of those."""
+    followed = [Path(target).resolve() for target in ([base.log] if base.log else Journal.read().all(Place))]
+    log = log.resolve()
+    return any(
+        log.parent == target or (log.parent == target.parent and fnmatch(log.name, target.name)) or log == target
+        for target in followed
+    )

@@ -15,15 +15,16 @@ def to_open(title: str, start: str = "", kinds: str = "") -> Path | None:
     return Path(chosen) if chosen else None
 
 
-def to_save(title: str, name: str) -> Path | None:
-    """It always gets the ending of `name`, so that it cannot land on a log."""
-    dialog, ending = QFileDialog(None, title, name, f"*{Path(name).suffix}"), Path(name).suffix
+def to_save(title: str, name: str, kinds: str = "") -> Path | None:
+    """It always gets the ending of the chosen kind, so that it cannot land on a log."""
+    dialog = QFileDialog(None, title, Path(name).stem, kinds or f"*{Path(name).suffix}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(ending)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition("*")[2].rstrip(")")))
     if not dialog.exec():
         return None
-    chosen = Path(dialog.selectedFiles()[0])
-    return chosen if chosen.suffix.lower() == ending else chosen.with_name(chosen.name + ending)
+    chosen, ending = Path(dialog.selectedFiles()[0]), f".{dialog.defaultSuffix()}"
+    return chosen if f"*{chosen.suffix.lower()})" in kinds or chosen.suffix == ending else Path(f"{chosen}{ending}")
 
 
 def install_addon() -> str:

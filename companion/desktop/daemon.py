@@ -81,6 +81,12 @@ class Daemon(QObject):
         self.first_run = Welcome(self.session)
         self.first_run.show()
 
+    def audit(self) -> None:
+        from companion.desktop.auditing import AuditDialog
+
+        self.auditing = AuditDialog(self.session)
+        self.auditing.show()
+
     def show_itself(self) -> None:
         self._paused = False
         self.do("console")
@@ -133,6 +139,8 @@ class Daemon(QObject):
                 self.console.showNormal()
                 self.console.raise_()
                 self.console.activateWindow()
+            case "audit":
+                self.audit()
             case "overlay":
                 self._hidden = not self._hidden
             case "unlock":

@@ -66,6 +66,7 @@ def menu(state: Callable[[], MenuState], chosen: Callable[[str, object], None]) 
             yield item("Use no roster", "drop_roster")
         yield Menu.SEPARATOR
         yield item("Host console", "console", default=True)
+        yield item("Audit a log…", "audit")
         overlay = [
             item("Show it", "overlay", ticked=not now.hidden),
             item("Move and size it", "unlock", ticked=now.unlocked),

@@ -98,6 +98,7 @@ def _people(hearings: Sequence[Hearing]) -> Iterator[str]:
         if engine.referee:
             table = engine.referee.table
             yield from [table.owner or "", *map(table.people.spelling, table.people.recent())]
+            yield from (name for bracket in table.brackets for name in bracket.names)
             yield from (fighter.entrant.name for fight in table.fights.values() for fighter in fight.bout.fighters)
 
 
@@ -109,7 +110,7 @@ def _harmless_text(hearings: Sequence[Hearing]) -> Iterator[str]:
         *(text for each in terms.wording.values() for text in each.values()),
     )
     for rules in terms.rulesets.values():
-        yield from (rules.NAME, *rules.VERBS, repr([shape_of(rules.SHEET), shape_of(rules.OPTIONS)]))
+        yield from (rules.NAME, *rules.VERBS, *rules.CALLS, repr([shape_of(rules.SHEET), shape_of(rules.OPTIONS)]))
     for profile in (exhibit.profile for hearing in hearings for exhibit in hearing.exhibits if exhibit.profile):
         yield from (profile.game.roll, *(form.pattern for form in profile.chat))
         yield from (f"{form.pattern} {form.second_line}" for form in profile.roll)

@@ -22,6 +22,10 @@ def sources(report: Report, hearings: Sequence[Hearing], settings: Settings, bri
         for place, exhibit in enumerate(hearing.exhibits):
             yield from _log(exhibit, hearing.exhibits[place - 1] if place else None, hearing.engine.settings.me)
     yield Source("Rulesets", ", ".join(dict.fromkeys(fight.rules for fight in report.fights)) or "none used")
+    rulesets = hearings[0].engine.terms.rulesets
+    for rules in (rulesets[name] for name in dict.fromkeys(fight.rules for fight in report.fights)):
+        if rules.FILE:
+            yield Source("House rules", f"{rules.NAME} changes {rules.EXTENDS}: {_file(Path(rules.FILE), brief)}")
     yield Source("Options", "; ".join(_options(settings, brief)))
     yield Source("Roster", _file(Path(settings.roster), brief) if settings.roster else "none")
     if wording.path().is_file():
@@ -66,7 +70,7 @@ def _log(exhibit: Exhibit, before: Exhibit | None, owner: str) -> Iterator[Sourc
 def _options(settings: Settings, brief: Brief) -> list[str]:
     scope = brief.scope
     options = {
-        f"plain duels are played as {settings.rules}": settings.rules,
+        f"plain duels are played as {Path(settings.rules).stem}": settings.rules,
         "only declared fights count": not settings.rules,
         f"commands start with {settings.prefix}": True,
         f"commands count in {' and '.join(settings.also_heard)} chat too": settings.also_heard,

@@ -43,6 +43,7 @@ class Bout(ABC, Generic[F]):
     OPTIONS: ClassVar[type[Figures]] = Figures
     HOUSE: ClassVar[Figures] = Figures()  # the numbers and readings that house rules can change
     EXTENDS: ClassVar[str] = ""  # the ruleset of which these are house rules
+    FILE: ClassVar[str] = ""  # that they are in
     WORDING: ClassVar[Words] = {}  # over the wording.toml beside it, if there is one
     CALLS: ClassVar[tuple[str, ...]] = ()  # a host's commands, which go to `on_call`
     VERBS: ClassVar[tuple[str, ...]] = ()  # each is a method `on_VERB(fighter, args)`

@@ -71,6 +71,7 @@ def _house(path: Path, known: Mapping[str, Rules]) -> Rules:
     changes = {
         "NAME": name_of(path),
         "EXTENDS": base.NAME,
+        "FILE": str(path),
         "HOUSE": read["rules"],
         "WORDING": {**base.WORDING, **own},
         "usual_sheet": classmethod(lambda _: read["sheet"]),

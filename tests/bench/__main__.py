@@ -8,13 +8,14 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import console, endurance, fights, latency, scan, start
+from tests.bench import console, endurance, fights, latency, report, scan, start
 
 BENCHES = {
     "latency": latency,
     "scan": scan,
     "start": start,
     "fights": fights,
+    "report": report,
     "console": console,
     "endurance": endurance,
 }

@@ -26,6 +26,14 @@ def test_a_strangers_bracket_stays_off_the_owners_clipboard():
     assert chat.pastes[-1] == "((Ref: Bob 1 of 5. Ann wins!))"
 
 
+def test_an_audit_draws_it():
+    (bracket,) = drawn("Ann, Bob, Cid")("Max: !bracket next | Bob 1/9").report.brackets
+    assert [[(m.one, m.other, m.winner) for m in matches] for matches in bracket.rounds] == [
+        [("Ann", "", "Ann"), ("Bob", "Cid", "Cid")],
+        [("Ann", "Cid", "")],
+    ]
+
+
 def test_only_its_host_runs_it():
     chat = drawn("Ann, Bob")("Ann: !bracket advance Ann")
     assert "only a host" in chat.prompt
