@@ -73,6 +73,7 @@ def test_each_command_shown_works(command, tmp_path, user):
     (user / ".wine/drive_c/Program Files/World of Warcraft/_retail_").mkdir(parents=True)
     for log in ("WoWChatLog.txt", "ann.txt", "bob.txt"):
         append(tmp_path / log, "Ann rolls 94 (1-100)", "Bob rolls 41 (1-100)")
+    (tmp_path / "chat.txt").write_text("[20:01] Bob: hello\n" * 11 + "[20:02] Ann Lee casts the bones: 17\n")
     result = run(*shlex.split(command, comments=True)[1:], cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
 

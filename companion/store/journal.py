@@ -39,7 +39,7 @@ class Filed(Record, frozen=True):
     verb: _Text
     args: _Text
     scope: _Text
-    rules: _Text
+    rules: _Text = ""
 
 
 class Entry(Record, frozen=True):

@@ -71,8 +71,10 @@ def test_anonymize_leaves_no_name_however_it_was_typed(tmp_path):
 def test_anonymize_keeps_the_rulings_readable(tmp_path, rules):
     log = write_log(tmp_path / "chat.log", demo(rules))
     (named,), (nameless,) = audit(log, rules=rules).fights, audit(log, rules=rules, anonymize=True).fights
+    assert all(name.startswith("Player ") for name in nameless.fighters)
     for one, other in zip(named.rulings, nameless.rulings, strict=True):
-        renamed = one.plain.replace("Ann", "Player 1").replace("Bob", "Player 2")
+        aliases = dict(zip(named.fighters, nameless.fighters, strict=True))
+        renamed = "".join(aliases.get(word, word) for word in re.split(r"(\W)", one.plain))
         assert re.sub("(?i)Rifle|Axe|Flare|Spark|canyon", "…", renamed) == other.plain
 
 
