@@ -10,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from companion.referee import matcher
+from companion.referee.board import Board
 from companion.referee.commands import Command, Order
 from companion.referee.fight import Fight
 from companion.referee.figures import Figures
@@ -18,7 +19,7 @@ from companion.referee.notices import Refused
 from companion.referee.prompts import prompt
 from companion.referee.referee import Referee
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Board, Bout
+from companion.referee.ruleset import Bout
 from companion.referee.terms import Terms
 from parsers.errors import BadInput
 from parsers.events import Game

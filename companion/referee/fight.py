@@ -8,12 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.referee import lines
+from companion.referee.board import Board
 from companion.referee.checkpoint import BEHIND, LONG, Checkpoint
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Backdate, Dice, Move, NeedsHost, Setup
 from companion.referee.notices import Ruling
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Board, Bout, Draft
+from companion.referee.ruleset import Bout, Draft
 from companion.referee.wait import Ask, Owed, Wait
 from parsers.events import Event
 

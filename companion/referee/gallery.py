@@ -3,12 +3,12 @@
 from typing import Any, cast
 
 from companion.referee import figures, matcher
+from companion.referee.board import Board
 from companion.referee.commands import Order
 from companion.referee.fight import Fight
 from companion.referee.figures import Figures
 from companion.referee.moves import Dice, Move
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Board
 from companion.referee.voice import Voice
 from parsers.events import Event, Roll
 

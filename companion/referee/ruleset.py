@@ -316,31 +316,3 @@ class Bout(ABC, Generic[F]):
         for key, value in live.items():
             now = figures.number(key, value)
             self.say("set", name=fighter.name, key=key, was=fighter.set_figure(key, now), now=now)
-
-
-class Board(Bout[F]):
-    """Not a fight: whoever rolls is on it, nothing is owed, and it has a result at all times."""
-
-    def __init__(self, setup: Setup) -> None:
-        if setup.entrants:
-            raise Refusal("just_roll", rules=self.NAME)
-        super().__init__(setup)
-        self.winners = []
-
-    @abstractmethod
-    def is_open(self, name: str, quiet: float) -> bool:
-        """To this person's roll, so many seconds after the last."""
-
-    @abstractmethod
-    def gather(self, roll: Move) -> None:
-        """Its `args` are the range, in words."""
-
-    @abstractmethod
-    def restate(self, text: str) -> None:
-        """A host has said what wins."""
-
-    def settle(self) -> None:
-        pass
-
-    def skip(self, fighters: list[F]) -> None:
-        pass

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from companion.referee import names
+from companion.referee.board import Board
 from companion.referee.bracket import Bracket
 from companion.referee.commands import Order
 from companion.referee.fight import Fight
@@ -20,7 +21,7 @@ from companion.referee.moves import Entrant, Move, Setup
 from companion.referee.names import key
 from companion.referee.people import People
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Board, Bout
+from companion.referee.ruleset import Bout
 from companion.referee.terms import Terms
 from parsers.events import Event, Game
 

@@ -6,12 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from companion.referee import lines
+from companion.referee.board import Board
 from companion.referee.fight import Fight
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Dice, Words
 from companion.referee.names import key
 from companion.referee.prompts import prompt, roll_command
-from companion.referee.ruleset import Board, Bout
+from companion.referee.ruleset import Bout
 from companion.referee.table import Table
 from parsers.events import Game
 

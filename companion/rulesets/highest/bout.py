@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from companion.referee import figures
+from companion.referee.board import Board
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
 from companion.referee.moves import Entrant, Move, Setup
 from companion.referee.names import key
 from companion.referee.refusal import Misworded
-from companion.referee.ruleset import Board
 from companion.referee.wait import Wait
 
 RUNNERS_UP = 2
