@@ -1,5 +1,6 @@
 """Makes one report out of the witnesses' tellings."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from companion.audit import words
@@ -42,18 +43,31 @@ def gather(tellings: Sequence[Telling], comparison: Comparison, scope: Scope) ->
     ]
     report.findings = [f for f in found if f.fight or (scope.has(f.who) and scope.spans(f.time))]
     report.absences = list(_absences(comparison, scope))
-    drawn = [record for telling in tellings for record in _brackets(telling, scope)]
-    report.brackets = list({repr(record.rounds): record for record in drawn}.values())  # each witness has it
+    drawn: dict[object, BracketRecord] = {}
+    for seen, bracket in (found for telling in tellings for found in _brackets(telling, scope)):
+        drawn[seen] = max(drawn.get(seen, bracket), bracket, key=_decided)  # as told by the witness who saw most
+    report.brackets = list(drawn.values())
     report.standings = [standing for standing in standings(report.fights) if scope.has(standing.who)]
     return report
 
 
-def _brackets(telling: Telling, scope: Scope) -> Iterator[BracketRecord]:
+def _brackets(telling: Telling, scope: Scope) -> Iterator[tuple[object, BracketRecord]]:
+    """Less those that were closed unplayed."""
+    times = Counter[tuple[str, ...]]()
     for bracket in telling.referee.table.brackets:
-        if scope.has(*bracket.names) and scope.spans(telling.time(bracket.line)):
+        if (
+            (bracket.begun or not bracket.closed)
+            and scope.has(*bracket.names)
+            and scope.spans(telling.time(bracket.line))
+        ):
             file, line = telling.locate(bracket.line)
             rounds = [[MatchRecord(*match) for match in matches] for matches in bracket.rounds()]
-            yield BracketRecord(bracket.rules.NAME, line, rounds, file)
+            times[names := tuple(bracket.names)] += 1
+            yield (names, times[names]), BracketRecord(bracket.rules.NAME, line, rounds, file)
+
+
+def _decided(bracket: BracketRecord) -> int:
+    return sum(bool(match.winner) for matches in bracket.rounds for match in matches)
 
 
 def _is_wanted(told: Told, scope: Scope) -> bool:

@@ -52,7 +52,7 @@ class Telling:
         return record
 
     def finding_record(self, finding: Finding, fight: int | None) -> FindingRecord:
-        decisive = fight is not None and finding.kind not in _HARMLESS
+        decisive = fight is not None and finding.kind not in _HARMLESS and not finding.routine
         record = FindingRecord(finding.kind, *self.locate(finding.line), finding.who, finding.text, fight, decisive)
         if self.quotes:
             spoken = finding.line not in self.quotes.orders

@@ -25,14 +25,16 @@ MOST_LOGS = 12
 
 
 def doctor() -> None:
+    settings, reading = Settings(), Reading()
     try:
-        settings = choices.saved()
-        terms_of(settings)
-        reading = reading_of(settings)
-        reading.games.all()
+        settings = stored.load()
+        own = reading_of(settings)
+        own.games.all()
+        reading = own
+        terms_of(choices.saved())
         files = [(True, f"{stored.path()}{'' if stored.path().exists() else ' (nothing chosen yet)'}")]
     except BadInput as error:
-        settings, reading, files = Settings(), Reading(), [(False, str(error))]
+        files = [(False, str(error))]
     for heading, checks in {"Settings": files, "Logs": _logs(settings, reading), "Desktop": _desktop(settings)}.items():
         print(heading)
         for well, text in checks:

@@ -26,11 +26,9 @@ from companion.store.settings import Settings
 def run_once(settings: Settings) -> None:
     """As `run`, but a second start only raises the first."""
     app = application()
-    name = f"rollref-{crc32(os.fsencode(home().resolve())):x}"
-    first = QLocalSocket()
-    first.connectToServer(name)
-    if first.waitForConnected(500):
+    if is_running(raising=True):
         return
+    name = _server_name()
     server = QLocalServer()
     server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
     QLocalServer.removeServer(name)  # left by a crash
@@ -40,12 +38,28 @@ def run_once(settings: Settings) -> None:
         daemon.welcome()
 
     def raised() -> None:
-        server.nextPendingConnection().deleteLater()
-        daemon.show_itself()
+        second = server.nextPendingConnection()
+        if second.bytesAvailable() or second.waitForReadyRead(200):
+            daemon.show_itself()
+        second.deleteLater()
 
     server.newConnection.connect(raised)
     _loop(app, daemon)
     server.close()
+
+
+def is_running(raising: bool = False) -> bool:
+    first = QLocalSocket()
+    first.connectToServer(_server_name())
+    answers = first.waitForConnected(500)
+    if answers and raising:
+        first.write(b"raise")
+        first.waitForBytesWritten(500)
+    return answers
+
+
+def _server_name() -> str:
+    return f"rollref-{crc32(os.fsencode(home().resolve())):x}"
 
 
 def run(

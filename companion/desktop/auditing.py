@@ -57,6 +57,8 @@ class AuditDialog(QDialog):
         settings = replace(
             own, log=str(mine or ""), me=own.me * bool(mine), profile="", roster=self.roster.text().strip()
         )
+        if actions and settings.roster == own.roster:  # the host's roster comes with the actions
+            settings = replace(settings, roster="")
         settings = replace(settings, rules=rules * (rules != _DECLARED))
         brief = Brief(full=True, anonymize=self.anonymize.isChecked(), journal=Path(actions) if actions else None)
         logs = list(self.logs)

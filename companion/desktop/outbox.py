@@ -56,6 +56,7 @@ class Outbox:
             self.latest, self._due = paste, list(paste.parts)
         elif self.latest and self.latest.fight == paste.fight:
             self.latest, self._due = None, []
+            self._displaced = self._displaced or Draft("", {})  # a ruling that is withdrawn must not stay there
             self.give_back()
 
     def tick(self) -> None:

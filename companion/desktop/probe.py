@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from companion.desktop.app import application
+from companion.desktop.app import application, is_running
 from companion.desktop.hotkey import Hotkeys
 from companion.store.settings import Settings
 
@@ -31,6 +31,9 @@ def probe(settings: Settings) -> Iterator[tuple[bool, str]]:
         yield False, "The clipboard cannot be read. Close any program that holds it."
     else:
         yield True, "Clipboard."
+    if is_running():
+        yield True, "Hotkeys are held by the rollref that is running. Its console's Settings show any clash."
+        return
     hotkeys = Hotkeys()
     hotkeys.bind(settings)
     if (

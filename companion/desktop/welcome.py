@@ -108,6 +108,8 @@ class Welcome(QDialog):
             self._following, self._old_roll, self._roll = engine, engine.latest_roll, None
             self._offer_names(engine)
         if engine.latest_roll is not self._old_roll and (roll := engine.latest_roll):
+            if self._roll is None:  # or it would open a duel with the next stranger who rolls
+                self._session.order("disregard", "the test roll")
             self._old_roll = self._roll = roll
             if self.me.findText(roll.who) < 0:  # it may be a stranger's roll, so it is only offered
                 typed = self.me.currentText()

@@ -41,6 +41,10 @@ def audit(logs: Sequence[Path], settings: Settings, progress: Progress, brief: B
             raise BadInput(f"{log}: this audit reads each log twice, which a pipe does not allow. Save it as a file.")
     names, meter = _names(logs, brief), Meter(logs, progress, 1 + several + with_chat)
     journal = imported(brief.journal) if brief.journal else Journal.read()
+    if carried := journal.terms:
+        settings = replace(
+            settings, rules=settings.rules or carried.rules, prefix=carried.prefix, also_heard=carried.also_heard
+        )
     reading = reading_of(replace(settings, me=""))
     stories, comparison = sort_out(names, reading, meter) if several else ([logs], Comparison())
 

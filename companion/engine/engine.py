@@ -33,7 +33,7 @@ class Engine:
     def __init__(self, settings: Settings, journal: Journal | None = None, auditing: bool = False) -> None:
         self.settings = settings
         self.log = Path(settings.log)
-        self.terms = terms_of(settings)
+        self.terms = terms_of(settings, journal.terms if journal else None)
         self.reading = reading_of(settings)
         self.reading.finished = auditing
         self.live = False  # give notices as things happen
@@ -44,6 +44,7 @@ class Engine:
         self.docket = Docket(self.journal, settings.prefix)
         self.ledger = Ledger(self.journal, self.docket, Path(settings.roster).name, awards=not auditing)
         self.latest_roll: Roll | None = None
+        self.misfits = 0  # orders from the journal that were refused this time
         self._needs_cues = not (auditing and self.journal.is_empty)
         self._readers: dict[int, Reader] = {}
         self._heard: WeakSet[Reader] = WeakSet()
@@ -94,7 +95,7 @@ class Engine:
         )
         self.docket.number()
         said = self._obey(order)
-        if not any(isinstance(notice, Refused) for notice in said):
+        if not (command.only_asks or any(isinstance(notice, Refused) for notice in said)):
             self.docket.file(order, self.reader.top)
         return notices + self._in_file(said)
 
@@ -134,7 +135,9 @@ class Engine:
         return self._in_file(notices)
 
     def _replay(self, before: Event | None) -> list[Notice]:
-        return [notice for order in self.docket.due(before) for notice in self._obey(order)]
+        notices = [notice for order in self.docket.due(before) for notice in self._obey(order)]
+        self.misfits += sum(isinstance(notice, Refused) for notice in notices)
+        return notices
 
     def _obey(self, order: Order) -> list[Notice]:
         if self.transcript.listener:
@@ -152,7 +155,7 @@ class Engine:
             if self.reading.finished:  # a fault of ours must not end everyone's evening
                 raise
             logging.exception("%s, line %d: rollref could not rule on this line", *self.transcript.locate(event.line))
-            notices = []
+            notices = [Refused("rollref met a fault.")] if isinstance(event, Order) else []
         self.reader.all_chat = referee.wants_all_chat
         return notices
 
@@ -172,7 +175,7 @@ class Engine:
             self.referee = Referee(self.terms, game, owner, lambda: self.reader.speakers())
             if self._needs_cues:
                 self.referee.table.memory = self.ledger
-        self.referee.table.owner = owner
+        self.referee.table.own(owner or (self.journal.terms and self.journal.terms.me) or None)
         self.transcript.turn_to(reader.log, line if reader in self._heard else 0)
         if reader not in self._heard:
             self._heard.add(reader)

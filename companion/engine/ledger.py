@@ -28,6 +28,7 @@ class Ledger(Memory):
         self.used: dict[str, Entry] = {}  # the entries that belong to this log
         self._journal, self._docket, self._roster, self._awards = journal, docket, roster, awards
         self._entries = journal.all(Entry)
+        self._noted: set[str] = set()
         self._by_cue: dict[tuple[str, str, str], str] = {}
         self._history: dict[tuple[str, str], dict[str, None]] = {}  # by character and ruleset, the latest last
         for entry in self._entries.values():
@@ -50,8 +51,7 @@ class Ledger(Memory):
     def enter(self, event: Event, entrant: Entrant, rules: Rules) -> None:
         entrant.ticket, character = self._docket.latest, key(entrant.name)
         if entry := self._entries.get(_key(entrant.ticket, character, rules)):
-            if not self._awards:
-                self.used[entry.key] = entry
+            self.used[entry.key] = entry
             entrant.kept = _lasting(entrant.kept, rules, keep=False) | entry.before
         elif self._awards and rules.LASTING:
             entrant.kept = _lasting(entrant.kept, rules, keep=False) | self.earned(character, rules)
@@ -73,7 +73,8 @@ class Ledger(Memory):
             for fighter in {fighter.character: fighter for fighter in reversed(fight.bout.fighters)}.values():
                 entrant, known = fighter.entrant, _key(fighter.entrant.ticket, fighter.character, rules)
                 if not stands:
-                    if self.used.pop(known, None):  # its rolls were taken back
+                    if known in self._noted:  # its rolls were taken back
+                        self.used.pop(known, None)
                         self._journal.remove(Entry, known)
                     continue
                 holder = self._by_cue.get((entrant.ticket, fighter.character, rules.NAME), known)
@@ -84,6 +85,7 @@ class Ledger(Memory):
                 earned = _lasting(entrant.kept, rules), _lasting(fighter.keep(), rules)
                 entry = Entry(known, cues, fighter.character, rules.NAME, self._roster, _plain(entrant.sheet), *earned)
                 self.used[known] = entry
+                self._noted.add(known)
                 self._journal.put(entry)
                 self._index(entry)
 

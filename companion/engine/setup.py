@@ -5,21 +5,27 @@ from pathlib import Path
 from companion.referee.terms import Terms
 from companion.rulesets import RULESETS
 from companion.store import profiles, roster, rulesets, wording
+from companion.store.journal import Carried
 from companion.store.settings import Settings
 from parsers.errors import unknown
 from parsers.reader import Reading
 
 
-def terms_of(settings: Settings) -> Terms:
+def terms_of(settings: Settings, carried: Carried | None = None) -> Terms:
     """The rules may be given as a file of house rules."""
     given = [Path(settings.rules)] if settings.rules.lower().endswith(".toml") else []
-    known, name = rulesets.load(RULESETS, *given), rulesets.name_of(given[0]) if given else settings.rules.lower()
+    known, name = (
+        rulesets.load(RULESETS, *given, carried=carried.house_rules if carried else {}),
+        rulesets.name_of(given[0]) if given else settings.rules.lower(),
+    )
     if name and name not in known:
         raise unknown("ruleset", settings.rules, known)
     words = wording.load(known, settings.prefix)
     terms = Terms(known, words, rules=name or None, prefix=settings.prefix, also_heard=settings.also_heard)
     if settings.roster:
         terms.roster = roster.load(Path(settings.roster), known, words)
+    elif carried:
+        terms.roster = roster.read(carried.roster, "The journal's roster", known, words)
     return terms
 
 

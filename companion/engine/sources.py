@@ -22,12 +22,20 @@ def sources(report: Report, hearings: Sequence[Hearing], settings: Settings, bri
         for place, exhibit in enumerate(hearing.exhibits):
             yield from _log(exhibit, hearing.exhibits[place - 1] if place else None, hearing.engine.settings.me)
     yield Source("Rulesets", ", ".join(dict.fromkeys(fight.rules for fight in report.fights)) or "none used")
-    rulesets = hearings[0].engine.terms.rulesets
+    rulesets, carried = hearings[0].engine.terms.rulesets, hearings[0].engine.journal.terms
     for rules in (rulesets[name] for name in dict.fromkeys(fight.rules for fight in report.fights)):
-        if rules.FILE:
-            yield Source("House rules", f"{rules.NAME} changes {rules.EXTENDS}: {_file(Path(rules.FILE), brief)}")
+        if rules.EXTENDS:
+            source = _file(Path(rules.FILE), brief) if rules.FILE else "from the journal"
+            yield Source("House rules", f"{rules.NAME} changes {rules.EXTENDS}: {source}")
     yield Source("Options", "; ".join(_options(settings, brief)))
-    yield Source("Roster", _file(Path(settings.roster), brief) if settings.roster else "none")
+    yield Source(
+        "Roster",
+        _file(Path(settings.roster), brief)
+        if settings.roster
+        else "the journal's"
+        if carried and carried.roster
+        else "none",
+    )
     if wording.path().is_file():
         yield Source("Wording", _file(wording.path(), brief))
     remembered = [source for hearing in hearings for source in _remembered(hearing)]
@@ -45,6 +53,11 @@ def warnings(hearings: Sequence[Hearing], journal: Journal, brief: Brief) -> Ite
         for exhibit in (exhibit for exhibit in hearing.exhibits if exhibit.skipped):
             yield f"{exhibit.name}: skipped {words.count(exhibit.skipped, 'line')} of over {LONGEST_LINE // 1024} KiB."
         yield from _unheard_owner(hearing)
+        if misfits := hearing.engine.misfits:
+            yield (
+                f"{hearing.exhibits[0].name}: {words.count(misfits, 'console action')} did not fit the fights as they "
+                "are refereed here, so results may differ from the host's. Check the rules and the roster."
+            )
     unplaced = journal.all(Filed).keys() - {key for hearing in hearings for key in hearing.engine.docket.placed}
     if brief.journal and unplaced:
         yield (

@@ -12,6 +12,7 @@ from companion.referee.notices import Finding, Ruling
 from parsers.events import Event
 
 KEPT = 20_000
+_THEN = "\nthen "  # between a line and the orders that came after it
 
 
 class Told(Struct, gc=False):
@@ -30,7 +31,10 @@ class Stream:
 
     def of(self, news: Iterable[object]) -> list[Told]:
         ahead = self._engine.transcript.ahead
-        return [self._told(item, item.line + ahead) for item in news if isinstance(item, Ruling | Finding)]
+        told = [self._told(item, item.line + ahead) for item in news if isinstance(item, Ruling | Finding)]
+        for row in told:
+            row.quote = row.quote.rpartition(_THEN)[2]
+        return told
 
     def past(self) -> list[Told]:
         if (referee := self._engine.referee) is None:
@@ -48,6 +52,6 @@ class Stream:
 
     def _quote(self, event: Event, text: str) -> None:
         earlier = self._quotes.get(event.line, "") if isinstance(event, Order) else ""
-        self._quotes[event.line] = f"{earlier[-500:]}\n{text}" if earlier else text[:500]
+        self._quotes[event.line] = f"{earlier[:1000]}{_THEN}{text}" if earlier else text[:500]
         if len(self._quotes) > KEPT:
             self._quotes.popitem(last=False)

@@ -44,6 +44,10 @@ class Bracket:
     def champion(self) -> str:
         return self.rounds()[-1][0].winner
 
+    @property
+    def begun(self) -> bool:
+        return bool(self._results)
+
     def undecided(self) -> list[Match]:
         """The matches whose two fighters are known, the earliest round first."""
         return [

@@ -18,6 +18,10 @@ class Command(Struct, frozen=True):
     verb: str
     args: str = ""
 
+    @property
+    def only_asks(self) -> bool:
+        return self.verb == "status" or (self.verb == "bracket" and not self.args)
+
 
 class Order(Event):
     """A command from the desktop. Its user can always act as a host."""

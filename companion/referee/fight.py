@@ -126,7 +126,7 @@ class Fight:
         for move in self.moves:
             number = twin.bout.round
             if twin._apply(move, None, fresh=False) and (ruling := next(rulings, None)):
-                yield ruling, number, twin.bout
+                yield ruling, twin.bout.round if move.verb in self.rules.CALLS else number, twin.bout
 
     def last_roll(self, fighter: Fighter[Any]) -> Move:
         for move in reversed(self.moves):

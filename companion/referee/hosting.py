@@ -29,7 +29,8 @@ class Host:
 
     def carry_out(self, command: Command, asker: str) -> None:
         change = getattr(self, command.verb)(command.args)
-        self._record(change if asker == self._event.who else self._word("as_asked", change=change, who=asker))
+        change = change if asker == self._event.who else self._word("as_asked", change=change, who=asker)
+        self._record(change, routine=bool(self._fight.rules.CALLS) and command.verb in ("next", "end"))
 
     def undo(self, args: str) -> str:
         fight = self._fight
@@ -113,8 +114,8 @@ class Host:
         self._voice.correct(fight, [said], changed)
         return self._record(said)
 
-    def _record(self, change: str) -> None:
-        self._voice.override(self._fight, self._event, change)
+    def _record(self, change: str, routine: bool = False) -> None:
+        self._voice.override(self._fight, self._event, change, routine)
 
     def _play(self, move: Move) -> str:
         self._voice.play(self._fight, move)

@@ -62,6 +62,8 @@ def _unasked(roll: Roll, dice: Dice | None, seats: list[Seat], voice: Voice) -> 
                 due = seat.fight.bout.action_die(ask.fighter)
                 if ask.to_act and dice != due:
                     return _fault(roll, seat, "wrong-die", "wrong_die", voice, due=due)
+                if ask.to_act:  # on the record, since it could be a way to try the dice
+                    return _fault(roll, seat, "out-of-turn", "too_soon", voice, paste=True)
                 if ask.fighter not in seat.fight.wait.rolled:
                     return voice.reply(
                         seat.fight, roll.line, [voice.word(seat.fight, "too_soon", name=ask.fighter.name)]
@@ -102,9 +104,9 @@ def _pay(roll: Roll, dice: Dice, seat: Seat, owed: Owed, voice: Voice) -> None:
         return voice.refuse(fight, roll, refusal, owed.fighter.name)
 
 
-def _fault(roll: Roll, seat: Seat, kind: Kind, key: str, voice: Voice, due: object = "") -> None:
+def _fault(roll: Roll, seat: Seat, kind: Kind, key: str, voice: Voice, due: object = "", paste: bool = False) -> None:
     fight, name = seat.fight, seat.fighter.name
     rolled = Dice(roll.count, roll.high) if roll.low == 1 else f"{roll.low}-{roll.high}"
     text = voice.word(fight, key, name=name, total=roll.total, rolled=rolled, due=due)
     voice.find(fight, kind, roll.line, name, text)
-    voice.reply(fight, roll.line, [text], paste=False)
+    voice.reply(fight, roll.line, [text], paste)

@@ -40,6 +40,7 @@ class Finding(Struct):
     line: int
     who: str
     text: str
+    routine: bool = False  # a part of hosting that overrules nothing
 
 
 class Paste(Struct):

@@ -30,6 +30,7 @@ class People:
         self._seen: dict[str, float] = {}  # oldest first
         self._spelling = {key(name): name for name in [*roster.hosts, *roster.characters]}
         self._listed = list(self._spelling.values())
+        self._npcs = {key(name) for name, character in roster.characters.items() if character.npc}
         self._bonds: dict[str, dict[str, Bond]] = {}  # person, character
         self._players: dict[str, list[str]] = {}
         for name, character in roster.characters.items():
@@ -97,7 +98,7 @@ class People:
         if not bonds:
             return person
         chosen = [character for character, bond in bonds.items() if bond == "self"]
-        agreed = [character for character, bond in bonds.items() if bond == "agreed"]
+        agreed = [character for character, bond in bonds.items() if bond == "agreed" and character not in self._npcs]
         return chosen[-1] if chosen else agreed[0] if len(agreed) == 1 and person not in self.hosts else person
 
     def bind(self, person: str, name: str, bond: Bond) -> None:

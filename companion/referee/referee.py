@@ -72,7 +72,7 @@ class Referee:
         elif isinstance(event, Order):
             self._carry_out(event)
         elif isinstance(event, Owner):
-            self.table.owner = event.who
+            self.table.own(event.who)
         notices, voice.notices = voice.notices, []
         return notices
 
@@ -87,33 +87,29 @@ class Referee:
 
     def _carry_out(self, order: Order) -> None:
         """Whatever the desktop's user changes goes on the record."""
-        voice, (verb, args) = self._voice, astuple(order.command)
-        recorded = len(voice.findings)
-        self.table.people.meet(order.who, order.at, rolled=False)
-        scope = self.table.find(order.scope) if order.scope else None
-        needs_a_fight = verb in (*hosting.VERBS, *self._fighter_verbs, "allow", "deny", "status")
-        if (order.scope and not scope) or (
-            needs_a_fight and verb not in self._calls and not (scope or self.table.fights)
-        ):
+        voice, table, (verb, args) = self._voice, self.table, astuple(order.command)
+        recorded, scope = len(voice.findings), table.find(order.scope) if order.scope else None
+        table.people.meet(order.who, order.at, rolled=False)
+        needs_a_fight = verb in {*hosting.VERBS, *self._fighter_verbs, "allow", "deny", "status"} - self._calls
+        if not scope and (order.scope or (needs_a_fight and not table.fights)):
             voice.refuse(None, order, Refusal("no_fight"))
         elif verb == "agree":  # the roster has a newer sheet than the one from chat
             rules, _, name = args.partition(" ")
-            self.table.people.stated.get(key(name), {}).pop(rules, None)
+            table.people.stated.get(key(name), {}).pop(rules, None)
+        elif verb == "disregard":  # a roll that was only made to try rollref out
+            self._lobby, self._gallery = Lobby(voice), Gallery(voice)
         else:
             self._obey(order, order.command)
         overridden = any(finding.kind == "override" for _, finding in voice.findings[recorded:])
-        if not (
-            overridden
-            or verb == "status"
-            or (verb, args) == ("bracket", "")
-            or any(isinstance(notice, Refused) for notice in voice.notices)
-        ):
-            voice.override(scope, order, f"{verb} {args}".strip() + ".")
+        if not (overridden or order.command.only_asks or any(isinstance(said, Refused) for said in voice.notices)):
+            voice.override(scope, order, f"{verb} {args}".strip() + ".", routine=verb not in ("allow", "deny", "sheet"))
 
     def _meet(self, event: Event, rolled: bool) -> None:
         table, person = self.table, key(event.who)
         for claimant in table.people.meet(event.who, event.at, rolled):
             self._strike(event, claimant)
+        if person == table.bare_owner:
+            table.own(event.who)
         if table.expected:
             table.recognise(person)
         if person in table.people.hosts:

@@ -55,7 +55,7 @@ class Table:
         self.terms = terms
         self.selected = terms.rulesets[terms.rules] if terms.rules else None
         self.game = game
-        self.owner = owner
+        self.own(owner)
         self.people = People(terms.roster, look_back)
         self.fights: dict[int, Fight] = {}
         self.open: dict[int, Fight] = {}
@@ -69,6 +69,11 @@ class Table:
         self._ended: deque[Fight] = deque()  # and still listening
         self._count = 0
         self._quiet = (0.0, 0.0)  # between these times no fight can be idle
+
+    def own(self, owner: str | None) -> None:
+        """A name that was given with its realm becomes the log's own spelling, once its bearer is heard."""
+        self.owner = owner
+        self.bare_owner = key(owner.rpartition("-")[0]) if owner else ""
 
     def seat(self, character: str) -> Seat | None:
         """In the character's latest fight."""

@@ -13,6 +13,7 @@ from companion.referee.ruleset import Bout
 class Character(Struct):
     player: str | None = None  # the name on the rolls, where it differs
     sheets: dict[str, Figures] = {}  # by ruleset
+    npc: bool = False  # its player never means it by "me"
 
 
 class Roster(Struct):

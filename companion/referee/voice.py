@@ -109,16 +109,16 @@ class Voice:
         else:
             self.tell(event, text)
 
-    def find(self, fight: Fight | None, kind: Kind, line: int, who: str, text: str) -> None:
-        finding = Finding(kind, line, who, text)
+    def find(self, fight: Fight | None, kind: Kind, line: int, who: str, text: str, routine: bool = False) -> None:
+        finding = Finding(kind, line, who, text, routine)
         self.findings.append((fight, finding))
         if self.live:
             self.notices.append(finding)
 
-    def override(self, fight: Fight | None, event: Event, change: str) -> None:
+    def override(self, fight: Fight | None, event: Event, change: str, routine: bool = False) -> None:
         by_console = self.word(fight, "console", who=event.who, change=change)
         text = by_console if isinstance(event, Order) else f"{event.who}: {change}"
-        self.find(fight, "override", event.line, event.who, text)
+        self.find(fight, "override", event.line, event.who, text, routine)
 
     def check_sheets(self, fight: Fight, line: int, fighters: Sequence[Fighter[Any]] = ()) -> None:
         """A roster's sheet is played as agreed, and its faults go on the record."""

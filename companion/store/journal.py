@@ -3,15 +3,15 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
 from companion.store import files
+from companion.store.settings import Prefix
 from parsers.errors import BadInput, unreadable
 
 VERSION = 1  # of the database and of an export
@@ -60,10 +60,22 @@ class Place(Record, frozen=True):
     since: float
 
 
+class Carried(Struct):
+    """The host's terms, for an auditor who has none of the host's files."""
+
+    rules: _Text = ""
+    me: _Text = ""
+    prefix: Prefix = "!"
+    also_heard: tuple[Literal["whisper", "public"], ...] = ()
+    roster: dict[str, Any] = {}
+    house_rules: dict[Annotated[str, Meta(pattern=r"^[\w-]{1,100}\Z")], dict[str, Any]] = {}
+
+
 class Export(Struct):
     version: int
     orders: list[Filed] = []
     entries: list[Entry] = []
+    terms: Carried | None = None
 
 
 R = TypeVar("R", bound=Record)
@@ -78,6 +90,7 @@ class Journal:
 
     def __init__(self, *records: Record) -> None:
         self.trouble = ""
+        self.terms: Carried | None = None  # those of an export
         self._records: dict[type[Record], dict[str, Any]] = {Filed: {}, Entry: {}, Place: {}}
         self._unsaved: dict[tuple[str, str], Record | None] = {}
         self._file: Path | None = None
@@ -178,8 +191,8 @@ class _Damaged(BadInput):
     pass
 
 
-def export(file: Path, orders: Iterable[Filed], entries: Iterable[Entry]) -> None:
-    files.replace(file, msgspec.json.format(msgspec.json.encode(Export(VERSION, [*orders], [*entries]))))
+def export(file: Path, exported: Export) -> None:
+    files.replace(file, msgspec.json.format(msgspec.json.encode(exported)))
 
 
 def imported(file: Path) -> Journal:
@@ -189,7 +202,9 @@ def imported(file: Path) -> Journal:
         exported = msgspec.convert(table, Export)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise BadInput(f"{file}: {error}. Ask the host for the file from the console's Export actions.") from None
-    return Journal(*exported.orders, *exported.entries)
+    journal = Journal(*exported.orders, *exported.entries)
+    journal.terms = exported.terms
+    return journal
 
 
 def _check(version: object, file: Path) -> None:

@@ -15,7 +15,12 @@ from parsers.errors import BadInput, unknown
 
 
 def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[str, Words]) -> Roster:
-    table = files.read(path)
+    return read(files.read(path), str(path), rulesets, wording)
+
+
+def read(
+    table: dict[str, Any], path: str, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[str, Words]
+) -> Roster:
     place, words = "", wording["referee"]
     try:
         owners = {heading: rules for rules in reversed([*rulesets.values()]) for heading in rules.AGREED}
@@ -39,13 +44,15 @@ def load(path: Path, rulesets: Mapping[str, type[Bout[Any]]], wording: Mapping[s
                 place = f"characters.{name}.{part}: "
                 if part.lower() == "player":
                     character.player = _name(value)
+                elif part.lower() == "npc":
+                    character.npc = str(value).lower() in ("true", "yes")
                 elif rules := rulesets.get(part.lower()):
                     words = wording[rules.NAME]
                     for heir in (r for r in rulesets.values() if r.EXTENDS == rules.NAME):  # house rules share it
                         character.sheets.setdefault(heir.NAME, _figures(heir.SHEET, value, heir.usual_sheet()))
                     character.sheets[rules.NAME] = _figures(rules.SHEET, value, rules.usual_sheet())
                 else:
-                    raise unknown("ruleset", part, [*rulesets, "player"])
+                    raise unknown("ruleset", part, [*rulesets, "player", "npc"])
     except Refusal as refusal:
         raise BadInput(f"{path}: {place}{refusal.worded(words)}") from None
     except BadInput as error:

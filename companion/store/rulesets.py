@@ -13,6 +13,7 @@ from companion.store import files, wording
 from parsers.errors import BadInput, unknown
 
 Rules = type[Bout[Any]]
+Table = dict[str, Any]
 _PARTS = ["extends", "about", "rules", "sheet", "options", "wording"]
 
 
@@ -20,15 +21,17 @@ def folder() -> Path:
     return files.home() / "rules"
 
 
-def load(shipped: Mapping[str, Rules], *also: Path) -> dict[str, Rules]:
+def load(shipped: Mapping[str, Rules], *also: Path, carried: Mapping[str, Table] | None = None) -> dict[str, Rules]:
     known = {**_installed(), **shipped}
     rulesets = {**shipped, **known}
-    for path in [*sorted(folder().glob("*.toml")), *also]:
+    tables = {path: files.read(path) for path in sorted(folder().glob("*.toml"))}
+    tables |= {Path(f"{name}.toml"): table for name, table in (carried or {}).items()}  # only a name: it is not opened
+    for path, table in (tables | {path: files.read(path) for path in also}).items():
         if name_of(path) in known or not name_of(path).replace("-", "").isalnum():
             raise BadInput(
                 f"{path}: house rules take their name from their file. Give it a new one, of letters and digits."
             )
-        rulesets[name_of(path)] = _house(path, known)
+        rulesets[name_of(path)] = _house(path, table, known, str(path) * (path in also or path.parent == folder()))
     return rulesets
 
 
@@ -48,8 +51,8 @@ def _installed() -> dict[str, Rules]:
     return found
 
 
-def _house(path: Path, known: Mapping[str, Rules]) -> Rules:
-    table, place = files.read(path), ""
+def _house(path: Path, table: Table, known: Mapping[str, Rules], file: str) -> Rules:
+    place = ""
     try:
         for part in table.keys() - _PARTS:
             raise unknown("part of house rules", part, _PARTS)
@@ -71,7 +74,7 @@ def _house(path: Path, known: Mapping[str, Rules]) -> Rules:
     changes = {
         "NAME": name_of(path),
         "EXTENDS": base.NAME,
-        "FILE": str(path),
+        "FILE": file,
         "HOUSE": read["rules"],
         "WORDING": {**base.WORDING, **own},
         "usual_sheet": classmethod(lambda _: read["sheet"]),

@@ -11,6 +11,7 @@ from companion.store import files
 from parsers.errors import BadInput, unknown
 
 _PREFIX = r"^[!#$+.?@^~]{1,2}$"
+Prefix = Annotated[str, Meta(pattern=_PREFIX)]
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
@@ -19,7 +20,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     rules: str = "hits"
     roster: str = ""
     me: str = ""
-    prefix: Annotated[str, Meta(pattern=_PREFIX)] = "!"
+    prefix: Prefix = "!"
     also_heard: tuple[Literal["whisper", "public"], ...] = ()
     bot: str = ""
     text_size: Annotated[int, Meta(ge=10, le=32)] = 14  # on the overlay, in pixels

@@ -44,7 +44,9 @@ def test_they_are_given_when_asked_for(tmp_path):
 
 def test_a_whisper_is_not_quoted_for_a_command_or_for_a_console_action_beside_it(tmp_path):
     export = tmp_path / "actions.json"
-    journal.export(export, [Filed("1", "11-14T20:00:16.000 41/100 1", 1, 0, "Max", "set", "Bob hp=3", "")], [])
+    journal.export(
+        export, journal.Export(1, [Filed("1", "11-14T20:00:16.000 41/100 1", 1, 0, "Max", "set", "Bob hp=3", "")])
+    )
     script = ["Ann: !sheet class=mage", "Max: !fight Ann vs Bob", *DUEL[:2], "=Zed whispers: !no, the password"]
     log = write_log(tmp_path / "chat.log", [*script, "=Ann whispers: the password is (!use nuke)", *DUEL[2:]])
     page = shown(audit(log, journal=export, settings={"also_heard": ("whisper",)}), "html")

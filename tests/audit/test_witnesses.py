@@ -113,7 +113,9 @@ def test_a_log_that_says_you_gets_its_owner_from_the_other(tmp_path):
 
 def test_the_telling_with_console_actions_is_preferred_and_a_lost_action_is_reported(tmp_path):
     export = tmp_path / "actions.json"
-    journal.export(export, [Filed("1", "11-14T20:00:06.000 41/100 1", 0, 0, "Max", "set", "Bob hp=3", "")], [])
+    journal.export(
+        export, journal.Export(1, [Filed("1", "11-14T20:00:06.000 41/100 1", 0, 0, "Max", "set", "Bob hp=3", "")])
+    )
     host, bob = write_log(tmp_path / "host.log", DUEL), write_log(tmp_path / "bob.log", DUEL, hours=2)
     report = audit(bob, host, journal=export)
     assert [(fight.file, fight.fighters["Bob"].hp > 0) for fight in report.fights] == [("host.log", True)]

@@ -309,3 +309,55 @@ def test_no_label_reads_markup_from_the_log(host):
     host.on("Bob", "Set HP")
     named = [label for label in host.console.findChildren(QLabel) if "Bob" in label.text()]
     assert named and {label.textFormat() for label in named} == {Qt.TextFormat.PlainText}
+
+
+def test_an_export_brings_an_auditor_all_that_the_host_had(host, log, home, tmp_path, monkeypatch):
+    (home / "rules").mkdir()
+    (home / "rules/guild.toml").write_text("extends = 'hits'\nrules.critical = 50")
+    host = host("[characters.Troll]\nplayer = 'Max'\nnpc = true\nhits.hits = 2", rules="guild")
+    host.page.order("fight", "Ann vs Troll")
+    host.chat("Ann 60 | Max 20 | Max: !check 12 | Cid 15/20")
+    page = host.turn_to(host.console.sheets)
+    page.characters.choose("Troll")
+    page.form.fields["hits"].widget.setText("9")
+    host.click("Save")
+    host.console.export(tmp_path / "actions.json")
+    monkeypatch.setenv("ROLLREF_HOME", str(tmp_path / "elsewhere"))
+    report = json.loads(run("audit", log, "--format", "json", "--journal", tmp_path / "actions.json").stdout)
+    assert [(fight["rules"], fight["winners"]) for fight in report["fights"]] == [("guild", ["Ann"]), ("check", [])]
+    assert (report["warnings"], [finding["decisive"] for finding in report["findings"]]) == ([], [False])
+
+
+def test_an_audit_says_when_the_consoles_actions_do_not_fit(host, log):
+    host = host()
+    host.chat("Max 60 | Bob 20")
+    host.click("Undo")
+    assert "1 console action did not fit" in run("audit", log).stderr
+
+
+def test_an_npc_that_the_owner_plays_takes_over_none_of_their_duels(host):
+    host = host()
+    host.chat("Max 60 | Bob 20")
+    page = host.turn_to(host.console.sheets)
+    page.name.setText("Troll")
+    page.player.setText("Max")
+    host.click("Save")
+    assert list(host.hp) == ["Max", "Bob"]
+
+
+def test_a_sheet_that_was_not_saved_is_there_again(host):
+    page = (host := host("characters.Ann.hits.hits = 6")).turn_to(host.console.sheets)
+    page.name.setText("Troll")
+    page.form.fields["hits"].widget.setText("9")
+    page.characters.choose("Ann")
+    assert (page.name.text(), page.form.stated()) == ("Ann", {"hits": "6"})
+    host.click("New")
+    assert (page.name.text(), page.form.stated()) == ("Troll", {"hits": "9"})
+
+
+def test_the_console_keeps_up_with_new_fights_and_rulings(host):
+    host = host()
+    host.chat("Max: !fight Ann vs Bob | " + "Ann 50 | Bob 50 | " * 30 + "Max: !end")
+    host.chat("Max: !as Orc | Max: !fight Cid vs Orc | Cid 50 | Max 50 | Cid 50")
+    bar = host.page.stream.verticalScrollBar()
+    assert host.panel.title.text().startswith("Cid vs Orc") and bar.value() == bar.maximum() > 0

@@ -1,6 +1,7 @@
 import tomllib
 
 import pytest
+from PySide6.QtGui import QGuiApplication
 
 from companion.desktop import welcome
 from tests.program import append
@@ -20,18 +21,21 @@ def opened(daemon):
 
 def test_from_a_found_game_to_a_roll_that_is_read(qtbot, start, game, home):
     append(game, "Ann says: hello", "Bob rolls 3 (1-6)")
-    window = opened(start(log=""))
+    window = opened(daemon := start(log=""))
     qtbot.waitUntil(lambda: window.me.count() == 2)
     assert window.games.currentText().startswith("World of Warcraft")
     assert "/chatlog" in window.turn_on.text()
     assert window.verdict.text() == "► Type /roll in the game now."
-    window.me.setCurrentText("Ann")
+    window.me.setCurrentText("ann-MoonGuard")
     append(game, "Ann rolls 57 (1-100)")
     qtbot.waitUntil(lambda: window.verdict.text() == "✓ It works: Ann rolled 57 (1-100).")
     window.addon.click()
     assert (game.parents[1] / "Interface/AddOns/rollref").is_dir()
     window.accept()
-    assert tomllib.loads((home / "settings.toml").read_text())["me"] == "Ann"
+    assert tomllib.loads((home / "settings.toml").read_text())["me"] == "ann-MoonGuard"
+    qtbot.waitUntil(lambda: bool(daemon.session.ask(bool)))
+    append(game, "Bob rolls 41 (1-100)", "Ann rolls 94 (1-100)")
+    qtbot.waitUntil(lambda: "Bob 41 vs Ann 94" in QGuiApplication.clipboard().text())  # and not her test roll
 
 
 def test_it_says_why_nothing_comes(qtbot, start, game, monkeypatch):

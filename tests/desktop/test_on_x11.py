@@ -123,7 +123,8 @@ def test_the_newest_log_is_found_by_itself_and_the_hotkey_steps_back(screen, use
         until(lambda: "Ann wins!" in screen.clipboard())
         screen.xdotool("key", "ctrl+shift+F9")
         until(lambda: screen.clipboard() == RULING)
-        assert "F9 is taken" in run("doctor", env=screen.env).stdout
+        assert "held by the rollref" in run("doctor", env=screen.env).stdout
+        assert "F9 is taken" in run("doctor", env=screen.env | {"ROLLREF_HOME": str(user)}).stdout
 
 
 def test_copied_chat_is_refereed_only_when_the_user_asks(screen, home):

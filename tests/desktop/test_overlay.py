@@ -75,3 +75,13 @@ def test_a_choice_that_cannot_be_saved_still_counts_and_says_so(qtbot, start, ho
     monkeypatch.setenv("ROLLREF_HOME", str(home / "blocked" / "rollref"))
     assert "could not be saved" in session.change(rules="duel")
     assert session.terms.rules == "duel"
+
+
+def test_a_duel_that_was_a_group_roll_leaves_no_ruling_on_the_clipboard(qtbot, start, log):
+    clipboard = QGuiApplication.clipboard()
+    clipboard.clear()
+    start()
+    append(log, *DUEL)
+    qtbot.waitUntil(lambda: "Ann 94" in clipboard.text())
+    append(log, "Cid rolls 5 (1-100)")
+    qtbot.waitUntil(lambda: not clipboard.text())

@@ -68,3 +68,8 @@ def test_a_roll_can_be_undone():
 def test_an_event_with_nobody_in_it_obeys_its_host():
     chat = event("Max: !check | Max: !next | Max: !status | Max: !end | Max: !resume | Max: !undo")
     assert chat.rulings == ["Check, 11 or more. Everyone: /roll 20", "The event is over."]
+
+
+def test_the_end_sums_up_a_round_that_was_left_open():
+    chat = event("Max: !check | Ann 5/20 | Bob 5/20 | Max: !defend | Ann 2/20")("Max: !end")
+    assert chat.pastes == ["((Ref: Defend, 11 or more. Failure: Ann 2. Now Ann 4/5. The event is over.))"]

@@ -19,7 +19,8 @@ class BracketPage(QWidget):
         self.table = having(QTableWidget(), showGrid=False, editTriggers=QTableWidget.EditTrigger.NoEditTriggers)
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        drawing = row(self.rules, self.names, button("&Draw the bracket", self.draw))
+        drawing = row(self.rules, button("&Draw the bracket", self.draw), self.names)
+        self.names.returnPressed.connect(self.draw)
         running = row(
             button("Start the &next match", lambda: self._order("next")),
             button("Start &all that are ready", lambda: self._order("all")),
@@ -28,7 +29,7 @@ class BracketPage(QWidget):
             None,
             button("Close the bracket", lambda: self._order("end")),
         )
-        self.setLayout(column(drawing, self.problem, self.table, running))
+        self.setLayout(column(drawing, self.table, self.problem, running))
         session.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -21,6 +21,7 @@ class FightsPage(QWidget):
         self._session = session
         self._ahead = 0.0  # the log's clock, less ours
         self._newest_wanted = False
+        self._running: set[int] = set()
         self.problem, self.next_roll = Banner(), Banner()
         self.list = Rows("Fight", "Waiting for", "Since")
         self.list.header().setStretchLastSection(False)
@@ -47,7 +48,7 @@ class FightsPage(QWidget):
         whole.addWidget(top)
         whole.addWidget(self.stream)
         whole.setSizes([520, 180])
-        layout = column(self.next_roll, self.problem, whole)
+        layout = column(self.next_roll, whole, self.problem)
         layout.setStretchFactor(whole, 1)
         self.setLayout(layout)
         self._ticker = having(QTimer(self), interval=1000)
@@ -83,7 +84,9 @@ class FightsPage(QWidget):
             return
         self._ahead = self._session.now() - time.monotonic()
         self._list_fights()
-        if (self._newest_wanted or self._chosen() is None) and self._session.fights:
+        chosen, running = self._chosen(), {fight.number for fight in self._session.fights if not fight.over}
+        begun, self._running = running - self._running, running
+        if (self._newest_wanted or chosen is None or (chosen.over and begun)) and self._session.fights:
             self._newest_wanted = False
             self.list.choose(
                 max(self._session.fights, key=lambda fight: (not fight.over, fight.line, fight.number)).number
@@ -108,6 +111,7 @@ class FightsPage(QWidget):
 
     def _choose_newest(self) -> None:
         self._newest_wanted = True
+        self.problem.tell("")
 
     def _chosen(self) -> FightView | None:
         chosen = self.list.chosen()

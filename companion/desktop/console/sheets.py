@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMessageBox, QWidget
 
 from companion.desktop import choosers
 from companion.desktop.console.form import Form
@@ -35,13 +35,16 @@ class SheetsPage(QWidget):
             QLineEdit(),
             having(QLineEdit(), placeholderText="the name on the rolls, where it differs"),
         )
+        self.npc = QCheckBox("as an NP&C, and not as their own character")
+        self._drafts: dict[tuple[str, str], tuple[str, dict[str, Any]]] = {}  # typed and not saved
+        self._shown, self._loaded = ("", ""), ("", dict[str, Any]())
         self.rules = choice(session.terms.rulesets, session.terms.rules or "")
         self.form, self.verdict = Form(), Banner()
         self.level_up = button("&Level up", self._level_up, "Write in the levels and EXP that they have earned")
         hosts, who = QFormLayout(), QFormLayout()
         hosts.addRow("&Hosts", self.hosts)
         who.addRow("N&ame", self.name)
-        who.addRow("Played &by", self.player)
+        who.addRow("Played by", row(self.player, self.npc))
         who.addRow("&Rules", self.rules)
         listing = column(
             self.characters,
@@ -59,7 +62,7 @@ class SheetsPage(QWidget):
         self.form.changed.connect(self._check)
         self.hosts.editingFinished.connect(self._save_hosts)
         session.changed.connect(self._list)
-        self._show_sheet()
+        self._show_chosen()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list()
@@ -90,15 +93,17 @@ class SheetsPage(QWidget):
         rules, typed, player = self._rules.NAME, self.name.text().strip(), self.player.text().strip()
         try:
             name = names.checked(typed)
-            changes = {"player": names.checked(player) if player else None, rules: self._as_table(sheet)}
+            played = {"player": names.checked(player), "npc": self.npc.isChecked() or None} if player else {}
+            changes = {"player": None, "npc": None, **played, rules: self._as_table(sheet)}
         except Refusal as refusal:
             self.verdict.tell(self._reason(refusal) if typed else "Give the character a name.")
             return
         if self._session.look(lambda referee: rules in referee.table.people.stated.get(key(name), ())):
             self._session.order("agree", f"{rules} {name}")
         if self._write(lambda: roster.save(self._file, name, changes)):
+            self._loaded = self._typed()
             self.characters.choose(next((n for n in self._session.terms.roster.characters if key(n) == key(name)), ""))
-            self.verdict.tell(f"Saved in {self._file.name}. It counts from their next fight.", "good")
+            self.verdict.tell(f"Saved in {self._file.name}. Its figures count from their next fight.", "good")
 
     def _as_table(self, sheet: Figures) -> dict[str, Any]:
         """A figure that house rules have changed is written even where it is the ruleset's own."""
@@ -147,19 +152,32 @@ class SheetsPage(QWidget):
     def _show_chosen(self) -> None:
         name = "".join(map(str, self.characters.chosen()))
         character = self._session.terms.roster.characters.get(name)
-        self.name.setText(name)
         self.player.setText((character and character.player) or "")
+        self.npc.setChecked(not (character and character.player) or character.npc)
         if character and character.sheets and self._rules.NAME not in character.sheets:
             self.rules.setCurrentText(next(iter(character.sheets)))
         self._show_sheet()
 
+    def _typed(self) -> tuple[str, dict[str, Any]]:
+        return self.name.text(), self.form.stated()
+
     def _show_sheet(self) -> None:
-        name, rules = self.name.text().strip(), self._rules
+        """What was typed and not saved is there again when the user comes back to it."""
+        name, rules = "".join(map(str, self.characters.chosen())), self._rules
+        if self._typed() != self._loaded:
+            self._drafts[self._shown] = self._typed()
+        if name != self._shown[0]:
+            self.name.setText(name)
         character = self._session.terms.roster.characters.get(name)
         stated = self._session.look(lambda r: r.table.people.stated.get(key(name), {}).get(rules.NAME))
         sheet = stated or (character and character.sheets.get(rules.NAME))
         self.form.build(rules.SHEET)
         self.form.display(self._as_table(sheet or rules.usual_sheet()))
+        self._shown, self._loaded = (name, rules.NAME), (name, self.form.stated())
+        if draft := self._drafts.pop(self._shown, None):
+            self.name.setText(draft[0] or self.name.text())
+            self.form.display(draft[1])
+            self.verdict.tell("This has not been saved yet.", "wait")
         self.level_up.setVisible(bool(rules.LASTING))
 
     def _check(self) -> Figures | None:

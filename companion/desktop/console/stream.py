@@ -44,6 +44,9 @@ class StreamView(QTableView):
         for place, width in enumerate([56, 64, 110, 540]):
             self.setColumnWidth(place, width)
         self.clicked.connect(lambda index: None if index.column() else self.copy(index))
+        self._at_the_end = True
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_up)
         self.activated.connect(self.copy)
         self._soon = having(QTimer(self), singleShot=True, interval=AFTER_THE_CLIPBOARD)
         self._soon.timeout.connect(self._add_waiting)
@@ -62,13 +65,17 @@ class StreamView(QTableView):
             self._soon.start()
 
     def _add_waiting(self) -> None:
-        at_the_end = self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
         self.told.add(self._waiting)
         self._waiting = []
         if len(self.told.rows) > KEPT * 1.1:
             self.told.drop(len(self.told.rows) - KEPT)
-        if at_the_end:
-            self.scrollToBottom()
+
+    def _scrolled(self, place: int) -> None:
+        self._at_the_end = place == self.verticalScrollBar().maximum()
+
+    def _keep_up(self, top: int, end: int) -> None:
+        if self._at_the_end:
+            self.verticalScrollBar().setValue(end)
 
 
 class _Model(QAbstractTableModel):
@@ -106,7 +113,7 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> object:
         if role == Qt.ItemDataRole.DisplayRole:
             told = self.rows[index.row()]
-            return ("Copy", str(told.line), told.kind, told.text, told.quote.rpartition("\n")[2])[index.column()]
+            return ("Copy", str(told.line), told.kind, told.text, told.quote.replace("\n", " · "))[index.column()]
         if role == Qt.ItemDataRole.FontRole and index.column() == 2 and self.rows[index.row()].kind != "ruling":
             return self._bold
         if role == Qt.ItemDataRole.ToolTipRole:

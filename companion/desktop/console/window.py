@@ -14,6 +14,7 @@ from companion.desktop.console.sheets import SheetsPage
 from companion.desktop.console.wording import WordingPage
 from companion.desktop.hotkey import Hotkeys
 from companion.desktop.session import Session
+from companion.engine.handover import export_of
 from companion.store import journal
 from parsers.errors import BadInput
 
@@ -52,12 +53,9 @@ class Console(QMainWindow):
             self.export(file)
 
     def export(self, file: Path) -> None:
-        orders, entries = self._session.ask(lambda e: ([*e.docket.placed.values()], [*e.ledger.used.values()])) or (
-            [],
-            [],
-        )
         try:
-            journal.export(file, orders, entries)
-            self._session.noted.emit(f"Saved {len(orders)} actions in {file.name}. Send it with your log.")
+            exported = self._session.ask(export_of) or journal.Export(journal.VERSION)
+            journal.export(file, exported)
+            self._session.noted.emit(f"Saved {len(exported.orders)} actions in {file.name}. Send it with your log.")
         except BadInput as error:
             self._session.noted.emit(str(error))

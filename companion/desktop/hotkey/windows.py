@@ -26,8 +26,9 @@ class Grab:
             message = wintypes.MSG()
             _user.PeekMessageW(ctypes.byref(message), None, 0, 0, 0)  # makes the queue, so that a release is not lost
             registered.set_result(bool(_user.RegisterHotKey(None, 1, mask, code)))
-            while _user.GetMessageW(ctypes.byref(message), None, _WM_HOTKEY, _WM_HOTKEY) > 0:
-                pressed()
+            while _user.GetMessageW(ctypes.byref(message), None, 0, 0) > 0:  # a filter can hide the message to quit
+                if message.message == _WM_HOTKEY:
+                    pressed()
             _user.UnregisterHotKey(None, 1)
 
         self._thread = Thread(target=listen, daemon=True)

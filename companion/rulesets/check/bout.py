@@ -79,6 +79,8 @@ class Check(Bout[Guest]):
     def finish(self, side: int | None, otherwise: str = "draw") -> None:
         npcs = [guest for guest in self.fighters if guest.side == NPCS]
         super().finish(PLAYERS if side is None and npcs and all(npc.out for npc in npcs) else side, otherwise)
+        if self.answers and not self.summed_up and self.move.verb == "end":
+            self.draft.summary = partial(self._summary, [self.result])
 
     def _owing(self) -> list[Guest]:
         players = (guest for guest in self.fighters if guest.side == PLAYERS and guest.standing)
