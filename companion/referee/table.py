@@ -1,7 +1,7 @@
 """The fights of one log, and who sits in which."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from math import inf
 from operator import attrgetter
@@ -237,13 +237,13 @@ class Table:
                 return self.reseat(seat, name)
         return None
 
-    def pass_time(self, at: float) -> list[Fight]:
+    def pass_time(self, at: float) -> Sequence[Fight]:
         """Close the fights that are idle. Returns those whose time is up."""
         while self._ended and abs(at - self._ended[0].last_at) > LAST_WORDS:
             if (ended := self._ended.popleft()).bout.over:
                 self.listening.discard(ended)
         if self._quiet[0] < at < self._quiet[1]:
-            return []
+            return ()
         due = [fight for fight in self.open.values() if (fight.bout.deadline or inf) <= min(at, fight.last_at + IDLE)]
         for fight in list(self.open.values()):
             if fight not in due and not -IDLE - CLOCKS_GO_BACK < at - fight.last_at < IDLE:

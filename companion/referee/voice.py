@@ -31,7 +31,9 @@ class Voice:
 
     def reason(self, refusal: Refusal, fight: Fight | None = None) -> str:
         """A refusal can come from any ruleset, whichever fight the speaker is in."""
-        sections = [fight.setup.words if fight else {}, *self.table.terms.wording.values()]
+        if fight and refusal.key in fight.setup.words:
+            return refusal.worded(fight.setup.words)
+        sections = self.table.terms.wording.values()
         return refusal.worded(next(words for words in sections if refusal.key in words))
 
     def play(self, fight: Fight, move: Move, owed: Owed | None = None, echo: str = "") -> None:
@@ -98,6 +100,8 @@ class Voice:
         self.reply(None, event.line, [text], paste=owner is None or key(owner) == key(event.who))
 
     def refuse(self, fight: Fight | None, event: Event, refusal: Refusal, who: str = "") -> None:
+        if not (self.live or refusal.kind or isinstance(event, Order)):
+            return
         text = f"{who or event.who}: {self.reason(refusal, fight)}"
         if isinstance(event, Order):
             self.notices.append(Refused(text if who else self.reason(refusal, fight)))

@@ -37,7 +37,7 @@ def _choices(
     for name, weapon in unit.sheet.weapons.items():
         if unit.ammo(name) != 0:
             choices[f"Fire {name}"] = {
-                aim: Choice(Command("attack", f"{aim} with {name}"), [*aim.blast(weapon.rds)])
+                aim: Choice(Command("attack", f"{aim} with {name}"), aim.blast(weapon.rds))
                 for aim in in_line
                 if not ground.fault_in_line(start, aim, name, weapon.rng or 0)
             }

@@ -24,8 +24,8 @@ class Square(NamedTuple):
     def distance(self, other: "Square") -> int:
         return abs(self.column - other.column) + abs(self.row - other.row)
 
-    def blast(self, radius: int) -> list["Square"]:
-        return [Square(self.column + across, self.row + down) for across, down in _BLAST[: _BLAST_SIZE[radius]]]
+    def blast(self, radius: int) -> list[tuple[int, int]]:
+        return [(self.column + across, self.row + down) for across, down in _BLAST[: _BLAST_SIZE[radius]]]
 
 
 def square(text: str) -> Square | None:

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Entrant, Move
 from companion.referee.refusal import Refusal
 from companion.rulesets.d20grid.grid import Square, square
 from companion.rulesets.d20grid.sheet import PILOTS, Edge, Options, Sheet, Weapon
+
+_WAITING = attrgetter("waiting")
 
 
 class Unit(Fighter[Sheet]):
@@ -87,7 +90,7 @@ class Turn:
 
     @property
     def owes_rolls(self) -> bool:
-        return any(shot.waiting for shot in self.shots)
+        return any(map(_WAITING, self.shots))
 
 
 @dataclass(slots=True)
