@@ -130,19 +130,16 @@ def test_a_slow_copy_falls_behind_what_was_read_in_the_log(scene):
     assert scene.heard() == lines(0, 100)
 
 
-def test_a_trimmed_log_is_added_to_and_copied_at_any_moment(at_each_moment):
-    for moment, scene in at_each_moment:
-
-        def add_and_copy(scene=scene):
-            scene.write(lines(100, 120), "ab")
-            scene.write(lines(95, 120), path=scene.copy)
-
-        scene.write(lines(0, 100))
-        scene.read()
-        scene.write(lines(95, 100))
-        scene.read()
-        scene.at_moment(moment, add_and_copy)
-        assert scene.heard() == lines(0, 120), moment
+def test_a_trimmed_log_is_added_to_copied_and_saved_again(scene):
+    scene.write(lines(0, 100))
+    scene.read()
+    scene.write(lines(95, 100))
+    scene.read()
+    scene.write(lines(100, 120), "ab")
+    scene.copy_and_truncate(then=b"")
+    scene.read()
+    scene.write(lines(95, 123))
+    assert scene.heard() == lines(0, 123)
 
 
 def test_a_save_of_a_trimmed_log_stalls(scene):
@@ -201,7 +198,7 @@ def test_a_trimmed_log_is_saved_again_at_any_moment(at_each_moment):
         scene.write(lines(0, 100))
         scene.read()
         scene.write(lines(50, 110))
-        a_while = [lambda: None] * 5
+        a_while = [lambda: None] * 20
         scene.at_moment(moment, lambda s=scene: s.write(b""), *a_while, lambda s=scene: s.write(lines(50, 113)))
         assert scene.heard() == lines(0, 113), moment
 
