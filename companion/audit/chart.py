@@ -26,9 +26,9 @@ class Chart(NamedTuple):
 
 
 def chart(fight: FightRecord) -> Chart | None:
-    """None where nobody has HP."""
+    """None where nobody has more than 1 HP."""
     fighters = {name: fighter for name, fighter in fight.fighters.items() if fighter.course}
-    if not fighters:
+    if not any((fighter.max_hp or 0) > 1 for fighter in fighters.values()):
         return None
     groups: dict[object, dict[str, FighterRecord]] = {}
     for name, fighter in fighters.items():

@@ -13,7 +13,7 @@ from companion.engine import lateness
 from companion.engine.engine import Engine
 from companion.follow.alarm import Alarm
 from companion.follow.pieces import Piece
-from companion.follow.tail import Tail
+from companion.follow.tail import BACKLOG, Tail
 from companion.referee.commands import Command
 from companion.referee.notices import Notice, Paste, Posted, Refused
 from companion.referee.table import IDLE
@@ -21,6 +21,7 @@ from companion.store.journal import Place
 from parsers.errors import unreadable
 
 LATE = "The game writes its log in blocks, so rulings come late. Install the addon, or referee copied chat."
+CHAT_BACKLOG = 2_000_000  # bytes, under rules that read every line
 AFTER_A_FAULT = 1  # second
 
 
@@ -46,7 +47,8 @@ class Live:
         self.late = False  # the game is writing in blocks
         self._key = str(engine.log.absolute())
         self._place = engine.journal.all(Place).get(self._key)
-        self._tail = Tail(engine.log, self._place.since if self._place else None, from_start)
+        backlog = None if from_start else CHAT_BACKLOG if engine.terms.reads_chat else BACKLOG
+        self._tail = Tail(engine.log, self._place.since if self._place else None, backlog)
         self._from_start = from_start
         self._alarm = Alarm(self._tail.folder, poll)
         self._front: Front | None = None  # once it has caught up

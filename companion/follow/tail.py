@@ -47,15 +47,16 @@ def _version(status: os.stat_result) -> Version:
 class Tail:
     """Follows a file, or else each log in a folder, or each that fits a name with * or ? in it."""
 
-    def __init__(self, target: Path, since: float | None = None, from_start: bool = False) -> None:
+    def __init__(self, target: Path, since: float | None = None, backlog: int | None = BACKLOG) -> None:
         """Files that were written `since` then are read too, and not only the newest.
 
-        Unless `from_start`, what lies before the backlog of a file that is there already comes as old pieces.
+        What lies before the `backlog` of a file that is there already comes as old pieces. None means no limit.
         """
         self.target = target
         self.written = 0.0  # when what has been read was written
         self._since = since
-        self._starting = not from_start
+        self._backlog = backlog or 0
+        self._starting = backlog is not None
         self.many = target.is_dir() or (not target.exists() and any(mark in target.name for mark in "*?"))
         self.folder = target if target.is_dir() else target.parent
         self.current: Path | None = None if self.many else target
@@ -171,8 +172,8 @@ class Tail:
                 return True
             found = self._place(still, path, now)
             if isinstance(found, int):
-                if starting and still.size - found > BACKLOG:
-                    found = max(found, line_start(still, still.size - BACKLOG))
+                if starting and still.size - found > self._backlog:
+                    found = max(found, line_start(still, still.size - self._backlog))
                 track = Track(next(self._numbers), still, found)
                 taken = track.take(still, BLOCK) or b""  # now, since the file may hold another log after a yield
                 self._confirm_order(entries, at, still.written)

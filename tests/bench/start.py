@@ -16,9 +16,9 @@ subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-def until_following(log):
+def until_following(log, *options):
     start = time.perf_counter()
-    with watching(log, "--headless"):
+    with watching(log, "--headless", *options):
         return time.perf_counter() - start
 
 
@@ -45,6 +45,7 @@ def main(folder):
         count = seconds(sys.executable, baselines.__file__, "count", log, runs=2)
         ready = min(until_following(log) for _ in range(2))
         print(f"{f'following 2 GB, {game}':<32} {ready:4.2f} s    counting its lines {count:.2f} s", flush=True)
+    print(f"{'the same, under accuracy':<32} {until_following(log, '--rules', 'accuracy'):4.2f} s")
     if sys.platform != "win32":
         least = megabytes(sys.executable, baselines.__file__, "count", log)
         for command, form in [("rolls", "jsonl"), ("audit", "json")]:

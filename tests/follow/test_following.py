@@ -140,10 +140,9 @@ def test_a_start_referees_only_the_backlog_and_counts_every_line(log):
     assert (ruling["line"], "1/3 left" in ruling["text"]) == (lines + 6, True)
 
 
-def test_the_backlog_begins_at_a_line_s_start_and_only_at_a_start(log, monkeypatch):
-    monkeypatch.setattr("companion.follow.tail.BACKLOG", 8)
+def test_the_backlog_begins_at_a_line_s_start_and_only_at_a_start(log):
     log.write_bytes(b"one\ntwo\nthree\nfour\n")
-    tail = Tail(log)
+    tail = Tail(log, backlog=8)
     assert [(piece.data, piece.old) for piece in tail.read()] == [(b"one\ntwo\n", True), (b"three\nfour\n", False)]
     log.write_bytes(b"a new log\nof two lines\n")
     assert [(piece.data, piece.old) for piece in tail.read() if piece.data] == [(log.read_bytes(), False)]
