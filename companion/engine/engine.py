@@ -26,7 +26,7 @@ from parsers.reader import Reader, read_all
 
 OPEN_FILES = 50  # whose readers are kept
 ECHO_WITHIN = 2  # seconds
-UNNAMED_HOST = "Host"
+UNNAMED_HOST = "(host)"  # which no player can be called
 
 
 class Engine:

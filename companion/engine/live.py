@@ -86,10 +86,9 @@ class Live:
 
     def run(self, front: Front) -> None:
         try:
-            self._catch_up(front)
             while not self._stopped:
                 try:
-                    self._read(front)
+                    (self._read if self._front else self._catch_up)(front)
                 except OSError:  # the front's, since the log's are reported: nobody reads what it prints
                     raise
                 except Exception:

@@ -20,7 +20,7 @@ def call(event: Event, command: Command, voice: Voice) -> bool:
     if fight is None:
         return False
     typed, newcomer = fight.bout.called_on(command), None
-    if typed and not names.match(typed, (fighter.name for fighter in fight.bout.fighters)):
+    if typed and not names.match(typed, [fighter.name for fighter in fight.bout.fighters]):
         name = table.people.resolve(typed)
         if table.is_fighting(key(name)) or key(name) in table.people.rollers:
             raise Refusal("no_target", name=name)

@@ -30,7 +30,7 @@ class Request(NamedTuple):
     wish: str = ""  # as it was typed
 
 
-class _Before(Struct):
+class _Before(Struct, gc=False):
     """The moves as they were before a ruling. The list is shared: it is only ever appended to."""
 
     moves: list[Move]

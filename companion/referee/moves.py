@@ -37,7 +37,7 @@ class Setup(Struct):
     agreed: Mapping[str, Mapping[str, Any]]  # the roster's tables, by `Bout.AGREED`
 
 
-class Move(Struct):
+class Move(Struct, gc=False):
     """An event that a fight has accepted. A fight is its setup and its moves, and nothing else."""
 
     line: int

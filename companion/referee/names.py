@@ -28,10 +28,10 @@ def checked(name: str) -> str:
 
 def match(typed: str, names: Iterable[str]) -> str | None:
     """The one name that `typed` is, or is short for."""
-    known, wanted = list(dict.fromkeys(names)), key(typed)
+    known, wanted, bare = list(dict.fromkeys(names)), key(typed), key(without_realm(typed))
     found = (
         [name for name in known if key(name) == wanted]
-        or [name for name in known if key(name) == key(without_realm(typed))]
+        or [name for name in known if key(name) == bare]
         or [name for name in known if wanted in name.casefold().split()]
         or [name for name in known if wanted and key(name).startswith(wanted)]
     )

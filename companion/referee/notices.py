@@ -18,7 +18,7 @@ Kind = Literal[
 ]
 
 
-class Ruling(Struct):
+class Ruling(Struct, gc=False):
     line: int
     sentences: tuple[str, ...]
     damage: int = 0
@@ -35,7 +35,7 @@ class Prompt(Struct):
     text: str
 
 
-class Finding(Struct):
+class Finding(Struct, gc=False):
     kind: Kind
     line: int
     who: str

@@ -61,7 +61,9 @@ class Referee:
         """Unless `live`, the event only goes on the record, and there are no notices."""
         voice = self._voice
         voice.live = live
-        for fight in self.table.pass_time(event.at):
+        # An order's time is only a guess, and rolls may be on their way. So only a new fight closes idle ones.
+        timed = type(event) is not Order or event.command.verb == "fight"
+        for fight in self.table.pass_time(event.at) if timed else ():
             voice.play(fight, Move(event.line, event.at, "", "time"))
         if isinstance(event, Roll):
             self._meet(event, rolled=True)

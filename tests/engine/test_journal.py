@@ -76,6 +76,12 @@ def test_a_fight_begun_long_after_the_last_line_is_not_idle():
     assert chat("+7210 | Ann 50 | Bob 20").hp["Bob"] == 2
 
 
+def test_an_order_does_not_close_a_fight_whose_rolls_are_only_late():
+    chat = Chat("Max: !fight Ann vs Bob")
+    chat.engine.order(Command("status"), idle=2400)
+    assert chat("Ann 50 | Bob 20").fights[0].fighters["Bob"].hp == 2
+
+
 def test_exp_lasts_from_log_to_log_and_each_fight_is_awarded_once():
     first = Chat(A_WIN, "statdice", ROSTER, journal=Journal.kept())
     assert earned(restarted(first)) == earned(restarted(first)) == [1, 1, 10]
