@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.bench import console, endurance, fights, latency, report, scan, start
+from tests.program import run
 
 BENCHES = {
     "latency": latency,
@@ -20,8 +21,18 @@ BENCHES = {
     "endurance": endurance,
 }
 
+
+def as_installed(folder):
+    """With compiled modules kept and output buffered, whatever the developer's shell asks for."""
+    for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+        os.environ.pop(name, None)
+    os.environ.setdefault("PYTHONPYCACHEPREFIX", str(folder / "compiled"))
+    run("audit", os.devnull)
+
+
 with TemporaryDirectory() as folder:
     os.environ["ROLLREF_HOME"] = folder
+    as_installed(Path(folder))
     for name in sys.argv[1:] or BENCHES:
         print(f"\n{BENCHES[name].__doc__}\n", flush=True)
         BENCHES[name].main(Path(folder))

@@ -4,7 +4,6 @@ In brackets: how many times as quick as a loop that matches every line.
 """
 
 import html
-import os
 import random
 import re
 import shutil
@@ -81,14 +80,6 @@ def write_log(log, wording, size, near_misses=0.0):
     return blocks * 100 * bool(wording.roll)
 
 
-def as_installed(folder):
-    """With compiled modules kept and output buffered, whatever the developer's shell asks for."""
-    for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
-        os.environ.pop(name, None)
-    os.environ.setdefault("PYTHONPYCACHEPREFIX", str(folder / "compiled"))
-    seconds(*ROLLREF, "audit", os.devnull, runs=1)
-
-
 def timed(*command):
     start = time.perf_counter()
     run = subprocess.run(command, stdout=subprocess.PIPE)
@@ -114,7 +105,6 @@ def row(log, name, wording, size, near_misses=0.0, forms=("jsonl",)):
 
 
 def main(folder):
-    as_installed(folder)
     log, games = folder / "huge.log", Games()
     for game in MOST_PLAYED:
         row(log, game, wordings(games[game])[0], LARGE, forms=("jsonl", "csv", "table"))

@@ -6,7 +6,7 @@ import time
 
 from parsers.games import Games
 from tests.bench import baselines
-from tests.bench.scan import as_installed, seconds, wordings, write_log
+from tests.bench.scan import seconds, wordings, write_log
 from tests.program import ROLLREF, watching
 
 SMALL, HUGE = 1_000_000, 2_000_000_000
@@ -29,7 +29,6 @@ def megabytes(*command):
 
 
 def main(folder):
-    as_installed(folder)
     log, games = folder / "start.log", Games()
     bare = seconds(sys.executable, "-c", "pass", runs=5)
     print(f"{'--version':<32} {seconds(*ROLLREF, '--version', runs=5) * 1000:4.0f} ms   Python {bare * 1000:.0f} ms")
