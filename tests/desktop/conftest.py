@@ -14,7 +14,7 @@ def log(tmp_path):
 
 
 @pytest.fixture
-def start(qtbot, log, monkeypatch):
+def start(qtbot, qapp, log, monkeypatch):
     """Starts the daemon in this process, with no screen."""
     from companion.desktop.daemon import Daemon
     from companion.desktop.hotkey import Hotkeys
@@ -40,3 +40,4 @@ def start(qtbot, log, monkeypatch):
         daemon.close()
         daemon.overlay.close()
         daemon.console.close()
+    qapp.clipboard().clear()  # with no screen, Qt would free what is on it after Python has gone
