@@ -24,32 +24,30 @@ def saved() -> Settings:
     return loaded
 
 
-def for_log(log: Path, given: dict[str, str | None], auditing: bool) -> Settings:
+def over(base: Settings, given: dict[str, str | None]) -> Settings:
+    return replace(base, **{option: value for option, value in given.items() if value is not None})
+
+
+def for_watch(log: Path, given: dict[str, str | None]) -> Settings:
     base = saved()
-    if not (auditing or base.log) or not _is_followed(log, base):
-        base = replace(base, profile="")
-        if auditing:  # someone else's log has another owner, and other sheets
-            base = replace(base, me="", roster="")
-    if auditing:
-        base = replace(base, rules="")
-    return replace(base, log=str(log), **{option: value for option, value in given.items() if value is not None})
+    followed = bool(base.log) and _is_part_of(log, base.log)
+    return over(replace(base, log=str(log), profile=base.profile if followed else ""), given)
 
 
 def for_audit(logs: Sequence[Path], given: dict[str, str | None]) -> Settings:
     """A `--me` is of the first log. The saved owner and roster go with the log that the tray follows."""
     base = saved()
-    own = next((log for log in logs if _is_followed(log, base)), logs[0])
-    chosen = for_log(own, given, auditing=True)
-    if len(logs) > 1 and not given["profile"]:  # the others may be of another game
-        chosen = replace(chosen, profile="")
-    return replace(chosen, log=str(logs[0])) if given["me"] else chosen
+    # With no log chosen, the tray follows whichever was written last, and the journal has each of those.
+    targets = [base.log] if base.log else list(Journal.read().all(Place))
+    own = next((log for log in logs if any(_is_part_of(log, target) for target in targets)), None)
+    if own is None:  # someone else's log has another owner, and other sheets
+        base = replace(base, me="", roster="")
+    if own is None or len(logs) > 1:  # it may be of another game
+        base = replace(base, profile="")
+    return over(replace(base, log=str(own if own and not given["me"] else logs[0]), rules=""), given)
 
 
-def _is_followed(log: Path, base: Settings) -> bool:
-    """With no log chosen, the tray follows whichever was written last, and the journal has each of those."""
-    followed = [Path(target).resolve() for target in ([base.log] if base.log else Journal.read().all(Place))]
-    log = log.resolve()
-    return any(
-        log.parent == target or (log.parent == target.parent and fnmatch(log.name, target.name)) or log == target
-        for target in followed
-    )
+def _is_part_of(log: Path, followed: str) -> bool:
+    """What is followed is a file, a folder, or a name with * in it."""
+    log, target = log.resolve(), Path(followed).resolve()
+    return target in (log, log.parent) or (log.parent == target.parent and fnmatch(log.name, target.name))

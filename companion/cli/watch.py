@@ -43,7 +43,7 @@ def _check(log: Path, reading: Reading) -> None:
 def watch(
     log: Path, given: dict[str, str | None], *, from_start: bool, poll: bool, headless: bool, as_json: bool
 ) -> None:
-    settings = choices.for_log(log, given, auditing=False)
+    settings = choices.for_watch(log, given)
     reading = reading_of(settings)
     terms_of(settings)
     _check(log, reading)

@@ -8,13 +8,11 @@ from collections.abc import Callable
 from threading import Thread
 from zlib import crc32
 
-from PIL.ImageQt import ImageQt
 from PySide6.QtCore import QMetaObject, QSocketNotifier, Qt
-from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
-from companion.desktop import icon
+from companion.desktop import icon, tray
 from companion.desktop.daemon import Daemon
 from companion.desktop.session import Session
 from companion.engine.live import Front
@@ -88,7 +86,7 @@ def application() -> QApplication:
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
     app = QApplication(["rollref"])
     app.setQuitOnLastWindowClosed(False)
-    app.setWindowIcon(QIcon(QPixmap.fromImage(ImageQt(icon.die("following")).copy())))
+    app.setWindowIcon(tray.qt_icon(icon.die("following")))
     return app
 
 

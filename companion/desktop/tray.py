@@ -53,7 +53,7 @@ class QtTray:
     def refresh(self, image: Image) -> None:
         if image is not self._image:
             self._image = image
-            self._icon.setIcon(QIcon(QPixmap.fromImage(ImageQt(image).copy())))
+            self._icon.setIcon(qt_icon(image))
 
     def tell(self, text: str) -> None:
         self._icon.showMessage("rollref", text)
@@ -68,6 +68,10 @@ class QtTray:
 
 def show(menu: pystray.Menu, image: Image) -> NativeTray | QtTray:
     return (NativeTray if pystray.Icon.HAS_MENU else QtTray)(menu, image)
+
+
+def qt_icon(image: Image) -> QIcon:
+    return QIcon(QPixmap.fromImage(ImageQt(image).copy()))
 
 
 def as_qt(menu: pystray.Menu) -> QMenu:

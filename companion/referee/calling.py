@@ -6,7 +6,7 @@ from companion.referee.fight import Fight
 from companion.referee.moves import Move
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
-from companion.referee.table import MOST_FIGHTERS, Seat, Table
+from companion.referee.table import MOST_FIGHTERS, Seat, Table, check_size
 from companion.referee.voice import Voice
 from parsers.events import Event, Roll
 
@@ -25,7 +25,7 @@ def call(event: Event, command: Command, voice: Voice) -> bool:
         if table.is_fighting(key(name)) or key(name) in table.people.rollers:
             raise Refusal("no_target", name=name)
         newcomer = table.entrant(event, name, CALLED_ON, fight.rules)
-        _check_room(fight)
+        check_size(len(fight.bout.fighters) + 1)
     move = Move(event.line, event.at, event.who, command.verb, args=command.args, extra=newcomer)
     rulings = fight.play(move)
     if fight.number not in table.fights:
@@ -61,7 +61,7 @@ def _hosted(event: Event, verb: str, table: Table) -> Fight | None:
 def _begun(event: Event, verb: str, table: Table) -> Fight | None:
     """Anyone may call under the selected rules. Under others, a host may, with a word that no fighter uses."""
     rulesets, person = table.terms.rulesets.values(), key(event.who)
-    if table.running_seat(event.who) or (table.people.hosts and not table.is_host(event)):
+    if table.running_seat(event.who) or not table.may_host(event):
         return None
     selected = table.selected_for(event)
     rules = selected if selected and verb in selected.CALLS else None
@@ -74,8 +74,3 @@ def _begun(event: Event, verb: str, table: Table) -> Fight | None:
     fight = table.prepare(event, rules, [], rules.usual_options())
     fight.host, fight.called_by_host = person, table.is_host(event)
     return fight
-
-
-def _check_room(fight: Fight) -> None:
-    if len(fight.bout.fighters) >= MOST_FIGHTERS:
-        raise Refusal("too_many", most=MOST_FIGHTERS)

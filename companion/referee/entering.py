@@ -115,7 +115,7 @@ def _claim(event: Event, typed: list[str], bond: Bond, table: Table) -> str:
 
 def adventure(event: Event, args: str, voice: Voice) -> None:
     table = voice.table
-    if table.people.hosts and not table.is_host(event):
+    if not table.may_host(event):
         raise Refusal("hosts_only")
     caller = "" if table.is_host(event) else key(event.who)
     if args.lower() == "end":

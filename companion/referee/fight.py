@@ -161,7 +161,7 @@ class Fight:
 
     def _begin(self) -> None:
         self.bout = self.rules(self.setup)
-        self.wait: Wait = Wait()
+        self.wait: Wait
         self._lacking: list[Ask] = []
         self._look_at_sheets()
         self._go_on()

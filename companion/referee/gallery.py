@@ -58,7 +58,7 @@ class Gallery:
     def say_how(self, event: Event, args: str) -> None:
         """`!board lowest`. Only a host's word changes a board that has begun."""
         table, voice = self._table, self._voice
-        if table.people.hosts and not table.is_host(event):
+        if not table.may_host(event):
             raise Refusal("hosts_only")
         options = figures.read(self._rules.OPTIONS, self._rules.OPTIONS.from_text(args))
         chosen = table.find(event.scope) if isinstance(event, Order) else None

@@ -8,7 +8,7 @@ from companion.referee.fight import Request
 from companion.referee.moves import Move, NeedsHost
 from companion.referee.names import key
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.table import IDLE, MOST_FIGHTERS, Seat
+from companion.referee.table import IDLE, Seat, check_size
 from companion.referee.voice import Voice
 from parsers.events import Event
 
@@ -100,8 +100,7 @@ def join(event: Event, args: str, voice: Voice) -> None:
     def check() -> None:
         if table.is_fighting(key(name)) or any(f.character == key(name) for f in fight.bout.fighters):
             raise Refusal("already_fighting", name=name)
-        if len(fight.bout.fighters) >= MOST_FIGHTERS:
-            raise Refusal("too_many", most=MOST_FIGHTERS)
+        check_size(len(fight.bout.fighters) + 1)
 
     def let_in(allowed: Event, _: str) -> None:
         check()

@@ -33,6 +33,11 @@ OPEN_BRACKETS = 20
 REACHABLE = 200  # finished fights that a host can still correct
 
 
+def check_size(fighters: int) -> None:
+    if fighters > MOST_FIGHTERS:
+        raise Refusal("too_many", most=MOST_FIGHTERS)
+
+
 class Seat(Struct, frozen=True):
     fight: Fight
     number: int
@@ -51,7 +56,7 @@ class Seat(Struct, frozen=True):
 class Table:
     def __init__(self, terms: Terms, game: Game, owner: str | None, look_back: Callable[[], Iterable[str]]) -> None:
         self.memory = Memory()
-        self.changed: dict[Fight, None] = {}  # since the memory last looked, in order
+        self.changed: set[Fight] = set()  # since the memory last looked
         self.terms = terms
         self.selected = terms.rulesets[terms.rules] if terms.rules else None
         self.game = game
@@ -110,6 +115,10 @@ class Table:
         person = key(event.who)
         return isinstance(event, Order) or person in self.people.hosts or bool(fight and fight.host == person)
 
+    def may_host(self, event: Event) -> bool:
+        """Anyone may, unless the roster names hosts."""
+        return not self.people.hosts or self.is_host(event)
+
     def brackets_of(self, fight: Fight) -> list[Bracket]:
         """Less a stranger's, whose names the owner should not be pasting."""
         trusted = {key(self.owner or ""), fight.host, *self.people.hosts}
@@ -164,8 +173,7 @@ class Table:
 
     def prepare(self, event: Event, rules: type[Bout[Any]], sides: list[list[str]], options: Figures) -> Fight:
         """A fight that is legal, and not yet open."""
-        if sum(map(len, sides)) > MOST_FIGHTERS:
-            raise Refusal("too_many", most=MOST_FIGHTERS)
+        check_size(sum(map(len, sides)))
         entrants = [self.entrant(event, name, number, rules) for number, side in enumerate(sides) for name in side]
         present = ["", key(event.who), *(p for entrant in entrants for p in self.people.players(key(entrant.name)))]
         adventure = next(filter(None, map(self.adventures.get, present)), 0)
@@ -196,7 +204,7 @@ class Table:
         fight.tag = f"{self.memory.cue or fight.line} {fight.rules.NAME} {key(first)}"
 
     def track(self, fight: Fight) -> None:
-        self.changed[fight] = None
+        self.changed.add(fight)
         if fight.bout.over:
             if self.open.pop(fight.number, None) and fight in self.listening:
                 self._ended.append(fight)
@@ -217,7 +225,7 @@ class Table:
     def drop(self, fight: Fight) -> None:
         """As if it had never started."""
         del self.fights[fight.number]
-        self.changed[fight] = None
+        self.changed.add(fight)
         self.open.pop(fight.number, None)
         self.listening.discard(fight)
         for character in {fighter.character for fighter in fight.bout.fighters}:

@@ -40,7 +40,7 @@ def bracket(event: Event, args: str, voice: Voice) -> None:
 
 def _draw(event: Event, args: str, voice: Voice) -> None:
     table = voice.table
-    if table.people.hosts and not table.is_host(event):
+    if not table.may_host(event):
         raise Refusal("hosts_only")
     listed, stated = figures.pairs(args)
     rules, listed = entering.ruleset(event, listed, table)

@@ -42,9 +42,13 @@ def read(path: Path) -> dict[str, Any]:
             "quotes. Put a Windows path in 'single quotes'."
         ) from None
     table = {key.lower(): value for key, value in table.items()}
-    if (version := table.pop("version", VERSION)) != VERSION:
-        raise BadInput(f"{path}: this is version {version!r} of the format. Update rollref to open it.")
+    check_version(path, table.pop("version", VERSION), VERSION)
     return table
+
+
+def check_version(path: Path, version: object, known: int) -> None:
+    if version != known:
+        raise BadInput(f"{path}: this is version {version!r} of the format. Update rollref to open it.")
 
 
 def write(path: Path, table: dict[str, Any]) -> None:

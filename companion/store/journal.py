@@ -123,7 +123,7 @@ class Journal:
         try:
             with closing(sqlite3.connect(path())) as database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
-                _check(version or VERSION, path())
+                files.check_version(path(), version or VERSION, VERSION)
                 for kind, held in journal._records.items() if version else ():
                     rows = database.execute("SELECT body FROM records WHERE kind = ? ORDER BY rowid", [kind.__name__])
                     held |= {r.key: r for r in (msgspec.json.decode(body, type=kind) for (body,) in rows)}
@@ -198,15 +198,10 @@ def export(file: Path, exported: Export) -> None:
 def imported(file: Path) -> Journal:
     try:
         table = msgspec.json.decode(files.text_of(file, LARGEST_EXPORT), type=dict)
-        _check(table.get("version", VERSION), file)
+        files.check_version(file, table.get("version", VERSION), VERSION)
         exported = msgspec.convert(table, Export)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise BadInput(f"{file}: {error}. Ask the host for the file from the console's Export actions.") from None
     journal = Journal(*exported.orders, *exported.entries)
     journal.terms = exported.terms
     return journal
-
-
-def _check(version: object, file: Path) -> None:
-    if version != VERSION:
-        raise BadInput(f"{file}: this is version {version!r} of the format. Update rollref to open it.")

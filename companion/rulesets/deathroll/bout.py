@@ -6,8 +6,7 @@ from typing import ClassVar
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures, Positive, Sides
 from companion.referee.moves import Dice, Entrant, Move, Setup
-from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout
+from companion.referee.one_on_one import OneOnOne
 from companion.referee.wait import Owed, Wait
 
 
@@ -30,7 +29,7 @@ class Gambler(Fighter[Figures]):
         return self.last
 
 
-class Deathroll(Bout[Gambler]):
+class Deathroll(OneOnOne[Gambler]):
     NAME = "deathroll"
     OPTIONS = Options
     HOUSE: ClassVar[House] = House()
@@ -43,8 +42,6 @@ class Deathroll(Bout[Gambler]):
         self.count = 0
 
     def enlist(self, entrant: Entrant, seat: int) -> Gambler:
-        if seat != entrant.side or seat > 1:
-            raise Refusal("one_on_one")
         return Gambler(entrant, seat)
 
     @classmethod
@@ -52,30 +49,20 @@ class Deathroll(Bout[Gambler]):
         return dice.number == 1, dice.number == 1
 
     @classmethod
-    def alike(cls, one: Dice, other: Dice) -> bool:
-        return one == other
-
-    @classmethod
     def takes_up(cls, opening: Dice, total: int, answer: Dice) -> bool:
         return answer.sides == total > cls.HOUSE.loses
-
-    def action_die(self, fighter: Gambler) -> Dice | None:
-        return self.die
 
     def wait(self) -> Wait:
         return Wait([Owed(f, self.die, partial(self._rolled, f)) for f in self.fighters if self.roller in (None, f)])
 
-    def settle(self) -> None:
-        self.decide()
-
     def skip(self, fighters: list[Gambler]) -> None:
-        self.roller = self.fighters[1 - fighters[0].seat]
+        self.roller = self.other(fighters[0])
 
     def _rolled(self, fighter: Gambler, roll: Move) -> None:
         assert roll.dice
         self.draft.rolls, fighter.last = [roll], str(roll.total)
         self.say("rolls", name=fighter.name, total=roll.total, top=roll.dice.sides)
-        self.die, self.roller, self.count = Dice(1, roll.total), self.fighters[1 - fighter.seat], self.count + 1
+        self.die, self.roller, self.count = Dice(1, roll.total), self.other(fighter), self.count + 1
         if roll.total <= self.HOUSE.loses:
             fighter.hurt(1, None)
         else:

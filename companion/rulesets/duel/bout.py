@@ -6,8 +6,7 @@ from typing import ClassVar, Literal
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures, Positive, Sides
 from companion.referee.moves import Dice, Entrant, Move, Setup
-from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout
+from companion.referee.one_on_one import OneOnOne
 from companion.referee.wait import Owed, Wait
 
 
@@ -28,7 +27,7 @@ class Fencer(Fighter[Sheet]):
         return self.sheet.hits
 
 
-class Duel(Bout[Fencer]):
+class Duel(OneOnOne[Fencer]):
     NAME = "duel"
     SHEET = Sheet
     OPTIONS = Options
@@ -42,37 +41,22 @@ class Duel(Bout[Fencer]):
         self.rolls: dict[Fencer, Move] = {}
 
     def enlist(self, entrant: Entrant, seat: int) -> Fencer:
-        if seat != entrant.side or seat > 1:
-            raise Refusal("one_on_one")
         return Fencer(entrant, seat)
 
     @classmethod
     def opens(cls, sheet: Sheet, dice: Dice) -> tuple[bool, bool]:
         return dice.sides > 1, dice.sides > 1
 
-    @classmethod
-    def alike(cls, one: Dice, other: Dice) -> bool:
-        return one == other
-
-    def action_die(self, fighter: Fencer) -> Dice | None:
-        return self.die
-
     def wait(self) -> Wait:
         owing = sorted((f for f in self.fighters if f not in self.rolls), key=lambda f: f is not self.attacker)
         return Wait([Owed(f, self.die, partial(self._rolled, f), self._role(f)) for f in owing], rolled=[*self.rolls])
 
-    def settle(self) -> None:
-        self.decide()
-
     def skip(self, fighters: list[Fencer]) -> None:
         self.rolls = {}
-        self._give_turn_to(self._other(self.attacker or fighters[0]))
+        self._give_turn_to(self.other(self.attacker or fighters[0]))
 
     def _role(self, fighter: Fencer) -> str:
         return self.word("who_begins" if self.attacker is None else "attack" if fighter is self.attacker else "defence")
-
-    def _other(self, fighter: Fencer) -> Fencer:
-        return self.fighters[1 - fighter.seat]
 
     def _give_turn_to(self, fighter: Fencer) -> None:
         self.round += self.attacker is not None
@@ -83,7 +67,7 @@ class Duel(Bout[Fencer]):
         if len(self.rolls) < 2:
             return None
         one = self.attacker or self.fighters[0]
-        other, rolls, self.rolls = self._other(one), self.rolls, {}
+        other, rolls, self.rolls = self.other(one), self.rolls, {}
         self.draft.rolls, mine, theirs = [*rolls.values()], rolls[one].total, rolls[other].total
         self.say("exchange", one=one.name, roll=mine, other=other.name, against=theirs)
         if self.attacker is None:
