@@ -48,6 +48,13 @@ class Owner(Event, gc=False):
     """The log names the person whose log it is."""
 
 
+class Renamed(Event, gc=False):
+    """Someone has changed their nick. `who` is the old one, or the owner where the line says only "You"."""
+
+    to: str
+    verifiable: bool = True  # Some clients log the change just as they log an emote, so `who` may have typed it.
+
+
 class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     """This is how one types and rolls in a game."""
 

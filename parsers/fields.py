@@ -19,6 +19,7 @@ class Fields(Struct, gc=False):
     half: str | None  # AM or PM
     zone: str | None
     who: str | None  # None: the log's owner
+    to: str | None  # a new nick
     realm: str | None
     text: str | None
     value: str | None  # one die, or the sum of `count` dice

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from parsers.events import Chat, Event, Roll
+from parsers.events import Chat, Event, Renamed, Roll
 from parsers.parser import UNNAMED_OWNER, Parser
 from parsers.recent import RecentLines
 
@@ -39,7 +39,7 @@ def _what(event: Event) -> str:
     if isinstance(event, Roll):
         dice = ",".join(map(str, event.dice)) if len(event.dice) > 1 else event.total
         return f"{event.count}d{event.low}-{event.high}={dice}"
-    return "owner"
+    return f"is now {event.to}" if isinstance(event, Renamed) else "owner"
 
 
 class Run(Struct):

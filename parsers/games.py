@@ -110,6 +110,8 @@ def _try_out(profile: Profile) -> None:
     if profile.addon:
         re.compile(profile.addon.padding.encode())
         forms += [(f"addon {key}", getattr(profile.addon, key)) for key in _ADDON_LINES]
+    if profile.rename:
+        forms.append(("rename", profile.rename.pattern))
     for place, pattern in [*forms, ("owner", profile.owner.pattern), ("owner", profile.owner.file)]:
         try:
             regex.compile(pattern)

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from parsers.askers import Askers
 from parsers.clock import Clock, When
-from parsers.events import MARK, Chat, Event, Forgery, Owner, Roll
+from parsers.events import MARK, Chat, Event, Forgery, Owner, Renamed, Roll
 from parsers.fields import Fields, LinePattern
 from parsers.namesakes import Namesakes, is_short_for
 from parsers.pasted import MARKUP_ENDS, MARKUP_FIRST, MARKUP_STARTS, without_markup
@@ -191,6 +191,9 @@ class Parser:
     ) -> AnyEvent | None:
         """Reads a line that is not the game's own roll. If it holds a roll's literal, that is given."""
         profile = self.profile
+        if profile.rename and profile.rename.literal in line and (fields := self._rename_line.read(line)) and fields.to:
+            who = fields.who or self.owner or UNNAMED_OWNER
+            return Renamed(number, *self.clock.read(number, fields), who, fields.to, fields.forgeable is None)
         if not literal and profile.other_rolls:
             for other in profile.other_rolls:
                 if other in line:
@@ -263,6 +266,11 @@ class Parser:
     @cached_property
     def _owner_line(self) -> LinePattern:
         return self.profile.line(self.profile.owner.pattern)
+
+    @cached_property
+    def _rename_line(self) -> LinePattern:
+        assert self.profile.rename
+        return self.profile.line(self.profile.rename.pattern)
 
     @cached_property
     def _date_line(self) -> LinePattern:

@@ -39,6 +39,13 @@ class OwnerForm(Struct, forbid_unknown_fields=True):
     pattern: str = ""
 
 
+class RenameForm(Struct, forbid_unknown_fields=True):
+    """This is the line that tells of a change of nick, from `who` to `to`."""
+
+    literal: Annotated[str, Meta(min_length=1)]
+    pattern: str
+
+
 class AddonForm(Struct, forbid_unknown_fields=True):
     """These are the lines that an addon writes into the log. Each must be one that no player can type."""
 
@@ -73,6 +80,7 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
     date_line: str = ""  # a whole line that gives the date, where stamps have none
     date_literals: list[str] = []
     owner: OwnerForm = field(default_factory=OwnerForm)
+    rename: RenameForm | None = None
     addon: AddonForm | None = None
     encoding: str = "utf-8"
     line_break: str = ""  # where it is not a line end
@@ -99,6 +107,8 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
         """A line that holds none of these is no roll, and tells nothing about the rolls after it."""
         of_rolls = [literal for form in self.roll for literal in form.literals]
         every = [*of_rolls, *self.other_rolls, *self.ask_literals, *self.date_literals, self.owner.literal]
+        if self.rename:
+            every.append(self.rename.literal)
         return [literal for literal in dict.fromkeys(every) if literal]
 
     def pattern(self, whole: str) -> LinePattern:
