@@ -34,6 +34,8 @@ class CallForm(Struct, frozen=True):
 
     phrases: tuple[str, ...] = ()  # A host's message that holds one of these makes the call, with no command.
     figures: tuple[str, ...] = ()  # The host may give these, as in `dc=12`. A bare number is the first of them.
+    usual: tuple[int, ...] = ()  # These are the values of those figures, where the host gives none.
+    ties_fail: bool = False  # A roll must beat the DC, so "13 or higher" is DC 12.
     brings_npc: bool = False  # In a command, a name that is not in the fight brings in a new NPC.
     aimed: bool = True  # Those who answer it can aim at an NPC, so the console asks which one.
 
@@ -44,3 +46,6 @@ class Call(Struct, frozen=True, omit_defaults=True):
     name: str  # It is a key of the ruleset's `CALLS`.
     figures: dict[str, int] = {}  # These are only the ones that the host gave.
     npc: int | None = None  # This is the seat of the NPC whom the call names.
+    skill: str = ""  # A check may name one, such as "perception".
+    who: tuple[int, ...] = ()  # Only those in these seats are called. With none, everyone is.
+    times: int = 1  # Each of them rolls so often.

@@ -1,15 +1,19 @@
 """In an event a host calls for rolls, and whoever answers is in."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, cast
+
+from msgspec.structs import replace
 
 from companion.referee import names
 from companion.referee.commands.syntax import Command
 from companion.referee.declarations import Call, CallForm
 from companion.referee.features import NPCS, PLAYERS, HasRests, HostCalled
-from companion.referee.moves import ConsoleEvent
+from companion.referee.language.calls import HeardCall, read_call
+from companion.referee.language.hearing import HearingWords
+from companion.referee.language.words import Language, Someone
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, declarations, hints, matcher, paused_fights
@@ -19,12 +23,11 @@ from companion.referee.state import permissions, preparing
 from companion.referee.state.actions import MakeCall, Newcomer, Rest
 from companion.referee.state.fight import Fight
 from companion.referee.state.preparing import MOST_FIGHTERS
-from companion.referee.state.record import Called, Standing
+from companion.referee.state.record import Called, Standing, in_force
 from companion.referee.state.table import Seat
-from parsers.events import Roll
+from parsers.events import Chat, Roll
 
 _TRAILING_NUMBER = re.compile(r"(.*?)\s*(?<!\S)([0-9]{1,6})")
-_SAME_CALL = ("defend", "defence", "defense")  # A host may say any of these for a call that has one as its name.
 
 
 def calls_of(rules: Rules) -> dict[str, CallForm]:
@@ -70,47 +73,50 @@ def from_command(context: Context, verb: str, text: str, fights: list[Fight]) ->
     """Reads a command as a call in one of these events, as the call that begins one, or as a rest."""
     for fight in fights:
         if form := calls_of(fight.rules).get(verb):
-            return _read(MakeCall(name=verb, fight=fight.id), form, text, fight, is_command=True)
+            return _read(MakeCall(name=verb, fight=fight.id), form, text, fight)
     rules = _rules_begun_by(context, verb)
     if rules is None:
         return _rest_called(context, lambda name, _: name == verb)
-    return _read(MakeCall(name=verb, rules=rules.NAME), calls_of(rules)[verb], text, None, is_command=True)
+    return _read(MakeCall(name=verb, rules=rules.NAME), calls_of(rules)[verb], text, None)
 
 
 def from_words(context: Context, text: str) -> MakeCall | Rest | None:
-    """Reads a host's message that holds one of the phrases of a call."""
+    """Reads a host's message that is surely a call. Only one of the rules' own phrases begins an event, or a rest."""
     table, selected, lowered = context.table, context.table.terms.selected, text.casefold()
+
+    def by_phrase(forms: Mapping[str, CallForm]) -> HeardCall | None:
+        has_phrase = any(words.casefold() in lowered for form in forms.values() for words in form.phrases)
+        heard = read_call(text, _language(context), forms) if has_phrase else None
+        return heard if heard and heard.sure else None
+
     fights = hosted(context)
     for fight in fights:
-        for name, form in calls_of(fight.rules).items():
-            if any(words.casefold() in lowered for words in form.phrases):
-                return _read(MakeCall(name=name, fight=fight.id), form, text, fight, is_command=False)
-        if name := _called_loosely(fight, text):
-            call = MakeCall(name=name, fight=fight.id)
-            return _read(call, calls_of(fight.rules)[name], text, fight, is_command=False)
-    if selected and not (fights or table.events) and _may_begin(context):
-        for name, form in calls_of(selected.rules).items():
-            if any(words.casefold() in lowered for words in form.phrases):
-                return _read(MakeCall(name=name, rules=selected.rules.NAME), form, text, None, is_command=False)
-    return _rest_called(context, lambda _, form: any(words.casefold() in lowered for words in form.phrases))
+        if heard := _sure_call(context, fight, text):
+            return MakeCall(name=heard.name, fight=fight.id, figures=heard.figures, npc=heard.foe)
+    may_begin = selected and not (fights or table.events) and _may_begin(context)
+    if selected and may_begin and (heard := by_phrase(calls_of(selected.rules))):
+        return MakeCall(name=heard.name, rules=selected.rules.NAME, figures=heard.figures)
+    return _rest_called(context, lambda name, form: bool(by_phrase({name: form})))
 
 
-def _called_loosely(fight: Fight, text: str) -> str:
-    """Finds the one call that a message names, in a fight that was started from the console.
+def _language(context: Context) -> Language:
+    return cast(HearingWords, context.table.terms.words).language
 
-    "Defend, DC 10" gives a figure, so it is a call at any time. "Roll for combat" could be a reminder to someone who is
-    slow, so it is a call only while nobody's roll is awaited. A question is never a call.
-    """
-    if not isinstance(fight.record.opening, ConsoleEvent) or text.rstrip().endswith("?"):
-        return ""
-    is_between_rounds, called = all(owed.optional for owed in fight.wait.rolls), []
-    for name, form in calls_of(fight.rules).items():
-        word = "|".join(_SAME_CALL) if name in _SAME_CALL else re.escape(name)
-        has_figure = any(_find_figure(figure, text) for figure in form.figures)
-        asks_for_rolls = is_between_rounds and re.search(rf"(?i)\broll (?:(?:to|for|an?|your) )?(?:{word})\b", text)
-        if asks_for_rolls or (has_figure and re.search(rf"(?i)\b(?:{word})\b", text)):
-            called.append(name)
-    return called[0] if len(called) == 1 else ""
+
+def _sure_call(context: Context, fight: Fight, text: str) -> HeardCall | None:
+    fighters, open_call = fight.bout.fighters, None
+    last = next((move.call for move in reversed(in_force(fight.record.moves)) if isinstance(move, Called)), None)
+    if last and any(not owed.optional for owed in fight.wait.rolls):
+        who = tuple(fighters[seat].name for seat in last.who)
+        open_call = HeardCall(name=last.name, skill=last.skill, figures=last.figures, who=who, times=last.times)
+    players, foes = list[Someone](), list[Someone]()
+    for each in fighters:
+        is_foe = each.npc or each.side != PLAYERS
+        if each.standing or not is_foe:
+            (foes if is_foe else players).append(Someone(each.name, marker=getattr(each.sheet, "marker", "")))
+    calls, sides = calls_of(fight.rules), fight.rules.USUAL_DIE
+    heard = read_call(text, _language(context), calls, tuple(players), tuple(foes), open_call, sides)
+    return heard if heard and heard.sure else None
 
 
 def _find_figure(figure: str, text: str) -> re.Match[str] | None:
@@ -145,7 +151,7 @@ def _is_players_verb(context: Context, verb: str) -> bool:
     return fits and not permissions.is_real_host(context.table, context.event)
 
 
-def _read(call: MakeCall, form: CallForm, text: str, fight: Fight | None, is_command: bool) -> MakeCall:
+def _read(call: MakeCall, form: CallForm, text: str, fight: Fight | None) -> MakeCall:
     given = {}
     for figure in form.figures:
         if found := _find_figure(figure, text):
@@ -154,16 +160,16 @@ def _read(call: MakeCall, form: CallForm, text: str, fight: Fight | None, is_com
     npcs = [fighter for fighter in fighters if fighter.npc or fighter.side != PLAYERS]
     marked = [fighters[seat] for seat in declarations.marked(fight.bout, text)] if fight else []
     is_a_name = any(fighter.character == key(text) for fighter in fighters)  # "Orc 2" is a name.
-    if is_command and not is_a_name and form.figures and (found := _TRAILING_NUMBER.fullmatch(text)):
+    if not is_a_name and form.figures and (found := _TRAILING_NUMBER.fullmatch(text)):
         given.setdefault(form.figures[0], int(found[2]))
         text = found[1]
     if marked:
         npc = marked[0].name
-    elif is_command and form.brings_npc:
+    elif form.brings_npc:
         npc = text
     else:
         named = [each.name for each in hints.named_in(text, npcs)]
-        npc = named[0] if named else (is_command and text and names.match(text, [f.name for f in npcs])) or ""
+        npc = named[0] if named else (text and names.match(text, [f.name for f in npcs])) or ""
     return MakeCall(name=call.name, fight=call.fight, rules=call.rules, figures=given, npc=npc)
 
 
@@ -185,6 +191,10 @@ def make_call(context: Context, action: MakeCall) -> None:
     if newcomer:
         name = beginning.join(context, fight, Newcomer(newcomer, npc=True), NPCS).fighter.name
     call = Call(action.name, dict(action.figures), fight.bout.named(name).seat if name else None)
+    said = context.event.text if isinstance(context.event, Chat) else ""
+    if (heard := _sure_call(context, fight, said)) and heard.name == action.name:
+        who = tuple(fight.bout.named(each).seat for each in heard.who)
+        call = replace(call, skill=heard.skill, who=who, times=heard.times)
     try:
         context.play(fight, Called(event=context.event, call=call))
     except Refusal:

@@ -81,7 +81,8 @@ class Check(HostCalled[CheckFighter]):
                 fighter.target = None
         self.call, self.needed = call.name, call.figures.get("dc", self.HOUSE.success)
         self.usual_target = target
-        self.answered, self.skipped, self.summed_up = {}, set(), False
+        self.answered, self.summed_up = {}, False
+        self.skipped = {fighter for fighter in self.fighters if call.who and fighter.seat not in call.who}
         self.affected = {target: None} if target else {}
         self.draft.sentences.append(self._heading())
         if not self._owing():

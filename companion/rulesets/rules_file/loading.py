@@ -48,9 +48,15 @@ def load(name: str, text: str) -> type[FileBout]:
             phase.name: CallForm(
                 phrases=phase.calls,
                 figures=tuple(phase.gives),
+                usual=tuple(phase.gives.values()),
+                ties_fail=_ties_fail({row.key for name in phase.actions for row in system.actions[name].rows}),
                 brings_npc=True,
                 aimed=any(system.actions[action].target in ("enemy", "any", "other") for action in phase.actions),
             )
             for phase in system.phases.values()
         }
     return type(base.__name__, (base,), members)
+
+
+def _ties_fail(rows: set[str]) -> bool:
+    return bool(rows & {"win", "margin > 0", "margin <= 0"}) and not rows & {"meets", "tie"}

@@ -21,6 +21,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.phase: Phase | None = None
+        self._call = Call("")  # This opened the phase.
         self._calls: list[Call] = []  # These have been made, and their phases are not open yet.
         self._given_up: list[Text] = []  # The next call's ruling tells of these actions, which it has cut short.
         self._called: set[str] = set()
@@ -82,14 +83,15 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             course.grant_extra_acts(self)
             if self.phase and (fighter := next(filter(self._is_to_begin, self.fighters), None)):
                 self._begun.add(fighter)
-                yield from course.begin_turn(fighter, limits.NUMBER if self.phase.acts == "any" else self.phase.acts)
+                acts = limits.NUMBER if self.phase.acts == "any" else self.phase.acts
+                yield from course.begin_turn(fighter, self._call.times if self._call.times > 1 else acts)
             elif fighter := course.make_offers(self, lambda fighter: fighter.standing):
                 yield from course.end_turn(fighter)
             else:
                 yield "players"
 
     def _is_to_begin(self, fighter: Combatant) -> bool:
-        if fighter in self._begun or not fighter.standing:
+        if fighter in self._begun or not fighter.standing or fighter.seat not in (self._call.who or [fighter.seat]):
             return False
         assert self.phase
         if self.phase.who == "npcs":
@@ -145,7 +147,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
 
     def _enter(self, phase: Phase, call: Call) -> None:
         self._called.add(phase.name)
-        self.phase, self._begun = phase, set()
+        self.phase, self._call, self._begun = phase, call, set()
         self.given = phase.gives | {name: figure for name, figure in call.figures.items() if name in phase.gives}
         self.open_actions = [self.SYSTEM.actions[name] for name in phase.actions if not self.SYSTEM.actions[name].when]
         self.usual_action = self.open_actions[0] if self.open_actions else None
@@ -153,6 +155,8 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self.summary = None if phase.acts == "any" else Summary(self)
         self.takes_late_declarations = not phase.declare_before
         details: list[Text] = [label(phase.name).capitalize()]
+        details += [call.skill] if call.skill else []
+        details += [self.fighters[seat].name for seat in call.who]
         details += [self.usual_target.name] if self.usual_target else []
         details += [phrase("figure", figure=label(name), value=figure) for name, figure in self.given.items()]
         self.say("phase", details=listed(details))

@@ -1,0 +1,82 @@
+"""This works out whom a call is for."""
+
+from companion.referee.language.clauses import Clause
+from companion.referee.language.orders import ADDRESS, Order
+from companion.referee.language.words import Someone, Word, has
+
+_ADDRESSING = ADDRESS | {
+    "figure", "preposition", "a_roll", "subject", "players_turn", "order", "foe", "definite", "article",
+}  # fmt: skip
+
+
+def who_is_called(
+    clauses: list[Clause], order: Order, players: tuple[Someone, ...], is_attack: bool
+) -> tuple[tuple[str, ...], bool]:
+    """Returns the players who are called, or none for everyone, and whether that is clear."""
+    before, addressed, after = _parts(clauses, order)
+    called, spared, is_excepting = list[str](), list[str](), False
+    for word in addressed:
+        if "player" in word.senses:
+            (spared if is_excepting else called).extend(word.names)
+        is_excepting = "except" in word.senses or (is_excepting and bool(word.senses & {"player", "purpose"}))
+    is_for_all = has(addressed, "everyone")
+    is_unclear = has(addressed, "shared_by_players") or _may_mean_others(clauses, order)
+    if called and (is_for_all or spared):
+        is_unclear = True
+    if any("player" in word.senses and not set(word.names) <= {*called, *spared} for word in after):
+        is_unclear = is_unclear or not is_attack or has(after, "negation", "except")
+    if spared:
+        called = [each.name for each in players if each.name not in spared]
+        is_unclear = is_unclear or not called
+    elif not (called or is_for_all or is_attack or has(before, "everyone")):
+        for place, word in enumerate(before):  # In "It lunges at Dara! Roll to dodge", only Dara need roll.
+            if "player" in word.senses:
+                called += word.names
+                is_aimed_at = place > 0 and "towards" in before[place - 1].senses
+                is_unclear = is_unclear or not is_aimed_at or "shared_by_players" in word.senses
+    return tuple(dict.fromkeys(called)), not is_unclear
+
+
+def _parts(clauses: list[Clause], order: Order) -> tuple[list[Word], list[Word], list[Word]]:
+    """Splits a line into the narration before an order, the words that address it, and what comes after."""
+    lead, tail, sentence = order.lead, order.tail, clauses[order.place].sentence
+    start = max((place + 1 for place, word in enumerate(lead) if not word.senses), default=0)
+    if start and has(lead[start : start + 1], "towards"):
+        start += 2
+    end = next((place for place, word in enumerate(tail) if not word.senses & _ADDRESSING), len(tail))
+    before, addressed, after = lead[:start], lead[start:] + tail[:end], tail[end:]
+    sentences: dict[int, list[Word]] = {}
+    for clause in clauses:
+        sentences.setdefault(clause.sentence, []).extend(clause.words)
+    only_address = {each for each, words in sentences.items() if _only_addresses(words)}
+    praise = {each for each, words in sentences.items() if has(words, "praise")}
+    for place, clause in enumerate(clauses):
+        if place == order.place:
+            continue
+        if _only_addresses(clause.words) if clause.sentence == sentence else clause.sentence in only_address:
+            addressed += clause.words
+        elif place > order.place:
+            after += clause.words
+        elif clause.sentence not in praise:
+            before += clause.words
+    return before, addressed, after
+
+
+def _only_addresses(words: list[Word]) -> bool:
+    return all(word.senses & _ADDRESSING for word in words)
+
+
+def _may_mean_others(clauses: list[Clause], order: Order) -> bool:
+    """Says whether an order may be for people whom the table cannot name, such as "the tanks" or an unknown name."""
+    sentence, words = clauses[order.place].sentence, clauses[order.place].words
+    if has(order.tail[:1], "player") and "roll" in words[-len(order.tail) - 1].senses:
+        return True  # "Roll to defend Dara" may be for Dara, or about her.
+    for place, clause in enumerate(clauses):
+        if clause.sentence == sentence + 1 and has(clause.words[:1], "some"):
+            return True
+        if clause.sentence == sentence:
+            rest = [word for word in clause.words if not word.senses & {"filler", "and"}]
+            is_a_name = 0 < len(rest) <= (2 if has(clause.words, "and") else 1) and not any(w.senses for w in rest)
+            if has(clause.words, "some") or (is_a_name and abs(place - order.place) == 1):
+                return True
+    return False

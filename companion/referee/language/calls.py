@@ -1,0 +1,235 @@
+"""This reads a host's line of chat as a call for rolls."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from companion.referee.declarations import CallForm
+from companion.referee.language.addressing import who_is_called
+from companion.referee.language.clauses import Clause, clauses_of, pieces_outside_speech
+from companion.referee.language.figures import with_numbers_read
+from companion.referee.language.orders import ADDRESS, Order, Plainness, orders_in
+from companion.referee.language.words import Entries, Language, Someone, Word, pieces_of, plain, with_names
+
+MOST_ROLLS = 4  # A call for more rolls each is taken for a misreading.
+
+
+class HeardCall(Struct, frozen=True, kw_only=True):
+    """This is what a host seems to have called for. Unless it is sure, it is only to be offered."""
+
+    name: str  # It is a key of the ruleset's `CALLS`. It is empty if the line does not say which, as in "Roll, all!"
+    sure: bool = True
+    skill: str = ""
+    figures: dict[str, int] = {}  # These go by the call's own names for them, such as "dc" and "damage".
+    who: tuple[str, ...] = ()  # With no names, everyone is called.
+    foe: str = ""
+    times: int = 1
+    unread: tuple[int, ...] = ()  # These numbers were not understood.
+
+
+class _Vocabulary(NamedTuple):
+    entries: Entries
+    call_of_kind: dict[str, str]
+
+
+def read_call(
+    text: str,
+    language: Language,
+    calls: Mapping[str, CallForm],
+    players: tuple[Someone, ...] = (),
+    foes: tuple[Someone, ...] = (),
+    open_call: HeardCall | None = None,
+    sides: int | None = None,
+    skills: tuple[str, ...] = (),
+) -> HeardCall | None:
+    """Returns the call that a line makes, or None for talk and for a reminder of the open call.
+
+    `open_call` is the call for which rolls are still awaited. `sides` is the size of the rules' die, and
+    `skills` are those that the sheets name.
+    """
+    vocabulary = _vocabulary(language, tuple(calls.items()), skills)
+    entries = with_names(language, vocabulary.entries, players, foes)
+    clauses = clauses_of(
+        with_numbers_read(entries.read(pieces_outside_speech(text)), language.hears.die_letters, sides)
+    )
+    orders = orders_in(clauses)
+    if not orders:
+        return None
+    words = [word for clause in clauses for word in clause.words]
+    meanings = {word.meaning for word in words}
+    has_dc = bool(meanings & {"dc", "lowest"})
+    order = max(orders, key=_rank)
+    names = _calls_named(order, vocabulary, "damage" in meanings)
+    if not order.about:
+        names = list(calls) if len(calls) == 1 else [open_call.name if open_call else ""]
+    is_sure = _is_plain(order, orders, clauses, has_dc)
+    if not names or not (is_sure or order.says_roll or len(order.lead + order.tail) < 3):
+        return None
+    if not order.about:
+        is_sure = is_sure and has_dc and len(calls) == 1
+    elif _only_gives_the_turn(order):
+        is_sure = is_sure and open_call is None
+    for other in orders:
+        if _is_rival(other, order):
+            names += _calls_named(other, vocabulary, "damage" in meanings)
+
+    name = names[0]
+    figures, times, unread = _figures(clauses, order.place, calls.get(name), entries)
+    who, is_clear = who_is_called(clauses, order, players, is_attack=name == vocabulary.call_of_kind.get("attack"))
+    is_doubtful = unread or len(set(names)) > 1 or any("doubtful" in word.senses for word in words)
+    heard = HeardCall(
+        name=name,
+        sure=is_sure and is_clear and not is_doubtful and not _is_hedged(clauses, order.place, has_dc),
+        skill=next((word.skill for word in order.about if word.skill), ""),
+        figures=figures,
+        who=who,
+        foe=_foe(words, clauses[order.place].words),
+        times=times,
+        unread=unread,
+    )
+    is_new_round = "round" in meanings or any("new_round" in word.senses for word in words)
+    return None if open_call and not is_new_round and _is_reminder(heard, open_call, calls.get(name)) else heard
+
+
+@lru_cache(maxsize=16)
+def _vocabulary(language: Language, calls: tuple[tuple[str, CallForm], ...], skills: tuple[str, ...]) -> _Vocabulary:
+    """Adds the rules' own words to the language's, and finds which of their calls is of each kind."""
+    known, entries = language.entries, Entries(language.entries)
+    by_name: dict[str, list[str]] = {}
+    by_phrase: dict[str, list[str]] = {}
+    for skill in skills:
+        entries.add(plain(skill), "skill", skill=skill)
+    for name, form in calls:
+        for word in known.read(pieces_of(name)):
+            by_name.setdefault(word.kind, []).append(name)
+        entries.add(plain(name), "kind", names=(name,))
+        for figure in form.figures:
+            if not known.senses_of(plain(figure)) & {"dc", "damage"}:
+                entries.add(plain(figure), "figure_name", meaning=figure)
+    for name, form in calls:
+        for phrase in form.phrases:
+            pieces = pieces_of(phrase)
+            while pieces and not pieces[-1].isalnum():
+                pieces.pop()
+            words = known.read(pieces)
+            for word in words:
+                by_phrase.setdefault(word.kind, []).append(name)
+            if not words:
+                continue
+            # A phrase that speaks of a roll is an order only where the language's own words for one would be.
+            shape = "roll" if "roll" in words[0].senses else "a_roll" if "a_roll" in words[-1].senses else "free_phrase"
+            for last in [pieces[-1]] if shape == "roll" else language.forms(pieces[-1]):
+                if last == pieces[-1] or shape != "a_roll" or "a_roll" in known.senses_of(last):
+                    entries.put(Word(" ".join([*pieces[:-1], last]), frozenset({"phrase", shape}), names=(name,)))
+    named = {kind: set(by_name.get(kind) or by_phrase.get(kind, [])) for kind in language.hears.kinds}
+    return _Vocabulary(entries, {kind: names.pop() for kind, names in named.items() if len(names) == 1})
+
+
+def _rank(order: Order) -> tuple[bool, ...]:
+    """Of several orders in a line, the one that says most is the call."""
+    names_a_call = bool(order.about)
+    is_plain = order.plainness is Plainness.PLAIN
+    return names_a_call and order.says_roll, names_a_call and not _only_gives_the_turn(order), names_a_call, is_plain
+
+
+def _only_gives_the_turn(order: Order) -> bool:
+    return any("players_turn" in word.senses for word in order.about)
+
+
+def _is_plain(order: Order, orders: list[Order], clauses: list[Clause], has_dc: bool) -> bool:
+    if order.plainness is Plainness.OFFERED:
+        return False
+    if has_dc or clauses[order.place].is_question:
+        return has_dc
+    if order.says_roll:
+        return order.plainness is Plainness.PLAIN
+    explains = len(order.lead) == 1 and "purpose" in order.lead[0].senses  # "To attack, roll a d20" is a rule.
+    return not explains and any(each.plainness is Plainness.PLAIN for each in orders)
+
+
+def _is_rival(other: Order, order: Order) -> bool:
+    """Says whether another order in the line could be the call instead. In "Roll stealth, 12 to dodge", it is not."""
+    gives_figure = any("figure" in word.senses for word in other.lead)
+    return other.says_roll or not (other.place < order.place or gives_figure or _only_gives_the_turn(other))
+
+
+def _calls_named(order: Order, vocabulary: _Vocabulary, has_damage: bool) -> list[str]:
+    """A skill alone is a check, and so is "check" alone. With another kind, as in "a dexterity save", it is that."""
+    check = vocabulary.call_of_kind.get("check", "")
+    names = []
+    for word in order.about:
+        kind = "attack" if "players_turn" in word.senses else word.kind or "check"
+        is_own = word.names and word.senses & {"phrase", "kind"}
+        names.append(word.names[0] if is_own else vocabulary.call_of_kind.get(kind, ""))
+    names = [name for name in names if name != check] or names
+    if has_damage and set(names) <= {check, ""}:  # Whoever fails is hurt, which is what a defence is.
+        names = [vocabulary.call_of_kind.get("defend", check)]
+    return [name for name in names if name]
+
+
+def _figures(
+    clauses: list[Clause], place: int, form: CallForm | None, entries: Entries
+) -> tuple[dict[str, int], int, tuple[int, ...]]:
+    """Returns the call's figures, how many rolls each it asks for, and the numbers that are left over."""
+    own = {"dc": "dc", "damage": "damage"} if form is None else {figure: figure for figure in form.figures}
+    for figure in form.figures if form else ():
+        for sense in entries.senses_of(plain(figure)) & {"dc", "damage"}:
+            own.setdefault(sense, figure)
+    given: dict[str, int] = {}
+    times, unread = 1, []
+    for index, clause in enumerate(clauses):
+        is_narration = index < place and not all(word.senses & (ADDRESS | {"figure"}) for word in clause.words)
+        for word in clause.words:
+            if "figure" not in word.senses or word.number is None:
+                continue
+            meaning = "dc" if word.meaning == "bare" and index >= place else word.meaning
+            value = word.number
+            if meaning == "lowest":
+                meaning, value = "dc", value - 1 if form and form.ties_fail else value
+            if meaning in ("die", "label", "round") or (is_narration and meaning in ("", "times", "bare")):
+                continue
+            if is_narration and meaning == "damage":
+                if meaning not in own:
+                    continue
+                if clause.words[0].senses & {"player"} or any("foe" in each.senses for each in clause.words[-2:-1]):
+                    meaning = ""  # In "Dara takes 3 damage", it may be the last round's.
+            if meaning == "times" and 0 < value <= MOST_ROLLS:
+                times = value
+            elif meaning not in own or given.setdefault(own[meaning], value) != value:
+                unread.append(word.number)
+    return given, times, tuple(unread)
+
+
+def _foe(line: list[Word], order: list[Word]) -> str:
+    """Finds the one foe whom the order names, or else the one whom the narration names without a marker."""
+    ordered = [word for word in order if "foe" in word.senses]
+    narrated = [word for word in line if "foe" in word.senses]
+    names = {name for word in ordered or narrated for name in word.names}
+    is_marked = any("marker" in word.senses for word in narrated)
+    return names.pop() if len(names) == 1 and (ordered or not is_marked) else ""
+
+
+def _is_hedged(clauses: list[Clause], place: int, has_dc: bool) -> bool:
+    """Says whether the rest of the line puts an order off, or makes it a part of an explanation."""
+    sentence = clauses[place].sentence
+    for clause in clauses:
+        for word in clause.words:
+            if "condition" in word.senses and clause.sentence == sentence:
+                return True
+            if "aside" in word.senses and (clause.sentence >= sentence or not has_dc):
+                return True
+    return False
+
+
+def _is_reminder(heard: HeardCall, open_call: HeardCall, form: CallForm | None) -> bool:
+    usual = dict(zip(form.figures, form.usual, strict=False)) if form else {}
+    return (
+        heard.name == open_call.name
+        and heard.skill in ("", open_call.skill)
+        and heard.times in (1, open_call.times)
+        and not heard.unread
+        and heard.figures.items() <= (usual | open_call.figures).items()
+        and (not open_call.who or set(heard.who) <= set(open_call.who))
+    )

@@ -1,0 +1,114 @@
+"""This reads an emote for what it suggests. A reading is only ever offered to the host."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from companion.referee.declarations import Option
+from companion.referee.language.clauses import LONGEST_TEXT, pieces_outside_speech
+from companion.referee.language.words import Entries, Language, Someone, Word, has, plain, with_names
+
+_ASIDE = re.compile(r"\(\(([^()]*)(?:\)\)|$)")  # This is talk out of character.
+_TERMS = r"((?: ?[+-] ?[0-9]{1,3}){1,5})"
+_SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1,4}}))?")
+_BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
+
+
+class Suggestion(Struct, frozen=True, kw_only=True):
+    """This is what an emote seems to say of a roll. Each part may be missing."""
+
+    option: Option | None = None
+    target: str = ""  # This is a fighter's name.
+    modifier: int | None = None
+
+
+def read_emote(
+    text: str,
+    language: Language,
+    options: Sequence[Option],
+    actor: Someone,
+    friends: tuple[Someone, ...] = (),
+    foes: tuple[Someone, ...] = (),
+    roll: int | None = None,
+) -> Suggestion | None:
+    """Returns what a player's message suggests for their roll. A stated sum counts only if it begins with `roll`."""
+    text = text[:LONGEST_TEXT]
+    entries = with_names(language, _actions(language, tuple(options)), tuple(dict.fromkeys((actor, *friends))), foes)
+    words = entries.read(pieces_outside_speech(_ASIDE.sub(" . ", text)))
+    place = _place_of_action(words, actor, options)
+    option = None if place is None else options[words[place].number or 0]
+    group = "" if place is None else words[place].meaning
+    for aside in _ASIDE.findall(text):  # An aside that is only a name, as in "(( moon ))", says who is meant.
+        if len(named := entries.read(pieces_outside_speech(aside))) == 1 and named[0].names:
+            words = [Word("", frozenset({"towards"})), *named]
+            place = 0
+    if group in language.hears.for_friends:
+        target = _target(words, place or 0, friends, actor)
+    elif option and group not in language.hears.against_foes:
+        target = _target(words, place or 0, foes + friends, actor)
+    else:
+        target = _target(words, place or 0, foes, None)
+    suggestion = Suggestion(
+        option=option, target=target if option is None or option.targeted else "", modifier=_modifier(text, roll)
+    )
+    return None if suggestion == Suggestion() else suggestion
+
+
+@lru_cache(maxsize=64)
+def _actions(language: Language, options: tuple[Option, ...]) -> Entries:
+    """Adds the words that suggest each option. Such a word's `number` is the option's place in the list."""
+    entries, suggesting = Entries(language.entries), dict(language.actions())
+    own: list[tuple[str, int, str]] = []
+    for number, option in reversed(list(enumerate(options))):
+        names = [plain(name) for name in (option.name, *option.words)]
+        group = suggesting.get(names[0], "")
+        for text in (text for text, action in suggesting.items() if action == group):
+            entries.add(text, "action", number=number, meaning=group)
+        own += [(text, number, group) for name in names for text in language.forms(name)]
+    for text, number, group in own:
+        if text and "no_action" not in entries.senses_of(text):
+            entries.add(text, "action", number=number, meaning=group)
+    return entries
+
+
+def _place_of_action(words: list[Word], actor: Someone, options: Sequence[Option]) -> int | None:
+    """Finds the word that best says what the actor does. What a bare roll does anyway yields to anything else."""
+    ranks = {}
+    for place, word in enumerate(words):
+        before = words[max(place - 3, 0) : place]
+        if "action" not in word.senses or has(before, "negation", "thanks"):
+            continue
+        is_anothers = has(before[-1:], "foe", "player") and before[-1].names != (actor.name,)
+        is_noun = has(before[-1:], "article", "definite")
+        option = options[word.number or 0]
+        if not is_anothers:
+            ranks[place] = (not is_noun or word.meaning == "stunt" or bool(option.thing), option.hinted)
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _target(words: list[Word], start: int, among: tuple[Someone, ...], actor: Someone | None) -> str:
+    """Finds the first of these who is named after the action, or else the last before it. `actor` may be their own."""
+    wanted = {each.name for each in among} - ({actor.name} if actor else set())
+    for places in (range(start, len(words)), reversed(range(start))):
+        for place in places:
+            word = words[place]
+            if actor and "oneself" in word.senses and place > start:
+                return actor.name
+            # "Moon" is a marker in "the moon ghoul" and "at moon", and otherwise only a word.
+            is_aimed = has(words[place + 1 : place + 2], "foe") or has(words[:place][-1:], "towards", "action")
+            is_name = word.senses & {"foe", "player"} or ("marker_name" in word.senses and is_aimed)
+            if is_name and len(word.names) == 1 and word.names[0] in wanted:
+                return word.names[0]
+    return ""
+
+
+def _modifier(text: str, roll: int | None) -> int | None:
+    """Reads "14+3=17", or "(+3)". A sum that does not add up is left alone."""
+    for found in _SUM.finditer(text):
+        modifier = sum(map(int, re.findall(r"[+-][0-9]+", found[2].replace(" ", ""))))
+        adds_up = int(found[3]) == int(found[1]) + modifier if found[3] else "+" in found[2]
+        if adds_up and roll in (None, int(found[1])):
+            return modifier
+    return int(bonus[1]) if (bonus := _BONUS.search(text)) else None

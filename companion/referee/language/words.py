@@ -1,0 +1,177 @@
+"""This splits a line of chat into words, and says what each may mean in a language and at a table."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+SHORTEST_NAME = 3  # So many letters are enough to name someone, or to be a stem.
+_APOSTROPHES_AND_ACCENTS = re.compile(r"['‘’ʼ`´\u0300-\u036f]")
+# Chinese and Japanese have no spaces, so each of their characters is a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[0-9]+|\{\w{1,12}\}|\(\(|\)\)|\.\.+|[^\w\s*/]")
+
+
+class Hears(Struct, forbid_unknown_fields=True):
+    """This is the `[hears]` table of a language's file, where each part is explained."""
+
+    endings: list[str]
+    die_letters: str
+    numbers: list[str]
+    markers: list[list[str]]
+    kinds: dict[str, list[str]]
+    skills: dict[str, list[str]]
+    words: dict[str, list[str]]
+    against_foes: dict[str, list[str]]
+    for_friends: dict[str, list[str]]
+
+
+class Someone(Struct, frozen=True):
+    """This is a fighter whom a line may name."""
+
+    name: str
+    also: tuple[str, ...] = ()  # They go by these names too.
+    marker: str = ""
+
+
+class Word(Struct, frozen=True):
+    """This is a word, a mark of punctuation, or several words that have one meaning."""
+
+    text: str
+    senses: frozenset[str] = frozenset()  # These are the lists that hold it, or what the table knows it as.
+    number: int | None = None
+    kind: str = ""  # It names this kind of call.
+    skill: str = ""
+    meaning: str = ""  # This is what its number is, such as the DC, or which list of actions holds it.
+    names: tuple[str, ...] = ()  # It names these fighters, or this call.
+
+
+def has(words: Iterable[Word], *senses: str) -> bool:
+    """Says whether any of the words has any of the senses."""
+    return any(not word.senses.isdisjoint(senses) for word in words)
+
+
+class Entries:
+    """These are the words and the runs of words that are known, for finding the longest at a place in a line."""
+
+    def __init__(self, known: "Entries | None" = None) -> None:
+        self.words: dict[str, Word] = dict(known.words) if known else {}
+        self._beginnings: set[str] = set(known._beginnings) if known else set()
+
+    def put(self, word: Word) -> None:
+        self.words[text := word.text] = word
+        while " " in text:
+            self._beginnings.add(text := text.rpartition(" ")[0])
+
+    def add(self, text: str, sense: str, **meaning: object) -> None:
+        """Gives an entry one more sense."""
+        known = self.words.get(text) or Word(text)
+        self.put(replace(known, senses=known.senses | {sense}, **meaning))
+
+    def senses_of(self, text: str) -> frozenset[str]:
+        return self.words[text].senses if text in self.words else frozenset()
+
+    def read(self, pieces: list[str]) -> list[Word]:
+        found, start = [], 0
+        while start < len(pieces):
+            text, reached, end = pieces[start], start + 1, start + 1
+            word = self.words.get(text)
+            while text in self._beginnings and reached < len(pieces):
+                text, reached = f"{text} {pieces[reached]}", reached + 1
+                if text in self.words:
+                    word, end = self.words[text], reached
+            if word is None:
+                text = pieces[start]
+                word = Word(text, number=int(text[:9])) if "0" <= text[0] <= "9" else Word(text)
+            found.append(word)
+            start = end
+        return found
+
+
+class Language:
+    """This is what rollref listens for in one language."""
+
+    def __init__(self, hears: Hears) -> None:
+        self.hears = hears
+
+    @cached_property
+    def entries(self) -> Entries:
+        hears, entries = self.hears, Entries()
+        for sense, listed in hears.words.items():
+            for text in self._spelt_out(listed):
+                entries.add(text, sense)
+        for number, text in enumerate(self._spelt_out(hears.numbers), 1):
+            entries.add(text, "number", number=number)
+        for kind, listed in hears.kinds.items():
+            for text in self._spelt_out(listed):
+                entries.add(text, "kind", kind=kind)
+        for skill, listed in hears.skills.items():
+            for text in self._spelt_out([skill, *listed]):
+                entries.add(text, "skill", skill=skill)
+        return entries
+
+    def forms(self, text: str) -> list[str]:
+        """Lists a word with each ending in place of its own, so that "parry" gives "parries"."""
+        endings = ["", *self.hears.endings]
+        stems = [text.removesuffix(ending) for ending in endings if text.endswith(ending)]
+        return [text, *(stem + ending for stem in stems if len(stem) >= SHORTEST_NAME for ending in endings)]
+
+    def actions(self) -> Iterator[tuple[str, str]]:
+        """Gives each word that suggests an action in an emote, with that action."""
+        for action, listed in (self.hears.against_foes | self.hears.for_friends).items():
+            for text in self._spelt_out([action, *listed]):
+                yield text, action
+
+    def marker_names(self, marker: str) -> list[str]:
+        """Lists all the names of a raid marker, given any of them."""
+        wanted = plain(marker.strip("{} "))
+        for number, names in enumerate(self.hears.markers, 1):
+            if wanted in (known := [*map(plain, names), f"rt {number}"]):
+                return known
+        return [wanted] if wanted else []
+
+    def _spelt_out(self, listed: Iterable[str]) -> Iterator[str]:
+        for entry in listed:
+            text = plain(entry) or entry
+            yield text
+            if entry.endswith("*"):
+                yield from (text + ending for ending in self.hears.endings)
+
+
+def pieces_of(text: str) -> list[str]:
+    """Splits text into words, numbers and marks, with no letter case, accents or apostrophes."""
+    return _WORD.findall(_APOSTROPHES_AND_ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+def plain(text: str) -> str:
+    return " ".join(pieces_of(text))
+
+
+@lru_cache(maxsize=32)
+def with_names(language: Language, known: Entries, players: tuple[Someone, ...], foes: tuple[Someone, ...]) -> Entries:
+    """Adds the fighters' names. A part of a name, which must mean nothing else, stands for all who share it."""
+    whole: dict[str, list[Someone]] = {}
+    parts: dict[str, list[Someone]] = {}
+    entries = Entries(known)
+    for someone in (*players, *foes):
+        for name in map(plain, (someone.name, *someone.also)):
+            whole.setdefault(name, []).append(someone)
+            for part in name.split():
+                if len(part) >= SHORTEST_NAME and part.isalpha():
+                    # A foe is "the hag" or "the ghouls", and a player's name is often cut short.
+                    cut = [part[:length] for length in range(SHORTEST_NAME + 1, len(part))]
+                    for text in [*language.forms(part), *(cut if someone in players else ())]:
+                        parts.setdefault(text, []).append(someone)
+        for marker in language.marker_names(someone.marker):
+            side = "player" if someone in players else "foe"
+            entries.put(Word(f"{{{marker.replace(' ', '')}}}", frozenset({side, "marker"}), names=(someone.name,)))
+            entries.add(marker, "marker_name", names=(someone.name,))
+    for text, named in ({text: named for text, named in parts.items() if text not in known.words} | whole).items():
+        names = tuple(dict.fromkeys(each.name for each in named))
+        senses = {"player" if named[0] in players else "foe"}
+        if "player" in senses and len(names) > 1:
+            senses.add("shared_by_players")
+        entries.put(Word(text, frozenset(senses), names=names))
+    return entries

@@ -1,0 +1,134 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from companion.referee.declarations import CallForm
+from companion.referee.language.calls import HeardCall, read_call
+from companion.referee.language.words import Someone
+from companion.store import languages
+from companion.store.rulesets import Rulesets
+from tests.chat import Chat
+
+PLAYERS = tuple(map(Someone, ["Aldric", "Dara", "Thokk", "Mirabelle"]))
+GHOULS = (Someone("Ghoul 1", marker="skull"), Someone("Ghoul 2", marker="moon"), Someone("Bog Hag"))
+LINES = [
+    line.rsplit(" | ", 1)
+    for line in Path(__file__).with_name("calls.txt").read_text("utf-8").splitlines()
+    if " | " in line
+]
+
+
+@pytest.fixture
+def read():
+    calls = Rulesets()["host-d20"].rules.CALLS
+
+    def read(text, calls=calls, players=PLAYERS, foes=None, open_call=None):
+        return read_call(text, languages.load(), calls, players, foes or (Someone("Troll"),), open_call, sides=20)
+
+    return read
+
+
+def label(heard):
+    if not (heard and heard.sure):
+        return "?" if heard else "-"
+    who = [f"@{name}" for name in sorted(heard.who)]
+    parts = [heard.name, heard.figures.get("dc"), heard.figures.get("damage"), heard.skill, *who]
+    return " ".join(str(part) for part in [*parts, heard.times > 1 and f"x{heard.times}"] if part)
+
+
+def test_calls_are_read_and_talk_never_acts(read):
+    got = [(text, wanted, label(read(text))) for text, wanted in LINES]
+    assert [each for each in got if each[1] != each[2] and each[1:] != ("-", "?")] == []
+
+
+def test_a_number_that_is_not_understood_is_given_back(read):
+    heard = read("Roll to attack, DC 12, and add 2 for the blessing")
+    assert (heard.sure, heard.figures, heard.unread) == (False, {"dc": 12}, (2,))
+
+
+@pytest.mark.parametrize(
+    ("said", "wanted"),
+    [
+        ("Roll to defend!", "-"),
+        ("Dara, defence roll please, DC 15, 2 damage", "-"),
+        ("Roll to defend, DC 12", "defend 12"),
+        ("Next round! Roll to defend, DC 15", "defend 15"),
+        ("Roll to attack", "attack"),
+        ("Your turn, Dara. Roll!", "?"),
+    ],
+)
+def test_in_mid_round_the_same_call_with_no_new_number_is_a_reminder(read, said, wanted):
+    assert label(read(said, open_call=HeardCall(name="defend", figures={"dc": 15}))) == wanted
+
+
+@pytest.mark.parametrize(
+    ("said", "foe"),
+    [
+        ("{skull} is the big one, and {moon} is behind. Attack rolls!", ""),
+        ("{skull} howls. Attack rolls!", ""),
+        ("The ghouls circle the hag. Attack rolls!", ""),
+        ("The hag cackles. Attack rolls!", "Bog Hag"),
+        ("The hag flees, so roll to attack", "Bog Hag"),
+        ("{skull} howls. Roll to attack {rt5}, DC 12", "Ghoul 2"),
+        ("Roll to attack ghoul 2", "Ghoul 2"),
+    ],
+)
+def test_a_call_aims_at_a_foe_only_if_it_names_one(read, said, foe):
+    heard = read(said, foes=GHOULS)
+    assert (heard.sure, heard.foe) == (True, foe)
+
+
+@pytest.mark.parametrize(
+    ("said", "wanted"),
+    [
+        ("The sky darkens, and the storm’s wrath falls on the camp. Wind 4.", ("storm", {"wind": 4})),
+        ("STORM'S WRATH! Difficulty 14", ("storm", {"target": 14})),
+        ("Hazard rolls, please, 13 or more", ("storm", {"target": 13})),
+        ("Roll to attack", ("melee", {})),
+        ("回避してください", ("storm", {})),
+        ("Is this the storm's wrath?", None),
+        ("This isn’t the storm’s wrath", None),
+        ("Nice hazard roll", None),
+        ("Roll perception, DC 12", None),
+    ],
+)
+def test_the_rules_own_phrases_and_figures_count(read, said, wanted):
+    storm = CallForm(("storm's wrath", "hazard roll", "回避"), ("target", "wind"))
+    heard = read(said, {"melee": CallForm(("combat roll",)), "storm": storm})
+    assert ((heard.name, heard.figures) if heard and heard.sure else None) == wanted
+
+
+def test_a_player_is_called_by_any_of_their_names(read):
+    players = (Someone("Aldrîc", also=("Sir Ironhand",)), Someone("Sylvièl"))
+    assert read("Sir Ironhand and Sylviel, roll to dodge", players=players).who == ("Aldrîc", "Sylvièl")
+
+
+def test_any_jumble_of_words_is_read_without_a_fault(read):
+    chance, words = random.Random(1), " ".join(text for text, _ in LINES).split()
+    for _ in range(3000):
+        heard = read(" ".join(chance.choices([*words, *["9" * 30, "-", "d", "((", "²"] * 20], k=chance.randint(1, 9))))
+        assert heard is None or not heard.sure or (heard.name and not heard.unread)
+
+
+@pytest.mark.parametrize("rules", ["host-d20", "check"])
+def test_a_call_for_one_player_rules_only_their_roll(rules):
+    chat = Chat(f"Max: !fight {rules} Ann, Bob vs Troll | Max: !sheet Troll hp=5", rules, me="Max")
+    before = chat.hp
+    chat("Max: Bob, roll to dodge, 15 or higher | Ann 2/20 | Bob 14/20")
+    assert [name for name, hp in chat.hp.items() if hp != before[name]] == ["Bob"]
+
+
+def test_a_call_for_two_rolls_each_takes_both():
+    chat = Chat("Max: !fight host-d20 Ann vs Troll | Max: Roll to defend twice, 3 damage | Ann 2/20 | Ann 3/20")
+    assert chat.hp["Ann"] == 4
+
+
+def test_a_reminder_leaves_the_round_as_it_was_called():
+    chat = Chat("Max: !fight host-d20 Ann, Bob vs Troll | Max: Roll to defend! DC 15 | Ann 5/20", me="Max")
+    assert chat("Max: Bob, roll to defend | Max: Nice defence roll, Ann | Bob 12/20").hp["Bob"] == 8
+
+
+@pytest.mark.parametrize(("said", "dc"), [("DC 13", 13), ("beat 13", 13), ("13 or higher", 12)])
+def test_where_a_roll_must_beat_the_dc_the_lowest_pass_is_one_above_it(read, said, dc):
+    assert read(f"Defence phase, {said}", Rulesets()["dicemaster"].rules.CALLS).figures == {"dc": dc}

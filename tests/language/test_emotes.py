@@ -1,0 +1,69 @@
+import pytest
+
+from companion.referee.declarations import Option
+from companion.referee.language.emotes import Suggestion, read_emote
+from companion.referee.language.words import Someone
+from companion.store import languages
+
+OPTIONS = [
+    Option("attack", hinted=False),
+    *map(Option, ["heal", "guard", "aid", "stunt", "try"]),
+    Option("use", "Frost Nova"),
+    Option("parry", targeted=False),
+]
+FRIENDS = (Someone("Aldrîc", also=("Sir Ironhand",)), Someone("Mirabelle"))
+FOES = (Someone("Ghoul 1", marker="skull"), Someone("Ghoul 2", marker="moon"), Someone("Bog Hag", marker="cross"))
+
+
+def read(text, roll=14):
+    return read_emote(text, languages.load(), OPTIONS, Someone("Dara"), FRIENDS, FOES, roll) or Suggestion()
+
+
+@pytest.mark.parametrize(
+    ("emote", "action", "target"),
+    [
+        ("tries to stab the hag.", "attack", "Bog Hag"),
+        ("tries her luck.", None, ""),
+        ("swings wildly at the nearest ghoul", "attack", ""),
+        ("steps past the hag and cuts at ghoul 2", "attack", "Ghoul 2"),
+        ("turns on {rt8} with a snarl", None, "Ghoul 1"),
+        ("lunges at the moon ghoul", "attack", "Ghoul 2"),
+        ("howls beneath the moon and charges", "attack", ""),
+        ("chops the one on the left (( skull ))", "attack", "Ghoul 1"),
+        ("nods to Mira, thanking her for healing him, and shoots {x}", "attack", "Bog Hag"),
+        ("kneels beside Aldric and bandages his arm", "heal", "Aldrîc"),
+        ("kicks the hag aside and tends to Sir Ironhand’s wounds", "heal", "Aldrîc"),
+        ("is mending her own leg", "heal", "Dara"),
+        ("slashes at the hag while Mira heals Aldric", "attack", "Bog Hag"),
+        ("has no time to heal, and strikes the hag", "attack", "Bog Hag"),
+        ('shouts "Heal me, Mira!" and swings at the hag', "attack", "Bog Hag"),
+        ("is in good health", None, ""),
+        ("(( should I heal Mira or hit the hag? ))", None, ""),
+        ("raises her shield and stabs the hag", "attack", "Bog Hag"),
+        ("throws herself in front of Mirabelle", "guard", "Mirabelle"),
+        ("blesses Aldric's sword", "aid", "Aldrîc"),
+        ("shoots the rope, to drop the chandelier on the hag", "stunt", "Bog Hag"),
+        ("unleashes a frost nova on Ghoul 1", "Frost Nova", "Ghoul 1"),
+        ("parries the hag's claws", "parry", ""),
+    ],
+)
+def test_an_emote_suggests_an_action_and_a_target(emote, action, target):
+    suggestion = read(emote)
+    assert (suggestion.option and suggestion.option.name, suggestion.target) == (action, target)
+
+
+@pytest.mark.parametrize(
+    ("said", "modifier"),
+    [
+        ("14+3=17", 3),
+        ("(( 14 + 2 + 1 = 17, with the blessing ))", 3),
+        ("14-2=12", -2),
+        ("so 14+4", 4),
+        ("(+2)", 2),
+        ("14+3=19", None),
+        ("9+3=12", None),
+        ("back at 14-15 past", None),
+    ],
+)
+def test_a_stated_modifier_is_read_if_it_fits_the_roll(said, modifier):
+    assert read(said).modifier == modifier
