@@ -33,6 +33,7 @@ class Roll(Event, gc=False):
     verifiable: bool
     count: int = 1  # of dice
     namesake: bool = False  # Two people of this name are about, and the line does not say which of them rolled.
+    or_whose: str = ""  # The bot named nobody, and this other person had asked for the same dice.
 
 
 class Chat(Event, gc=False):
@@ -61,7 +62,13 @@ class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     limit: int  # bytes in a chat message
     roll: str  # with {sides}, and {count} where one command rolls several dice
     plain_roll: dict[str, str] = {}  # shorter commands, by number of sides
-    from_zero: bool = False  # 0-S counts as a die of S sides
+    from_zero: bool = False  # 0-S counts as a die of S sides, and the shorter commands roll from 0.
+    range_roll: str = ""  # with {low} and {high}, where the game can roll any range
+    sides: list[int] = []  # the only dice that `roll` has, where it has only some
+    fewest_sides: int = 1
+    most_sides: int = 1_000_000_000
+    fewest_dice: int = 1  # in one roll
+    most_dice: int = 999
     charset: str = "utf-8"
     unsafe: str = ""  # characters that the chat box would act on
     spaces_matter: bool = False  # "Ann Lee" and "An Nlee" are two people.
@@ -70,3 +77,17 @@ class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     @property
     def one_die_to_a_line(self) -> bool:
         return "{count}" not in self.roll
+
+    def command(self, number: int, low: int, high: int) -> str:
+        """Returns what to type to roll these dice at once. It is empty if the game would refuse."""
+        most_dice = self.fewest_dice if self.one_die_to_a_line else self.most_dice
+        if not self.fewest_dice <= number <= most_dice:
+            return ""
+        if number == 1 and (low == 1 or (low == 0 and self.from_zero)) and str(high) in self.plain_roll:
+            return self.plain_roll[str(high)]
+        if high - low + 1 < self.fewest_sides or high > self.most_sides or low < 0:
+            return ""
+        if low != 1:
+            return self.range_roll.format(low=low, high=high) if number == 1 else ""
+        has_the_die = high in self.sides if self.sides else "{sides}" in self.roll
+        return self.roll.format(count=number, sides=high) if has_the_die else ""
