@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from companion.referee import stand_ins
 from companion.referee.declarations import Declaration
 from companion.referee.kit.statuses import Status
 from parsers.events import Chat, Event, Forgery, Game, Roll
@@ -22,11 +23,8 @@ class Dice(NamedTuple):
         return f"{self.lowest}-{self.sides} x{count}" if count else f"{self.lowest}-{self.sides}"
 
     def typed_in(self, game: Game) -> str:
-        """Returns the game's command for these dice. Where it rolls one die to a line, that is for one of them."""
-        if self.lowest != 1 and not game.from_zero:
-            return game.roll.format(count=self.number, sides=f"{self.lowest}-{self.sides}")
-        command = game.roll.replace(" 1 ", f" {self.lowest} ")
-        return game.plain_roll.get(str(self.sides)) or command.format(count=self.number, sides=self.sides)
+        """Returns the game's command for these dice, or for their stand-in. It may have to be typed several times."""
+        return stand_ins.command(self.number, self.lowest, self.sides, game)[0]
 
 
 class Modifier(Struct, frozen=True):

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from companion.referee import stand_ins
 from companion.referee.moves import Dice
 from companion.referee.output.wording import Words
 from companion.referee.phrases import Phrase, Text, listed, phrase
@@ -21,9 +22,19 @@ class _Debt(NamedTuple):
 def how_to_roll(dice: Dice | None, game: Game) -> Text:
     if dice is None:
         return Phrase("any_dice")
-    if dice.number > 1 and game.one_die_to_a_line:
-        return phrase("times", what=dice.typed_in(game), count=dice.number)
-    return dice.typed_in(game)
+    command, times = stand_ins.command(dice.number, dice.lowest, dice.sides, game)
+    how = phrase("times", what=command, count=times) if times > 1 else command
+    if game.command(dice.number, dice.lowest, dice.sides) or not (stand_in := stand_ins.stand_in(dice.lowest, dice.sides, game)):
+        return how
+    return phrase("with_note", what=how, note=_how_it_counts(stand_in, dice))
+
+
+def _how_it_counts(stand_in: stand_ins.StandIn, dice: Dice) -> Text:
+    if stand_in.added:
+        return phrase("stand_in_plus" if stand_in.added > 0 else "stand_in_less", amount=abs(stand_in.added))
+    if (stand_in.number, stand_in.faces, stand_in.wanted_faces) == (1, 1000, 100):
+        return Phrase("stand_in_last_digits")
+    return phrase("stand_in", dice=str(dice))
 
 
 def prompt(wait: Wait, game: Game, words: Words) -> str:

@@ -4,11 +4,14 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from companion.referee.moves import AnyEvent, Dice, Rolled
+from companion.referee import stand_ins
+from companion.referee.moves import AnyEvent, Declared, Dice, Rolled
 from companion.referee.phrases import Text, phrase
 from companion.referee.refusal import FindingKind, Refusal
 from companion.referee.routing.context import Context
+from companion.referee.stand_ins import StandIn
 from companion.referee.state.play import can_pay
+from companion.referee.state.record import Noted
 from companion.referee.state.table import Seat
 from companion.referee.wait import Owed
 from parsers.events import Game, Roll
@@ -52,6 +55,8 @@ def assign(context: Context, roll: Roll, seats: list[Seat]) -> Seat:
     if not is_possible(roll):
         return _set_aside(context, roll, owing[0][0] if owing else seats[0], "impossible-roll", "impossible_roll")
     for seat, owed in owing:
+        if stand_in := _stand_in_rolled(roll, possible_dice, seat, owed, context.table.game):
+            return _pay_with_stand_in(context, roll, stand_in, seat, owed)
         for dice in possible_dice:
             if can_pay(dice, owed) and (owed.dice or dice.lowest == 1):
                 return _pay(context, roll, dice, seat, owed)
@@ -63,6 +68,61 @@ def assign(context: Context, roll: Roll, seats: list[Seat]) -> Seat:
             assign(context, replace(roll, dice=(die,), total=die, count=1), [seat])
         return seat
     return _set_aside(context, roll, seat, "wrong-die", "wrong_die", due=owed.dice or Dice(1, roll.high))
+
+
+def counted_as(roll: Roll, wanted: Dice, game: Game) -> Roll | None:
+    """Returns the roll as one of the wanted dice, if it is a whole stand-in for that die, and need not be repeated."""
+    stand_in = stand_ins.stand_in(wanted.lowest, wanted.sides, game)
+    if stand_in and stand_in.lines == 1 and stand_in.is_rolled_in(roll, game) and is_possible(roll):
+        return _converted(roll, roll.dice, stand_in)
+    return None
+
+
+def _converted(roll: Roll, dice: tuple[int, ...], stand_in: StandIn) -> Roll | None:
+    if (total := stand_in.result(dice)) is None:
+        return None
+    return replace(roll, dice=(total,), total=total, count=1, low=stand_in.wanted_low, high=stand_in.wanted_high)
+
+
+def _stand_in_rolled(roll: Roll, possible_dice: tuple[Dice, ...], seat: Seat, owed: Owed, game: Game) -> StandIn | None:
+    """The table's dice bot may have changed since the prompt, so the game that the fight began in counts too."""
+    fight = seat.fight
+    if owed.dice is None and roll.count > 1 and not fight.play.rulings:  # The invitation names the usual die.
+        wanted = Dice(1, fight.rules.USUAL_DIE)
+    elif owed.dice is None or any(can_pay(dice, owed) for dice in possible_dice):
+        return None
+    else:
+        wanted = owed.dice
+    for each in (game, fight.bout.setup.game):
+        if (stand_in := stand_ins.stand_in(wanted.lowest, wanted.sides, each)) and stand_in.is_rolled_in(roll, each):
+            return stand_in
+    return None
+
+
+def _pay_with_stand_in(context: Context, roll: Roll, stand_in: StandIn, seat: Seat, owed: Owed) -> Seat:
+    lines = [*_earlier_lines(seat, stand_in, context.table.game), roll]
+    if len(lines) % stand_in.lines:
+        context.note(seat.fight, seat.number)
+        return seat
+    lines = lines[-stand_in.lines :]
+    die = Dice(1, stand_in.wanted_high, stand_in.wanted_low)
+    if whole := _converted(roll, tuple(face for line in lines for face in line.dice), stand_in):
+        return _pay(context, replace(whole, verifiable=all(line.verifiable for line in lines)), die, seat, owed)
+    return _pass_over(context, seat, phrase("stand_in_again", name=owed.fighter.name, dice=str(die)))
+
+
+def _earlier_lines(seat: Seat, stand_in: StandIn, game: Game) -> list[Roll]:
+    """Where a stand-in takes several lines, all but its last are only noted. This lists those of the roll in hand."""
+    record, lines = seat.fight.record, []
+    set_aside = {finding.serial for finding in record.findings}
+    last_ruling = seat.fight.play.rulings[-1].move.serial if seat.fight.play.rulings else 0
+    for move in reversed(record.moves[last_ruling:] if stand_in.lines > 1 else []):
+        if move.strikes or (isinstance(move, Rolled | Declared) and move.seat == seat.number):
+            break
+        is_own = isinstance(move, Noted) and move.seat == seat.number and move.serial not in set_aside
+        if is_own and isinstance(move.event, Roll) and stand_in.is_rolled_in(move.event, game):
+            lines.append(move.event)
+    return lines[::-1]
 
 
 def _dice_owed(seat: Seat, die: Dice) -> int:
@@ -99,6 +159,8 @@ def _pay(context: Context, roll: Roll, dice: Dice, seat: Seat, owed: Owed) -> Se
     else:
         if roll.namesake:
             context.reply(fight, phrase("namesake_roll", name=roll.who), paste=False)
+        if roll.or_whose:
+            context.reply(fight, phrase("whose_roll", name=roll.who, other=roll.or_whose, total=roll.total))
     return seat
 
 
