@@ -24,17 +24,19 @@ def how_to_roll(dice: Dice | None, game: Game) -> Text:
         return Phrase("any_dice")
     command, times = stand_ins.command(dice.number, dice.lowest, dice.sides, game)
     how = phrase("times", what=command, count=times) if times > 1 else command
-    if game.command(dice.number, dice.lowest, dice.sides) or not (stand_in := stand_ins.stand_in(dice.lowest, dice.sides, game)):
+    if game.command(dice.number, dice.lowest, dice.sides) or not (
+        stand_in := stand_ins.stand_in(dice.lowest, dice.sides, game)
+    ):
         return how
     return phrase("with_note", what=how, note=_how_it_counts(stand_in, dice))
 
 
 def _how_it_counts(stand_in: stand_ins.StandIn, dice: Dice) -> Text:
     if stand_in.added:
-        return phrase("stand_in_plus" if stand_in.added > 0 else "stand_in_less", amount=abs(stand_in.added))
+        return phrase("counts_plus" if stand_in.added > 0 else "counts_less", amount=abs(stand_in.added))
     if (stand_in.number, stand_in.faces, stand_in.wanted_faces) == (1, 1000, 100):
-        return Phrase("stand_in_last_digits")
-    return phrase("stand_in", dice=str(dice))
+        return Phrase("counts_last_digits")
+    return phrase("counts_as", dice=str(dice))
 
 
 def prompt(wait: Wait, game: Game, words: Words) -> str:

@@ -108,7 +108,7 @@ def _pay_with_stand_in(context: Context, roll: Roll, stand_in: StandIn, seat: Se
     die = Dice(1, stand_in.wanted_high, stand_in.wanted_low)
     if whole := _converted(roll, tuple(face for line in lines for face in line.dice), stand_in):
         return _pay(context, replace(whole, verifiable=all(line.verifiable for line in lines)), die, seat, owed)
-    return _pass_over(context, seat, phrase("stand_in_again", name=owed.fighter.name, dice=str(die)))
+    return _pass_over(context, seat, phrase("counts_as_nothing", name=owed.fighter.name, dice=str(die)))
 
 
 def _earlier_lines(seat: Seat, stand_in: StandIn, game: Game) -> list[Roll]:
@@ -160,7 +160,7 @@ def _pay(context: Context, roll: Roll, dice: Dice, seat: Seat, owed: Owed) -> Se
         if roll.namesake:
             context.reply(fight, phrase("namesake_roll", name=roll.who), paste=False)
         if roll.or_whose:
-            context.reply(fight, phrase("whose_roll", name=roll.who, other=roll.or_whose, total=roll.total))
+            context.reply(fight, phrase("bot_named_nobody", name=roll.who, other=roll.or_whose, total=roll.total))
     return seat
 
 
