@@ -1,5 +1,6 @@
 """This tells which game wrote a log, from its first lines."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
@@ -10,11 +11,12 @@ from parsers.games import Games
 from parsers.parser import Parser
 from parsers.pasted import with_optional_stamps, without_markup
 from parsers.profile import Profile
-from parsers.text import encoding_of
+from parsers.text import COLOUR_CODES, encoding_of
 
 HEAD = 256 * 1024  # bytes
 _SAMPLE = 100  # lines
 _LONGEST = 1000  # characters of a line
+_COLOURS = re.compile(COLOUR_CODES)
 
 
 def detect(head: bytes, games: Games, given: Profile | None) -> tuple[Profile, str] | None:
@@ -46,15 +48,18 @@ def _best(lines: list[str], games: Games, given: Profile | None) -> Profile | No
 
 def _lines(head: bytes, encoding: str) -> Iterator[str]:
     lines = head.decode(encoding, "replace").replace("\0", "").replace("\ufeff", "").splitlines()
-    return (without_markup(line[:_LONGEST].replace("\xa0", " ")) for line in lines if line.strip())
+    return (without_markup(_COLOURS.sub("", line[:_LONGEST]).replace("\xa0", " ")) for line in lines if line.strip())
 
 
 def _marked(known: list[Profile], lines: list[str]) -> Profile | None:
-    """Returns the game with the most lines of its own. On a tie, one that extends another knows more."""
+    """Returns the game with the most lines of its own.
+
+    On a tie, the user's own knows more, and so does one that extends another. One with no roll line claims less.
+    """
     for text in map("\n".join, [lines[:_SAMPLE], lines]):
         counts = {p: sum(1 for _ in p.marks.finditer(text, timeout=p.timeout)) for p in known}
         if any(counts.values()):
-            return max(known, key=lambda profile: (counts[profile], bool(profile.file), bool(profile.extends)))
+            return max(known, key=lambda each: (counts[each], bool(each.file), bool(each.extends), not each.roll))
     return None
 
 

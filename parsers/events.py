@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Channel = Literal["say", "emote", "group", "officer", "public", "whisper"]
+Rank = Literal["", "leader", "warning"]
 
 MARK = "Ref:"  # starts every line that a referee writes, so that none is ever read back as play
 
@@ -39,6 +40,7 @@ class Roll(Event, gc=False):
 class Chat(Event, gc=False):
     channel: Channel
     text: str
+    rank: Rank = ""  # The game shows that the group's leader said it, or that it is a warning to the raid.
 
 
 class Forgery(Chat, gc=False):
@@ -69,10 +71,12 @@ class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     most_sides: int = 1_000_000_000
     fewest_dice: int = 1  # in one roll
     most_dice: int = 999
+    say: str = ""  # what must come before a line of chat, where a bare line is taken for a command
     charset: str = "utf-8"
     unsafe: str = ""  # characters that the chat box would act on
     spaces_matter: bool = False  # "Ann Lee" and "An Nlee" are two people.
     realms: bool = False  # Players are on realms or worlds, which a roster may give after a name.
+    loot: tuple[str, ...] = ()  # The game says that an item was handed out in a line of chat that holds one of these.
 
     @property
     def one_die_to_a_line(self) -> bool:

@@ -22,12 +22,14 @@ class Fields(Struct, gc=False):
     to: str | None  # a new nick
     realm: str | None
     text: str | None
+    label: str | None  # of the channel, which may show the speaker's rank
     value: str | None  # one die, or the sum of `count` dice
     dice: str | None  # several, with anything between
     working: str | None  # the dice among other arithmetic, as in "[3, 5] + 2 = 10"
     count: str | None
     low: str | None
     high: str | None
+    command: str | None  # the first word of a request to a bot
     bonus: str | None  # that the value includes
     forgeable: str | None  # if this group takes part, the roll could have been typed
     html: str | None  # in place of the text

@@ -18,10 +18,11 @@ Table = dict[str, Any]
 
 _SHIPPED = Path(profiles.__file__).parent
 _ADDON_LINES = ("owner", "paused", "real", "typed")
-_AT_THE_TOP = ("stamp", "mark", "roll_prefix", "end", "ask", "hidden", "date_line")
+_AT_THE_TOP = ("stamp", "mark", "roll_prefix", "end", "ask", "hidden", "date_line", "rejoin", "rejoined")
 _PATTERNS = (*_AT_THE_TOP, "pattern", "second_line", "file", *_ADDON_LINES)
 _ADDED_TO = ("roll", "bots", "ask_literals", "other_rolls")
 _OF_THE_FRAME = ("chat", "examples", "near_misses", "logs")  # added to as well, unless the stamp is new
+_OF_THE_ROLL_COMMAND = ("plain_roll", "range_roll", "sides", "fewest_sides", "most_sides", "fewest_dice", "most_dice")
 
 
 class Games:
@@ -94,7 +95,10 @@ def _expanded(value: Any, parts: Mapping[str, str], key: str) -> Any:
 def _merged(base: Table, over: Table, same_frame: bool) -> Table:
     lists = {key: over.get(key, []) + base.get(key, []) for key in _ADDED_TO}
     lists |= {key: over.get(key, []) + (base.get(key, []) if same_frame else []) for key in _OF_THE_FRAME}
-    game = {"game": base["game"] | over["game"]} if "game" in base and "game" in over else {}
+    game = {}
+    if "game" in base and "game" in over:
+        outdated = _OF_THE_ROLL_COMMAND if "roll" in over["game"] else ()
+        game["game"] = {key: value for key, value in base["game"].items() if key not in outdated} | over["game"]
     addon = {} if same_frame else {"addon": over.get("addon")}  # in another frame, anyone might type its lines
     return base | over | lists | game | addon
 
@@ -120,6 +124,12 @@ def _try_out(profile: Profile) -> None:
     game = profile.game
     for encoding in (profile.encoding, game.charset):
         "".encode(encoding)
-    game.roll.format(count=1, sides=6)
+    for at_table in (profile, *(profile.with_bot(form.literal, "") for form in profile.roll)):
+        at_table.game.roll.format(count=1, sides=6)
+        at_table.game.range_roll.format(low=0, high=6)
+    if not all(sides.isdecimal() for sides in game.plain_roll):
+        raise ValueError("each key of plain_roll must be a number of sides")
+    if not 1 <= game.fewest_dice <= game.most_dice:
+        raise ValueError("fewest_dice must be from 1 to most_dice")
     if game.limit < 40:
         raise ValueError("the chat limit must be at least 40")

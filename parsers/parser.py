@@ -7,7 +7,7 @@ from copy import copy, deepcopy
 from functools import cached_property
 
 import regex
-from msgspec import Struct
+from msgspec import Struct, field
 
 from parsers.askers import Askers
 from parsers.clock import Clock, When
@@ -16,6 +16,7 @@ from parsers.fields import Fields, LinePattern
 from parsers.namesakes import Namesakes, is_short_for
 from parsers.pasted import MARKUP_ENDS, MARKUP_FIRST, MARKUP_STARTS, without_markup
 from parsers.patterns import AddonPatterns, RollPatterns
+from parsers.playback import Playback
 from parsers.profile import Profile, RollForm
 from parsers.unread import UnreadRolls, may_be_a_roll, shows_die_and_result
 from parsers.verdicts import AddonVerdicts, AnyEvent
@@ -23,6 +24,7 @@ from parsers.working import dice_in, modifier_terms
 
 _DIGITS = re.compile("[0-9]+")
 _TAG = re.compile("<[^<>]*>|&#[0-9]{20,};?")  # or a character's number that is too long for `html` to read
+_FIRST_DICE = LinePattern(regex.compile(r"(?:.*?(?<![0-9])(?P<count>[0-9]+)?[dD](?P<high>[0-9]+))?.*"), None)
 
 UNNAMED_OWNER = "You"
 REALM_SAMPLE = 2000  # lines at the top of a log that show whether its chat names carry realms
@@ -52,11 +54,14 @@ class ParserState(Struct):
     verdicts: AddonVerdicts
     unread: UnreadRolls
     unnamed_owner_spoke: bool
+    playback: Playback = field(default_factory=Playback)
 
 
 class Parser:
     def __init__(self, profile: Profile, clock: Clock, owner: str | None = None) -> None:
         self.profile = profile
+        self.at_table = profile  # Its roll command is the one that this table's dice bot answers.
+        self.has_read_a_roll = False
         self.clock = clock
         self.owner = owner
         self._namesakes = Namesakes()
@@ -67,6 +72,8 @@ class Parser:
         self._verdicts = AddonVerdicts()
         self._unread = UnreadRolls()
         self._unnamed_owner_spoke = False
+        self._playback = Playback()
+        self._bot_and_command = "", ""
 
         self._rolls = [(literal, RollPatterns(form, profile)) for form in profile.roll for literal in form.literals]
         spoken = [form.literal for form in profile.roll if form.by == "roller"]
@@ -85,10 +92,11 @@ class Parser:
             lines_to_sample=self._lines_to_sample,
             realm_votes=self._realm_votes,
             first_half=self._first_half,
-            askers=Askers([copy(request) for request in self._askers.waiting]),
+            askers=deepcopy(self._askers) if self._ask else self._askers,
             verdicts=self._verdicts.copy(),
             unread=copy(self._unread),
             unnamed_owner_spoke=self._unnamed_owner_spoke,
+            playback=copy(self._playback),
         )
 
     def restore(self, state: ParserState) -> None:
@@ -97,10 +105,14 @@ class Parser:
         self._lines_to_sample, self._realm_votes = state.lines_to_sample, state.realm_votes
         self._first_half, self._askers, self._verdicts = state.first_half, state.askers, state.verdicts
         self._unread, self._unnamed_owner_spoke = state.unread, state.unnamed_owner_spoke
+        self._playback = state.playback
+        self._follow_the_bot()
 
     def go_on_from(self, earlier: "Parser", keep_owner: bool) -> None:
         """Takes over from the parser of the file that this one continues."""
         self.clock, self._namesakes, self._askers = earlier.clock, earlier._namesakes, earlier._askers
+        self._playback = earlier._playback
+        self._follow_the_bot()
         self.clock.line, self.clock.latest_days = 0, []
         if half := earlier._first_half:
             self._first_half = FirstHalf(1, half.line, half.fields)
@@ -110,7 +122,7 @@ class Parser:
     @property
     def needs_every_line(self) -> bool:
         """Says whether the next line must be given to `take`, even if it holds no literal."""
-        return bool(self._lines_to_sample or self._verdicts.held)
+        return bool(self._lines_to_sample or self._verdicts.held or self._playback.held)
 
     @property
     def unread_rolls(self) -> str:
@@ -142,12 +154,14 @@ class Parser:
         if event and verdicts.watching:
             verdicts.hold(event, line)
             return verdicts.release()
+        if self.profile.rejoin:
+            return self._playback.without(event) if event else self._take_rejoin_line(number, line)
         return (event,) if event else ()
 
     def rest(self) -> Iterable[Event]:
-        """Returns what still waits for the addon's verdict when the log ends."""
+        """Returns what still waits for the addon's verdict, or for the end of a playback, when the log ends."""
         self._verdicts.stop_waiting()
-        return self._verdicts.release()
+        return [*self._verdicts.release(), *self._playback.stop()]
 
     def parse(self, number: int, line: str, chat: bool = True) -> AnyEvent | None:
         """Returns what the line says by itself, with no regard to the addon."""
@@ -194,6 +208,9 @@ class Parser:
         if profile.rename and profile.rename.literal in line and (fields := self._rename_line.read(line)) and fields.to:
             who = fields.who or self.owner or UNNAMED_OWNER
             return Renamed(number, *self.clock.read(number, fields), who, fields.to, fields.forgeable is None)
+        if self._ask and not self._askers.commands:
+            self._askers.bot = next((f.literal for f in profile.roll if f.nick and f.nick in line), self._askers.bot)
+            self._follow_the_bot()
         if not literal and profile.other_rolls:
             for other in profile.other_rolls:
                 if other in line:
@@ -215,6 +232,16 @@ class Parser:
         elif profile.date_line and (fields := self._date_line.read(line)):
             self.clock.set_date(number, fields)
         return None
+
+    def _take_rejoin_line(self, number: int, line: str) -> list[AnyEvent]:
+        if fields := self._rejoin_line.read(line):
+            return self._playback.rejoin(self.clock.read(number, fields)[1])
+        return self._playback.stop() if self._rejoined_line.read(line) else []
+
+    def _follow_the_bot(self) -> None:
+        now = self._askers.bot, self._askers.commands.get(self._askers.bot, "")
+        if now != self._bot_and_command:
+            self._bot_and_command, self.at_table = now, self.profile.with_bot(*now)
 
     def _hold_first_half(self, half: FirstHalf) -> None:
         if self._first_half and self._first_half.number < half.number:
@@ -273,6 +300,14 @@ class Parser:
         return self.profile.line(self.profile.rename.pattern)
 
     @cached_property
+    def _rejoin_line(self) -> LinePattern:
+        return self.profile.line(self.profile.rejoin)
+
+    @cached_property
+    def _rejoined_line(self) -> LinePattern:
+        return self.profile.line(self.profile.rejoined or "(?!)")
+
+    @cached_property
     def _date_line(self) -> LinePattern:
         return self.profile.pattern(self.profile.date_line)
 
@@ -307,11 +342,14 @@ class Parser:
                 count, total = int(fields.count or 1), int(fields.value or "")
                 if fields.bonus:
                     total -= sum(modifier_terms(fields.bonus))
+                if form.zero_is_top and total == 0:
+                    total = high
                 dice = (total,) if count == 1 else ()
         except ValueError:  # A user's pattern can capture anything.
             return None
         if count > MOST_DICE or abs(total) + abs(low) + abs(high) >= TOO_LARGE:
             return None
+        self.has_read_a_roll = True
         proven = self._realm_votes > 0 or not self.profile.realms_prove_rolls
         verifiable = proven and form.by != "roller" and fields.forgeable is None
         who = fields.who
@@ -361,19 +399,34 @@ class Parser:
             where_rolls_come = channel == "emote" or (self._rolls_come_as_chat and channel in ("say", "group"))
             if suspect and where_rolls_come and shows_die_and_result(text):
                 self._unread.add(number, line)
-        return Chat(number, time, at, who, channel, text, realm=fields.realm or "")
+        rank = profile.rank_of.get(fields.label, "") if fields.label else ""
+        return Chat(number, time, at, who, channel, text, rank, realm=fields.realm or "")
 
     def _bot_roll(self, number: int, when: When, said: Fields, text: str, resembles: list[RollPatterns]) -> Roll | None:
+        askers, at, to_the_minute = self._askers, when[1], (said.clock or "").count(":") == 1
         for patterns in resembles:
-            if patterns.form.by == "bot" and (fields := patterns.from_bot.read(text)):
-                request = self._askers.answer(when[1], fields.who, fields.high) if self._askers.waiting else None
-                if said.forgeable is not None or (request and request.contested and not fields.who):
-                    fields.forgeable = ""
-                if request:
+            form = patterns.form
+            if form.by != "bot" or not (fields := patterns.from_bot.read(text)):
+                continue
+            is_named, rival = bool(fields.who), ""
+            if self._ask:
+                answered = askers.answer(at, fields, form.literal, form.game.get("roll", ""), to_the_minute)
+                askers.bot = form.literal
+                self._follow_the_bot()
+                if answered and not is_named:
+                    request, rival = answered.request, answered.rival
                     fields.who = request.who
-                if fields.who and (roll := self._roll(number, when, fields, patterns.form)):
-                    return roll
-        if self._askers.waiting and shows_die_and_result(text):
-            # The answer cannot be read, and its request must not be left to take the next one.
-            self._askers.answer(when[1], None, None)
+                    if rival or request.contested:
+                        fields.forgeable = ""
+                    if not fields.high:
+                        fields.count, fields.high, fields.bonus = request.count, request.sides, request.bonus
+            if said.forgeable is not None:
+                fields.forgeable = ""
+            if fields.who and (roll := self._roll(number, when, fields, form)):
+                roll.or_whose = rival
+                return roll
+            return None
+        # The request must not be left to take the next answer.
+        if askers.waiting and not askers.refuse(text) and shows_die_and_result(text):
+            askers.answer(at, _FIRST_DICE.read(text) or said, "", "", to_the_minute)
         return None

@@ -4,9 +4,10 @@ from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import regex
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, convert, field
+from msgspec.structs import asdict, replace
 
-from parsers.events import Channel, Game
+from parsers.events import Channel, Game, Rank
 from parsers.fields import LinePattern
 
 TIMEOUT = 0.25  # seconds that a user's pattern may spend on a line
@@ -21,6 +22,9 @@ class RollForm(Struct, forbid_unknown_fields=True):
     second_literal: str = ""  # in every second line, where `literal` is not
     by: Literal["game", "bot", "roller"] = "game"  # the last two speak it as chat
     unstated: tuple[int, int] = (1, 100)  # the range of a line that gives none
+    zero_is_top: bool = False  # the game's d20 shows 0 to 19, so its 0 is read as 20
+    nick: str = ""  # the usual name of the bot that has this wording
+    game: dict[str, Any] = {}  # what differs from the profile's `game` at a table that has this bot
 
     @property
     def literals(self) -> list[str]:
@@ -66,6 +70,7 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
     evidence: str = "Your own profile."
     turn_on: str = ""
     typed_rolls: str = "Not known."  # whether one can pass for a real roll
+    seen_by: str = "Not known."  # whose logs a roll reaches
     logs: list[str] = []
     one_story: bool = False  # the files in a log's folder continue one another
     stamp: str = ""  # how every line starts
@@ -74,9 +79,13 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
     roll: list[RollForm] = []
     other_rolls: list[str] = []  # literals of dice lines that the profile does not know, so that users hear of them
     chat: list[ChatForm] = []
+    ranks: dict[Rank, list[str]] = {}  # the labels of channels that show each rank
     bots: list[str] = []
     ask: str = ""  # chat that asks a bot for a roll
     ask_literals: list[str] = []
+    rejoin: str = ""  # a line after which a bouncer may play earlier lines back
+    rejoined: str = ""  # a line after which it no longer does
+    rejoin_literals: list[str] = []
     date_line: str = ""  # a whole line that gives the date, where stamps have none
     date_literals: list[str] = []
     owner: OwnerForm = field(default_factory=OwnerForm)
@@ -107,15 +116,28 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
         """A line that holds none of these is no roll, and tells nothing about the rolls after it."""
         of_rolls = [literal for form in self.roll for literal in form.literals]
         every = [*of_rolls, *self.other_rolls, *self.ask_literals, *self.date_literals, self.owner.literal]
+        every += [*self.rejoin_literals, *(self.bots if self.ask else [])]  # A bot may refuse a request aloud.
         if self.rename:
             every.append(self.rename.literal)
         return [literal for literal in dict.fromkeys(every) if literal]
+
+    def with_bot(self, literal: str, command: str) -> "Profile":
+        """Returns the profile for a table whose bot has the wording with this literal, and answers this command."""
+        changes = next((form.game for form in self.roll if form.literal == literal), {})
+        game = convert(asdict(self.game) | changes, Game)
+        if command:
+            game = replace(game, roll=" ".join([command, *game.roll.split()[1:]]))
+        return self if asdict(game) == asdict(self.game) else replace(self, game=game)
 
     def pattern(self, whole: str) -> LinePattern:
         return LinePattern(regex.compile(whole), self.timeout)
 
     def line(self, body: str) -> LinePattern:
         return self.pattern(f"(?:{self.stamp})(?:{body})(?:{self.end})")
+
+    @cached_property
+    def rank_of(self) -> dict[str, Rank]:
+        return {label: rank for rank, labels in self.ranks.items() for label in labels}
 
     @cached_property
     def marks(self) -> regex.Pattern[str]:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
@@ -28,6 +29,7 @@ from parsers.years import latest_days
 
 __all__ = ["Reader", "ReaderState", "Reading", "Unread", "opened"]
 
+GUESSED_FROM = 16 * 1024  # bytes. The game of a shorter log is a guess, until one of its rolls has been read.
 TIME_WITHIN = 1000  # lines from the end of a log, in which its latest time is sought
 
 
@@ -49,6 +51,7 @@ class ReaderState(Struct):
     checksums: Checksums
     first_time: str | None
     end: Event
+    is_a_guess: bool = False  # The log had shown too little of its game, and is better told again.
 
 
 class Reader:
@@ -56,7 +59,6 @@ class Reader:
         """`earlier` has read the file that this one continues."""
         self.log = log
         self.line = 0  # This many lines have arrived.
-        self.profile: Profile | None = None
         self.first_time: str | None = None
         self.recent = RecentLines()
         self._reading = reading
@@ -64,6 +66,7 @@ class Reader:
         self._cutter = LineCutter()
         self._end = Event(0, None, 0.0, "")
         # Until the log shows its game, there is no recoder and no line reader, and its bytes wait in `_head`.
+        # They stay there while the game is only a guess.
         self._head = b""
         self._unrecognised = ""
         self._recoder: Recoder | None = None
@@ -77,6 +80,10 @@ class Reader:
     @property
     def parser(self) -> Parser | None:
         return self._lines.parser if self._lines else None
+
+    @property
+    def profile(self) -> Profile | None:
+        return self._lines.parser.at_table if self._lines else None
 
     @property
     def owner(self) -> str | None:
@@ -178,6 +185,7 @@ class Reader:
             checksums=self.recent.checksums(SAVED),
             first_time=self.first_time,
             end=self.end(),
+            is_a_guess=self._is_a_guess(),
         )
 
     @classmethod
@@ -211,15 +219,36 @@ class Reader:
 
     def _recoded(self, data: bytes, written: date) -> bytes:
         """Returns nothing until the log shows its game."""
+        if self._recoder and self._head:
+            self._guess_again(data)
         if not self._recoder:
             data = self._head + data
-            if not self._recognise(data[: max(map(data.rfind, (b"\n", b"\r", b"<BR>"))) + 1], data):
+            if not self._recognise(_whole(data), data):
                 self._head = data[-HEAD:]
                 self.line += data[:-HEAD].count(b"\n")
                 return b""
+            self._head = data if len(data) < GUESSED_FROM and not self.line else b""
         assert self._recoder and self._lines
         self._lines.parser.clock.written = written
         return self._recoder.recode(data)
+
+    def _is_a_guess(self) -> bool:
+        return bool(self._head and self.parser and not self.parser.has_read_a_roll)
+
+    def _guess_again(self, data: bytes) -> None:
+        """If the log now reads as another game's, it is read again from its top."""
+        assert self.parser
+        profile, head = self.parser.profile, self._head + data
+        found = None
+        if self._is_a_guess():
+            with suppress(BadInput, TimeoutError):
+                if not profile.marks.match(data.decode(errors="replace"), timeout=profile.timeout):
+                    found = self._reading.recognise(self.log, _whole(head))
+        if found and found[0].name != profile.name:
+            self._recoder = self._lines = self.first_time = None
+            self.line, self.recent, self._cutter, self._passed_over = 0, RecentLines(), LineCutter(), False
+        else:
+            self._head = head if self._is_a_guess() and len(head) < GUESSED_FROM else b""
 
     def _whole_lines(self, recoded: bytes) -> bytes:
         lines = self._cutter.cut(recoded)
@@ -285,7 +314,6 @@ class Reader:
         self._padding = Padding(profile.addon, self._recoder.encoding) if profile.addon else None
         with_bot = replace(profile, bots=[reading.bot]) if reading.bot else profile
         parser = Parser(with_bot, Clock(date.today()), self._owner_in_name(profile) or reading.owner)
-        self.profile = with_bot
         self._play = Search.for_play(with_bot, reading.prefix, self._recoder.encoding)
         self._setting = Search.for_setting(with_bot, self._recoder.encoding)
         self._lines = LineReader(self.log, parser, self.recent, run, full=bool(reading.prefix))
@@ -294,6 +322,11 @@ class Reader:
     def _owner_in_name(self, profile: Profile) -> str | None:
         named = profile.owner.file and regex.fullmatch(profile.owner.file, self.log.name, timeout=profile.timeout)
         return named["who"] if named else None
+
+
+def _whole(data: bytes) -> bytes:
+    """Leaves out a last line that has not ended."""
+    return data[: max(map(data.rfind, (b"\n", b"\r", b"<BR>"))) + 1]
 
 
 def opened(items: Iterable[Event | Unread]) -> Iterator[Event]:

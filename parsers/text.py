@@ -3,6 +3,11 @@
 import codecs
 from contextlib import suppress
 
+# These are the colour codes of terminals, IRC, Minecraft and World of Warcraft.
+COLOUR_CODES = (
+    r"\x1b\[[0-9;]*[A-Za-z]|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x16\x1d\x1f]|§[0-9a-fk-or]|\|c[0-9A-Fa-f]{8}|\|r"
+)
+
 _SAVED_AS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
 
 # A log's encoding is told from its first lines, which may be plain ASCII. With this as `errors` in `bytes.decode`,

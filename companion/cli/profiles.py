@@ -21,15 +21,19 @@ def list_(markdown: bool) -> None:
         return
     for game in games:
         print(f"{game.name}: {game.title} ({game.file})" if game.file else f"{game.name}: {game.title}")
-        facts = {"Evidence:": game.evidence, "Logging:": game.turn_on, "Can a typed roll pass?": game.typed_rolls}
+        facts = {
+            "Evidence:": game.evidence,
+            "Logging:": game.turn_on,
+            "Who sees a roll?": game.seen_by,
+            "Can a typed roll pass?": game.typed_rolls,
+        }
         print(*(f"    {label} {fact}" for label, fact in facts.items() if fact), sep="\n")
 
 
 def table_of(games: list[Profile]) -> str:
-    rows = ["| profile | game | turning the log on | can a typed roll pass? | evidence |", "|---|---|---|---|---|"]
-    return "\n".join(
-        rows + [f"| `{g.name}` | {g.title} | {g.turn_on} | {g.typed_rolls} | {g.evidence} |" for g in games]
-    )
+    heads = ["profile", "game", "turning the log on", "who sees a roll?", "can a typed roll pass?", "evidence"]
+    rows = [[f"`{g.name}`", g.title, g.turn_on, g.seen_by, g.typed_rolls, g.evidence] for g in games]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heads, ["---"] * len(heads), *rows])
 
 
 def check(which: Sequence[str]) -> None:

@@ -77,7 +77,7 @@ def _logs(profile: Profile, root: Path, pattern: PurePath) -> Iterator[Found]:
         if not logs:
             if not pattern.name.startswith(("*", "#")):
                 yield Found(profile, target=folder / pattern.name, newest=None, written=0)
-        elif profile.one_story:
+        elif profile.one_story and "#" not in pattern.name:
             written, file = logs[-1]
             yield Found(profile, target=folder / pattern.name, newest=file, written=written)
         else:

@@ -104,6 +104,8 @@ class FollowedLog:
         """Gives all that is new. Raises `OSError` while there is no log to read."""
         yield from self._give_the_rest()
         self._use_new_reading()
+        if not self._tail.positions and self.folder != self.target and self.target.is_dir():
+            self._follow_the_new_folder()
         caught_up, self._caught_up = self._caught_up, True
         for piece in self._tail.read(look_round):
             self._rest = self._repeats.without(self._items(piece))
@@ -140,6 +142,12 @@ class FollowedLog:
             yield item
         self._rest = None
 
+    def _follow_the_new_folder(self) -> None:
+        """What was waited for has turned out to be a folder, so all that is in it is new."""
+        self.folder, self.many = self.target, True
+        self._tail = Tail(Target(self.target), self._is_ready, None, from_start=True)
+        self._repeats = Repeats(many_logs=True)
+
     def _use_new_reading(self) -> None:
         if self._new_reading is None:
             return
@@ -152,7 +160,8 @@ class FollowedLog:
     def _restore(self, position: Position, state: ReaderState | None, before: Reader | None = None) -> None:
         reader = None
         with suppress(BadInput):  # The profile may have been spoilt meanwhile.
-            reader = state and Reader.restored(state, self._reading, before.recent if before else None)
+            if state and not state.is_a_guess:
+                reader = Reader.restored(state, self._reading, before.recent if before else None)
         if reader:
             self._reader = self._readers[position] = reader
         else:
