@@ -18,15 +18,18 @@ from companion.engine.news import News, Snapshot
 from companion.engine.session import Session
 from companion.engine.terms import rulesets_of
 from companion.referee.output import views
+from companion.referee.output.chat_lines import squeezed
 from companion.referee.output.notices import Found, Paste, Posted
 from companion.referee.state.actions import Action, DuelWith
 from companion.store import catalogue, faults
 from parsers.errors import BadInput
+from parsers.events import MARK
 
 if TYPE_CHECKING:
     from companion.desktop.console.window import Console
 
 NOTE_SHOWS = 12  # seconds
+NARRATION_EVERY = 250  # ms between looks for the line of narration that is on the clipboard
 LATENESS_EVERY = 20  # The age of a late log is worked out again after this many seconds.
 INVITATION_COPIED = "The invitation is on your clipboard, ready to paste."
 MOST_LOGS = 12  # The menu lists this many.
@@ -264,6 +267,12 @@ class Daemon(QObject):
             if not self._pastes.held_for:
                 self._draw()
 
+    def _check_narration(self, chat: list[str]) -> None:
+        for line in self._pastes.to_paste[:1]:
+            if squeezed(line) in map(squeezed, chat):
+                self._pastes.posted(line)
+                self._draw()
+
     def _keep_place(self, screen: str, place: tuple[int, int, int]) -> None:
         self.link.change(screen=screen, places=self.link.snapshot.settings.places | {screen: place})
 
@@ -277,6 +286,9 @@ class Daemon(QObject):
             self.link.ask(Session.latest_chat, self._check_draft)
             self._redraw_timer.start(math.ceil(min(held_for, 1) * 1000))
             notes.append(f"You copied something, so the ruling waits {math.ceil(held_for)} s for the clipboard.")
+        elif pastes.to_paste and MARK not in pastes.to_paste[0]:  # Narration is no referee's line, so no notice comes.
+            self.link.ask(Session.latest_chat, self._check_narration)
+            self._redraw_timer.start(NARRATION_EVERY)
         elif late or pastes.waiting_fights:
             self._redraw_timer.start(LATENESS_EVERY * 1000)
         hints = [self._clipboard_hint(), self._duel_hint(duel), late]

@@ -10,7 +10,7 @@ from companion.desktop.console.fight.page import FightPage
 from companion.desktop.console.window import Console
 from companion.desktop.link import Link
 from companion.referee.state import actions
-from companion.store.encounters import Encounter, Foes
+from companion.store.encounters import Foes, Scene
 from companion.store.settings import Settings
 
 ROSTER = """
@@ -60,8 +60,8 @@ def take(pictures: Path) -> None:
     pause(1)
     prepared.mark(FIRST_PARTY, dict.fromkeys(PARTY, True))
     for name, foes in reversed(ENCOUNTERS.items()):
-        prepared.save(Encounter(id=name, name=name, rules="host-d20", foes=foes))
-    prepared.start(console, prepared.encounters["The crypt"], print)
+        prepared.save(Scene(id=name, name=name, rules="host-d20", foes=foes))
+    prepared.start(console, prepared.scenes["The crypt"], print)
     pause(0.5)
     play("Maera says: Roll to defend! DC 12, damage 4", *(f"{name} rolls {n} (1-20)" for name, n in PARTY.items()))
     fight = link.snapshot.table.fights[-1].id
@@ -70,7 +70,7 @@ def take(pictures: Path) -> None:
     play(*ATTACKS.splitlines())
     photograph("Fight", "console")
     console.resize(960, 460)
-    photograph("Encounters", "encounters")
+    photograph("Scenes", "encounters")
     link.do(actions.End(fight=fight))
     play("Maera says: !fight d20grid Eve vs Zed map=canyon", "Eve rolls 17 (1-20)", "Zed rolls 6 (1-20)")
     console.resize(960, 480)

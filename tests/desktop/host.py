@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QMenu, QSpinBox
 
-from companion.desktop.console.encounters.page import EncountersPage
+from companion.desktop.console.encounters.page import ScenesPage
 from companion.desktop.console.fight.page import FightPage
 from companion.referee.output.notices import Paste
 from tests.chat import Script
@@ -142,14 +142,14 @@ class Host:
 
     def prepare(self, name, rules, *foes):
         """Prepares an encounter. Each kind of foe is a count, a name and their HP."""
-        page = self.turn_to("Encounters")
+        page = self.turn_to("Scenes")
         self.click("New")
         self.type(page.editor.name, name)
         self.pick(page.editor.rules, rules)
         for place, stated in enumerate(foes):
             if place:
                 self.click("Add foes")
-            line = page.editor.foes[place]
+            line = page.editor.foes.rows[place]
             self.settle()
             for field, text in zip((line.count, line.name, line.hp), stated, strict=False):
                 self.type(field, text)
@@ -163,7 +163,7 @@ class Host:
 
     @property
     def encounters(self):
-        return self.console.page(EncountersPage)
+        return self.console.page(ScenesPage)
 
     @property
     def fight(self):

@@ -32,7 +32,7 @@ def test_a_mistake_is_named_as_it_is_typed(host, rules, foe, figures, said):
     host = host()
     page = host.prepare("The pass", rules, (1, foe, 2))
     host.click("Tick everyone about")
-    host.type(page.editor.foes[0].figures, figures)
+    host.type(page.editor.foes.rows[0].figures, figures)
     assert page.verdict.text().startswith("✗") and said in page.verdict.text()
     host.turn_to("Fight")
     host.click("Start", "The pass")
@@ -69,7 +69,7 @@ def test_every_change_is_saved_and_a_deleted_encounter_is_gone(host):
     journal.close()
     host.click("Delete")
     host.click("Yes")
-    saved, _ = encounters.load(journal := Journal.to_read())
+    saved = encounters.load(journal := Journal.to_read()).scenes
     journal.close()
     assert [(each.name, each.rules, each.foes[0].count) for each in saved.values()] == [
         ("The crypt", "check", 4),

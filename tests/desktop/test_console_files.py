@@ -53,7 +53,7 @@ def test_a_sheet_that_is_opened_and_saved_stays_the_same(host, rules):
 
 def test_every_ruleset_has_a_form_for_its_sheet_and_its_options(host):
     host = host()
-    for title in ("Sheets", "Encounters"):
+    for title in ("Sheets", "Scenes"):
         page = host.turn_to(title)
         for name, ruleset in host.link.snapshot.terms.rulesets.items():
             if title == "Sheets":

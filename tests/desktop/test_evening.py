@@ -139,7 +139,7 @@ def test_an_evening_and_the_next_week(host, start, log, until):
     log.touch()
     host = Host(start(), log, until, Script(START + timedelta(days=7)))
     host.chat("Max: Welcome back. | Jon: Sorry about last week!")
-    people = host.turn_to("Encounters").party.people
+    people = host.turn_to("Scenes").party.people
     rows = {item.text(0): item for item in map(people.topLevelItem, range(people.topLevelItemCount()))}
     assert (rows["Ann"].text(1), rows["Cid"].text(1)) == ("2/3 HP", "3/3 HP, Blessed")
     host.tick(people, rows["Jon"])

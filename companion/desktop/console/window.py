@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QTabWidget, QW
 
 from companion.desktop.console.bracket import BracketPage
 from companion.desktop.console.campaign.page import CampaignPage
-from companion.desktop.console.encounters.page import EncountersPage
+from companion.desktop.console.encounters.bar import SceneBar
+from companion.desktop.console.encounters.page import ScenesPage
 from companion.desktop.console.fight.page import FightPage
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules.page import RulesPage
@@ -27,7 +28,7 @@ USUAL_SIZE = QSize(1240, 800)
 
 PAGES: dict[str, Callable[[Link], QWidget]] = {
     "Fight": FightPage,
-    "Encounters": EncountersPage,
+    "Scenes": ScenesPage,
     "Sheets": SheetsPage,
     "Bracket": BracketPage,
     "Campaign": CampaignPage,
@@ -63,7 +64,8 @@ class Console(QWidget):
         self._foot = having(QStackedWidget(), sizePolicy=self.message.sizePolicy())
         self._foot.addWidget(self.clipboard)
         self._foot.addWidget(self.message)
-        layout = having(column(self.pages, self._foot), spacing=0)
+        self.scene = SceneBar(link, self._step_taken)
+        layout = having(column(self.pages, self.scene, self._foot), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.resize((self.screen().availableSize() * 0.92).boundedTo(USUAL_SIZE))
@@ -81,6 +83,11 @@ class Console(QWidget):
             self.clipboard.setText(f"Ready to paste{more}: {lines[0]}")
         else:
             self.clipboard.setText(f"You copied something, so the ruling waits {waits} s." if waits else "")
+
+    def _step_taken(self, refusal: str) -> None:
+        if not refusal:
+            self.show_page("Fight")
+        self._tell(refusal, "bad")
 
     def _tell(self, text: str, tone: Tone = "wait") -> None:
         self.message.tell(text, tone)

@@ -1,1 +1,1 @@
-"""This is the page on which a host prepares encounters and keeps a party."""
+"""The Scenes page prepares an evening and keeps the party, and the scene bar plays it step by step."""

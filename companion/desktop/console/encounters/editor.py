@@ -1,56 +1,53 @@
-"""This is the form for one encounter."""
-
-from itertools import pairwise
+"""This is the form for one scene."""
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QPlainTextEdit, QWidget
 
 from companion.desktop.console.asking import number_box
+from companion.desktop.console.encounters.foes import FoesRows
 from companion.desktop.console.form import OptionsForm
-from companion.desktop.console.markers import MARKERS, marker_label
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.link import Link
-from companion.desktop.widgets import Line, Text, button, choice, column, having, row
-from companion.store.encounters import Encounter, Foes
+from companion.desktop.widgets import Line, Text, button, column, having, holding, row
+from companion.store.encounters import MOST_ROWS, Check, Scene, Twist
+from companion.store.evening_file import LONGEST_NAME
 
-MOST_OF_A_KIND = 50
+
+def _text_box(hint: str, lines: int) -> QPlainTextEdit:
+    box = having(QPlainTextEdit(), placeholderText=hint, accessibleName=hint, tabChangesFocus=True)
+    return having(box, fixedHeight=box.fontMetrics().lineSpacing() * lines + 18)
 
 
-class FoesRow(QWidget):
-    def __init__(self, editor: "Editor", foes: Foes) -> None:
+class TwistCard(QFrame):
+    def __init__(self, editor: "Editor", twist: Twist, is_boss: bool) -> None:
         super().__init__()
-        self.count = having(
-            number_box(1, foes.count, highest=MOST_OF_A_KIND),
-            suffix=" \N{MULTIPLICATION SIGN}",
-            accessibleName="How many",
-        )
-        self.name = having(QLineEdit(foes.name), placeholderText="Their name", maxLength=50, minimumWidth=90)
-        self.hp = having(number_box(0, foes.hp, "usual HP"), suffix=" HP", accessibleName="HP")
-        self.marker = having(choice([]), accessibleName="Raid marker")
-        for marker in ("", *MARKERS):
-            self.marker.addItem(marker_label(marker), marker)
-        self.marker.setCurrentIndex(max(0, self.marker.findData(foes.marker)))
-        self.figures = having(QLineEdit(foes.figures), placeholderText="figures")
-        self.figures.setToolTip("Any other figures of their sheet, as in bonus=2")
-        remove = having(button("✕", lambda: editor.remove_foes(self), "Remove them", "quiet"), fixedWidth=32)
-        self.fields: list[QWidget] = [self.count, self.name, self.hp, self.marker, self.figures, remove]
-        self.setLayout(layout := row(*self.fields))
-        having(layout, spacing=4).setContentsMargins(0, 0, 0, 0)
-        layout.setStretch(1, 3)
-        layout.setStretch(4, 2)
-        for signal in (self.count.valueChanged, self.hp.valueChanged, self.marker.currentIndexChanged):
-            signal.connect(editor.note_change)
-        for line in (self.name, self.figures):
-            line.textChanged.connect(editor.note_change)
+        self.setProperty("look", "card")
+        self.boss = having(QLineEdit(twist.boss), placeholderText="The boss's name", maxLength=50)
+        self.at_hp = having(number_box(0, twist.at_hp), suffix=" HP", accessibleName="The boss's HP")
+        self.figures = having(QLineEdit(twist.figures), placeholderText="new figures")
+        self.figures.setToolTip("What changes, as in hp=12 defence=2")
+        self.narration = having(_text_box("What you tell the players", 2), plainText=twist.narration)
+        self.foes = FoesRows()
+        self.foes.display(twist.foes)
+        remove = having(button("✕", lambda: editor.remove_twist(self), "Remove this twist", "quiet"), fixedWidth=32)
+        add = button("More foes", self.foes.add_empty, look="quiet")
+        when: list[QWidget] = [Line("The next wave", bold=True)]
+        if is_boss:
+            when = [Text("When", bold=True), self.boss, Text("is down to", wrap=False), self.at_hp, self.figures]
+        self.setLayout(layout := having(column(row(*when, add, remove), self.narration, self.foes), spacing=4))
+        layout.setContentsMargins(6, 6, 6, 6)
+        changes = (self.boss.textChanged, self.at_hp.valueChanged, self.figures.textChanged)
+        for signal in (*changes, self.narration.textChanged, self.foes.changed):
+            signal.connect(editor.edited)
 
-    def stated(self) -> Foes:
-        return Foes(
-            name=self.name.text().strip(),
-            count=self.count.value(),
-            hp=self.hp.value(),
-            marker=self.marker.currentData(),
+    def stated(self) -> Twist:
+        return Twist(
+            boss=self.boss.text().strip(),
+            at_hp=self.at_hp.value(),
+            narration=self.narration.toPlainText().strip(),
             figures=self.figures.text().strip(),
+            foes=self.foes.stated(),
         )
 
 
@@ -59,77 +56,117 @@ class Editor(QWidget):
 
     def __init__(self, link: Link) -> None:
         super().__init__()
-        self._link = link
-        self.foes: list[FoesRow] = []
-        self.name = having(QLineEdit(), maxLength=60, accessibleName="The encounter's name")
-        self.rules, self.about, self.options = RulesChoice(link), Line(muted=True), OptionsForm()
-        self.roller = having(QLineEdit(), placeholderText="You")
-        self.carries_over = QCheckBox("Wounds, uses and statuses carry over until a rest")
-        self._rows = having(column(), spacing=4)
-        others = QFormLayout()
-        others.addRow("NPCs are rolled by", self.roller)
-        add = button("Add &foes", self._add_empty_row)
-        top = row(self.name, self.rules)
-        foes = column(Text("Foes", bold=True), self._rows, row(add, None))
-        self.setLayout(layout := column(top, self.about, foes, others, self.carries_over, self.options, None))
+        self._link, self._rules = link, ""  # The scene keeps its rules while their file is missing.
+        self.name = having(QLineEdit(), maxLength=LONGEST_NAME, accessibleName="The scene's name")
+        self.rules, self.options = RulesChoice(link), OptionsForm()
+        self.narration = _text_box("Narration. It is split into lines for you to paste.", 4)
+        self.notes = _text_box("Notes that only you see", 2)
+        self.has_check = QCheckBox("A check")
+        self.skill = having(QLineEdit(), placeholderText="Its skill, such as perception", maxLength=30)
+        self.dc = having(number_box(0, 0, "usual DC"), prefix="DC ", accessibleName="The check's DC")
+        self.foes = FoesRows()
+        self.twists: list[TwistCard] = []
+        self.roller = having(QLineEdit(), placeholderText="You", accessibleName="Who rolls for the NPCs")
+        self.carries_over = QCheckBox("Wounds carry over")
+        self.carries_over.setToolTip("Wounds, uses and statuses last until a rest.")
+        self._cards = having(column(), spacing=4)
+        adding = row(
+            button("Add &foes", self.foes.add_empty),
+            button("Add a &wave", self._add_wave, "More foes, for when these have fallen"),
+            button("Add a &boss phase", self._add_phase, "Something that happens when a foe is down to some HP"),
+            None,
+        )
+        layout = column(
+            row(self.name, self.rules),
+            self.narration,
+            self.notes,
+            row(self.has_check, self.skill, self.dc),
+            Text("Foes", bold=True),
+            self.foes,
+            holding(self._cards),
+            adding,
+            row(self.carries_over, None, Text("NPCs are rolled by", wrap=False), self.roller),
+            self.options,
+            None,
+        )
+        self.setLayout(layout)
         layout.setContentsMargins(0, 0, 4, 0)
         self.rules.textActivated.connect(self._take_other_rules)
-        for signal in (self.name.textChanged, self.roller.textChanged, self.carries_over.toggled, self.options.changed):
-            signal.connect(self.note_change)
+        for signal in (self.skill.textEdited, self.dc.valueChanged):
+            signal.connect(lambda value: self.has_check.setChecked(bool(value) or self.has_check.isChecked()))
+        for field in (self.name, self.narration, self.notes, self.skill, self.roller):
+            field.textChanged.connect(self.edited)
+        for signal in (self.has_check.toggled, self.dc.valueChanged, self.carries_over.toggled):
+            signal.connect(self.edited)
+        for part in (self.foes, self.options):
+            part.changed.connect(self.edited)
 
-    def display(self, encounter: Encounter) -> None:
-        blocked = self.blockSignals(True)
-        self.name.setText(encounter.name)
-        self.rules.choose(encounter.rules)
-        self.roller.setText(encounter.roller)
-        self.carries_over.setChecked(encounter.carries_over)
-        while self.foes:
-            self.remove_foes(self.foes[-1])
-        for foes in encounter.foes:
-            self._add_row(foes)
-        self._show_rules()
-        self.options.display(encounter.options)
+    def display(self, scene: Scene) -> None:
+        blocked, check = self.blockSignals(True), scene.check or Check()
+        self._rules = scene.rules
+        self.name.setText(scene.name)
+        self.rules.choose(scene.rules)
+        self.narration.setPlainText(scene.narration)
+        self.notes.setPlainText(scene.notes)
+        self.skill.setText(check.skill)
+        self.dc.setValue(check.dc)
+        self.has_check.setChecked(scene.check is not None)
+        self.roller.setText(scene.roller)
+        self.carries_over.setChecked(scene.carries_over)
+        self.foes.display(scene.foes)
+        while self.twists:
+            self.remove_twist(self.twists[-1])
+        for twist in scene.twists:
+            self._add_twist(twist, is_boss=bool(twist.boss or twist.at_hp or twist.figures))
+        self._show_options()
+        self.options.display(scene.options)
         self.blockSignals(blocked)
 
-    def applied_to(self, encounter: Encounter) -> Encounter:
+    def applied_to(self, scene: Scene) -> Scene:
         return replace(
-            encounter,
-            name=self.name.text().strip() or "Encounter",
-            rules=self.rules.currentText(),
-            foes=tuple(each.stated() for each in self.foes),
-            options=self.options.stated(),
+            scene,
+            name=self.name.text().strip() or "Scene",
+            rules=self._rules,
+            narration=self.narration.toPlainText().strip(),
+            notes=self.notes.toPlainText().strip(),
+            check=Check(skill=self.skill.text().strip(), dc=self.dc.value()) if self.has_check.isChecked() else None,
+            foes=self.foes.stated(),
+            twists=tuple(each.stated() for each in self.twists),
+            options=self.options.stated() if self._rules == self.rules.currentText() else scene.options,
             roller=self.roller.text().strip(),
             carries_over=self.carries_over.isChecked(),
         )
 
-    def note_change(self) -> None:
-        self.edited.emit()
-
-    def remove_foes(self, removed: FoesRow) -> None:
-        self.foes.remove(removed)
+    def remove_twist(self, removed: TwistCard) -> None:
+        self.twists.remove(removed)
         removed.hide()
         removed.deleteLater()
-        self.note_change()
+        self.edited.emit()
 
-    def _add_empty_row(self) -> None:
-        taken = sum(each.count.value() for each in self.foes if each.marker.currentData())
-        self._add_row(Foes(marker=next(iter(list(MARKERS)[taken:]), "")))
-        self.foes[-1].name.setFocus()
+    def _add_wave(self) -> None:
+        if len(self.twists) < MOST_ROWS:
+            self._add_twist(Twist(), is_boss=False).foes.add_empty()
 
-    def _add_row(self, foes: Foes) -> None:
-        self.foes.append(added := FoesRow(self, foes))
-        self._rows.addWidget(added)
-        fields = [self.rules, *(field for each in self.foes for field in each.fields)]
-        for one, following in pairwise(fields):
-            QWidget.setTabOrder(one, following)
+    def _add_phase(self) -> None:
+        """The strongest foe is taken for the boss, who changes at half their HP."""
+        if len(self.twists) < MOST_ROWS:
+            listed = [*self.foes.stated(), *(kind for each in self.twists for kind in each.foes.stated())]
+            boss = max(listed, key=lambda kind: kind.hp, default=None)
+            twist = Twist(boss=boss.name, at_hp=boss.hp // 2) if boss else Twist()
+            self._add_twist(twist, is_boss=True).narration.setFocus()
 
-    def _take_other_rules(self) -> None:
-        self._show_rules()
-        self.note_change()
+    def _add_twist(self, twist: Twist, is_boss: bool) -> TwistCard:
+        self.twists.append(added := TwistCard(self, twist, is_boss))
+        self._cards.addWidget(added)
+        self.edited.emit()
+        return added
 
-    def _show_rules(self) -> None:
-        ruleset = self.rules.ruleset
-        self.about.setText(ruleset.words.sentences.get("about", ""))
-        self.options.build_for(ruleset.rules, self._link.snapshot.terms.roster)
+    def _take_other_rules(self, name: str) -> None:
+        self._rules = name
+        self._show_options()
+        self.edited.emit()
+
+    def _show_options(self) -> None:
+        self.options.build_for(self.rules.ruleset.rules, self._link.snapshot.terms.roster)
         if form := self.options.widget():
             self.options.setFixedHeight(form.sizeHint().height() + 4)

@@ -1,60 +1,75 @@
-"""This turns a prepared encounter into the action that starts it."""
+"""This turns a scene's rows of foes into the NPCs who come into its fight."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from companion.desktop.console.asking import typed_figures
 from companion.desktop.console.markers import MARKERS
 from companion.referee import figures, names
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.state.actions import Newcomer, StartFight
+from companion.referee.state.actions import Newcomer
 from companion.referee.state.terms import Ruleset, Terms
-from companion.store.encounters import Encounter, Foes, Party
+from companion.store.encounters import MOST_OF_A_KIND, Foes, Scene
 from parsers.errors import BadInput
 
-
-def start_of(encounter: Encounter, party: Party, terms: Terms) -> StartFight:
-    """Raises `BadInput` if the encounter is not ready."""
-    ruleset = terms.rulesets.get(encounter.rules)
-    if ruleset is None:
-        raise BadInput(f"The rules {encounter.rules} are gone, or their file has a mistake. Choose others.")
-    if not (foes := tuple(foes_of(encounter, ruleset, terms))):
-        raise BadInput(f"{encounter.name} has no foes yet. Name one on the Encounters page.")
-    if not party.members:
-        raise BadInput(f"Nobody is ticked in {party.name}. Tick the players on the Encounters page.")
-    return StartFight(
-        rules=encounter.rules,
-        sides=(tuple(map(Newcomer, party.members)), foes),
-        options=encounter.options,
-        roller=encounter.roller,
-        title=encounter.name,
-        carries_over=encounter.carries_over,
-    )
+_COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,3}) ?(?:[xX] |[×*] ?)(?P<name>.+)")
+_COUNT_LAST = re.compile(r"(?P<name>.+?)(?: [xX]| ?[×*]) ?(?P<count>[0-9]{1,3})")
 
 
-def foes_of(encounter: Encounter, ruleset: Ruleset, terms: Terms) -> Iterator[Newcomer]:
-    """Numbers the NPCs who share a name, and gives each a raid marker of its own while they last."""
-    kinds = [kind for kind in encounter.foes if kind.name.strip()]
-    listed = [names.key(kind.name) for kind in kinds for _ in range(kind.count)]
-    free, place = list(MARKERS), 0
+def counted(kind: Foes) -> Foes:
+    """Reads a count that was typed with the name, as in "2 x Skeleton" or "Skeleton x2"."""
+    name = " ".join(kind.name.split())
+    found = _COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name)
+    return replace(kind, name=found["name"], count=int(found["count"])) if found else replace(kind, name=name)
+
+
+def names_of(typed: str) -> list[str]:
+    """Turns "2 x Skeleton" into Skeleton 1 and Skeleton 2."""
+    kind = counted(Foes(name=typed))
+    numbered = [f"{kind.name} {number}" for number in range(1, kind.count + 1)]
+    return numbered if kind.count > 1 else [kind.name] if kind.name else []
+
+
+def ruleset_of(scene: Scene, terms: Terms) -> Ruleset:
+    if scene.rules not in terms.rulesets:
+        raise BadInput(f"The rules {scene.rules} are missing, or their file has a mistake. Choose others.")
+    return terms.rulesets[scene.rules]
+
+
+def line_ups(scene: Scene, terms: Terms) -> list[list[Newcomer]]:
+    """Lists the foes who begin the fight, and then those of each twist. Raises `BadInput`.
+
+    NPCs who share a name are numbered through the whole scene. Each has a raid marker of its own while they last.
+    """
+    ruleset = ruleset_of(scene, terms)
+    rows = [scene.foes, *(twist.foes for twist in scene.twists)]
+    waves = [[counted(kind) for kind in each if kind.name.strip()] for each in rows]
+    kinds = [kind for wave in waves for kind in wave]
+    totals, numbers, free = Counter[str](), Counter[str](), list(MARKERS)
     for kind in kinds:
-        try:
-            name, stated = names.checked(kind.name), _figures_of(kind, ruleset, terms)
-        except Misworded:
-            raise BadInput(f"{kind.name}: write its figures as in bonus=2 armour=1.") from None
-        except Refusal as refusal:
-            raise BadInput(f"{kind.name}: {ruleset.words.text(refusal.reason)}") from None
-        for _ in range(kind.count):
-            place += 1
-            number = listed[:place].count(names.key(name))
-            marker = _take_marker(kind.marker, free, reserved={other.marker for other in kinds if other is not kind})
-            yield Newcomer(
-                f"{name} {number}" if listed.count(names.key(name)) > 1 else name,
-                npc=True,
-                figures=(stated | {"marker": marker}) if marker else stated,
-            )
+        if not 1 <= kind.count <= MOST_OF_A_KIND:
+            raise BadInput(f"{kind.name}: there can be 1 to {MOST_OF_A_KIND} of a kind.")
+        totals[names.key(kind.name)] += kind.count
+    listed: list[list[Newcomer]] = [[] for _ in waves]
+    for wave, newcomers in zip(waves, listed, strict=True):
+        for kind in wave:
+            known, reserved = names.key(kind.name), {other.marker for other in kinds if other is not kind}
+            try:
+                name, stated = names.checked(kind.name), _figures_of(kind, totals[known], ruleset, terms)
+            except Misworded:
+                raise BadInput(f"{kind.name}: write its figures as in bonus=2 armour=1.") from None
+            except Refusal as refusal:
+                raise BadInput(f"{kind.name}: {ruleset.words.text(refusal.reason)}") from None
+            for _ in range(kind.count):
+                numbers[known] += 1
+                marker = _take_marker(kind.marker, free, reserved)
+                numbered = f"{name} {numbers[known]}" if totals[known] > 1 else name
+                newcomers.append(Newcomer(numbered, npc=True, figures=stated | ({"marker": marker} if marker else {})))
+    return listed
 
 
 def _take_marker(wanted: str, free: list[str], reserved: set[str]) -> str:
@@ -66,11 +81,11 @@ def _take_marker(wanted: str, free: list[str], reserved: set[str]) -> str:
     return marker
 
 
-def _figures_of(kind: Foes, ruleset: Ruleset, terms: Terms) -> dict[str, Any]:
+def _figures_of(kind: Foes, total: int, ruleset: Ruleset, terms: Terms) -> dict[str, Any]:
     """Each of several ghouls starts from the roster's sheet for Ghoul."""
     stated: dict[str, Any] = {}
     for name, character in terms.roster.characters.items():
-        if names.key(name) == names.key(kind.name) and kind.count > 1:
+        if names.key(name) == names.key(kind.name) and total > 1:
             stated = msgspec.to_builtins(character.sheets.get(ruleset.rules.NAME, {}))
     keys = ruleset.rules.SHEET.__struct_encode_fields__
     hp_key = "hits" if "hits" in keys and "hp" not in keys else "hp"

@@ -95,8 +95,7 @@ class PartyPanel(QWidget):
             self.swapped.emit(party)
 
     def _ask_name(self, name: str) -> str:
-        typed, accepted = QInputDialog.getText(self, "rollref", "The party's name", text=name)
-        return typed.strip() if accepted else ""
+        return ask_name(self, "The party's name", name)
 
     def _rests(self) -> Iterator[Offer]:
         yield from menus.rests(self._page, self._rules)
@@ -113,6 +112,11 @@ class PartyPanel(QWidget):
             {"Figures": typed},
             lambda: actions.SetBetweenFights(name=name, figures=typed_figures(typed.text(), "hp")),
         )
+
+
+def ask_name(parent: QWidget, question: str, name: str) -> str:
+    typed, accepted = QInputDialog.getText(parent, "rollref", question, text=name)
+    return typed.strip() if accepted else ""
 
 
 def _burden(carried: Carried | None) -> str:

@@ -1,6 +1,7 @@
-"""This holds the host's encounters and parties for the pages that show them, and saves each change at once."""
+"""This holds the host's scenes and parties for the pages that show them, and saves each change at once."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from uuid import uuid4
 
 from msgspec.structs import replace
@@ -8,16 +9,19 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.asking import if_sure
-from companion.desktop.console.encounters.line_up import start_of
+from companion.desktop.console.encounters import steps
+from companion.desktop.console.encounters.steps import Step
 from companion.desktop.console.fight.fights import title_of
 from companion.desktop.link import Link
 from companion.referee.names import key
-from companion.referee.state.actions import End
+from companion.referee.output.views import FightView
+from companion.referee.state.actions import Action, End, InFight
 from companion.store import encounters
-from companion.store.encounters import Encounter, Party
+from companion.store.encounters import Document, Party, Progress, Scene, Stored
 from parsers.errors import BadInput
 
 FIRST_PARTY = Party(id="first", name="The party")
+Answer = Callable[[str], object]  # It is given "", or the reason why a step could not be taken.
 
 
 class Prepared(QObject):
@@ -26,8 +30,11 @@ class Prepared(QObject):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self._link = link
-        self.encounters: dict[str, Encounter] = {}
+        self.scenes: dict[str, Scene] = {}
         self.parties = {FIRST_PARTY.id: FIRST_PARTY}
+        self.progress = Progress()
+        self.narrated: tuple[str, ...] = ()  # These are the lines of the latest narration.
+        self._is_busy = False  # A step is on its way, so a second click must not take it again.
         self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each running fight, when last seen.
         link.ask(lambda session: encounters.load(session.journal), self._take)
         link.changed.connect(self._follow_the_fights)
@@ -37,22 +44,37 @@ class Prepared(QObject):
         found = link.findChild(cls)
         return found if isinstance(found, cls) else cls(link)
 
-    def party_of(self, encounter: Encounter | None) -> Party:
-        return self.parties.get(encounter.party if encounter else "") or next(iter(self.parties.values()))
+    # These keep what is prepared.
 
-    def save(self, prepared: Encounter | Party) -> None:
-        if isinstance(prepared, Party):
-            self.parties[prepared.id] = prepared
-        else:
-            self.encounters[prepared.id] = prepared
-        self._link.ask(lambda session: encounters.save(session.journal, prepared), lambda _: None)
+    def evenings(self) -> list[str]:
+        return list(dict.fromkeys(scene.evening for scene in self.scenes.values()))
+
+    def scenes_of(self, evening: str) -> list[Scene]:
+        return sorted((each for each in self.scenes.values() if each.evening == evening), key=lambda each: each.place)
+
+    def in_order(self) -> list[Scene]:
+        return [scene for evening in self.evenings() for scene in self.scenes_of(evening)]
+
+    def party_of(self, scene: Scene | None) -> Party:
+        return self.parties.get(scene.party if scene else "") or next(iter(self.parties.values()))
+
+    def save(self, *documents: Document) -> None:
+        for document in documents:
+            if isinstance(document, Party):
+                self.parties[document.id] = document
+            elif isinstance(document, Scene):
+                self.scenes[document.id] = document
+            else:
+                self.progress = document
+        self._link.ask(lambda session: encounters.save(session.journal, *documents), lambda _: None)
         self.changed.emit()
 
-    def remove(self, prepared: Encounter | Party) -> None:
-        self.encounters.pop(prepared.id, None)
-        self.parties.pop(prepared.id, None)
+    def remove(self, *documents: Scene | Party) -> None:
+        for document in documents:
+            self.scenes.pop(document.id, None)
+            self.parties.pop(document.id, None)
         self.parties = self.parties or {FIRST_PARTY.id: FIRST_PARTY}
-        self._link.ask(lambda session: encounters.remove(session.journal, prepared), lambda _: None)
+        self._link.ask(lambda session: encounters.remove(session.journal, *documents), lambda _: None)
         self.changed.emit()
 
     def mark(self, party: Party, present: Mapping[str, bool]) -> None:
@@ -64,44 +86,89 @@ class Prepared(QObject):
             (members if is_present else away).append(name)
         self.save(replace(party, members=tuple(sorted(members, key=key)), away=tuple(away)))
 
-    def start(self, page: QWidget, encounter: Encounter, then: Callable[[str], object]) -> None:
-        """If the party is still in a fight, the host is asked whether to close that first.
+    # These play it.
 
-        `then` is given "" or the reason why it could not start.
-        """
-        party, snapshot = self.party_of(encounter), self._link.snapshot
+    @property
+    def playing(self) -> Scene | None:
+        return self.scenes.get(self.progress.scene)
+
+    def fight_of(self, scene: Scene | None) -> FightView | None:
+        """Returns the latest fight or check of a scene."""
+        fights = reversed(self._link.snapshot.table.fights)
+        return next((fight for fight in fights if scene and fight.name == scene.name), None)
+
+    def next_step(self) -> Step | None:
+        if (scene := self.playing) is None:
+            return None
+        listed = self.scenes_of(scene.evening)
+        later = (step for each in listed[listed.index(scene) + 1 :] for step in steps.steps_of(each))
+        return next(iter(steps.steps_left(scene, self.progress.done, self.fight_of(scene))), None) or next(later, None)
+
+    def start(self, page: QWidget, scene: Scene, then: Answer) -> None:
+        """Plays a scene from its beginning."""
+        if listed := steps.steps_of(scene):
+            self.take(page, listed[0], then, afresh=True)
+        else:
+            then(f"{scene.name} has no narration, check or foes yet. Add some on the Scenes page.")
+
+    def skip(self, step: Step, afresh: bool = False) -> None:
+        done = self.progress.done if self.progress.scene == step.scene.id and not afresh else ()
+        self.save(Progress(scene=step.scene.id, done=(*done, step.key)))
+
+    def take(self, page: QWidget, step: Step, then: Answer, afresh: bool = False) -> None:
+        """If the party is still fighting, the host is asked whether to close that fight first."""
+        party, snapshot = self.party_of(step.scene), self._link.snapshot
+        if snapshot.game is None:
+            then("Say something in the game first, so that rollref knows which game it is.")
+            return
         try:
-            start = start_of(encounter, party, snapshot.terms)
+            actions = steps.actions_of(step, party, snapshot.terms, self.fight_of(step.scene))
         except BadInput as error:
             then(str(error))
             return
-        members = set(map(key, party.members))
-        running = [fight for fight in snapshot.table.fights if fight.state == "running" and not fight.unconfirmed]
-        in_the_way = [fight for fight in running if any(key(each.name) in members for each in fight.fighters)]
+        lines = steps.lines_of(step.narration, snapshot.game)
 
-        def close_and_start() -> None:
-            for fight in in_the_way:
-                self._link.do(End(fight=fight.id))
-            self._link.do(start, then)
+        def finish(refusal: str) -> None:
+            self._is_busy = False
+            if not refusal:
+                if lines:
+                    self.narrated = lines
+                    self._link.copy_wanted.emit(lines)
+                self.skip(step, afresh)
+            then(refusal)
 
-        if in_the_way:
-            titles = " and ".join(map(title_of, in_the_way))
-            question = f"Close {titles} with no winner, and start {encounter.name}?"
-            if_sure(page, question, close_and_start)
+        begins_another = any(not isinstance(action, InFight) for action in actions)
+        in_the_way = self._fights_of(party) if begins_another else []
+        go = partial(self._do, [*(End(fight=fight.id) for fight in in_the_way), *actions], finish)
+        if titles := [title_of(fight) for fight in in_the_way if any(each.side for each in fight.fighters)]:
+            if_sure(page, f"Close {' and '.join(titles)} with no winner, and start {step.scene.name}?", go)
+        elif not self._is_busy:
+            go()
+
+    def _fights_of(self, party: Party) -> list[FightView]:
+        members, fights = set(map(key, party.members)), self._link.snapshot.table.fights
+        running = [fight for fight in fights if fight.state == "running" and not fight.unconfirmed]
+        return [fight for fight in running if any(key(each.name) in members for each in fight.fighters)]
+
+    def _do(self, actions: list[Action], then: Answer, refusal: str = "") -> None:
+        """Takes actions in turn, until one is refused."""
+        self._is_busy = True
+        if refusal or not actions:
+            then(refusal)
         else:
-            close_and_start()
+            self._link.do(actions[0], partial(self._do, actions[1:], then))
 
-    def _take(self, stored: tuple[dict[str, Encounter], dict[str, Party]]) -> None:
-        saved_encounters, saved_parties = stored
-        self.encounters = saved_encounters | self.encounters
+    def _take(self, stored: Stored) -> None:
+        self.scenes = stored.scenes | self.scenes
         changed_already = {} if self.parties == {FIRST_PARTY.id: FIRST_PARTY} else self.parties
-        self.parties = (saved_parties | changed_already) or self.parties
+        self.parties = (stored.parties | changed_already) or self.parties
+        self.progress = self.progress if self.progress.scene else stored.progress
         self.changed.emit()
         self._follow_the_fights()
 
     def _follow_the_fights(self) -> None:
-        """Whoever joins an encounter is in its party for the next one, and whoever is benched is not."""
-        named, before = {encounter.name: encounter for encounter in self.encounters.values()}, self._present
+        """Whoever joins a scene is in its party for the next one, and whoever is benched is not."""
+        named, before = {scene.name: scene for scene in self.scenes.values()}, self._present
         fights = [fight for fight in self._link.snapshot.table.fights if fight.name in named and not fight.over]
         self._present = {
             fight.id: {each.name: not each.benched for each in fight.fighters if each.side == 0 and not each.npc}

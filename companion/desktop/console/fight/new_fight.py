@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit
 from shiboken6 import isValid
 
+from companion.desktop.console.encounters.line_up import names_of
 from companion.desktop.console.form import OptionsForm
 from companion.desktop.console.odds import OddsDialog
 from companion.desktop.console.page import Page
@@ -69,7 +70,7 @@ class NewFight(QDialog):
         self._list()
 
     def _add_npcs(self) -> None:
-        for typed in filter(None, map(str.strip, self.npc.text().split(","))):
+        for typed in (name for kind in self.npc.text().split(",") for name in names_of(kind)):
             name = next((known for known in self._notes if key(known) == key(typed)), typed)
             self._notes[name] = "NPC"
             self._sides.setdefault(name, 2)

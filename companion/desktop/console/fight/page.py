@@ -149,11 +149,11 @@ class FightPage(Page):
 
     def _starts(self) -> Iterator[Offer]:
         played = {fight.name for fight in self.link.snapshot.table.fights}
-        for encounter in self._prepared.encounters.values():
-            party = f"a party of {len(self._prepared.party_of(encounter).members)}"
-            label = f"{encounter.name}  ({party}{', played already' if encounter.name in played else ''})"
-            yield Offer(label, partial(self._prepared.start, self, encounter, self._started))
-        yield Offer("Prepare an encounter…", partial(self.page_wanted.emit, "Encounters"))
+        for scene in self._prepared.in_order():
+            party = f"a party of {len(self._prepared.party_of(scene).members)}"
+            label = f"{scene.name}  ({party}{', played already' if scene.name in played else ''})"
+            yield Offer(label, partial(self._prepared.start, self, scene, self._started))
+        yield Offer("Prepare a scene…", partial(self.page_wanted.emit, "Scenes"))
         yield SEPARATOR
         yield Offer("A fight between any sides…", lambda: NewFight(self).accepted.connect(partial(self._started, "")))
         terms = self.link.snapshot.terms

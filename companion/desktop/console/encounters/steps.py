@@ -1,0 +1,142 @@
+"""This says what each step of a scene does, and which step comes next."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from companion.desktop.console.asking import typed_figures
+from companion.desktop.console.encounters.line_up import line_ups, ruleset_of
+from companion.referee import names
+from companion.referee.features import HostCalled
+from companion.referee.output import chat_lines
+from companion.referee.output.views import FighterView, FightView
+from companion.referee.refusal import Misworded, Refusal
+from companion.referee.state.actions import Action, Join, MakeCall, Newcomer, Resume, SetFigures, StartFight
+from companion.referee.state.terms import Terms
+from companion.store.encounters import Party, Scene, Twist
+from parsers.errors import BadInput
+from parsers.events import MARK, Game
+
+NARRATION, CHECK, FIGHT = "narration", "check", "fight"  # A twist's key is its number.
+RULES_FOR_CHECKS = "host-d20"  # These are used where the scene's own rules have no check.
+_END_OF_SENTENCE = re.compile(r"(?<=[.!?…])\s+|(?<=[.!?…][\"”»])\s+")
+
+
+class Step(NamedTuple):
+    scene: Scene
+    key: str
+    label: str
+    narration: str = ""
+    twist: Twist | None = None
+
+
+def steps_of(scene: Scene) -> list[Step]:
+    steps = [Step(scene, NARRATION, "Copy the narration", scene.narration)] if scene.narration else []
+    if scene.check:
+        steps.append(Step(scene, CHECK, f"Call for {scene.check.skill or 'the check'}"))
+    if any(foes.name for foes in scene.foes):
+        steps.append(Step(scene, FIGHT, "Start the fight"))
+        for number, twist in enumerate(scene.twists):
+            label = f"{twist.boss} changes" if twist.boss else "Bring in the next wave"
+            steps.append(Step(scene, str(number), label, twist.narration, twist))
+    return steps
+
+
+def steps_left(scene: Scene, done: Collection[str], fight: FightView | None) -> list[Step]:
+    """Lists a scene's steps that are still to come, with a twist that is due first."""
+    left = [step for step in steps_of(scene) if step.key not in done]
+    if fight and fight.over and FIGHT in done:  # A boss who fell before their phase has no use for it.
+        has_won = any(each.name in fight.winners and not each.side for each in fight.fighters)
+        left = [step for step in left if step.twist is None or (has_won and not _is_too_late(step.twist, fight))]
+    return sorted(left, key=lambda step: not (FIGHT in done and step.twist and step.twist.boss and is_due(step, fight)))
+
+
+def is_due(step: Step, fight: FightView | None) -> bool:
+    """Says whether the time has come for a step. While a fight runs, that is so only of a twist."""
+    if fight and step.twist and step.twist.boss:
+        boss = _boss(step.twist, fight)
+        return boss is not None and boss.hp is not None and boss.hp <= step.twist.at_hp
+    if fight is None or fight.over:
+        return True
+    return not any(each.awaited or (each.side and not (each.out or each.benched)) for each in fight.fighters)
+
+
+def actions_of(step: Step, party: Party, terms: Terms, fight: FightView | None) -> list[Action]:
+    """Returns what the referee is to do for a step. `fight` is the scene's latest. Raises `BadInput`."""
+    scene = step.scene
+    if step.key == NARRATION:
+        return []
+    if step.key == CHECK:
+        assert scene.check
+        rules = ruleset_of(scene, terms).rules
+        name = scene.rules if issubclass(rules, HostCalled) and CHECK in rules.CALLS else RULES_FOR_CHECKS
+        return [MakeCall(name=CHECK, rules=name, figures={"dc": scene.check.dc} if scene.check.dc else {})]
+    if step.twist is None:
+        return [start_of(scene, party, terms)]
+    if fight is None:
+        raise BadInput(f"The fight of {scene.name} has not begun.")
+    actions: list[Action] = []
+    if stated := figures_of(step.twist):
+        if (boss := _boss(step.twist, fight)) is None:
+            raise BadInput(f"{step.twist.boss} is not in the fight.")
+        actions.append(SetFigures(fight=fight.id, seat=boss.seat, figures=stated))
+        actions += [Resume(fight=fight.id)] if fight.over else []
+    foes = line_ups(scene, terms)[int(step.key) + 1]
+    if foes and fight.over and not actions:
+        return [start_of(scene, party, terms, foes)]
+    friend = next(each.seat for each in fight.fighters if each.side)
+    return actions + [Join(fight=fight.id, newcomer=foe, friend=friend, roller=scene.roller) for foe in foes]
+
+
+def start_of(scene: Scene, party: Party, terms: Terms, foes: list[Newcomer] | None = None) -> StartFight:
+    """Raises `BadInput` if the scene's fight is not ready."""
+    first, *later = line_ups(scene, terms)
+    if not first:
+        raise BadInput(f"{scene.name} has no foes to begin with. Name one on the Scenes page.")
+    if not party.members:
+        raise BadInput(f"Nobody is ticked in {party.name}. Tick the players on the Scenes page.")
+    for twist in scene.twists:
+        figures_of(twist)
+        try:
+            if twist.boss or twist.figures or twist.at_hp:
+                names.pick(twist.boss or "?", [foe.name for wave in (first, *later) for foe in wave])
+        except Refusal as refusal:
+            raise BadInput(f"The boss of a phase: {terms.words.text(refusal.reason)}") from None
+    return StartFight(
+        rules=scene.rules,
+        sides=(tuple(map(Newcomer, party.members)), tuple(foes or first)),
+        options=scene.options,
+        roller=scene.roller,
+        title=scene.name,
+        carries_over=scene.carries_over or any(later),
+    )
+
+
+def figures_of(twist: Twist) -> dict[str, str]:
+    try:
+        return typed_figures(twist.figures, "hp")
+    except Misworded:
+        raise BadInput(f"{twist.boss}: write the new figures as in hp=12 defence=2.") from None
+
+
+def lines_of(narration: str, game: Game) -> tuple[str, ...]:
+    """Splits narration at its paragraphs and sentences, into lines that the game will take and will not obey."""
+    opening, closing = f"(({MARK} ", "))"
+    wider = replace(game, limit=game.limit + len(opening) + len(closing))
+    paragraphs = (_END_OF_SENTENCE.split(each.strip()) for each in narration.splitlines())
+    lines = (line for sentences in paragraphs for line in chat_lines.fit(sentences, wider))
+    return tuple(filter(None, (line[len(opening) : -len(closing)].lstrip("/ ") for line in lines)))
+
+
+def _boss(twist: Twist, fight: FightView) -> FighterView | None:
+    foes = {each.name: each for each in fight.fighters if each.side}
+    try:
+        return foes.get(names.match(twist.boss, foes) or "")
+    except Refusal:
+        return None
+
+
+def _is_too_late(twist: Twist, fight: FightView) -> bool:
+    return bool(twist.boss and twist.at_hp and _boss(twist, fight)) and not any(foes.name for foes in twist.foes)

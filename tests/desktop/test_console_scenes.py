@@ -1,0 +1,175 @@
+"""A host prepares an evening of scenes, plays it with one button, and passes it on."""
+
+import pytest
+from msgspec.structs import replace
+
+from companion.desktop.console.encounters.prepared import FIRST_PARTY, Prepared
+from companion.desktop.console.encounters.steps import lines_of
+from companion.store import encounters, evening_file
+from companion.store.encounters import Check, Foes, Scene, Twist
+from companion.store.journal import Journal
+from parsers.errors import BadInput
+from parsers.events import Game
+from tests.desktop.host import clipboard, plain
+
+DOOR = Scene(
+    id="door",
+    name="The door",
+    rules="host-d20",
+    narration="The crypt door looms.\nSomething scratches behind it.",
+    notes="The third step is trapped.",
+    check=Check(skill="perception", dc=15),
+)
+CRYPT = Scene(
+    id="crypt",
+    name="The crypt",
+    rules="host-d20",
+    foes=(Foes(name="2 x Ghoul", hp=2, marker="skull"),),
+    twists=(
+        Twist(narration="The tomb opens.", foes=(Foes(name="Lord Vex", hp=6, marker="star"),)),
+        Twist(boss="Vex", at_hp=3, narration="Vex sheds his skin.", figures="hp=5", foes=(Foes(name="Ghoul", hp=2),)),
+    ),
+)
+
+
+def ready(host, *scenes):
+    prepared = Prepared.of(host.link)
+    prepared.mark(FIRST_PARTY, {"Ann": True, "Bob": True})
+    prepared.save(*scenes)
+    host.turn_to("Scenes")
+    host.click("Start")
+    return host
+
+
+def next_step(host):
+    button = host.console.scene.next
+    return plain(button.text()).removeprefix("Next: ") if button.isVisible() else None, button.property("look")
+
+
+def go_on(host):
+    host.click_at(host.console.scene.next)
+
+
+def test_an_evening_is_played_with_one_button(host, until):
+    host = ready(host(), DOOR, CRYPT)
+    assert (clipboard(), host.console.scene.notes.text()) == ("The crypt door looms.", "The third step is trapped.")
+    host.chat("Max: The crypt door looms.")
+    until(lambda: clipboard() == "Something scratches behind it.")
+    assert next_step(host) == ("Call for perception", "primary")
+    go_on(host)
+    host.chat("Ann 14/20 | Bob 15/20")
+    assert "15" in host.pasted and "Success" in host.pasted and "Failure" in host.pasted
+    go_on(host)
+    assert host.hp == {"Ann": 10, "Bob": 10, "Ghoul 1": 2, "Ghoul 2": 2}
+    assert next_step(host) == ("Bring in the next wave", "")
+    host.chat("Max: Roll to defend | Ann 2/20 | Bob 15/20 | Max: Roll to attack")
+    host.chat("Ann: (Ghoul 1) | Ann 15/20 | Bob: (Ghoul 2) | Bob 15/20")
+    assert next_step(host) == ("Bring in the next wave", "primary")
+    go_on(host)
+    assert (host.hp["Ann"], host.hp["Lord Vex"], clipboard()) == (8, 6, "The tomb opens.")
+    assert next_step(host) == ("Vex changes at 3 HP", "")
+    host.chat("Max: Roll to attack | Ann 15/20 | Bob 15/20")
+    assert next_step(host) == ("Vex changes", "primary")
+    go_on(host)
+    assert (host.hp["Lord Vex"], host.hp["Ghoul 3"], clipboard()) == (5, 2, "Vex sheds his skin.")
+    assert next_step(host)[0] is None
+    assert not any("trapped" in line for lines in host.pastes for line in lines)
+
+
+@pytest.mark.parametrize(("at_hp", "offered"), [(0, "Lich changes"), (1, "The door")])
+def test_a_fallen_boss_changes_only_if_the_phase_is_for_that(host, at_hp, offered):
+    lich = replace(CRYPT, foes=(Foes(name="Lich", hp=2),), twists=(Twist(boss="Lich", at_hp=at_hp, figures="hp=2"),))
+    host = ready(host(), lich, DOOR)
+    host.chat("Max: Roll to attack | Ann 15/20 | Bob 2/20")
+    assert next_step(host) == (offered, "primary")
+    go_on(host)
+    assert (host.hp["Lich"], host.fight.over) == ((0, True) if at_hp else (2, False))
+
+
+def test_a_wave_can_come_early_and_the_place_in_the_evening_is_kept(host):
+    host = ready(host(), CRYPT)
+    go_on(host)
+    assert list(host.hp) == ["Ann", "Bob", "Ghoul 1", "Ghoul 2", "Lord Vex"]
+    journal = Journal.to_read()
+    assert encounters.load(journal).progress.done == ("fight", "0")
+    journal.close()
+
+
+def test_a_scene_is_typed_in_moved_exported_and_imported(host, until, tmp_path):
+    host = host()
+    host.prepare("The pass", "hits", (1, "Orc", 2))
+    page = host.prepare("The crypt", "host-d20", (1, "Lich", 12))
+    page.editor.narration.setPlainText('He says: "Kneel."\n\nNobody does.')
+    host.type(page.editor.skill, "lore")
+    host.click("Add a boss phase")
+    host.click("↑")
+    prepared = Prepared.of(host.link)
+    crypt, _ = scenes = prepared.in_order()
+    assert (crypt.check, crypt.twists) == (Check(skill="lore"), (Twist(boss="Lich", at_hp=6),))
+    page.export_to(tmp_path / "crypt.toml")
+    until(lambda: "Saved" in host.message)
+    page.import_from(tmp_path / "crypt.toml")
+    until(lambda: "Imported My evening 2" in host.message)
+    imported = prepared.scenes_of("My evening 2")
+    assert [replace(each, id="", party="", evening="") for each in imported] == [
+        replace(each, id="", party="", evening="") for each in scenes
+    ]
+
+
+def test_a_scene_keeps_rules_that_this_host_lacks(host):
+    host = host()
+    Prepared.of(host.link).save(replace(DOOR, rules="our-guild"))
+    page = host.turn_to("Scenes")
+    host.type(page.editor.name, "The gate")
+    assert Prepared.of(host.link).scenes["door"].rules == "our-guild"
+
+
+def test_a_stored_encounter_opens_as_a_scene():
+    stored = (
+        '{"id":"1","name":"The pass","rules":"hits","party":"p","foes":[{"name":"Orc","count":3,"hp":2,'
+        '"marker":"skull","figures":"bonus=1"}],"options":{"mode":"x"},"roller":"Ann","carries_over":false}'
+    )
+    journal = Journal.to_keep()
+    with journal.changing():
+        journal.put("encounter", "1", stored)
+    foes = (Foes(name="Orc", count=3, hp=2, marker="skull", figures="bonus=1"),)
+    assert encounters.load(journal).scenes["1"] == Scene(
+        id="1",
+        name="The pass",
+        rules="hits",
+        party="p",
+        foes=foes,
+        options={"mode": "x"},
+        roller="Ann",
+        carries_over=False,
+    )
+    journal.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('about = "rules"', "no prepared evening"),
+        ("scene = [1]", "scene 1"),
+        ('[[scene]]\nname = "A"', "scene 1: .*rules"),
+        ('[[scene]]\nname = "A"\nrules = "hits"\nnaration = "x"', "scene 1: .*naration"),
+        ('[[scene]]\nname = "A"\nrules = "hits"\nfoes = [{ count = 900 }]', "50 in foes 1.count"),
+        ("version = 2", "Update rollref"),
+    ],
+)
+def test_a_mistake_in_an_evenings_file_is_named(tmp_path, text, said):
+    (tmp_path / "evening.toml").write_text(text)
+    with pytest.raises(BadInput, match=said):
+        evening_file.read(tmp_path / "evening.toml")
+
+
+def test_narration_is_split_at_sentences_and_gives_the_game_no_command():
+    game = Game(limit=30, roll="/roll {sides}", unsafe="|")
+    text = "Fog rolls in. Höhlen gähnen überall. Run!\n\n/gquit now\n" + "word " * 9
+    assert lines_of(text, game) == (
+        "Fog rolls in.",
+        "Höhlen gähnen überall. Run!",
+        "gquit now",
+        "word word word word word word",
+        "word word word",
+    )
