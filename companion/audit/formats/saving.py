@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from companion.audit import safe, words
+from companion.audit.formats import spreadsheet
 from companion.audit.report import Report
 from companion.store import files
 from parsers.errors import BadInput
@@ -20,6 +21,7 @@ _BEGINNINGS = (
     words.TITLE,
     f"# {words.TITLE}",
     "type,fight,file,",
+    "type;fight;file;",
     '{"fights":',
     '<!doctype html>\n<html lang="en" class="rollref">',
 )
@@ -55,7 +57,9 @@ def write(report: Report, path: Path, form: str | None = None) -> None:
         with draft.open("wb") as file:
             if form == "csv":
                 file.write(codecs.BOM_UTF8)  # Without it, Excel garbles names.
-            file.writelines(rendered(report, form))
+                file.writelines(line.encode() for line in spreadsheet.render(report, for_this_computer=True))
+            else:
+                file.writelines(rendered(report, form))
         files.put_in_place(draft, path)
     except OSError as error:
         raise _unsaved(path, error) from None

@@ -1,13 +1,13 @@
 """This writes a report as one CSV table, whose first column says what each row is."""
 
-import csv
 from collections.abc import Iterator, Mapping
-from io import StringIO
+from itertools import chain
 
 from msgspec.structs import asdict
 
 from companion.audit import safe, words
 from companion.audit.report import BoardRecord, FightRecord, FindingRecord, Quote, Report
+from companion.store import spreadsheets
 
 COLUMNS = (
     "type fight file line time who kind round text quote decisive damage fights wins crits exp rolls average chance "
@@ -17,16 +17,11 @@ COLUMNS = (
 Row = Mapping[str, object]
 
 
-def render(report: Report) -> Iterator[str]:
-    table = StringIO()
-    writer = csv.DictWriter(table, COLUMNS.split(), extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    for row in _rows(report):
-        writer.writerow({name: safe.cell(value) if isinstance(value, str) else value for name, value in row.items()})
-        yield table.getvalue()
-        table.seek(0)
-        table.truncate()
-    yield table.getvalue()
+def render(report: Report, for_this_computer: bool = False) -> Iterator[str]:
+    columns = COLUMNS.split()
+    rows = ([row.get(name) for name in columns] for row in _rows(report))
+    cells = ([safe.cell(value) if isinstance(value, str) else value for value in row] for row in rows)
+    return spreadsheets.lines(chain([columns], cells), for_this_computer)
 
 
 def _rows(report: Report) -> Iterator[Row]:

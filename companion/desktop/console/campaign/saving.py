@@ -1,7 +1,5 @@
 """This saves parts of the campaign as files."""
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from companion.desktop.background import in_background
 from companion.desktop.link import Link
 from companion.engine import campaign, exporting
 from companion.engine.session import Session
-from companion.store import exports, files
+from companion.store import exports, files, spreadsheets
 from companion.store.journal import Totals
 
 Row = Sequence[str | int]
@@ -28,9 +26,9 @@ def ranked(totals: Sequence[Totals]) -> list[Row]:
 
 def spreadsheet(link: Link, name: str, rows: Iterable[Row]) -> None:
     def write(file: Path) -> None:
-        text = io.StringIO()
-        csv.writer(text).writerows([cell(each) if isinstance(each, str) else each for each in row] for row in rows)
-        files.replace(file, text.getvalue().encode("utf-8-sig"))  # Without the mark, Excel garbles names.
+        cells = ([cell(each) if isinstance(each, str) else each for each in row] for row in rows)
+        text = "".join(spreadsheets.lines(cells, for_this_computer=True))
+        files.replace(file, text.encode("utf-8-sig"))  # Without the mark, Excel garbles names.
 
     _save(link, name, "Spreadsheet (*.csv)", write)
 
