@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from companion.desktop.hotkey import unfit
 from companion.desktop.menu import HOTKEY_COMMANDS
 from companion.store.settings import HOTKEYS
 from tests.program import append
@@ -44,6 +45,18 @@ def press(daemon, setting):
 
 def test_every_hotkey_does_something():
     assert HOTKEYS.keys() == HOTKEY_COMMANDS.keys()
+
+
+def test_keys_that_other_programs_or_the_keyboard_need_are_no_hotkeys():
+    def is_refused(keys, system="win32"):
+        *held, key = keys.split("+")
+        return bool(unfit(set(held), key, system))
+
+    assert all(
+        map(is_refused, ["ctrl+v", "ctrl+c", "ctrl+shift+v", "alt+f4", "ctrl+alt+q", "shift+a", "hyper+f1", "f25"])
+    )
+    assert not any(map(is_refused, ["f4", "ctrl+shift+f9", "ctrl+alt+f9", "alt+v", "ctrl+1"]))
+    assert not is_refused("ctrl+alt+q", "linux")
 
 
 def test_a_duel_is_accepted_and_the_other_side_yields(start, play, choose, until):

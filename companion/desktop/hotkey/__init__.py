@@ -15,9 +15,17 @@ elif sys.platform == "linux":
 else:
     from companion.desktop.hotkey.macos import Grab
 
-_KEYS = re.compile(
-    r"(?:(?:ctrl|shift|alt|meta)\+)*(?:f[1-9]|f1[0-9]|f2[0-4])|(?=.*(?:ctrl|alt|meta))(?:(?:ctrl|shift|alt|meta)\+)+[a-z0-9]"
-)
+
+def unfit(held: set[str], key: str, system: str = sys.platform) -> str:
+    """Says why some keys make no hotkey. A hotkey is taken from every other program."""
+    is_character = bool(re.fullmatch("[a-z0-9]", key) and held - {"shift"})
+    if held - {"ctrl", "shift", "alt", "meta"} or not (is_character or re.fullmatch("f([1-9]|1[0-9]|2[0-4])", key)):
+        return "Use an F key, or Ctrl or Alt with a letter or a digit."
+    if (held - {"shift"} == {"ctrl"} and key in ("a", "c", "v", "x", "y", "z")) or (held == {"alt"} and key == "f4"):
+        return "Every other program needs it."
+    if system == "win32" and is_character and {"ctrl", "alt"} <= held:
+        return "On Windows, Ctrl+Alt is AltGr, which many keyboards need for typing."
+    return ""
 
 
 class Hotkeys(QObject):
@@ -55,12 +63,11 @@ class Hotkeys(QObject):
             self._grabs.pop().release()
 
     def _grab(self, setting: str, keys: str, used: set[frozenset[str]]) -> str:
-        plain = keys.lower().replace(" ", "")
-        *held, key = plain.split("+")
+        *held, key = keys.lower().replace(" ", "").split("+")
         if not Grab.POSSIBLE:
             return "There are no hotkeys on this system."
-        if not _KEYS.fullmatch(plain):
-            return f"{keys} can't be a hotkey. Use an F key, or Ctrl or Alt with a letter or a digit."
+        if why_not := unfit(set(held), key):
+            return f"{keys} can't be a hotkey. {why_not}"
         if frozenset([*held, key]) in used:
             return f"{keys} is given to two things."
         used.add(frozenset([*held, key]))
