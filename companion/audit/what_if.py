@@ -109,7 +109,7 @@ class WhatIf:
 def _replayed(fight: Fight, moves: Sequence[AnyMove], record: Record | None = None) -> Fight:
     """Plays these moves under a fight's rules. They are copied, since a ruleset may write on a move."""
     record = replace(record or fight.record, moves=[replace(move) for move in moves])
-    return Fight(record, Ruleset(rules=fight.rules, words=fight.words))
+    return Fight(record, Ruleset(rules=fight.rules, words=fight.words, language=fight.language))
 
 
 def _winners(fight: Fight) -> set[str]:

@@ -12,7 +12,7 @@ from companion.referee.state.record import Source
 from companion.referee.state.terms import Ruleset
 from companion.rulesets import RULESETS
 from companion.rulesets.rules_file.mistakes import RulesMistake
-from companion.store import files, house_rules, wording
+from companion.store import files, house_rules, languages, wording
 from parsers.errors import BadInput, unknown
 
 TAKEN = ("player", "npc", wording.REFEREE)  # These mean something else in a roster, or in the wording.
@@ -162,6 +162,7 @@ class Rulesets(Mapping[str, Ruleset]):
         return Ruleset(
             rules=rules,
             words=wording.words_of(*layers, prefix=self._prefix),
+            language=languages.load(),
             sources=sources,
             extends=base.NAME if house else "",
             file=self._files.get(name, ""),

@@ -11,10 +11,9 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from companion.referee.language.hearing import HearingWords
 from companion.referee.output.wording import Words
 from companion.referee.ruleset import Rules
-from companion.store import editing, files, languages
+from companion.store import editing, files
 from parsers.errors import BadInput, unknown
 
 Sentences = Mapping[str, str]
@@ -47,7 +46,7 @@ def words_of(*layers: Sentences, prefix: str = "!") -> Words:
     sentences = {key: sentence for layer in layers for key, sentence in layer.items()}
     if prefix != "!":
         sentences = {key: _COMMAND.sub(prefix, sentence) for key, sentence in sentences.items()}
-    return HearingWords(sentences, languages.load())
+    return Words(sentences)
 
 
 def save(heading: str, key: str, sentence: str, original: str) -> None:

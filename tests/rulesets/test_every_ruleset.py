@@ -20,6 +20,7 @@ from companion.referee.state import record
 from companion.referee.state.fight import Fight
 from companion.referee.state.terms import Ruleset
 from companion.rulesets import RULESETS
+from companion.store import languages
 from parsers.events import Event, Game
 from tests import autoplay
 from tests.chat import Chat
@@ -52,7 +53,7 @@ def begin(name, chance):
     ]
     options = figures.read(rules.OPTIONS, figures.pairs(chance.choice(autoplay.OPTIONS.get(name, [""])))[1])
     setup = Setup(entrants=[] if name == "highest" else entrants, options=options, game=GAME, at=0, timed=True)
-    ruleset = Ruleset(rules=rules, words=Words({}))
+    ruleset = Ruleset(rules=rules, words=Words({}), language=languages.load())
     terms = record.FightTerms(rules=name, setup=setup)
     return Fight(record.Record(id="1", opening=Event(0, None, 0, ""), terms=terms, standing=record.Standing()), ruleset)
 
@@ -126,7 +127,7 @@ def played(request):
 
 def test_a_replay_gives_the_same_outcomes(played):
     for fight in played:
-        again = Fight(fight.record, Ruleset(rules=fight.rules, words=fight.words))
+        again = Fight(fight.record, Ruleset(rules=fight.rules, words=fight.words, language=fight.language))
         assert [ruled.outcome for ruled in again.play.rulings] == [ruled.outcome for ruled in fight.play.rulings]
 
 

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
-from typing import Any, cast
-
-from msgspec.structs import replace
+from typing import Any
 
 from companion.referee import names
 from companion.referee.commands.syntax import Command
 from companion.referee.declarations import Call, CallForm
 from companion.referee.features import NPCS, PLAYERS, HasRests, HostCalled
 from companion.referee.language.calls import HeardCall, read_call
-from companion.referee.language.hearing import HearingWords
-from companion.referee.language.words import Language, Someone
+from companion.referee.language.words import Someone
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, declarations, hints, matcher, paused_fights
@@ -25,7 +22,8 @@ from companion.referee.state.fight import Fight
 from companion.referee.state.preparing import MOST_FIGHTERS
 from companion.referee.state.record import Called, Standing, in_force
 from companion.referee.state.table import Seat
-from parsers.events import Chat, Roll
+from companion.referee.state.terms import Ruleset
+from parsers.events import Roll
 
 _TRAILING_NUMBER = re.compile(r"(.*?)\s*(?<!\S)([0-9]{1,6})")
 
@@ -61,10 +59,11 @@ def rules_at_hand(context: Context) -> list[Rules]:
     return [each.rules for each in (latest, selected) if each] if is_host else []
 
 
-def _rest_called(context: Context, is_called: Callable[[str, CallForm], bool]) -> Rest | None:
+def _rest_called(context: Context, is_called: Callable[[Ruleset, str, CallForm], bool]) -> Rest | None:
     for rules in rules_at_hand(context):
+        ruleset = context.table.terms.rulesets.get(rules.NAME)
         rests = rules.RESTS if issubclass(rules, HasRests) else {}
-        if kind := next((name for name, form in rests.items() if is_called(name, form)), None):
+        if kind := next((name for name, form in rests.items() if ruleset and is_called(ruleset, name, form)), None):
             return Rest(kind=kind, rules=rules.NAME)
     return None
 
@@ -76,7 +75,7 @@ def from_command(context: Context, verb: str, text: str, fights: list[Fight]) ->
             return _read(MakeCall(name=verb, fight=fight.id), form, text, fight)
     rules = _rules_begun_by(context, verb)
     if rules is None:
-        return _rest_called(context, lambda name, _: name == verb)
+        return _rest_called(context, lambda _, name, __: name == verb)
     return _read(MakeCall(name=verb, rules=rules.NAME), calls_of(rules)[verb], text, None)
 
 
@@ -84,26 +83,35 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
     """Reads a host's message that is surely a call. Only one of the rules' own phrases begins an event, or a rest."""
     table, selected, lowered = context.table, context.table.terms.selected, text.casefold()
 
-    def by_phrase(forms: Mapping[str, CallForm]) -> HeardCall | None:
+    def by_phrase(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> HeardCall | None:
         has_phrase = any(words.casefold() in lowered for form in forms.values() for words in form.phrases)
-        heard = read_call(text, _language(context), forms) if has_phrase else None
+        heard = read_call(text, ruleset.language, forms) if has_phrase else None
         return heard if heard and heard.sure else None
 
     fights = hosted(context)
     for fight in fights:
-        if heard := _sure_call(context, fight, text):
-            return MakeCall(name=heard.name, fight=fight.id, figures=heard.figures, npc=heard.foe)
+        if heard := _sure_call(fight, text):
+            return _made(heard, fight=fight.id)
     may_begin = selected and not (fights or table.events) and _may_begin(context)
-    if selected and may_begin and (heard := by_phrase(calls_of(selected.rules))):
-        return MakeCall(name=heard.name, rules=selected.rules.NAME, figures=heard.figures)
-    return _rest_called(context, lambda name, form: bool(by_phrase({name: form})))
+    if selected and may_begin and (heard := by_phrase(selected, calls_of(selected.rules))):
+        return _made(heard, rules=selected.rules.NAME)
+    return _rest_called(context, lambda ruleset, name, form: bool(by_phrase(ruleset, {name: form})))
 
 
-def _language(context: Context) -> Language:
-    return cast(HearingWords, context.table.terms.words).language
+def _made(heard: HeardCall, fight: str = "", rules: str = "") -> MakeCall:
+    return MakeCall(
+        name=heard.name,
+        fight=fight,
+        rules=rules,
+        figures=heard.figures,
+        npc=heard.foe,
+        skill=heard.skill,
+        who=heard.who,
+        times=heard.times,
+    )
 
 
-def _sure_call(context: Context, fight: Fight, text: str) -> HeardCall | None:
+def _sure_call(fight: Fight, text: str) -> HeardCall | None:
     fighters, open_call = fight.bout.fighters, None
     last = next((move.call for move in reversed(in_force(fight.record.moves)) if isinstance(move, Called)), None)
     if last and any(not owed.optional for owed in fight.wait.rolls):
@@ -115,7 +123,7 @@ def _sure_call(context: Context, fight: Fight, text: str) -> HeardCall | None:
         if each.standing or not is_foe:
             (foes if is_foe else players).append(Someone(each.name, marker=getattr(each.sheet, "marker", "")))
     calls, sides = calls_of(fight.rules), fight.rules.USUAL_DIE
-    heard = read_call(text, _language(context), calls, tuple(players), tuple(foes), open_call, sides)
+    heard = read_call(text, fight.language, calls, tuple(players), tuple(foes), open_call, sides)
     return heard if heard and heard.sure else None
 
 
@@ -190,11 +198,9 @@ def make_call(context: Context, action: MakeCall) -> None:
         paused_fights.go_on(context, fight)
     if newcomer:
         name = beginning.join(context, fight, Newcomer(newcomer, npc=True), NPCS).fighter.name
-    call = Call(action.name, dict(action.figures), fight.bout.named(name).seat if name else None)
-    said = context.event.text if isinstance(context.event, Chat) else ""
-    if (heard := _sure_call(context, fight, said)) and heard.name == action.name:
-        who = tuple(fight.bout.named(each).seat for each in heard.who)
-        call = replace(call, skill=heard.skill, who=who, times=heard.times)
+    npc = fight.bout.named(name).seat if name else None
+    who = tuple(fight.bout.named(each).seat for each in action.who)
+    call = Call(action.name, dict(action.figures), npc, action.skill, who, action.times)
     try:
         context.play(fight, Called(event=context.event, call=call))
     except Refusal:

@@ -134,6 +134,9 @@ class MakeCall(Action, frozen=True, kw_only=True):
     rules: str = ""
     figures: dict[str, int] = {}
     npc: str = ""  # This names the usual target. A new name brings in a new NPC.
+    skill: str = ""
+    who: tuple[str, ...] = ()  # Only the fighters with these names are called. With none, everyone is.
+    times: int = 1
 
 
 # A fighter takes these.

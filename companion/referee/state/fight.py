@@ -43,7 +43,7 @@ class Fight:
         """Raises a `Refusal` if the rules do not allow the fight."""
         self.record = record
         self.id = record.id
-        self.rules, self.words = ruleset.rules, ruleset.words
+        self.rules, self.words, self.language = ruleset.rules, ruleset.words, ruleset.language
         self.standing = record.standing
         self.number = 0  # The table numbers its fights in the order in which it takes them.
         self.revision = 0  # This goes up with each change, so that a view of the fight can be kept until then.

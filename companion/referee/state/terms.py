@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 
 from companion.referee.figures import Figures
+from companion.referee.language.words import Language
 from companion.referee.output.wording import Words
 from companion.referee.ruleset import Rules
 from companion.referee.state.record import Source
@@ -27,6 +28,7 @@ class Ruleset(Struct, kw_only=True):
 
     rules: Rules
     words: Words
+    language: Language  # Calls and emotes are read in it.
     sources: tuple[Source, ...] = ()
     extends: str = ""  # House rules name the ruleset that they change.
     file: str = ""  # This is the path of the user's file, if there is one.

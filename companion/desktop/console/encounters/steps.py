@@ -72,7 +72,8 @@ def actions_of(step: Step, party: Party, terms: Terms, fight: FightView | None) 
         assert scene.check
         rules = ruleset_of(scene, terms).rules
         name = scene.rules if issubclass(rules, HostCalled) and CHECK in rules.CALLS else RULES_FOR_CHECKS
-        return [MakeCall(name=CHECK, rules=name, figures={"dc": scene.check.dc} if scene.check.dc else {})]
+        given = {"dc": scene.check.dc} if scene.check.dc else {}
+        return [MakeCall(name=CHECK, rules=name, figures=given, skill=scene.check.skill)]
     if step.twist is None:
         return [start_of(scene, party, terms)]
     if fight is None:
