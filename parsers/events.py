@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Channel = Literal["say", "emote", "group", "officer", "public", "whisper"]
 Rank = Literal["", "leader", "warning"]
+PRIVATE = ("whisper", "officer")  # What is said in these channels is never stored.
 
 MARK = "Ref:"  # starts every line that a referee writes, so that none is ever read back as play
 

@@ -91,6 +91,7 @@ class Account:
         self.posted = PostedRulings(has_export=export is not None)
         self.lost_fights: list[Event] = []  # The fights that began on these lines could not be reported.
         self.unplaced_actions = 0  # This many console actions of a version 1 export have no place in these logs.
+        self.refused_actions = 0  # This many did not fit their fights.
         self._quoter, self._is_compared = quoter, is_compared
         self._groups: dict[Run, None] = {}
         self._from_journal: dict[str, _FromJournal] = {}  # The one that the log has shown last comes last.

@@ -88,7 +88,7 @@ def about(accounts: Sequence[Account], comparison: Comparison, quoter: Quoter) -
                 yield log.name + (_QUOTED_LINE.sub("", text) if quoter.options.anonymize else text)
         yield from _faults(account, quoter)
         yield from _unheard_owner(account)
-        if refused := account.engine.refused_old_actions:
+        if refused := account.refused_actions:
             yield (
                 f"{account.logs[0].name}: {words.count(refused, 'console action')} did not fit the fights as they are "
                 "refereed here, so results may differ from the host's. Check the rules and the roster."

@@ -11,7 +11,7 @@ from companion.audit import words
 from companion.audit.compare.align import align, numbers, same_roller, shared_seeds
 from companion.audit.compare.witnesses import Witness
 from companion.audit.rebinding import events_of, rebind
-from companion.engine.known_lines import CLOCKS_DIFFER_BY
+from companion.engine.known_lines import SAME_MOMENT
 from companion.referee.moves import ConsoleEvent, Rolled
 from companion.referee.names import key
 from companion.referee.state import record as moves
@@ -162,7 +162,7 @@ def _at_the_same_time(theirs: Iterable[Roll], ours: Iterable[Roll]) -> Iterator[
         alike.setdefault(numbers(roll), []).append(roll)
     for exported in theirs:
         for roll in alike.get(numbers(exported), ()):
-            if roll.time and abs(roll.at - exported.at) <= CLOCKS_DIFFER_BY and same_roller(roll, exported):
+            if roll.time and abs(roll.at - exported.at) <= SAME_MOMENT and same_roller(roll, exported):
                 yield exported, roll
 
 

@@ -23,7 +23,7 @@ from companion.audit.report import Report
 from companion.audit.standings import standings
 from companion.engine import exporting, replaying
 from companion.engine.engine import Engine
-from companion.engine.old_journal import OldJournal
+from companion.engine.old_journal import OldEngine, OldJournal
 from companion.engine.terms import reading_of, rulesets_of, terms_of
 from companion.follow.progress import Meter, Progress
 from companion.referee.output.summary import StoredFight, summary_of
@@ -162,7 +162,9 @@ class _Audit:
                 old = OldJournal(fitted.export.orders, fitted.export.entries, self._settings.prefix)
         else:
             journal = Journal() if self._options.afresh else Journal.to_read()
-        engine = Engine(self._terms, journals.enter_context(closing(journal)), old=old)
+            old = OldJournal.within(journal, self._settings.prefix)
+        journals.enter_context(closing(journal))
+        engine = OldEngine(self._terms, old, journal) if old else Engine(self._terms, journal)
         account = Account(
             engine, reading_of(replace(self._settings, me=owner)), self._quoter, fitted, self._is_compared
         )
@@ -172,7 +174,8 @@ class _Audit:
             if account.logs[-1].rolls:
                 self._options.scope.check_dates(log.path, account.logs[-1].time)
         account.finish()
-        account.unplaced_actions = old.unplaced if old else 0
+        account.unplaced_actions = old.unplaced if old and fitted else 0
+        account.refused_actions = engine.refused if isinstance(engine, OldEngine) else 0
         return account
 
     def _count(self, roll: Roll) -> None:

@@ -128,6 +128,24 @@ def odds(fight: tuple[str, ...], sheets: tuple[str, ...], **choices: str | None)
 
 
 @rollref.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+def backup(file: Path) -> None:
+    """Save the campaign, with your settings, roster, rules, wording and taught games, as one file."""
+    from companion.cli.backup import backup
+
+    backup(file)
+
+
+@rollref.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+def restore(file: Path) -> None:
+    """Take everything from a backup. What is here now is first saved as another backup."""
+    from companion.cli.backup import restore
+
+    restore(file)
+
+
+@rollref.command()
 def doctor() -> None:
     """Say which logs were found, what works on this desktop, and what to do about the rest."""
     from companion.cli.doctor import doctor

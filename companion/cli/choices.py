@@ -8,11 +8,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.engine.saved_table import PLACE
 from companion.engine.terms import is_file, rulesets_of, terms_of
 from companion.referee.state.terms import Terms
 from companion.store import profiles, rulesets, settings
-from companion.store.journal import Journal
+from companion.store.journal import PLACE, Journal
 from companion.store.settings import Settings
 from parsers.errors import BadInput, unknown
 

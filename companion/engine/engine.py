@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
-from companion.engine import old_journal, replaying
+from companion.engine import privacy, replaying
 from companion.engine.known_lines import KnownLines
-from companion.engine.old_journal import OldJournal
 from companion.engine.saved_table import SavedTable
 from companion.engine.terms import rulesets_of
 from companion.referee.commands.syntax import commands_in
@@ -22,14 +21,16 @@ from companion.referee.state.actions import Action, SetUp
 from companion.referee.state.fight import Fight, RulesetFault
 from companion.referee.state.table import Between, Table
 from companion.referee.state.terms import Terms
-from companion.store.journal import NO_FIGHTS, Journal, Line
+from companion.store.database import is_damage
+from companion.store.journal import NO_FIGHTS, PLACE, Journal, Line
 from parsers.errors import BadInput
-from parsers.events import Chat, Event, Game, Roll
+from parsers.events import PRIVATE, Chat, Event, Game, Roll
 from parsers.lines import NEARBY
 from parsers.profile import Profile
 from parsers.reader import Unread
 
 MOST_UNSAVED = 200  # While a long stretch of log is read, its fights are saved in batches of this many.
+MOST_HELD = 20_000  # lines that wait for later ones to show whether they are known
 SHORT_STRETCH = 500  # bytes of chat, which take less time to parse than to search
 _logger = logging.getLogger("rollref")
 
@@ -52,25 +53,19 @@ class Fault(NamedTuple):
 
 
 class Engine:
-    def __init__(
-        self,
-        terms: Terms,
-        journal: Journal | None = None,
-        log: str | None = None,
-        old: OldJournal | None = None,
-    ) -> None:
-        """With a `log` to file it under, the table is kept in the journal. With none, the journal is only read."""
+    def __init__(self, terms: Terms, journal: Journal | None = None, log: str | None = None) -> None:
+        """With the `log` that is followed, the table is kept in the journal. With none, the journal is only read."""
         self.terms, self.journal = terms, journal or Journal()
         self.referee: Referee | None = None  # There is none until the log shows its game.
         self.faults: deque[Fault] = deque(maxlen=1000)
         self.from_journal: dict[str, StoredFight] = {}  # These fights were ruled before. It is empty with a `log`.
         self.on_known_line: Callable[[Event, Line], None] | None = None
-        self.refused_old_actions = 0
         self._live = False
         self._set_up: tuple[SetUp, ConsoleEvent] | None = None  # This waits until there is a referee.
-        self._known = KnownLines(self.journal, log or "", exact=log is None)
-        self._old = old or OldJournal.within(self.journal, terms.prefix)
-        self.saved = SavedTable(self.journal, log, self._known, self._old) if log is not None else None
+        self._log, self._known = log or "", KnownLines(self.journal if log is not None else Journal(), log or "")
+        self._held: list[Roll | Chat] = []
+        self._retells = log is None and self.journal.has_lines  # Fights that were ruled before come from the journal.
+        self.saved = SavedTable(self.journal, log) if log is not None else None
         self._profile: Profile | None = None
         self._owner: str | None = None
         self._now = Event(0, None, 0.0, "")
@@ -85,7 +80,7 @@ class Engine:
 
     def announce(self, live: bool = True) -> None:
         """Turns notices on or off. They are off at first, since nobody wants the rulings on a log's past."""
-        self._live = live
+        self._live, self._known.catching_up = live, not live
         if self.referee:
             self.referee.announcer.live = live
         if self.saved:
@@ -102,6 +97,7 @@ class Engine:
         count = 0
         for item in items:
             if source.profile is not self._profile or source.owner != self._owner:
+                self._take_the_held()
                 self.turn_to(source)
             assert self.referee
             if isinstance(item, Unread):
@@ -110,7 +106,8 @@ class Engine:
                 count += 1
                 if self._unread and isinstance(item, Chat) and self._has_command(item):
                     self._note_speakers(self.referee)
-                self._take(self.referee, item)
+                self._sift(self.referee, item)
+        self._take_the_held()
         self.turn_to(source)
         return count
 
@@ -130,7 +127,6 @@ class Engine:
     def reach_the_end(self) -> None:
         """Says that the log has no more for now, so whatever was waiting for a later line is due."""
         if self.referee:
-            self._take_old_actions(self.referee, before=None)
             self._seat_arrivals(self.referee.table, now=None)
 
     def act(self, action: Action, event: ConsoleEvent) -> str:
@@ -162,10 +158,24 @@ class Engine:
             return self._arriving[fight_id][0]
         return self.table.fights.get(fight_id) if self.table else None
 
-    def save(self, place: bytes | None = None, action: str = "") -> None:
+    def save(self, place: bytes | None = None, is_in_the_log: bool = True) -> None:
+        """Saves the table, with the place that has been reached in the log."""
         if self.saved and self.table:
-            self.saved.save(place, action)
+            with self.journal.changing(is_in_the_log):
+                self.saved.save(whole=True)
+                self._known.save()
+                if place:
+                    self.journal.put(PLACE, self._log, place)
             self.table.forget_the_oldest()
+
+    def save_one_roll(self) -> bool:
+        """Saves only the fights, which is quicker, if one line has only taken them on. It says whether that was so."""
+        if not (self.saved and self.saved.fights_only_went_on and self._known.unsaved_rolls_and_commands <= 1):
+            return False
+        with self.journal.changing(is_in_the_log=True):
+            self.saved.save()
+            self._known.save()
+        return True
 
     def _open_table(self, game: Game) -> Table:
         table = self.saved.restore(self.terms, game) if self.saved else Table(self.terms, game, Between())
@@ -178,13 +188,20 @@ class Engine:
     def _take_chat(self, referee: Referee, chat: Unread) -> None:
         """Only the plain chat that could matter is parsed. Each line that does can change which of the rest could."""
         table = referee.table
+        if self._known.is_past(chat.last_event):
+            return
+        if self._held:  # A stretch cannot be parsed later.
+            for event in chat.events():
+                if isinstance(event, Roll | Chat):
+                    self._sift(referee, event)
+            return
         words = words_to_listen_for(table, self._now)
         if words and chat.size < SHORT_STRETCH:
             words = None
         while words is None or words:
             for count, event in enumerate(chat.events(words), 1):
                 if isinstance(event, Roll | Chat):
-                    self._take(referee, event)
+                    self._sift(referee, event)
                 if (words or count % 200 == 0) and (wanted := words_to_listen_for(table, event)) != words:
                     if words:
                         self._unread.append(chat)
@@ -194,7 +211,7 @@ class Engine:
                 break
         if words is not None:
             self._unread.append(chat)
-            if (table.running or table.unwitnessed) and (last := chat.last_event()):
+            if (table.running or table.unwitnessed) and not self._held and (last := chat.last_event()):
                 self._now = last
                 referee.let_time_pass(last)
 
@@ -211,58 +228,66 @@ class Engine:
         for stretch in reversed(nearby):
             referee.note_speakers(stretch.speakers(), self._now)
 
-    def _take(self, referee: Referee, event: Roll | Chat) -> None:
+    def _sift(self, referee: Referee, event: Roll | Chat) -> None:
+        """Referees a line unless it is known. If only later lines can tell, it waits for those that have landed."""
+        if not self.saved:
+            self._take(referee, event, is_known=False)
+        elif self._held or self._known.is_doubtful(event):
+            self._held.append(event)
+            if len(self._held) >= MOST_HELD:
+                self._take_the_held()
+        else:
+            self._take(referee, event, self._known.is_known(event))
+            self._save_if_due(referee.table)
+
+    def _take_the_held(self) -> None:
+        if self._held and self.referee:
+            held, self._held = self._held, []
+            for event, is_known in zip(held, self._known.sort(held), strict=True):
+                self._take(self.referee, event, is_known)
+            self._save_if_due(self.referee.table)
+
+    def _save_if_due(self, table: Table) -> None:
+        if self.saved and (len(table.changed) > MOST_UNSAVED or self._known.unsaved > MOST_HELD):
+            self.save()
+
+    def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
         self._now = event
-        if self._old:
-            self._take_old_actions(referee, before=event)
-            self._old.meet(event)
-            self._use(self._old.terms_in_hand(self.terms), referee.table)
-        if self._is_known(referee.table, event):
+        is_private = isinstance(event, Chat) and event.channel in PRIVATE
+        if is_private:
+            assert isinstance(event, Chat)
+            if (commands := privacy.commands_of(event, self.terms.prefix)) is None:
+                return
+            event = commands
+        if is_known or (self._retells and self._was_ruled_on(referee.table, event)):
             referee.pass_over(event)
             return
         try:
             referee.take(event)
         except Exception as error:  # No line may end everyone's evening.
             self._report(referee, error, event)
-        if self.saved and len(referee.table.changed) > MOST_UNSAVED:
-            self.save()
+        if is_private and self.saved:
+            assert isinstance(event, Chat)
+            event.text = ""  # Whatever has kept the line has kept this very object.
 
-    def _take_old_actions(self, referee: Referee, before: Event | None) -> None:
-        for order, event in self._old.due(before) if self._old else ():
-            assert self._old
-            if not self._is_known(referee.table, event):
-                self._use(self._old.terms_in_hand(self.terms, order), referee.table)
-                self.refused_old_actions += bool(self.act(old_journal.action_of(order, referee.table), event))
-                self._use(self.terms, referee.table)
-
-    def _use(self, terms: Terms, table: Table) -> None:
-        if terms is not table.terms:
-            table.agree(terms)
-
-    def _is_known(self, table: Table, event: Event) -> bool:
+    def _was_ruled_on(self, table: Table, event: Event) -> bool:
         """Says whether a line has been ruled on before. If so, its fight comes to the table as the journal has it."""
-        lines = self._known.find(event)
+        lines = self.journal.ruled_on(event)
         if not lines and self._arriving:
             self._seat_arrivals(table, event)
         for line in lines:
-            if line.fight in table.fights:
-                table.touch(table.fights[line.fight])  # It may have gone on in another log, unknown to this table.
-            elif not (line.fight in NO_FIGHTS or line.fight in self._arriving):
+            if not (line.fight in NO_FIGHTS or line.fight in table.fights):
                 self._fetch(line.fight)
             if self.on_known_line:
                 self.on_known_line(event, line)
             if line.fight in self._arriving and self._arriving[line.fight][1].fingerprint == line.stands_for:
-                self._seat(table, line.fight)
+                table.begin(self._arriving.pop(line.fight)[0])
         return bool(lines)
 
     def _fetch(self, fight_id: str) -> None:
-        if fight_id in self.from_journal:
+        if fight_id in self.from_journal or (stored := self.journal.fight(fight_id)) is None:
             return
-        self._known.take_as_known(fight_id)
-        if (stored := self.journal.fight(fight_id)) is None:
-            return
-        if self.saved is None:
-            self.from_journal[fight_id] = stored
+        self.from_journal[fight_id] = stored
         try:
             fight = replaying.fight_of(stored.record, rulesets_of(self.terms))
         except BadInput as error:  # Its summary stands, but nothing more can happen in it.
@@ -274,15 +299,11 @@ class Engine:
     def _seat_arrivals(self, table: Table, now: Event | None) -> None:
         for fight_id, (_, last) in list(self._arriving.items()):
             if now is None or now.at > last.at:
-                self._seat(table, fight_id)
-
-    def _seat(self, table: Table, fight_id: str) -> None:
-        fight, _ = self._arriving.pop(fight_id)
-        if self.saved:
-            self.saved.note_as_saved(fight)
-        table.begin(fight)
+                table.begin(self._arriving.pop(fight_id)[0])
 
     def _report(self, referee: Referee, error: Exception, event: Event) -> None:
+        if is_damage(error):  # The line is refereed once the journal has been mended.
+            raise error
         fight = error.fight if isinstance(error, RulesetFault) else None
         self.faults.append(Fault(event, fight))
         culprit = f"the rules called {fight.rules.NAME}" if fight else "rollref"

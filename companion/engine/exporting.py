@@ -26,15 +26,16 @@ def export_of(live: Live, settings: Settings) -> Export:
     """It holds the lines that count in each fight, and no other chat. Files keep their names, but not their folders."""
     engine, table = live.engine, live.engine.table
     engine.save()
-    ids = engine.journal.latest_fights(str(live.log.target.absolute()), MOST_FIGHTS)
+    ids = engine.journal.fights_in(str(live.log.target.absolute()))[-MOST_FIGHTS:]
     records = [stored.record for fight_id in ids if (stored := engine.journal.fight(fight_id))]
+    used = {source.name for record in records for source in record.terms.sources}
     terms = HostsTerms(
         rules=engine.terms.rules or "",
         me=(table and table.owner) or "",
         prefix=settings.prefix,
         also_heard=settings.also_heard,
         roster=files.read(Path(settings.roster)) if settings.roster else {},
-        rules_files={name: source.text for name, source in rulesets_of(engine.terms).own.items()},
+        rules_files={name: source.text for name, source in rulesets_of(engine.terms).own.items() if name in used},
     )
     return _fit_to_send(Export(VERSION, terms, records, list(table.brackets) if table else []))
 

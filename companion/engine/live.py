@@ -15,7 +15,7 @@ from companion.referee.output.notices import Notice, Paste
 from companion.referee.state.actions import Action
 from companion.referee.state.table import PAUSES_AFTER
 from companion.referee.state.terms import Terms
-from companion.store.journal import Journal
+from companion.store.journal import PLACE, Journal
 from parsers.errors import unreadable
 from parsers.reader import Reading
 
@@ -28,8 +28,7 @@ MANY_PASTES = 3  # When one fight has this many at once, a single line says wher
 class Live:
     def __init__(self, target: Path, reading: Reading, terms: Terms, journal: Journal, tell: Listener) -> None:
         self.engine = Engine(terms, journal, str(target.absolute()))
-        assert self.engine.saved
-        self._place = self.engine.saved.place
+        self._place: bytes | None = journal.document(PLACE, str(target.absolute()))
         self.log = FollowedLog(target, reading, self._place)
         self.status = Status()
         self.changes = 0  # This goes up whenever there may be something new to show.
@@ -88,7 +87,7 @@ class Live:
             fingerprint=f"console {os.urandom(8).hex()}",
         )
         refusal = self.engine.act(action, event)
-        self._save_and_tell(self.engine.notices(), action="" if refusal else event.fingerprint)
+        self._save_and_tell(self.engine.notices(), is_in_the_log=False)
         return refusal
 
     def agree(self, terms: Terms, reading: Reading) -> None:
@@ -127,24 +126,23 @@ class Live:
         remarks = [self.engine.journal.trouble, LATE if log.late else "", *self.engine.terms.problems, *log.warnings]
         return Status("following", next(filter(None, remarks), ""))
 
-    def _save_and_tell(self, notices: list[Notice], action: str = "") -> None:
+    def _save_and_tell(self, notices: list[Notice], is_in_the_log: bool = True) -> None:
         """The clipboard does not wait for the disk. Nothing else is told until a restart could not lose it."""
         pastes: list[News] = [notice for notice in notices if isinstance(notice, Paste)]
         rest: list[News] = [notice for notice in notices if not isinstance(notice, Paste)]
         if pastes:
             self._tell(pastes)
-        if rest and not action and self.engine.saved and self.engine.saved.fights_only_went_on:
-            # The place takes longest to save, and can wait: a restart passes over the lines that a fight has.
-            self.engine.save()
+        if rest and is_in_the_log and self.engine.save_one_roll():
+            # The place takes longest to save, and can wait: a restart passes over the lines that the journal has.
             self._saved_at = -math.inf  # The next read that finds nothing saves it.
         else:
-            self.save(action)
+            self.save(is_in_the_log)
         self.changes += 1
         if rest:
             self._tell(rest)
 
-    def save(self, action: str = "") -> None:
-        self.engine.save(self.log.place(), action)
+    def save(self, is_in_the_log: bool = True) -> None:
+        self.engine.save(self.log.place(), is_in_the_log)
         self._saved_at, self._saved_line = time.monotonic(), self.log.end().line
 
     def _summed_up(self, notices: list[Notice]) -> list[Notice]:

@@ -1,4 +1,4 @@
-"""This gives back what version 1 of the journal tied to the lines of a log, as those lines are read."""
+"""Version 1 of the journal and of an export tied console actions to the lines of a log. This referees such a log."""
 
 import re
 from collections import Counter, deque
@@ -11,16 +11,17 @@ from zlib import crc32
 import msgspec
 from msgspec.structs import replace
 
-from companion.referee.features import EarnsExp
+from companion.engine.engine import Engine
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
+from companion.referee.routing.referee import Referee
 from companion.referee.ruleset import Rules
 from companion.referee.state import actions
-from companion.referee.state.fight import Fight
+from companion.referee.state.record import Record
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Character, Terms
-from companion.store.journal import Earned, Journal
+from companion.store.journal import Journal
 from companion.store.version_1 import Entry, Filed
 from parsers.events import Chat, Event, Roll
 
@@ -94,16 +95,10 @@ class OldJournal:
         entries = (entry for entry in self._in_hand if (entry.character, entry.rules) == (character, rules.NAME))
         return next((entry.before for entry in entries), None)
 
-    def settle(self, journal: Journal, fight: Fight, earned: list[Earned]) -> list[Earned]:
-        """Brings version 1's count for a fight up to date, and returns the earnings that it has no count for."""
-        events = [fight.record.opening, *(move.event for move in fight.record.moves)]
+    def entries_of(self, record: Record) -> list[Entry]:
+        events = [record.opening, *(move.event for move in record.moves)]
         entries = (entry for event in events for entry in self._entries_at.get(event.fingerprint, ()))
-        counted = {entry.character: entry for entry in entries if entry.rules == fight.rules.NAME}
-        for each in earned:
-            if (entry := counted.get(each.character)) and isinstance(fight.bout, EarnsExp):
-                whole = each._replace(earnings=fight.bout.add_up(entry.before, each.earnings))
-                journal.update_earnings(f"version 1 {entry.key}", whole)
-        return [each for each in earned if each.character not in counted]
+        return list({entry.character: entry for entry in entries if entry.rules == record.terms.rules}.values())
 
     def _take_up(self, cue: str, event: Event) -> None:
         self._in_hand = self._entries.get(cue, [])
@@ -132,7 +127,36 @@ class OldJournal:
             self._due.append((order, event))
 
 
-def action_of(order: Filed, table: Table) -> actions.Action:
+class OldEngine(Engine):
+    """This engine also takes version 1's console actions, each after its line."""
+
+    def __init__(self, terms: Terms, old: OldJournal, journal: Journal | None = None, log: str | None = None) -> None:
+        self.old, self.refused = old, 0
+        super().__init__(terms, journal, log)
+
+    def reach_the_end(self) -> None:
+        if self.referee:
+            self._take_actions(self.referee.table, before=None)
+        super().reach_the_end()
+
+    def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
+        self._take_actions(referee.table, before=event)
+        self.old.meet(event)
+        self._use(self.old.terms_in_hand(self.terms), referee.table)
+        super()._take(referee, event, is_known)
+
+    def _take_actions(self, table: Table, before: Event | None) -> None:
+        for order, event in self.old.due(before):
+            self._use(self.old.terms_in_hand(self.terms, order), table)
+            self.refused += bool(self.act(_action_of(order, table), event))
+            self._use(self.terms, table)
+
+    def _use(self, terms: Terms, table: Table) -> None:
+        if terms is not table.terms:
+            table.agree(terms)
+
+
+def _action_of(order: Filed, table: Table) -> actions.Action:
     if order.verb == "swap":
         return actions.DuelWith(name=order.args)
     if order.verb == "agree":

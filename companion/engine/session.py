@@ -21,9 +21,9 @@ from companion.engine.terms import files_of, plain_terms, reading_of, terms_of
 from companion.follow.discovery import Found, discover, story_of
 from companion.follow.wake_up import WakeUp
 from companion.referee.state.actions import Action
-from companion.store import copied, profiles
+from companion.store import backups, copied, profiles, recovery, version_1
 from companion.store import settings as stored
-from companion.store.database import Database, is_damage
+from companion.store.database import is_damage
 from companion.store.journal import Journal
 from companion.store.settings import Settings
 from parsers.errors import BadInput
@@ -53,6 +53,7 @@ class Session:
         self.settings, self.terms = settings, plain_terms()
         self.journal = Journal()
         self.live: Live | None = None
+        self._backups = backups.Backups(lambda: self.submit(lambda _: self._mend_the_journal()))
         self.tell, self._poll, self._from_start = tell, poll, from_start
         self._saves, self._for_desktop = saves, for_desktop
         self._status = Status("waiting", NO_LOG)  # This stands while no log is followed.
@@ -84,11 +85,10 @@ class Session:
         def run() -> None:
             try:
                 future.set_result(job(self))
-            except BadInput as error:
-                future.set_exception(error)
             except Exception as error:
                 future.set_exception(error)
-                raise
+                if is_damage(error) or not isinstance(error, BadInput):
+                    raise
 
         self._jobs.put(run)
         self._wake()
@@ -140,9 +140,15 @@ class Session:
                 self._guarded(self._work)
                 self._wait()
         finally:
-            self._leave_the_log()
+            self._guarded(self._end)
             self.journal.close()
             self._stopped.set()
+
+    def _end(self) -> None:
+        self._leave_the_log()
+        if self.journal.has_news and self.journal.database.is_saved:
+            with self._backups.busy:
+                backups.make()
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
@@ -151,25 +157,28 @@ class Session:
             raise
         except Exception as error:
             if is_damage(error):
-                self._guarded(self._begin_a_new_journal)
+                self._guarded(self._mend_the_journal)
                 return
             logging.getLogger("rollref").exception("rollref met a fault while following the log")
             self._stopped.wait(AFTER_A_FAULT)
 
-    def _begin_a_new_journal(self) -> None:
-        self.live = None  # It must not save into the old one.
-        self.journal.close()
-        self.journal = Journal(Database.in_place_of_the_damaged())
+    def _mend_the_journal(self) -> None:
+        self.live = None  # It must not save into the damaged one.
+        with self._backups.busy:
+            self.journal.close()
+            self.journal = recovery.kept(is_damaged=True) if self.journal.database.file else Journal()
         self._follow(self.settings)
 
     def _begin(self) -> None:
         try:
             if self._saves:
-                self.journal = Journal.to_keep()
+                self.journal = recovery.kept()
             self._files = _stamps(self.settings)
             self.terms = terms_of(self.settings)
             self._follow(self.settings)
         except BadInput as error:  # The menu can put it right.
+            if is_damage(error):
+                raise
             self._status = Status("trouble", str(error))
             self.tell([self._status])
 
@@ -185,6 +194,8 @@ class Session:
         now = time.monotonic()
         if now >= self._next_check:
             self._next_check = now + CHECK_FILES_EVERY
+            if self.journal.database.is_saved:
+                self._backups.check_if_due(bool(self.live and self.live.fighting))
             if _stamps(self.settings) != self._files and (problem := self._change({})):
                 self.tell([Remark(problem)])
         if self._for_desktop:
@@ -237,9 +248,21 @@ class Session:
         is_copied = self.live and self.live.log.target == copied.path()
         self._leave_the_log()
         try:
-            yield
+            with self._backups.busy:
+                yield
         finally:
             self._follow(replace(self.settings, log=str(copied.path()), profile="") if is_copied else self.settings)
+
+    def restore(self, file: Path) -> Path:
+        """Restores a backup file, and goes on with its settings. It returns the backup of what was there."""
+        from companion.store import archive  # A start is quicker without it.
+
+        with self.away_from_the_log():
+            before = archive.restore(file, self.journal)
+            settings = stored.load()
+            self.settings = replace(settings, log=settings.log or self.settings.log)
+            self.terms, self._files = terms_of(self.settings), _stamps(self.settings)
+        return before
 
     def latest_chat(self) -> list[str]:
         """Lists what each person said last, and what was said before the latest rolls."""
@@ -275,7 +298,12 @@ class Session:
         self._leave_the_log()
         self._status = Status("waiting", NO_LOG)
         if not log:
+            self.tell([Remark(self.journal.trouble)] if self.journal.trouble else [])
             return
+        if any(map(self.journal.keys, version_1.KINDS)):
+            from companion.engine.importing import import_version_1  # Only one start needs it.
+
+            import_version_1(self.journal, Path(log), reading, self.terms)
         live = Live(Path(log), reading, self.terms, self.journal, self.tell)
         if profile := reading.given or next((each.profile for each in self._found if str(each.target) == log), None):
             live.engine.expect(profile.game)

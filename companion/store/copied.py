@@ -1,18 +1,43 @@
 """This keeps a log of its own, for chat that the user copies out of a game."""
 
 import re
-from datetime import datetime
+from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from companion.store import files
 from parsers.errors import BadInput
 
+NAME = "copied-chat.log"
 MOST_LINES = 2000
 _STAMP = re.compile(r"^\S+ copied: ")
 
 
 def path() -> Path:
-    return files.home() / "copied-chat.log"
+    return files.home() / NAME
+
+
+def is_named(log: str) -> bool:
+    """The journal may have been on another computer, where this log had another folder."""
+    return log.endswith(NAME)
+
+
+def remove(is_unwanted: Callable[[float], bool]) -> set[float]:
+    """Removes whatever was copied at some times, and returns those times. They are on the log's own clock."""
+    if not path().is_file():
+        return set()
+    lines = path().read_bytes().splitlines(keepends=True)
+    times = list(map(_time_of, lines))
+    if unwanted := set(filter(is_unwanted, times)):
+        files.replace(path(), b"".join(line for line, at in zip(lines, times, strict=True) if at not in unwanted))
+    return unwanted
+
+
+def _time_of(line: bytes) -> float:
+    try:
+        return datetime.fromisoformat(line.partition(b" ")[0].decode()).replace(tzinfo=UTC).timestamp()
+    except ValueError:
+        return 0
 
 
 def add(text: str) -> int:

@@ -1,4 +1,4 @@
-"""This opens the journal's file, whatever state it or the disk is in."""
+"""This opens the journal's file, whatever state the disk is in. Only one rollref at a time writes to it."""
 
 import logging
 import sqlite3
@@ -6,124 +6,126 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from companion.store import files
-from parsers.errors import BadInput, unreadable
+from companion.store import files, tables
+from companion.store.tables import VERSION, Row
+from parsers.errors import BadInput
 
-VERSION = 2
 CACHE = 500  # KiB. The system keeps the file in memory anyway.
-LOCK_WAIT = 2  # seconds, for another rollref to finish writing
+LOCK_WAIT = 2  # seconds, for another rollref to quit or to finish reading
 RETRY_EVERY = 30  # seconds, while the disk refuses
-
-# Version 1 had only `records`, and its rows stay there as they were.
-_SCHEMA = f"""
-    BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS records (kind TEXT, key TEXT, body TEXT NOT NULL, UNIQUE (kind, key));
-    CREATE TABLE IF NOT EXISTS fights (
-        id TEXT PRIMARY KEY, log TEXT, running INT, before_start INT, saved REAL, evening TEXT, head BLOB, summary BLOB
-    );
-    CREATE INDEX IF NOT EXISTS fights_by_evening ON fights (evening);
-    CREATE TABLE IF NOT EXISTS results (
-        character TEXT, fight TEXT, evening TEXT, name TEXT, won INT, lost INT, dealt INT, crits INT, exp INT,
-        PRIMARY KEY (character, fight)
-    ) WITHOUT ROWID;
-    CREATE INDEX IF NOT EXISTS results_by_fight ON results (fight);
-    CREATE INDEX IF NOT EXISTS running_fights ON fights (running) WHERE running = 1;
-    CREATE TABLE IF NOT EXISTS moves (
-        fight TEXT, serial INT, line TEXT, body BLOB, PRIMARY KEY (fight, serial)
-    ) WITHOUT ROWID;
-    CREATE TABLE IF NOT EXISTS lines (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, fingerprint TEXT, fight TEXT, content TEXT, at REAL, log TEXT,
-        stands_for TEXT, UNIQUE (fight, fingerprint, log)
-    );
-    CREATE INDEX IF NOT EXISTS lines_by_content ON lines (content, at);
-    CREATE INDEX IF NOT EXISTS lines_by_log ON lines (log);
-    CREATE TABLE IF NOT EXISTS earnings (
-        character TEXT, rules TEXT, fight TEXT, players TEXT, rolls TEXT, at REAL, log TEXT, body BLOB,
-        UNIQUE (character, rules, fight)
-    );
-    CREATE INDEX IF NOT EXISTS earnings_by_fight ON earnings (fight);
-    INSERT OR IGNORE INTO earnings (character, rules, fight, players, body)
-        SELECT json_extract(body, '$.character'), json_extract(body, '$.rules'), 'version 1 ' || key, '',
-            json_extract(body, '$.after')
-        FROM records WHERE kind = 'Entry' AND json_extract(body, '$.after') != '{{}}' ORDER BY rowid;
-    PRAGMA user_version = {VERSION};
-    COMMIT;
-"""
-Row = tuple[object, ...]
+NOT_THE_WRITER = "Another rollref is running, and keeps the journal. This one referees, but saves no fight."
 
 
 def path() -> Path:
     return files.home() / "journal.sqlite"
 
 
+def backups() -> list[Path]:
+    """Lists the backups that rollref has made by itself, the newest first."""
+    return sorted((files.home() / "backups").glob("journal-????????-??????.sqlite"), reverse=True)
+
+
 class Damaged(BadInput):
-    pass
+    def __init__(self, file: Path | None = None) -> None:
+        super().__init__(f"{file or path()}: this is damaged. Start rollref, which mends it.")
+
+
+class WritersLock:
+    """Whoever holds this may write to the journal. It is a lock of SQLite's, which ends with its process."""
+
+    def __init__(self) -> None:
+        self.is_taken = False  # Another rollref holds it.
+        self._connection: sqlite3.Connection | None = None
+        try:
+            (folder := files.home() / "running").mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(folder / "writer", timeout=LOCK_WAIT, check_same_thread=False)
+            self._connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
+        except (OSError, sqlite3.Error) as error:  # Where no lock can be made, no journal can be written either.
+            self.is_taken = _code(error) == sqlite3.SQLITE_BUSY
+            self.close()
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
 
 
 class Database:
     """While the disk refuses, changes go to a copy in memory, and are made again in the file once it allows."""
 
     def __init__(self, connection: sqlite3.Connection, file: Path | None = None) -> None:
-        self.trouble = ""
-        self._connection, self._file = connection, file
+        self.trouble, self.file = "", file
+        self.lock: WritersLock | None = None
+        self._connection = connection
         self._owed: list[tuple[str, Row]] | None = None  # The file has yet to be given these changes.
         self._changes: list[tuple[str, Row]] = []
         self._tried = 0.0
 
     @classmethod
     def in_memory(cls) -> "Database":
-        return cls(_up_to_date(sqlite3.connect(":memory:", check_same_thread=False)))
+        return cls(_copy_of(None))
 
     @classmethod
     def to_read(cls) -> "Database":
         """Opens this computer's journal without changing it."""
         if not path().is_file():
             return cls.in_memory()
-        with _explained():
-            try:
+        with _explained(path()):
+            with suppress(sqlite3.OperationalError):  # The folder is read-only or the disk is full.
                 connection = sqlite3.connect(path(), timeout=LOCK_WAIT, check_same_thread=False)
-                if _version(connection) == VERSION:
-                    return cls(connection)
+                try:
+                    if _version(connection, path()) == VERSION:
+                        return cls(connection)
+                except BaseException:
+                    connection.close()
+                    raise
                 connection.close()
-            except sqlite3.OperationalError:
-                pass  # The folder is read-only or the disk is full, so the file cannot be shared.
             return cls(_copy_of(path()))
 
     @classmethod
-    def to_keep(cls) -> "Database":
-        """Opens this computer's journal to add to it. A damaged one is set aside, and never deleted."""
-        try:
-            return cls._opened()
-        except Damaged:
-            return cls.in_place_of_the_damaged()
-
-    @classmethod
-    def in_place_of_the_damaged(cls) -> "Database":
-        aside = path().with_name(f"journal-damaged-{time.strftime('%Y%m%d-%H%M%S')}.sqlite")
-        try:
-            for file in path().parent.glob(f"{path().name}*"):
-                file.rename(file.with_name(file.name.replace(path().name, aside.name)))
-        except OSError as error:
+    def to_keep(cls, lock: WritersLock) -> "Database":
+        """Opens this computer's journal to add to it. It raises `Damaged` if it is spoilt, emptied or missing."""
+        if lock.is_taken:
             database = cls.in_memory()
-            database.trouble = str(unreadable(path(), error))
+            with suppress(Damaged), _explained(path()):
+                database = cls(_copy_of(path()))
+            database.trouble = NOT_THE_WRITER
             return database
-        database = cls._opened()
-        database.trouble = f"The journal was damaged, so a new one was begun. The old one is kept as {aside}."
+        if path().stat().st_size == 0 if path().is_file() else backups():
+            raise Damaged()
+        database = cls.at(path())
+        database.lock = lock
         return database
 
     @classmethod
-    def _opened(cls) -> "Database":
-        with _explained():
+    def at(cls, file: Path) -> "Database":
+        with _explained(file):
             try:
-                return cls(_connected(path()), path())
-            except (sqlite3.OperationalError, OSError) as error:
-                database = cls(_copy_of(path()), path())
+                return cls(_connected(file), file)
+            except (sqlite3.OperationalError, OSError, files.Unsaved) as error:
+                if _code(error) == sqlite3.SQLITE_ERROR:  # A table is not as it should be.
+                    raise
+                database = cls(_copy_of(file), file)
                 database._note_refusal(error)
                 return database
 
+    @property
+    def is_saved(self) -> bool:
+        return self.file is not None and self._owed is None
+
     def read(self, query: str, *values: object) -> sqlite3.Cursor:
         return self._connection.execute(query, values)
+
+    def rows(self, table: str, condition: str, *values: object) -> list[Any]:
+        """Returns whole rows, without their checksums. It raises `Damaged` if one is not as it was saved."""
+        rows = self.read(f"SELECT * FROM {table} WHERE {condition}", *values).fetchall()
+        if not all(map(tables.is_intact, rows)):
+            raise Damaged(self.file)
+        return [row[:-1] for row in rows]
+
+    def put(self, table: str, *values: object) -> None:
+        self.change(tables.putting(table), *values, tables.checksum(*values))
 
     def change(self, statement: str, *values: object) -> None:
         """Makes a change, which must be inside `changing`."""
@@ -131,10 +133,17 @@ class Database:
         self._attempt(statement, values)
 
     @contextmanager
-    def changing(self) -> Iterator[None]:
-        """Makes all the changes inside it, or none. No other rollref writes meanwhile."""
+    def changing(self, is_in_the_log: bool = False) -> Iterator[None]:
+        """Makes all the changes inside it, or none.
+
+        It then waits for the disk, so that they outlast a power cut, unless a log could tell them again.
+        """
+        if self._connection.in_transaction:
+            yield
+            return
         self._pay_what_is_owed()
         self._changes = []
+        self._connection.execute(f"PRAGMA synchronous = {'NORMAL' if is_in_the_log else 'FULL'}")
         self._attempt("BEGIN IMMEDIATE")
         try:
             yield
@@ -145,30 +154,42 @@ class Database:
         if self._owed is not None:
             self._owed += self._changes
 
+    def copy_to(self, file: Path) -> None:
+        with closing(sqlite3.connect(file)) as copy:
+            self._connection.backup(copy)
+
+    def take_all_from(self, file: Path) -> None:
+        """Gives the journal the contents of another, in one step."""
+        if not self.is_saved:
+            raise BadInput(self.trouble or "This rollref saves nothing.")
+        with closing(sqlite3.connect(file)) as other:
+            other.backup(self._connection)
+        self.erase_the_deleted()
+
     def erase_the_deleted(self) -> None:
         """Writes the file anew, since SQLite otherwise leaves deleted rows in it and in its side file."""
         if self._owed is not None:
-            raise BadInput(f"{self._file} cannot be saved, so it still holds what you deleted. Check the disk.")
+            raise BadInput(f"{self.file} cannot be saved, so it still holds what you deleted. Check the disk.")
         try:
             self._connection.execute("VACUUM")
             is_busy, *_ = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         except sqlite3.OperationalError:
             is_busy = True
         if is_busy:
-            raise BadInput(
-                f"It is deleted, but {self._file} is busy or the disk is full, so traces of it remain there."
-            )
+            raise BadInput(f"It is deleted, but {self.file} is busy or the disk is full, so traces of it remain there.")
 
     def close(self) -> None:
         self._tried = 0.0
         self._pay_what_is_owed()
         self._connection.close()
+        if self.lock:
+            self.lock.close()
 
     def _attempt(self, statement: str, values: Row = ()) -> None:
         try:
             self._connection.execute(statement, values)
         except sqlite3.DatabaseError as error:
-            if self._file is None or self._owed is not None or is_damage(error):
+            if self.file is None or self._owed is not None or is_damage(error):
                 raise
             self._go_on_in_memory(error)
             if statement == "COMMIT":
@@ -180,23 +201,24 @@ class Database:
         in_memory = sqlite3.connect(":memory:", check_same_thread=False)
         with closing(self._connection), suppress(sqlite3.Error):
             self._connection.backup(in_memory)
-        self._connection = _up_to_date(in_memory)
+        self._connection = _up_to_date(in_memory, self.file)
         self._note_refusal(error)
         in_memory.execute("BEGIN")
         for statement, values in self._changes:
             in_memory.execute(statement, values)
 
     def _note_refusal(self, error: Exception) -> None:
-        logging.getLogger("rollref").warning("%s: %s", self._file, error)
-        self.trouble = f"{self._file} cannot be saved, so a restart would lose console actions. Check the disk."
+        logging.getLogger("rollref").warning("%s: %s", self.file, error)
+        cure = "Close the program that has it open." if _code(error) == sqlite3.SQLITE_BUSY else "Check the disk."
+        self.trouble = f"{self.file} cannot be saved, so a restart would lose console actions. {cure}"
         self._owed, self._tried = [], time.monotonic()
 
     def _pay_what_is_owed(self) -> None:
-        if self._owed is None or self._file is None or time.monotonic() - self._tried < RETRY_EVERY:
+        if self._owed is None or self.file is None or time.monotonic() - self._tried < RETRY_EVERY:
             return
         self._tried = time.monotonic()
         with suppress(sqlite3.Error, OSError, BadInput):
-            connection = _connected(self._file)
+            connection = _connected(self.file)
             try:
                 with connection:
                     for statement, values in self._owed:
@@ -210,51 +232,77 @@ class Database:
 
 def is_damage(error: BaseException) -> bool:
     """Says whether an error shows that the file is spoilt. Damage deep inside it shows only when that part is read."""
-    return type(error) is sqlite3.DatabaseError
+    is_garbled = isinstance(error, sqlite3.OperationalError) and str(error).startswith("Could not decode")
+    return is_garbled or type(error) in (sqlite3.DatabaseError, Damaged)
+
+
+def is_refusal(error: Exception) -> bool:
+    """Says whether an error is the disk's doing, or another program's."""
+    return _code(error) not in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _connected(file: Path) -> sqlite3.Connection:
-    file.parent.mkdir(parents=True, exist_ok=True)
+    if not file.exists():  # It is made whole, so that an empty file always means that something has emptied it.
+        with closing(_copy_of(None)) as empty:
+            files.replace(file, empty.serialize())
     connection = sqlite3.connect(file, timeout=LOCK_WAIT, check_same_thread=False)
     try:
-        _version(connection)
-        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        connection.execute(f"PRAGMA cache_size = -{CACHE}")
-        return _up_to_date(connection)
+        _version(connection, file)
+        connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -{CACHE};")
+        return _up_to_date(connection, file)
     except BaseException:
         connection.close()
         raise
 
 
-def _copy_of(file: Path) -> sqlite3.Connection:
-    """Copies the journal into memory. Where SQLite cannot make its side files, it reads the main file alone."""
+def _copy_of(file: Path | None) -> sqlite3.Connection:
+    """Copies a journal into memory. Where SQLite cannot make its side files, it reads the main file alone."""
     copy = sqlite3.connect(":memory:", check_same_thread=False)
-    for mode in ("mode=ro", "immutable=1") if file.is_file() else ():
-        with (
-            suppress(sqlite3.OperationalError),
-            closing(sqlite3.connect(f"{file.absolute().as_uri()}?{mode}", uri=True)) as stored,
-        ):
-            _version(stored)
-            stored.backup(copy)
-            break
-    return _up_to_date(copy)
+    if file and file.is_file():
+        for mode in ("mode=ro", "immutable=1"):
+            with (
+                suppress(sqlite3.OperationalError),
+                closing(sqlite3.connect(f"{file.absolute().as_uri()}?{mode}", uri=True)) as stored,
+            ):
+                _version(stored, file)
+                stored.backup(copy)
+                break
+    return _up_to_date(copy, file)
 
 
-def _version(connection: sqlite3.Connection) -> int:
+def _version(connection: sqlite3.Connection, file: Path | None) -> int:
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    files.check_version(path(), version, 0, 1, VERSION)
+    if not 0 <= version < 1000:
+        raise Damaged(file)
+    files.check_version(file or path(), version, *range(VERSION + 1))
     return version
 
 
-def _up_to_date(connection: sqlite3.Connection) -> sqlite3.Connection:
-    if _version(connection) != VERSION:
-        connection.executescript(_SCHEMA)
+def _up_to_date(connection: sqlite3.Connection, file: Path | None) -> sqlite3.Connection:
+    version = _version(connection, file)
+    if version != VERSION:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if version:
+                from companion.store.migration import migrate  # Only one start needs it.
+
+                migrate(connection, version)
+            else:
+                tables.create(connection)
+        with suppress(sqlite3.OperationalError):  # The old tables' room is free, and may hold private chat.
+            connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+    for table in tables.TABLES:
+        connection.execute(f"SELECT {tables.columns(table)}, checksum FROM {table} LIMIT 0")
     return connection
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(file: Path) -> Iterator[None]:
     try:
         yield
-    except sqlite3.DatabaseError:
-        raise Damaged(f"{path()}: this is damaged. Start rollref, which sets it aside.") from None
+    except (sqlite3.DatabaseError, UnicodeError):
+        raise Damaged(file) from None

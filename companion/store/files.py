@@ -5,9 +5,11 @@ import re
 import sys
 import time
 import tomllib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import platformdirs
 import tomli_w
@@ -19,6 +21,10 @@ LARGEST_FILE = 5_000_000  # bytes
 VERSION = 1  # of settings and rosters; a file that states none is version 1
 IN_USE_WAIT = 0.5  # seconds
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
+
+
+class Unsaved(BadInput):
+    """The disk has refused a file."""
 
 
 def home() -> Path:
@@ -66,13 +72,25 @@ def write(path: Path, table: dict[str, Any]) -> None:
     replace(path, tomli_w.dumps({"version": VERSION, **table}).encode())
 
 
+def unused(path: Path) -> Path:
+    """Returns this path or, if a file has it, one with a number added."""
+    others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], others) if not each.exists())
+
+
 def replace(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """Writes a whole file at once, so that a crash leaves the old one."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         put_in_place(draft, path)
@@ -80,7 +98,7 @@ def replace(path: Path, data: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         cure = "Close it if it is open, and check the folder and the disk."
-        raise BadInput(f"{path}: could not be saved: {error.strerror}. {cure}") from None
+        raise Unsaved(f"{path}: could not be saved: {error.strerror}. {cure}") from None
 
 
 def put_in_place(draft: Path, path: Path) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+KINDS = "Place", "Filed", "Entry"  # These are the kinds of its documents.
 Text = Annotated[str, Meta(max_length=5000, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 
 

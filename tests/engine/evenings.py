@@ -5,13 +5,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.engine import earning
+from companion.engine.importing import import_version_1
 from companion.engine.live import Live
 from companion.engine.terms import reading_of, terms_of
 from companion.referee.output.notices import Paste, Ruling
 from companion.referee.state.actions import Typed
 from companion.rulesets.statdice.bout import Statdice
+from companion.store import recovery, version_1
 from companion.store.files import home
-from companion.store.journal import Journal
 from companion.store.settings import Settings
 from tests.chat import Script
 
@@ -45,9 +46,11 @@ class Evening:
         return self.live.act(Typed(text=action) if isinstance(action, str) else action)
 
     def start(self, **changes):
-        self.settings, self.journal = replace(self.settings, **changes), Journal.to_keep()
+        self.settings, self.journal = replace(self.settings, **changes), recovery.kept()
         reading, terms = reading_of(self.settings, finished=False), terms_of(self.settings)
         self.log = Path(self.settings.log)
+        if any(map(self.journal.keys, version_1.KINDS)):
+            import_version_1(self.journal, self.log, reading, terms)
         self.live = Live(self.log, reading, terms, self.journal, self.news.extend)
         self.live.catch_up()
         return self

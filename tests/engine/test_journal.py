@@ -11,8 +11,7 @@ from random import Random
 import pytest
 
 from companion.engine import exporting
-from companion.engine.engine import Engine
-from companion.engine.old_journal import OldJournal
+from companion.engine.old_journal import OldEngine, OldJournal
 from companion.engine.terms import terms_of
 from companion.store import database, exports
 from companion.store.journal import Journal
@@ -108,8 +107,8 @@ def test_what_could_not_be_saved_is_saved_once_the_disk_allows(tmp_path, monkeyp
 
 def test_a_later_version_is_left_alone():
     with closing(sqlite3.connect(database.path())) as connection:
-        connection.execute("PRAGMA user_version = 3")
-    with pytest.raises(BadInput, match="version 3"):
+        connection.execute("PRAGMA user_version = 40")
+    with pytest.raises(BadInput, match="version 40"):
         Journal.to_keep()
 
 
@@ -133,7 +132,7 @@ def test_version_1_keeps_exp_whose_log_is_gone(tmp_path):
 
 def test_a_version_1_export_opens():
     export, chat = exports.read(STORED / "version_1/actions.json"), Chat(rules="statdice")
-    chat.engine = Engine(chat.engine.terms, old=OldJournal(export.orders, export.entries, "!"))
+    chat.engine = OldEngine(chat.engine.terms, OldJournal(export.orders, export.entries, "!"))
     assert chat("Ann 20/20 | Bob 1/15 | Cid: bye").hp == {"Ann": 7, "Bob": 0}
 
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from companion.referee.state.actions import NotAFight
-from companion.store import copied, rulesets
+from companion.store import copied, database, rulesets
 from tests import autoplay
 from tests.chat import START, Chat, Script
 from tests.engine.evenings import A_WIN, ROSTER, Evening
@@ -139,20 +139,14 @@ def test_a_stranger_cannot_touch_saved_exp(evening, tmp_path, script):
     assert (evening.earned(), "3/50" in evening(A_WIN).rulings[-1]) == ([1, 1, 10], True)
 
 
-def test_two_rollrefs_on_two_logs_add_up_each_other_s_exp(evening, tmp_path):
-    other = Evening(tmp_path / "other.log", script=evening.script)
-    evening(f"{A_WIN} | +200")
-    assert "3/50" in other(A_WIN).rulings[-1]
-    assert other.kill() and evening.earned() == [1, 3, 0]
-
-
-def test_two_rollrefs_on_one_log_both_rule_and_keep_one_record(evening):
-    other = Evening(evening.log, past="", script=evening.script)
+def test_a_second_rollref_referees_and_says_that_it_saves_nothing(evening, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_WAIT", 0)
+    other = Evening(evening(f"{A_WIN} | +200").log, past="", script=evening.script)
     assert evening(A_WIN).rulings == other("").rulings != []
-    assert (len(evening.results), evening.earned()) == (1, [1, 1, 10])
-    evening("Ann: !fight hits Ann vs Bob | Ann 50").do("set Bob hp=1")
-    other("Bob 20").kill()
-    assert evening("").restart().hp == {"Ann": 3, "Bob": 0}
+    assert other.live.status.text == database.NOT_THE_WRITER
+    assert other.do("undo") == ""
+    other.kill()
+    assert (len(evening.restart().results), evening.earned(), evening.live.status.text) == (2, [1, 3, 0], "")
 
 
 def test_a_fight_begun_at_the_console_long_after_the_last_line_is_not_paused(evening, monkeypatch):

@@ -9,6 +9,7 @@ from companion.desktop.link import Link
 from companion.desktop.widgets import Line, Rows, button, column, row
 from companion.engine import campaign
 from companion.engine.campaign import Character
+from companion.engine.deleting import delete_character
 from companion.referee.state.carryover import Carried
 
 HEADINGS = ("Character", "Carries into the next fight", "Earned", "Record", "Last fought")
@@ -47,7 +48,7 @@ class CharactersView(QWidget):
     def _delete(self) -> None:
         character = self._characters[self.rows.chosen()[0]]
         details = "Their wounds, EXP and record go. The fights that they were in stay, with their name in them."
-        answers = {"Delete": partial(campaign.delete_character, character=character.key)}
+        answers = {"Delete": partial(delete_character, character=character.key)}
         deleting.ask(self, self._link, f"Delete {character.name}?", details, answers, self.read)
 
 

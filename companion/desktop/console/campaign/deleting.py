@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from companion.desktop.link import Link
 from companion.desktop.widgets import Text, button, column, row
 from companion.engine import campaign
+from companion.engine.deleting import delete_fights
 from companion.engine.session import Session
 from companion.referee.output.summary import StoredFight
 
@@ -31,7 +32,7 @@ def ask(
 
     cancel = button("Cancel", dialog.reject)
     buttons = [button(text, partial(delete, deletion), look="danger") for text, deletion in answers.items()]
-    warning = Text("This cannot be undone. Your logs are not touched.", muted=True)
+    warning = Text("This cannot be undone, even from rollref's own backups. Your logs are not touched.", muted=True)
     dialog.setLayout(column(Text(question, bold=True), Text(details), warning, row(None, *buttons, cancel)))
     dialog.setMinimumWidth(480)
     cancel.setDefault(True)
@@ -50,7 +51,7 @@ def ask_about_fights(
 
     def put_the_question(found: tuple[list[str], list[str]]) -> None:
         fight_ids, earners = found
-        delete = partial(campaign.delete_fights, fight_ids=fight_ids, evening="" if fight else evening)
+        delete = partial(delete_fights, fight_ids=fight_ids, evening="" if fight else evening)
         details = "The rolls and rulings go, and no longer count in the standings. Wounds stay as they are now."
         if earners:
             names = ", ".join(earners[:MOST_NAMES]) + (" and others" if len(earners) > MOST_NAMES else "")

@@ -3,14 +3,14 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
-from companion.desktop.console.campaign import deleting, saving
+from companion.desktop.console.campaign import backing_up, deleting, saving
 from companion.desktop.console.campaign.characters import CharactersView
 from companion.desktop.console.campaign.evenings import EveningsView
 from companion.desktop.console.campaign.standings import StandingsView
 from companion.desktop.console.page import Page
 from companion.desktop.link import Link
 from companion.desktop.widgets import button, column, having, row
-from companion.engine import campaign
+from companion.engine.deleting import delete_everything
 from companion.engine.news import Snapshot
 
 
@@ -30,7 +30,10 @@ class CampaignPage(Page):
             "Export all…", lambda: saving.all_results(link), "Saves every result as a spreadsheet.", "quiet"
         )
         self.delete_all = button("Delete all…", self._delete_everything, look="quiet")
-        self.setLayout(column(row(*self.switches.buttons(), None, save_all, self.delete_all), self._stack))
+        self.back_up = button("Back up…", lambda: backing_up.back_up(link), "Saves all you have as one file.", "quiet")
+        self.restore = button("Restore…", lambda: backing_up.restore(self, link, self._read), look="quiet")
+        tools = self.back_up, self.restore, save_all, self.delete_all
+        self.setLayout(column(row(*self.switches.buttons(), None, *tools), self._stack))
 
     def draw(self, snapshot: Snapshot) -> None:
         """A roll in a running fight changes nothing here, so the journal is read only when a fight begins or ends."""
@@ -59,4 +62,4 @@ class CampaignPage(Page):
             "Every evening, fight, wound and point of EXP goes, and so does any fight that is running. "
             "Your prepared encounters and parties stay."
         )
-        deleting.ask(self, self.link, question, details, {"Delete everything": campaign.delete_everything}, self._read)
+        deleting.ask(self, self.link, question, details, {"Delete everything": delete_everything}, self._read)
