@@ -1,7 +1,7 @@
 """The windows share these small parts. Strangers write the names in them, so nothing here reads markup."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -146,6 +146,14 @@ class Rows(QTreeWidget):
         self._keys, self._cells = [key for key, _ in listed], [cells for _, cells in listed]
         if chosen != self.chosen():
             self.choose(*chosen)
+        self.blockSignals(blocked)
+
+    def tick(self, keys: Collection[object]) -> None:
+        """Gives every row a check box, and ticks those with these keys."""
+        blocked = self.blockSignals(True)
+        for place, key in enumerate(self._keys):
+            if item := self.topLevelItem(place):
+                item.setCheckState(0, Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked)
         self.blockSignals(blocked)
 
     def chosen(self) -> list[object]:

@@ -173,3 +173,23 @@ def test_narration_is_split_at_sentences_and_gives_the_game_no_command():
         "word word word word word word",
         "word word word",
     )
+
+
+def test_a_bracket_is_picked_from_the_party_shuffled_and_marks_the_running_match(host):
+    host = host()
+    party = ["Ann", "Bob", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo", "Kit"]
+    Prepared.of(host.link).mark(FIRST_PARTY, dict.fromkeys(party, True))
+    page = host.turn_to("Bracket")
+    host.click("The whole party")
+    for place in (1, 2):  # Bob is unticked, and Cid is ticked.
+        host.tick(page.people, page.people.topLevelItem(place))
+    ticked = page.names.text().split(", ")
+    assert ticked == ["Ann", *party[2:], "Cid"]
+    host.click("Shuffle")
+    shuffled = page.names.text().split(", ")
+    assert shuffled != ticked and sorted(shuffled) == sorted(ticked)
+    host.click("Draw the bracket")
+    assert page.tree.bracket.rounds[0][0].one == shuffled[0]
+    before = page.tree.grab().toImage()
+    host.click("Start the next match")
+    assert page.tree.running == [{name.lower() for name in shuffled[7:9]}] and page.tree.grab().toImage() != before

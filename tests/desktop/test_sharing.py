@@ -15,7 +15,8 @@ DUEL = ("Max says: !fight Ann vs Bob", "Ann rolls 94 (1-100)", "Bob rolls 41 (1-
 
 
 def told(chat):
-    return recap("2026-11-14", [StoredFight(fight.record, summary_of(fight)) for fight in chat.table.fights.values()])
+    stored = [StoredFight(fight.record, summary_of(fight)) for fight in chat.table.fights.values()]
+    return recap("2026-11-14", stored, chat.table.brackets, {})
 
 
 @pytest.fixture
@@ -89,3 +90,26 @@ def test_the_scoreboard_window_follows_the_fight_and_keeps_its_size(start, play,
     assert window.size() == size and window.grab().toImage() != blank
     share(daemon, "recap")
     until(lambda: "Ann met Bob" in QGuiApplication.clipboard().text())
+
+
+def test_the_recap_names_the_champion_and_counts_only_the_rounds_that_were_fought(host, share, until):
+    host = host()
+    host.chat("Max: !bracket duel Ann, Bob | Max: !bracket next | Ann 90 | Bob 10")
+    host.chat(" | ".join(["Ann 90 | Bob 10"] * 5))
+    share(host.daemon, "recap")
+    until(lambda: "##" in QGuiApplication.clipboard().text())
+    text = QGuiApplication.clipboard().text()
+    assert "Ann beat Bob in five rounds." in text and "**Ann is the champion** of a bracket of 2." in text
+
+
+def test_the_recap_names_healers_and_quotes_the_best_moment(host, share, until):
+    host = host()
+    host.chat("Max: !fight host-d20 Ann, Bob vs Troll | Max: Roll to defend | Ann 2/20 | Bob 15/20 | Max: Attack, DC 9")
+    host.chat("/me Ann swings for @everyone to see. (( brb )) | Ann 20/20 | /me Bob prays. (heal Ann) | Bob 15/20")
+    host.chat("Max: !end Troll")
+    share(host.daemon, "recap")
+    until(lambda: "##" in QGuiApplication.clipboard().text())
+    assert QGuiApplication.clipboard().text().split("\n\n")[-2:] == [
+        "The best moment came when Ann hit Troll for 4:\n> swings for @\u200beveryone to see.",
+        "Ann dealt the most damage (4). HP healed: Bob 2.",
+    ]

@@ -1,20 +1,29 @@
 """This is the page on which a host runs a tournament."""
 
-from collections.abc import Iterator
+import random
+import re
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
 
 from companion.desktop.console.asking import if_sure
 from companion.desktop.console.bracket_tree import BracketTree
+from companion.desktop.console.encounters.prepared import Prepared
 from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.link import Link
 from companion.desktop.sharing import share_button
-from companion.desktop.widgets import button, column, having, row, scrolling
+from companion.desktop.widgets import Rows, button, column, having, row, scrolling
 from companion.engine.news import Snapshot
-from companion.referee.state.actions import RunBracket, Typed
+from companion.referee import figures
+from companion.referee.names import key
+from companion.referee.refusal import Misworded
+from companion.referee.state.actions import DrawBracket, RunBracket
+
+_OPTION = re.compile(r"(?<![^\s,])[\w.]+\s*=")
 
 
 class BracketPage(Page):
@@ -22,6 +31,9 @@ class BracketPage(Page):
         super().__init__(link)
         self.names = having(QLineEdit(), placeholderText="Names with commas between, the top seed first")
         self.names.returnPressed.connect(self._draw_anew)
+        self.names.textChanged.connect(self._list_people)
+        self._prepared, self.people = Prepared.of(link), having(Rows("Who fights"), fixedWidth=190)
+        self.people.itemChanged.connect(self._ticked)
         self.rules, self.tree = RulesChoice(link, one_on_one=True), BracketTree()
         close = partial(if_sure, self, "Close this bracket?", partial(self.do, RunBracket(step="end")))
         self._running = [
@@ -31,29 +43,69 @@ class BracketPage(Page):
             button("&Copy what is to come", partial(self.do, RunBracket(step="show"))),
             button("Close the bracket…", close, look="danger"),
         ]
-        drawing = row(self.rules, self.names, button("&Draw the bracket", self._draw_anew))
+        drawing = row(
+            self.rules,
+            self.names,
+            button("Shu&ffle", self._shuffle, "Put the names in a random order"),
+            button("&Draw the bracket", self._draw_anew),
+        )
+        picking = column(self.people, button("The whole &party", self._take_the_party))
         self.setLayout(
             column(
                 drawing,
-                scrolling(self.tree),
+                row(picking, scrolling(self.tree)),
                 row(*self._running[:-1], None, share_button(link, self), self._running[-1]),
             )
         )
 
     def draw(self, snapshot: Snapshot) -> None:
-        self.tree.draw(snapshot.table.bracket)
+        self._list_people()
+        self.tree.draw(snapshot.table)
         for control in self._running:
             control.setEnabled(snapshot.table.bracket is not None)
 
+    def _typed(self) -> tuple[list[str], str]:
+        """Splits what is in the box into the names, and the options that follow them."""
+        text = self.names.text()
+        end = found.start() if (found := _OPTION.search(text)) else len(text)
+        return [name.strip() for name in text[:end].split(",") if name.strip()], text[end:].strip()
+
+    def _put(self, names: Iterable[str]) -> None:
+        self.names.setText(f"{', '.join(names)} {self._typed()[1]}".strip())
+
+    def _list_people(self) -> None:
+        """The list and the box always show the same people."""
+        typed, party = self._typed()[0], self._prepared.party_of(self._prepared.playing)
+        listed = {key(name): name for name in (*typed, *self.link.snapshot.table.about, *party.members)}
+        self.people.fill((known, [name]) for known, name in sorted(listed.items()))
+        self.people.tick(set(map(key, typed)))
+
+    def _ticked(self, item: QTreeWidgetItem) -> None:
+        others = [name for name in self._typed()[0] if key(name) != key(item.text(0))]
+        self._put([*others, item.text(0)] if item.checkState(0) == Qt.CheckState.Checked else others)
+
+    def _take_the_party(self) -> None:
+        party = self._prepared.party_of(self._prepared.playing)
+        self.refused("" if party.members else f"Nobody is ticked in {party.name}. Tick them on the Scenes page.")
+        self._put(party.members or self._typed()[0])
+
+    def _shuffle(self) -> None:
+        names = self._typed()[0]
+        self._put(random.sample(names, len(names)))
+
     def _draw_anew(self) -> None:
-        """It is typed as a command, since options may follow the names."""
-        draw = partial(self.do, Typed(text=f"bracket {self.rules.currentText()} {self.names.text()}"))
-        if "," not in self.names.text():
-            self.refused("Type at least two names, with commas between.")
+        names, options = self._typed()
+        try:
+            action = DrawBracket(rules=self.rules.currentText(), names=tuple(names), options=figures.pairs(options)[1])
+        except Misworded:
+            self.refused("Write each option after the names, as in hp=5.")
+            return
+        if len(names) < 2:
+            self.refused("Tick at least two people, or type their names with commas between.")
         elif self.tree.bracket and not self.tree.bracket.champion:
-            if_sure(self, "This bracket has no winner yet. Replace it?", draw)
+            if_sure(self, "This bracket has no winner yet. Replace it?", partial(self.do, action))
         else:
-            draw()
+            self.do(action)
 
     def _those_waiting(self) -> Iterator[Offer]:
         rounds = self.tree.bracket.rounds if self.tree.bracket else []

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from companion.desktop import theme
 from companion.desktop.console.painting import MIDDLE, box, pale, styled, write
-from companion.referee.output.views import BracketView
+from companion.referee.names import key
+from companion.referee.output.views import BracketView, TableView
 from companion.referee.state.brackets import Match
 
 WIDTH, GAP, MARGIN = 150, 34, 10  # These are a match's width, and the room between and around matches, in pixels.
@@ -19,10 +20,14 @@ class BracketTree(QWidget):
         super().__init__()
         self.setAccessibleName("Bracket")
         self.bracket: BracketView | None = None
+        self.running: list[set[str]] = []  # These pairs are fighting their match now.
 
-    def draw(self, bracket: BracketView | None) -> None:
-        if bracket != self.bracket:
-            self.bracket = bracket
+    def draw(self, table: TableView) -> None:
+        bracket = table.bracket
+        fights = (each for each in table.fights if bracket and each.rules == bracket.rules and each.state == "running")
+        running = [{key(fighter.name) for fighter in fight.fighters} for fight in fights]
+        if (bracket, running) != (self.bracket, self.running):
+            self.bracket, self.running = bracket, running
             self.setMinimumSize(self.sizeHint())
             self.update()
 
@@ -41,7 +46,7 @@ class BracketTree(QWidget):
                 write(
                     painter,
                     QRectF(self.rect()),
-                    "Type the names above to draw a bracket.",
+                    "Tick who fights, or type their names, and draw the bracket.",
                     colours.muted,
                     self.font(),
                     MIDDLE,
@@ -94,10 +99,15 @@ class BracketTree(QWidget):
 
     def _paint_match(self, painter: QPainter, area: QRectF, match: Match) -> None:
         colours, is_ready = theme.colours(), bool(match.one and match.other and not match.winner)
-        box(painter, area, colours.card, colours.resource if is_ready else colours.line, 6)
+        is_running = is_ready and {key(match.one), key(match.other)} in self.running
+        if is_running:
+            box(painter, area, pale(colours.accent), colours.accent, 6)
+            write(painter, area.adjusted(area.width() - 22, 0, 0, 0), "►", colours.accent, self.font(), MIDDLE)
+        else:
+            box(painter, area, colours.card, colours.resource if is_ready else colours.line, 6)
         painter.fillRect(QRectF(area.left() + 1, area.center().y(), area.width() - 2, 1), pale(colours.line, 0.6))
         for place, name in enumerate((match.one, match.other)):
-            line = QRectF(area.left() + 8, area.top() + place * self._line, area.width() - 16, self._line)
+            line = QRectF(area.left() + 8, area.top() + place * self._line, area.width() - 28, self._line)
             has_won = bool(name) and name == match.winner
             has_lost = bool(name and match.winner) and not has_won
             font = styled(self.font(), bold=has_won, italic=not name, struck=has_lost)

@@ -72,7 +72,7 @@ class _ShareButton(QPushButton):
 
     def _copy_bracket(self) -> None:
         tree = BracketTree()
-        tree.draw(self._link.snapshot.table.bracket)
+        tree.draw(self._link.snapshot.table)
         self._copy(tree, "bracket")
 
     def _copy(self, widget: QWidget, name: str) -> None:

@@ -1,29 +1,37 @@
 """A recap tells an evening as a short story, which fits one Discord message."""
 
 import re
+import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtGui import QGuiApplication
 
 from companion.audit.safe import markdown
 from companion.desktop.link import Link
 from companion.engine.campaign import title_of
+from companion.engine.saved_table import BRACKET
 from companion.engine.session import Session
 from companion.referee.output.summary import FighterSummary, StoredFight, Summary
+from companion.referee.state.brackets import Bracket, pair
 
 LONGEST = 2000  # Discord takes this many characters in a message.
 MOST_NAMES = 5
 LONGEST_NAME = 40
+LONGEST_QUOTE = 240
+Emotes = Mapping[tuple[str, int | None, int], str]  # This gives the emote of a roll, by its fight, seat and serial.
+_NO_PROSE = re.compile(r"\(\([^()]*\)\)|\([^()]*\)|\[[^\[\]]*\]|\{\w+\}")
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
 
 def copy_recap(link: Link, evening: str = "") -> None:
     """Puts the recap of an evening on the clipboard. With no evening, it is the latest."""
+    emotes = {(roll.fight, roll.seat, roll.serial): roll.emote for roll in link.snapshot.table.rolls}
 
     def write(session: Session) -> str:
         chosen = evening or next((date for date, _ in session.journal.evenings()), "")
-        return recap(chosen, session.journal.summaries(chosen))
+        brackets = session.journal.documents(BRACKET, Bracket).values()
+        return recap(chosen, session.journal.summaries(chosen), brackets, emotes)
 
     def copy(text: str) -> None:
         if text:
@@ -34,12 +42,13 @@ def copy_recap(link: Link, evening: str = "") -> None:
     link.ask(write, copy)
 
 
-def recap(evening: str, stored: Sequence[StoredFight]) -> str:
+def recap(evening: str, stored: Sequence[StoredFight], brackets: Iterable[Bracket], emotes: Emotes) -> str:
     """Tells each fight in full if that fits. If not, it tells them in brief, and then leaves out the earliest."""
     fights = [fight for fight in stored if fight.record.standing.confirmed and _was_fought(fight.summary)]
     if not fights:
         return ""
-    heading, closing = f"## {title_of(evening)}", _honours(fights)
+    heading, honours = f"## {title_of(evening)}", _joined([*_champions(brackets, fights)[-3:], _honours(fights)], " ")
+    closing = _joined([_best_moment(fights, emotes), honours], "\n\n")
     opening = _opening(fights)
     text = _joined([heading, opening, *(_story(fight, in_full=True) for fight in fights), closing], "\n\n")
     brief = [_story(fight, in_full=False) for fight in fights]
@@ -79,7 +88,7 @@ def _story(fight: StoredFight, in_full: bool) -> str:
 
 
 def _meeting(summary: Summary, us: str, first: list[FighterSummary], opponents: list[FighterSummary]) -> str:
-    rounds, them = _count(summary.rounds, "round"), _side(opponents)
+    rounds, them = _count(_rounds(summary), "round"), _side(opponents)
     winners = [fighter for fighter in summary.fighters if fighter.name in summary.winners]
     if not opponents:
         text = f"{us} faced {rounds} of trials."
@@ -95,6 +104,12 @@ def _meeting(summary: Summary, us: str, first: list[FighterSummary], opponents: 
         )
         text = f"{_side(winners)} beat {losers} in {rounds}."
     return text[0].upper() + text[1:]
+
+
+def _rounds(summary: Summary) -> int:
+    """Counts the rounds in which something was ruled. A fight's own count may have moved on to the next."""
+    played = [ruling.round for ruling in summary.rulings if ruling.rolls or ruling.hp_changes]
+    return max(played, default=summary.rounds)
 
 
 def _hardest_blow(summary: Summary) -> str:
@@ -124,19 +139,56 @@ def _cost(summary: Summary) -> str:
     return ""
 
 
+def _champions(brackets: Iterable[Bracket], fights: Sequence[StoredFight]) -> list[str]:
+    """A bracket belongs to the evening on which its last match was fought."""
+    fought, sentences = {fight.record.id for fight in fights}, []
+    for bracket in brackets:
+        final, last = bracket.rounds()[-1][0], next(reversed(bracket.fights.values()), "")
+        if final.winner and bracket.fights.get(pair(final.one, final.other), last) in fought:
+            sentences.append(f"**{_name(final.winner)} is the champion** of a bracket of {len(bracket.names)}.")
+    return sentences
+
+
+def _best_moment(fights: Sequence[StoredFight], emotes: Emotes) -> str:
+    """Quotes the emote behind a player's greatest blow or heal. Of equal ones, it takes the latest with an emote."""
+    moments = []
+    for fight in fights:
+        fighters = fight.summary.fighters
+        for ruling in fight.summary.rulings:
+            for change in ruling.hp_changes:
+                if change.by is None or change.by == change.seat or fighters[change.by].npc:
+                    continue
+                actor, amount = fighters[change.by], abs(change.after - change.before)
+                emote = next(
+                    filter(None, (emotes.get((fight.record.id, change.by, roll)) for roll in ruling.rolls)), ""
+                )
+                prose = " ".join(_NO_PROSE.sub(" ", emote).split())
+                deed = "healed" if change.after > change.before else "hit"
+                told = f"{_name(actor.name)} {deed} {_name(fighters[change.seat].name)} for {amount}"
+                moments.append((amount, len(prose.split()) > 2, told, prose))
+    _, has_emote, told, prose = max(reversed(moments), key=lambda moment: moment[:2], default=(0, False, "", ""))
+    quoted = markdown(textwrap.shorten(prose, LONGEST_QUOTE, placeholder="…"))
+    return f"The best moment came when {told}:\n> {quoted}" if has_emote else ""
+
+
 def _honours(fights: Sequence[StoredFight]) -> str:
-    dealt, wins, exp = Counter[str](), Counter[str](), Counter[str]()
+    dealt, healed, wins, exp = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
     for fight in fights:
         players = [fighter for fighter in fight.summary.fighters if not fighter.npc]
         wins.update({fighter.character for fighter in players if fighter.name in fight.summary.winners})
         for fighter in players:
             dealt[fighter.character] += fighter.dealt
             exp[fighter.character] += fighter.exp
+        for change in (change for ruling in fight.summary.rulings for change in ruling.hp_changes):
+            if change.by is not None and not (healer := fight.summary.fighters[change.by]).npc:
+                healed[healer.character] += max(0, change.after - change.before)
     sentences = []
     if len(fights) > 1 and len(leaders := _leaders(wins)) == 1:
         sentences.append(f"{_names(leaders)} won the most fights ({wins[leaders[0]]}).")
     if len(dealt) > 2 and 0 < len(leaders := _leaders(dealt)) <= 3:
         sentences.append(f"{_names(leaders)} dealt the most damage ({dealt[leaders[0]]}).")
+    if healers := [f"{_name(name)} {amount}" for name, amount in healed.most_common(MOST_NAMES) if amount]:
+        sentences.append(f"HP healed: {', '.join(healers)}.")
     if earners := [f"{_name(name)} {amount}" for name, amount in exp.most_common(10) if amount]:
         sentences.append(f"EXP earned: {', '.join(earners)}.")
     return " ".join(sentences)

@@ -52,8 +52,8 @@ class PartyPanel(QWidget):
         for place in range(self.people.topLevelItemCount()):
             item = self.people.topLevelItem(place)
             item.setToolTip(1, plain_tip(item.text(1)))
-            item.setCheckState(0, Qt.CheckState.Checked if item.text(0) in party.members else Qt.CheckState.Unchecked)
         self.people.blockSignals(blocked)
+        self.people.tick(party.members)
 
     def _about(self) -> list[str]:
         table = self._page.link.snapshot.table
