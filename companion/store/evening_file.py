@@ -45,7 +45,8 @@ def _scene(path: Path, place: int, stated: object, evening: str) -> Scene:
         scene = msgspec.convert(stated, Scene, strict=False)
     except msgspec.ValidationError as error:
         cause = re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", str(error)[:200])
-        cause = cause.replace("`", "").replace("- at $.", "in ").replace("Object", "it")
+        cause = cause.replace("`", "").replace("- at $.", "in ").replace("Object missing required field", "it needs")
+        cause = cause.replace("Object contains unknown field", "nothing is called")
         raise BadInput(f"{path}: scene {place + 1}: {cause}.") from None
     if max(len(scene.foes), len(scene.twists), *(len(twist.foes) for twist in scene.twists)) > MOST_ROWS:
         raise BadInput(f"{path}: scene {place + 1}: a scene has at most {MOST_ROWS} kinds of foe, or twists.")

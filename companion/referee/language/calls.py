@@ -141,6 +141,8 @@ def _only_gives_the_turn(order: Order) -> bool:
 def _is_plain(order: Order, orders: list[Order], clauses: list[Clause], has_dc: bool) -> bool:
     if order.plainness is Plainness.OFFERED:
         return False
+    if not order.says_roll and any(word.meaning == "lowest" for word in order.lead):
+        return any(each.says_roll and each.plainness is Plainness.PLAIN for each in orders)  # "17 to hit" is a result.
     if has_dc or clauses[order.place].is_question:
         return has_dc
     if order.says_roll:

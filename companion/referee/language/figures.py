@@ -53,6 +53,10 @@ def _read(words: list[Word], place: int, first: int, die_letters: str, sides: in
     if (len(before.text) == 1 and before.text in die_letters) or "die" in before.senses:
         return Number("die" if sides in (None, value) else "", value, place - 1, end)
 
+    for ahead in (1, 2):  # This is as in "a 20-sided die".
+        if "die" in at(place + ahead).senses and at(place + ahead + 1).number is None:
+            return Number("die" if sides in (None, value) else "", value, place, end + ahead)
+
     start = place - 1
     while "between" in at(start).senses and place - start < 4:
         start -= 1

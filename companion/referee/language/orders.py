@@ -51,8 +51,14 @@ def orders_in(clauses: list[Clause]) -> list[Order]:
     return orders or [
         Order(Plainness.OFFERED, [], words, [], place=place)
         for place, (words, _, is_question) in enumerate(clauses)
-        if any(word.meaning in ("dc", "lowest", "die") for word in words) and _is_harmless(words) and not is_question
+        if not is_question and _is_only_a_figure(words)
     ]
+
+
+def _is_only_a_figure(clause: list[Word]) -> bool:
+    if clause[0].meaning == "dc":
+        return not has(clause, *_TALK)
+    return any(word.meaning in ("dc", "lowest", "die") for word in clause) and _is_harmless(clause)
 
 
 def _goes_on(clauses: list[Clause], place: int) -> bool:
