@@ -160,6 +160,7 @@ def _in_reply(text: str, aliases: _Aliases) -> str:
 
 
 def _fight(fight: FightRecord, aliases: _Aliases) -> None:
+    fight.on_hosts_word = list(map(aliases.in_ours, fight.on_hosts_word))
     fight.rules, fight.options = aliases.of_rules(fight.rules), aliases.in_ruling(fight.options)
     fight.fighters = {aliases.of(name): fighter for name, fighter in fight.fighters.items()}
     fight.winners, fight.players = list(map(aliases.of, fight.winners)), tuple(map(aliases.of, fight.players))

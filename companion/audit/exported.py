@@ -40,6 +40,7 @@ class FittedExport:
         """The logs are one person's, in order. Fights that are in none of them are left out."""
         self.export = msgspec.json.decode(msgspec.json.encode(export), type=Export)  # Other logs need it unchanged.
         self.differences: dict[str, list[RecordDifference]] = {}  # The key is a fight's id.
+        self.lacking: set[str] = set()  # These are the fingerprints of the export's lines that the logs lack.
         self.owner = ""  # This is whom the export has for the "You" of the logs.
         self._order = {str(log.path): place for place, log in enumerate(logs)}
         self._rolls = [roll for log in logs for roll in log.rolls]
@@ -103,6 +104,7 @@ class FittedExport:
         lines = sorted((self._seen[e.fingerprint] for e in events if e.fingerprint in self._seen), key=self._place)
         if not lines:
             return False
+        self.lacking |= {e.fingerprint for e in events if isinstance(e, Roll | Chat)}.difference(self._seen)
         self.differences[record.id] = [*self._check_rolls(record, lines[0]), *self._omitted(record, lines)]
         _own_up(record)
         rebind(record, record.findings, self._seen)
@@ -169,10 +171,11 @@ def _at_the_same_time(theirs: Iterable[Roll], ours: Iterable[Roll]) -> Iterator[
 def _own_up(record: Record) -> None:
     """Adds a finding for each change by hand that has none."""
     found = {finding.event.fingerprint for finding in record.findings if not finding.routine}
+    routine = {finding.event.fingerprint for finding in record.findings if finding.routine}
     for move in record.moves:
         event = move.event
         is_by_hand = isinstance(move, _BY_HAND) and not isinstance(event, Roll)
-        is_routine = any(each.routine and each.event.fingerprint == event.fingerprint for each in record.findings)
+        is_routine = event.fingerprint in routine
         if is_by_hand and event.fingerprint not in found and not (is_routine and isinstance(event, ConsoleEvent)):
             found.add(event.fingerprint)
             text = f"{event.who} changed the fight by hand, and the export does not say how."

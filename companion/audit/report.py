@@ -107,6 +107,7 @@ class FightRecord(Struct, kw_only=True, omit_defaults=True):
     unconfirmed: bool = False
     disputed: bool = False  # The logs give different winners. `retellings` has each log's, and `winners` is empty.
     as_ruled: bool = False  # It comes from a journal or an export.
+    on_hosts_word: list[str] = []  # The export has these things, and the log cannot bear them out.
     board: BoardRecord | None = None  # It is given for a roll board under the selected rules.
     time: str | None = None
     options: str = ""

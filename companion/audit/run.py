@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.audit import doubts, exported, sources
+from companion.audit import borne_out, doubts, exported, sources
 from companion.audit.account import Account, audited_fight
 from companion.audit.anonymous import anonymize
 from companion.audit.compare.series import series_of
@@ -97,7 +97,7 @@ class _Audit:
         self._reads_ahead = self._is_compared or bool(self._export and self._export.fights)
         if self._is_compared or self._with_chat or options.scope.narrows or options.anonymize:
             options = replace(options, full=True)
-        passes = 1 + sum([self._reads_ahead, self._with_chat])
+        passes = 1 + sum([self._reads_ahead, self._with_chat, bool(self._export and self._export.fights)])
         if passes > 1 and (pipe := next(filter(_is_pipe, logs), None)):
             raise BadInput(f"{pipe}: this audit reads each log twice, which a pipe does not allow. Save it as a file.")
         self._options, self._progress, self._meter = options, progress, Meter(logs, progress, passes)
@@ -174,6 +174,9 @@ class _Audit:
             if account.logs[-1].rolls:
                 self._options.scope.check_dates(log.path, account.logs[-1].time)
         account.finish()
+        if fitted and fitted.export.fights:
+            with closing(borne_out.LogAlone([log.path for log in series], account, self._meter)) as alone:
+                borne_out.check(account, alone, bool(self._settings.roster), self._quoter)
         account.unplaced_actions = old.unplaced if old and fitted else 0
         account.refused_actions = engine.refused if isinstance(engine, OldEngine) else 0
         return account

@@ -121,8 +121,10 @@ def assessment(fight: FightRecord, findings: Sequence[FindingRecord]) -> str:
         sentences.append(f"{count(slips, 'finding')}, which did not change the result.")
     if doubtful := any(not ruling.verifiable for ruling in fight.rulings):
         sentences.append("Unverifiable: the log cannot show that every roll was a real one.")
+    if fight.on_hosts_word:
+        sentences.append(f"On the host's word alone: {'; '.join(fight.on_hosts_word)}.")
     if is_decided_fairly and not slips:
-        sentences.append("Otherwise clean." if doubtful else "Clean.")
+        sentences.append("Otherwise clean." if doubtful or fight.on_hosts_word else "Clean.")
     return " ".join(sentences)
 
 

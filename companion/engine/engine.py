@@ -253,12 +253,11 @@ class Engine:
 
     def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
         self._now = event
-        is_private = isinstance(event, Chat) and event.channel in PRIVATE
-        if is_private:
-            assert isinstance(event, Chat)
-            if (commands := privacy.commands_of(event, self.terms.prefix)) is None:
+        private = None
+        if isinstance(event, Chat) and event.channel in PRIVATE:
+            if (private := privacy.commands_of(event, self.terms.prefix)) is None:
                 return
-            event = commands
+            event = private
         if is_known or (self._retells and self._was_ruled_on(referee.table, event)):
             referee.pass_over(event)
             return
@@ -266,9 +265,8 @@ class Engine:
             referee.take(event)
         except Exception as error:  # No line may end everyone's evening.
             self._report(referee, error, event)
-        if is_private and self.saved:
-            assert isinstance(event, Chat)
-            event.text = ""  # Whatever has kept the line has kept this very object.
+        if private and self.saved:
+            privacy.forget(private, referee.table)
 
     def _was_ruled_on(self, table: Table, event: Event) -> bool:
         """Says whether a line has been ruled on before. If so, its fight comes to the table as the journal has it."""

@@ -23,19 +23,24 @@ MOST_FIGHTS = 500  # An export holds this many of a log's latest finished fights
 
 
 def export_of(live: Live, settings: Settings) -> Export:
-    """It holds the lines that count in each fight, and no other chat. Files keep their names, but not their folders."""
+    """It holds only the lines and the rules that its fights used. Files keep their names, but not their folders."""
     engine, table = live.engine, live.engine.table
     engine.save()
     ids = engine.journal.fights_in(str(live.log.target.absolute()))[-MOST_FIGHTS:]
     records = [stored.record for fight_id in ids if (stored := engine.journal.fight(fight_id))]
     used = {source.name for record in records for source in record.terms.sources}
+    own = rulesets_of(engine.terms).own
+    unused = own.keys() - used
+    roster = files.read(Path(settings.roster)) if settings.roster else {}
+    for name, character in roster.get("characters", {}).items():
+        roster["characters"][name] = {key: each for key, each in character.items() if key.lower() not in unused}
     terms = HostsTerms(
-        rules=engine.terms.rules or "",
+        rules="" if engine.terms.rules in unused else engine.terms.rules or "",
         me=(table and table.owner) or "",
         prefix=settings.prefix,
         also_heard=settings.also_heard,
-        roster=files.read(Path(settings.roster)) if settings.roster else {},
-        rules_files={name: source.text for name, source in rulesets_of(engine.terms).own.items() if name in used},
+        roster=roster,
+        rules_files={name: source.text for name, source in own.items() if name in used},
     )
     return _fit_to_send(Export(VERSION, terms, records, list(table.brackets) if table else []))
 

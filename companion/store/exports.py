@@ -16,6 +16,7 @@ from parsers.errors import BadInput
 
 VERSION = 2
 LARGEST = 50_000_000  # bytes
+MOST_FIGHTS, MOST_MOVES = 5000, 20_000
 _Name = Annotated[str, Meta(pattern=r"^[\w-]{1,100}\Z")]
 
 
@@ -50,13 +51,20 @@ class Export(Struct, omit_defaults=True):
 
 
 def write(file: Path, export: Export) -> None:
-    files.replace(file, msgspec.json.encode(export))
+    data = msgspec.json.encode(export)
+    if len(data) > LARGEST:
+        raise BadInput(f"An export holds at most {LARGEST // 10**6} MB. Export one evening, on the campaign page.")
+    files.replace(file, data)
 
 
 def read(file: Path) -> Export:
     try:
         table = msgspec.json.decode(files.text_of(file, LARGEST), type=dict)
         files.check_version(file, table.get("version", VERSION), 1, VERSION)
-        return msgspec.convert(table, Export)
+        export = msgspec.convert(table, Export)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise BadInput(f"{file}: {error}. Ask the host for the file from the console's Export actions.") from None
+    lengths = [len(record.moves) + len(record.findings) for record in export.fights]
+    if len(lengths) + len(export.brackets) > MOST_FIGHTS or max(lengths, default=0) > MOST_MOVES:
+        raise BadInput(f"{file}: an export has at most {MOST_FIGHTS:,} fights, of at most {MOST_MOVES:,} moves each.")
+    return export

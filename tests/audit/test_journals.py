@@ -1,4 +1,5 @@
 import json
+import shutil
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -18,6 +19,7 @@ from companion.store.settings import Settings
 from parsers.errors import BadInput
 from tests.audit.evenings import DUEL, FORMS, audit, kinds, results, shown, write_as_seen_by, write_log, write_untimed
 from tests.chat import Chat, Script
+from tests.engine.evenings import Evening
 
 SCRIPT = ["Max: !fight Ann vs Bob", *DUEL, "Ann 60", "Bob 12"]
 AS_RULED = [({"Ann": 2, "Bob": 0}, ["Ann"])]
@@ -198,3 +200,106 @@ def test_an_export_of_version_1_still_applies(tmp_path):
     assert [(fight.file, fight.fighters["Bob"].hp) for fight in report.fights] == [("host.log", 2)]
     assert report.warnings == []
     assert "The host's own log is needed" in audit(bob, journal=export).warnings[0]
+
+
+ROLLS = "Ann 21 | Bob 61 | Ann 22 | Bob 62 | Ann 85 | Bob 63 | Ann 86 | Bob 64 | Ann 23 | Bob 65"
+BOB_WINS = f"Ann: !fight Ann vs Bob | {ROLLS}"
+
+
+def swap_seats(fight):
+    for move in fight["moves"]:
+        move["seat"] = 1 - move["seat"]
+
+
+def swap_names(fight):
+    one, other = fight["terms"]["setup"]["entrants"]
+    one["name"], other["name"] = other["name"], one["name"]
+
+
+def slip_in_rules(fight):
+    fight["terms"]["sources"] = [{"name": "hits", "text": 'extends = "hits"\nrules.critical = 80'}]
+
+
+def lower_hp(fight):
+    fight["terms"]["setup"]["entrants"][1]["sheet"] = {"hits": 2}
+
+
+def carry_a_wound(fight):
+    fight["terms"]["setup"]["entrants"][1]["condition"] = {"lost": 1}
+
+
+def leave_rolls_uncounted(fight):
+    fight["moves"][:4] = [{"type": "Noted", "event": m["event"], "serial": m["serial"]} for m in fight["moves"][:4]]
+
+
+def end_early(fight):
+    fight["moves"][-1] = {"type": "Ended", "event": fight["moves"][-1]["event"], "serial": 10, "how": "wins", "side": 0}
+
+
+def reorder(fight):
+    moves = fight["moves"]
+    moves[1], moves[5], moves[1]["serial"], moves[5]["serial"] = moves[5], moves[1], 2, 6
+    moves[0], moves[8], moves[0]["serial"], moves[8]["serial"] = moves[8], moves[0], 1, 9
+
+
+FORGERIES = swap_seats, swap_names, slip_in_rules, lower_hp, carry_a_wound, leave_rolls_uncounted, end_early, reorder
+
+
+def exported(folder, script, at_console="", **settings):
+    evening = Evening(folder / "host.log", roster=settings.pop("roster", ""), **settings)
+    assert not (at_console and evening.do(at_console))
+    exports.write(folder / "export.json", export_of(evening(script).live, evening.settings))
+    return evening.kill().log, folder / "export.json"
+
+
+@pytest.mark.parametrize("forge", FORGERIES)
+def test_an_edit_that_leaves_the_numbers_alone_is_a_finding(tmp_path, forge):
+    log, export = exported(tmp_path, BOB_WINS)
+    assert "Won by Bob. Unverifiable: the log cannot show that every roll was a real one. Otherwise" in shown(
+        audit(log, journal=export), "text"
+    )
+    edit(export, forge)
+    report = audit(log, journal=export)
+    assert (report.is_clean, set(kinds(report))) == (False, {"record-differs"})
+
+
+@pytest.mark.parametrize("forge", FORGERIES)
+def test_the_verdict_says_what_an_edit_rests_on_even_in_a_fight_begun_at_the_console(tmp_path, forge):
+    log, export = exported(tmp_path, ROLLS, "fight hits Ann vs Bob", rules="")
+
+    def forge_the_rolls(fight):
+        fight["moves"] = [move | {"serial": n} for n, move in enumerate(fight["moves"][-10:], 1)]
+        forge(fight)
+
+    honest = audit(log, journal=export)
+    edit(export, forge_the_rolls)
+    forged = audit(log, journal=export)
+    assert (honest.is_clean, honest.fights[0].on_hosts_word[-1]) == (True, "1 action at the console")
+    assert not forged.is_clean or set(forged.fights[0].on_hosts_word) - set(honest.fights[0].on_hosts_word)
+
+
+def test_a_sheet_from_the_hosts_roster_is_on_their_word_and_one_from_chat_is_not(tmp_path):
+    log, export = exported(tmp_path, f"Ann: !sheet class=mage | {BOB_WINS}", roster="characters.Bob.hits.hits = 2")
+    report = audit(log, journal=export)
+    assert (report.is_clean, report.fights[0].winners) == (True, ["Ann"])
+    assert "On the host's word alone: the sheet of Bob." in shown(report, "text")
+    assert "Bob" not in shown(audit(log, journal=export, anonymize=True), "text")
+
+
+def test_an_export_holds_only_the_rules_that_its_fights_used(tmp_path, home):
+    (home / "rules").mkdir()
+    for name in ("guild", "secret"):
+        (home / f"rules/{name}.toml").write_text('extends = "hits"')
+    log, export = exported(
+        tmp_path, "Ann: !fight guild Ann vs Bob", rules="secret", roster="characters.Ann.secret.hits = 2"
+    )
+    assert (list(exports.read(export).terms.rules_files), b"secret" in export.read_bytes()) == (["guild"], False)
+    shutil.rmtree(home / "rules")
+    assert audit(log, journal=export, rules="").fights[0].on_hosts_word == ["the text of the rules"]
+
+
+def test_an_export_past_the_stated_size_is_refused_unread(tmp_path):
+    with (tmp_path / "export.json").open("wb") as file:
+        file.truncate(exports.LARGEST + 1)
+    with pytest.raises(BadInput, match="over 50 MB"):
+        exports.read(tmp_path / "export.json")

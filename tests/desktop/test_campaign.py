@@ -205,3 +205,21 @@ def test_an_evening_is_exported_for_a_spreadsheet_and_for_an_auditor(host, until
     assert [(row["Character"], row["Won"]) for row in rows] == [("Ann", "0"), ("Bob", "1")]
     report = json.loads(run("audit", log, "--journal", fights, "--format", "json").stdout)
     assert report["fights"][0]["winners"] == ["Bob"]
+
+
+def test_a_backup_from_the_page_brings_a_deleted_campaign_back(host, until, answer, tmp_path, monkeypatch):
+    daemon, evening = host
+    evening(DUEL.format("Ann", "Bob"))
+    page, file = opened(daemon), tmp_path / "all.zip"
+    monkeypatch.setattr(choosers, "to_save", lambda *_: file)
+    monkeypatch.setattr(choosers, "to_open", lambda *_, **__: file)
+    page.back_up.click()
+    until(file.exists)
+    page.delete_all.click()
+    answer(page, "Delete everything")
+    until(lambda: not cells(page.evenings.dates))
+    page.restore.click()
+    assert "undo" in answer(page, "Restore")
+    until(lambda: [row[3] for row in cells(page.evenings.fights)] == ["Ann wins!"])
+    evening(DUEL.format("Cid", "Dee"), days=1)
+    until(lambda: len(cells(page.evenings.dates)) == 2)

@@ -13,7 +13,7 @@ import pytest
 from companion.engine import exporting
 from companion.engine.old_journal import OldEngine, OldJournal
 from companion.engine.terms import terms_of
-from companion.store import database, exports
+from companion.store import database, encounters, exports
 from companion.store.journal import Journal
 from parsers.errors import BadInput
 from tests.chat import Chat
@@ -35,7 +35,8 @@ while True:
 
 
 def restore(version, log="chat.log"):
-    script = (STORED / f"version_{version}/journal.sql").read_text("utf-8").replace("'chat.log'", f"'{log}'")
+    script = (STORED / f"version_{version}/journal.sql").read_text("utf-8")
+    script = script.replace("'chat.log'", f"'{log}'") if version < 3 else script  # Its rows have checksums.
     with closing(sqlite3.connect(database.path())) as connection:
         connection.executescript(script)
 
@@ -54,27 +55,6 @@ def test_a_kill_at_any_moment_loses_no_action_and_repeats_none(tmp_path, kills=5
                     printed.append(int(next_line()))
         assert last - printed[0] in (1, 2)  # One may have been saved, and not yet printed.
         last = printed[-1]
-
-
-def test_a_damaged_journal_is_set_aside_and_the_evening_goes_on(tmp_path, home):
-    database.path().write_bytes(b"not a database" * 100)
-    (log := tmp_path / "chat.log").touch()
-    with watching(log, "--headless", stderr=subprocess.PIPE) as expect:
-        append(log, "Ann rolls 94 (1-100)", "Bob rolls 41 (1-100)")
-        expect("ruling")
-        expect.process.kill()
-        assert b"damaged" in expect.process.stderr.read()
-    assert [file.read_bytes()[:14] for file in home.glob("journal-damaged-*")] == [b"not a database"]
-
-
-def test_damage_deep_inside_the_journal_does_not_stop_a_fight_either(tmp_path, home):
-    evening = Evening(tmp_path / "chat.log")("Ann: !fight Ann vs Bob | Ann 95 | Bob 50").kill()
-    whole = database.path().read_bytes()
-    database.path().write_bytes(whole[:8192] + b"?" * (len(whole) - 8192))
-    with watching(evening.log, "--headless") as expect:
-        evening.write("Ann 60 | Bob 50")
-        assert "Ann wins!" in expect("ruling")["text"]
-    assert len(list(home.glob("journal-damaged-*.sqlite"))) == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs ulimit.")
@@ -136,8 +116,79 @@ def test_a_version_1_export_opens():
     assert chat("Ann 20/20 | Bob 1/15 | Cid: bye").hp == {"Ann": 7, "Bob": 0}
 
 
-def test_version_2_opens(tmp_path):
-    restore(2, tmp_path / "chat.log")
+def of_release_0_1_0(folder, past):
+    """That release stored only this for an evening that was run in chat."""
+    place = json.dumps({"key": str(folder / "chat.log"), "since": 0})
+    with closing(sqlite3.connect(database.path())) as connection, connection:
+        connection.execute("CREATE TABLE records (kind TEXT, key TEXT, body TEXT NOT NULL, UNIQUE (kind, key))")
+        connection.execute("INSERT INTO records VALUES ('Place', ?, ?)", [str(folder / "chat.log"), place])
+        connection.execute("PRAGMA user_version = 1")
+    return Evening(folder / "chat.log", past, roster='hosts = ["Max"]')
+
+
+def test_version_1_keeps_what_lay_far_back_in_its_log_and_is_imported_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.follow.tail.FIRST_START_READS", 200)
+    wound = "Max: !adventure | Max: !fight Cid vs Dag | Cid 30 | Dag 40 | Cid 95 | Dag 4 | Cid 95 | Dag 5"
+    evening = of_release_0_1_0(tmp_path, f"{wound} | Max: !bracket Eve, Fay" + " | Zed: bags for sale" * 50)
+    assert (evening.journal.keys("Place"), evening.live.engine.view().bracket is not None) == ([], True)
+    assert (evening.restart()("Max: !fight Cid vs Gil").hp, len(evening.results)) == ({"Cid": 2, "Gil": 3}, 1)
+    evening.kill()
+
+
+@pytest.mark.parametrize("opening", ["Ann: hi", "Ann: !fight Ann vs Bob"])
+def test_version_1_never_gets_another_result_for_an_old_evening(tmp_path, opening):
+    rematch = "Ann 20 | Bob 60 | Ann 21 | Bob 61 | Ann 60 | Bob 20 | Ann 22 | Bob 62"
+    evening = of_release_0_1_0(tmp_path, f"{opening} | Ann 60 | Bob 40 | Ann 61 | Bob 41 | +4000 | {rematch}")
+    assert ["Ann"] not in [winners for winners, _ in evening.results]
+    evening.kill()
+
+
+def test_version_2_has_its_logs_tables_made_into_one_with_the_newest_of_each_character(tmp_path):
+    restore(2, "b.log")
+    stale = {"cid": 1, "eve": 2}
+    carried = {n: {"name": n, "rules": "hits", "max_hp": 3, "condition": {"lost": hp}} for n, hp in stale.items()}
+    with closing(sqlite3.connect(database.path())) as connection, connection:
+        carryover = json.dumps({"adventures": {"": {"characters": carried}}})
+        connection.execute("INSERT INTO records VALUES ('carryover', 'a.log', ?)", [carryover])
+    evening = Evening(tmp_path / "c.log", "+100 | Cid: hello")
+    lost = {each.name.lower(): each.condition.lost for each in evening.live.engine.view().carried}
+    assert (lost.get("cid", 0), lost["dee"], lost["eve"], evening("Dee 20").hp) == (0, 2, 2, {"Cid": 3, "Dee": 0})
+    evening.kill()
+
+
+def test_version_2_loses_its_officer_chat(tmp_path):
+    restore(2)
+    with closing(sqlite3.connect(database.path())) as connection, connection:
+        said = '"channel":"say","text":"', '"channel":"officer","text":"PRIVATE '
+        assert connection.execute("UPDATE fights SET head = replace(head, ?, ?) WHERE instr(head, ?1)", said).rowcount
+    evening = Evening(tmp_path / "chat.log")
+    assert (len(evening.results), evening.kill() and b"PRIVATE" in database.path().read_bytes()) == (1, False)
+
+
+def test_version_2_with_a_bad_page_is_mended_though_it_has_no_backup(tmp_path):
+    restore(2)
+    with closing(sqlite3.connect(database.path())) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'lines_by_log'").fetchone()
+    with database.path().open("r+b") as file:
+        file.seek(4096 * (page - 1))
+        file.write(bytes(4096))
+    evening = Evening(tmp_path / "chat.log", "+100 | Cid: hello")
+    assert ("Nothing is lost" in evening.journal.trouble, evening.earned()) == (True, [1, 1, 10])
+    assert evening("Dee 20").hp == {"Cid": 3, "Dee": 0}
+    evening.kill()
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_each_version_keeps_its_encounters_and_parties(version):
+    restore(version)
+    with closing(Journal.to_keep()) as journal:
+        prepared, parties, *_ = encounters.load(journal)
+    assert (prepared["2"].party, parties["1"].members) == ("1", ("Ann", "Bob"))
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_each_version_opens_with_its_running_fight(tmp_path, version):
+    restore(version, tmp_path / "chat.log")
     evening = Evening(tmp_path / "chat.log", "+100 | Cid: hello")
     assert ([winners for winners, _ in evening.results], evening.earned()) == ([["Ann"]], [1, 1, 10])
     assert evening("Dee 20").hp == {"Cid": 3, "Dee": 0}

@@ -38,6 +38,8 @@ INSERT INTO "records" VALUES('rolls','chat.log','{"waiting":{},"runs":{},"return
 INSERT INTO "records" VALUES('brackets','chat.log','{"(host)":{"id":"16d0a87adbd608a7","opening":{"type":"ConsoleEvent","line":5,"time":"2026-11-14T20:00:05.000","at":1794686405.0184875,"who":"(host)","file":"chat.log","fingerprint":"console 2210aa730dfa272e"},"names":["Cid","Dee"],"rules":"guild","host":"(host)","by_real_host":true,"fights":{"cid|dee":"613fa0c41304358e"},"winners":{"cid|dee":""}}}');
 INSERT INTO "records" VALUES('last action','chat.log','console eec6d8044dd05458');
 INSERT INTO "records" VALUES('bracket','16d0a87adbd608a7','{"id":"16d0a87adbd608a7","opening":{"type":"ConsoleEvent","line":5,"time":"2026-11-14T20:00:05.000","at":1794686405.0184875,"who":"(host)","file":"chat.log","fingerprint":"console 2210aa730dfa272e"},"names":["Cid","Dee"],"rules":"guild","host":"(host)","by_real_host":true,"fights":{"cid|dee":"613fa0c41304358e"},"winners":{"cid|dee":""}}');
+INSERT INTO "records" VALUES('party','1','{"id":"1","name":"The Wardens","members":["Ann","Bob"]}');
+INSERT INTO "records" VALUES('encounter','2','{"id":"2","name":"The crypt","rules":"hits","party":"1"}');
 CREATE TABLE results (
         character TEXT, fight TEXT, evening TEXT, name TEXT, won INT, lost INT, dealt INT, crits INT, exp INT,
         PRIMARY KEY (character, fight)
