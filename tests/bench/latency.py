@@ -17,7 +17,7 @@ EXCHANGES = 300
 def timings(command, log, ruled=None, **options):
     """Starts with an empty log, and with no journal, in which these lines would have been ruled on already."""
     log.write_bytes(b"")
-    for file in log.parent.glob("journal.sqlite*"):
+    for file in [*log.parent.glob("journal.sqlite*"), *log.parent.glob("backups/*")]:
         file.unlink()
     chance, script, taken = random.Random(1), Script(), []
     with running(command, stdout=subprocess.PIPE, **options) as process, log.open("ab", buffering=0) as game:
