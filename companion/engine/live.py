@@ -4,6 +4,7 @@ import math
 import os
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from companion.engine import past
@@ -11,13 +12,15 @@ from companion.engine.engine import Engine
 from companion.engine.news import Listener, News, Ready, Status
 from companion.follow.followed_log import FollowedLog
 from companion.referee.moves import ConsoleEvent
+from companion.referee.names import key
 from companion.referee.output.notices import Notice, Paste
 from companion.referee.state.actions import Action
 from companion.referee.state.table import PAUSES_AFTER
 from companion.referee.state.terms import Terms
 from companion.store.journal import PLACE, Journal
 from parsers.errors import unreadable
-from parsers.reader import Reading
+from parsers.events import Event
+from parsers.reader import Reading, Unread
 
 LATE = "The game writes its log in blocks, so rulings come late. Install the addon, or referee copied chat."
 UNNAMED_HOST = "(host)"  # No player can be called this.
@@ -44,12 +47,17 @@ class Live:
     def fighting(self) -> bool:
         return bool(self.engine.table and self.engine.table.running) and self.idle < PAUSES_AFTER
 
-    def catch_up(self, from_start: bool = False) -> None:
-        """Reads what the log has gained since the last run. None of that reaches the clipboard."""
+    @property
+    def owner_fights(self) -> bool:
+        table = self.engine.table
+        return bool(table and table.owner and table.running_seat(key(table.owner)))
+
+    def catch_up(self, from_start: bool = False, live_from: str = "") -> None:
+        """Reads what the log has gained since the last run. None of that is announced, before the line `live_from`."""
         if from_start and self._place is None:
             self.log = FollowedLog(self.log.target, self._reading, from_start=True)
         try:
-            self._take_new_lines(look_round=True)
+            self._take_new_lines(look_round=True, live_from=live_from)
             self.save()
         finally:
             self.engine.announce()
@@ -60,6 +68,8 @@ class Live:
                 self._tell([*notices])
         if self.status != Status():
             self._tell([self.status])
+        if live_from:
+            self.read()
 
     def read(self, look_round: bool = False) -> None:
         """Rules on whatever has landed in the log."""
@@ -104,10 +114,11 @@ class Live:
         if not self._is_reading:
             self.save()
 
-    def _take_new_lines(self, look_round: bool) -> int:
+    def _take_new_lines(self, look_round: bool, live_from: str = "") -> int:
         log, found, self._is_reading = self.log, 0, True
         try:
-            found = self.engine.take(log.read(look_round), log)
+            items = log.read(look_round)
+            found = self.engine.take(self._announcing(items, live_from) if live_from else items, log)
         except FileNotFoundError:
             waiting = f"Waiting for {log.target}. Turn the game's logging on, or check the name."
             self.status = Status("waiting", waiting)
@@ -118,6 +129,12 @@ class Live:
         self.engine.reach_the_end()
         self._is_reading = False
         return found
+
+    def _announcing(self, items: Iterator[Event | Unread], first: str) -> Iterator[Event | Unread]:
+        for item in items:
+            if isinstance(item, Event) and item.quote == first:
+                self.engine.announce()
+            yield item
 
     def _status_of_reading(self) -> Status:
         log = self.log

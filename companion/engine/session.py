@@ -18,7 +18,8 @@ from msgspec.structs import replace
 from companion.engine.live import Live
 from companion.engine.news import Listener, Remark, Snapshot, Status
 from companion.engine.terms import files_of, plain_terms, reading_of, terms_of
-from companion.follow.discovery import Found, discover, story_of
+from companion.follow.discovery import Found, channels_in, discover, story_of
+from companion.follow.lookout import Lookout, Play
 from companion.follow.wake_up import WakeUp
 from companion.referee.state.actions import Action
 from companion.store import backups, copied, profiles, recovery, version_1
@@ -58,6 +59,8 @@ class Session:
         self._saves, self._for_desktop = saves, for_desktop
         self._status = Status("waiting", NO_LOG)  # This stands while no log is followed.
         self._found: list[Found] = []
+        self._lookout = Lookout(lambda play: self.submit(lambda _: self._turn_to(play)))
+        self._turned_to: Found | None = None  # Of several logs, this is the one to follow.
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._wake_up: WakeUp | None = None
         self._woken = Event()
@@ -140,6 +143,7 @@ class Session:
                 self._guarded(self._work)
                 self._wait()
         finally:
+            self._lookout.stop()
             self._guarded(self._end)
             self.journal.close()
             self._stopped.set()
@@ -187,7 +191,7 @@ class Session:
             was_following = self.live.status.state == "following"
             self.live.read(self._wake_up.new_file())
             if not was_following and self.live.status.state == "following":
-                self._wake_up.arm()  # The folder may be a new one.
+                self._wake_up.arm(self.live.log.folder)  # The folder may be a new one.
         with suppress(Empty):
             while not self._stopping:
                 self._jobs.get_nowait()()
@@ -283,6 +287,7 @@ class Session:
                     is_leaving = "log" in changes
                     self.live.agree(self.terms, reading_of(self.settings if is_leaving else followed, finished=False))
             if "log" in changes or not self.live:
+                self._turned_to = self._turned_to if settings.log == self.settings.log else None
                 self._follow(settings)
             self.settings = settings
             if self._saves and changes:
@@ -291,10 +296,13 @@ class Session:
             return str(error)
         return ""
 
-    def _follow(self, settings: Settings) -> None:
-        """With no log chosen, it follows the one that was written last."""
-        log = settings.log or next((str(found.target) for found in self._found), "")
+    def _follow(self, settings: Settings, live_from: str = "") -> None:
+        """Of several logs, it follows the one that was played in last, or else the one that was written last."""
         reading = reading_of(settings, finished=False)
+        logs = channels_in(Path(settings.log), reading.games) if settings.log else self._found
+        found = (self._turned_to or logs[0]) if logs else None
+        log = str(found.target) if found else settings.log
+        self._lookout.watch(logs, reading, Path(log))
         self._leave_the_log()
         self._status = Status("waiting", NO_LOG)
         if not log:
@@ -305,11 +313,12 @@ class Session:
 
             import_version_1(self.journal, Path(log), reading, self.terms)
         live = Live(Path(log), reading, self.terms, self.journal, self.tell)
-        if profile := reading.given or next((each.profile for each in self._found if str(each.target) == log), None):
+        known = (each.profile for each in [*filter(None, [found]), *self._found] if str(each.target) == log)
+        if profile := reading.given or next(known, None):
             live.engine.expect(profile.game)
         self._wake_up = WakeUp(live.log.folder, self._poll)
         self.live, from_start, self._from_start = live, self._from_start, False
-        live.catch_up(from_start)
+        live.catch_up(from_start, live_from)
 
     def _leave_the_log(self) -> None:
         live, wake_up, self.live, self._wake_up = self.live, self._wake_up, None, None
@@ -319,11 +328,37 @@ class Session:
             live.close()
 
     def _consider(self, found: list[Found]) -> None:
-        """Turns to the log that was written last, unless the user has chosen one, or a fight is running."""
+        """Turns to another game if its log was written last, unless the user has chosen a log, or a fight is running.
+
+        Within one game, talk alone is no reason to leave a log.
+        """
         self._found, live = found, self.live
-        is_settled = live and (live.fighting or live.log.target in (copied.path(), *(f.target for f in found[:1])))
-        if found and not (self.settings.log or is_settled or self._status.state == "trouble"):
+        if not found or self.settings.log or self._status.state == "trouble":
+            return
+        if live and live.log.target == copied.path():
+            return
+        game = next(
+            (each.profile.name for each in found if live and each.target == live.log.target and each.newest), ""
+        )
+        if live and (live.fighting or game == found[0].profile.name or live.log.target == found[0].target):
+            self._lookout.watch(found, reading_of(self.settings, finished=False), live.log.target)
+        else:
+            self._turned_to = found[0]
             self._follow(self.settings)
+
+    def _turn_to(self, play: Play) -> None:
+        """A fight holds its log. Only one that the owner has no part in gives way, and only to the owner's own play."""
+        live = self.live
+        if not live or live.log.target in (play.log.target, copied.path()):
+            return
+        if live.fighting:
+            is_held = not play.is_by_owner or play.owner_is_busy or live.owner_fights
+        else:
+            is_held = play.owner_is_busy and not play.is_by_owner
+        is_watched = not self.settings.log or play.log.target.parent == Path(self.settings.log)
+        if is_watched and not is_held:
+            self._turned_to = play.log
+            self._follow(self.settings, live_from=play.quote)
 
     def _referee_copied(self, text: str) -> str:
         try:

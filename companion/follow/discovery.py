@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path, PurePath
+from stat import S_ISREG
 from typing import NamedTuple
 
 from companion.follow.places import matches, places
@@ -18,6 +19,7 @@ class Found(NamedTuple):
     target: Path  # what to follow: a file, or a name with * in it
     newest: Path | None  # None: the game is there, and has not logged yet
     written: float
+    where: tuple[Path, PurePath]  # This folder and pattern found it.
 
 
 def discover(games: Games) -> list[Found]:
@@ -32,6 +34,17 @@ def discover(games: Games) -> list[Found]:
                     with suppress(OSError):
                         found.setdefault(log.target.parent.resolve() / log.target.name, log)
     return sorted(found.values(), key=lambda log: -log.written)
+
+
+def found_again(logs: list[Found]) -> list[Found]:
+    """Looks only where these logs were found, which is much quicker than a new search."""
+    searched = dict.fromkeys((log.profile, *log.where) for log in logs)
+    return [log for profile, root, pattern in searched for log in _logs(profile, root, pattern)]
+
+
+def channels_in(folder: Path, games: Games) -> list[Found]:
+    """Lists the logs of a folder that has one for each IRC channel, the most recently written first."""
+    return sorted(_logs(games["irc"], folder, PurePath("*#*")), key=lambda log: -log.written)
 
 
 def story_of(log: Path, games: Games) -> Path:
@@ -69,6 +82,7 @@ def _logs_in_subfolders(profile: Profile, folder: Path, pattern: PurePath) -> It
 
 
 def _logs(profile: Profile, root: Path, pattern: PurePath) -> Iterator[Found]:
+    where = root, pattern
     folders = [folder for folder in matches(root, str(pattern.parent)) if folder.is_dir()]
     if pattern.parent.name.lower() == "logs":  # a game makes this folder only when it first logs
         folders += [game / pattern.parent.name for game in matches(root, str(pattern.parent.parent))]
@@ -76,13 +90,13 @@ def _logs(profile: Profile, root: Path, pattern: PurePath) -> Iterator[Found]:
         logs = _oldest_first(matches(folder, pattern.name))
         if not logs:
             if not pattern.name.startswith(("*", "#")):
-                yield Found(profile, target=folder / pattern.name, newest=None, written=0)
+                yield Found(profile, target=folder / pattern.name, newest=None, written=0, where=where)
         elif profile.one_story and "#" not in pattern.name:
             written, file = logs[-1]
-            yield Found(profile, target=folder / pattern.name, newest=file, written=written)
+            yield Found(profile, target=folder / pattern.name, newest=file, written=written, where=where)
         else:
             for written, file in logs[-MOST_IN_A_FOLDER:]:
-                yield Found(profile, target=file, newest=file, written=written)
+                yield Found(profile, target=file, newest=file, written=written, where=where)
 
 
 def _oldest_first(files: list[Path]) -> list[tuple[float, Path]]:
@@ -90,5 +104,6 @@ def _oldest_first(files: list[Path]) -> list[tuple[float, Path]]:
     logs = []
     for file in files:
         with suppress(OSError):
-            logs.append((file.stat().st_mtime, file))
+            if S_ISREG((status := file.stat()).st_mode):
+                logs.append((status.st_mtime, file))
     return sorted(logs)

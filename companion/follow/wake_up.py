@@ -16,15 +16,14 @@ SLOWEST = 0.25  # seconds between reads with no fight, where they can
 
 class WakeUp(FileSystemEventHandler):
     def __init__(self, folder: Path, poll: bool) -> None:
-        self._folder = folder
         self._woken = Event()
         self._observer = None if poll else Observer()
         self._notified = self._new_file = False
         if self._observer:
             self._observer.start()
-        self.arm()
+        self.arm(folder)
 
-    def arm(self) -> None:
+    def arm(self, folder: Path) -> None:
         """Watches the folder afresh, as it may have been made or replaced."""
         if self._observer:
             self._notified = False
@@ -33,7 +32,7 @@ class WakeUp(FileSystemEventHandler):
             with suppress(OSError, Empty):
                 self._observer.unschedule_all()
                 changes = [FileModifiedEvent, FileCreatedEvent, FileMovedEvent]  # Our own reads raise other events.
-                self._observer.schedule(self, str(self._folder.resolve(strict=True)), event_filter=[*changes])
+                self._observer.schedule(self, str(folder.resolve(strict=True)), event_filter=[*changes])
                 self._notified = sys.platform == "linux"
 
     def on_any_event(self, event: FileSystemEvent) -> None:
