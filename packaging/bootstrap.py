@@ -14,6 +14,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -24,7 +25,9 @@ PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 FOR_QT = """libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libice6 libsm6 libx11-xcb1 libxkbcommon-x11-0
 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0
 libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1 fonts-dejavu-core"""
-FOR_TESTS = "chromium git xvfb openbox trayer xcompmgr xdotool xclip"
+FOR_TESTS = """chromium git xvfb openbox trayer xcompmgr xdotool xclip
+irssi weechat-curses libident libwrap0 python3"""
+IRC_SERVERS = ["ngircd", "atheme-services"]  # They are only unpacked, since installing them would start them.
 FOR_BUNDLE = "binutils python3-dev"  # the second brings Python as a shared library
 
 TYPES = [f"mypy --platform {system} --cache-dir .mypy_cache/{system}" for system in ("linux", "win32", "darwin")]
@@ -50,6 +53,11 @@ def run(*command: str | Path) -> None:
         sys.exit(status)
 
 
+def apt(*arguments: str) -> None:
+    as_root = [] if sys.platform == "win32" or os.geteuid() == 0 else ["sudo"]
+    run(*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", *arguments)
+
+
 def install_system_packages(wanted: list[str]) -> None:
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return
@@ -58,9 +66,24 @@ def install_system_packages(wanted: list[str]) -> None:
     installed = {name for row in rows if row.startswith("installed ") for name in row.split()}
     if missing := [package for package in wanted if package not in installed]:
         print("Installing", *missing, flush=True)
-        apt = [*([] if os.geteuid() == 0 else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-        run(*apt, "update")
-        run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+        apt("update")
+        apt("install", "--yes", "--no-install-recommends", *missing)
+
+
+def unpack_irc_programs(folder: Path = VENV / "irc") -> None:
+    """Gets the server and the dice bots for the tests that play on IRC. Without them, those tests are skipped."""
+    if sys.platform != "linux" or not shutil.which("apt-get") or (folder / "sopel").is_dir():
+        return
+    print("Unpacking an IRC server and two dice bots into .venv", flush=True)
+    with TemporaryDirectory() as downloads:
+        if subprocess.call(["apt-get", "-qq", "download", *IRC_SERVERS], cwd=downloads):
+            apt("update")
+            subprocess.check_call(["apt-get", "-qq", "download", *IRC_SERVERS], cwd=downloads)
+        for package in Path(downloads).glob("*.deb"):
+            run("dpkg", "--extract", package, folder)
+    # The system's Python runs Sopel, and rollref's own libraries stay apart from Sopel's.
+    pip: list[str | Path] = [PROGRAMS / "python", "-m", "pip", "--python", "/usr/bin/python3", "install", "--quiet"]
+    run(*pip, "--target", folder / "sopel", "sopel>=8,<9")
 
 
 def main() -> None:
@@ -76,6 +99,8 @@ def main() -> None:
         run(sys.executable, "-m", "venv", VENV)
     print("Installing rollref and its libraries into .venv", flush=True)
     run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", job.requirement)
+    if sys.argv[1] == "test":
+        unpack_irc_programs()
     for program, *arguments in map(str.split, job.commands):
         run(PROGRAMS / program, *arguments)
     if sys.argv[1] == "demo":

@@ -74,9 +74,9 @@ def watching(log, *arguments, program=ROLLREF, **options):
         def expect(kind):
             deadline = time.monotonic() + PATIENCE
             while (line := json.loads(next_line(deadline - time.monotonic())))["type"] != kind:
-                pass
+                expect.passed_over.append(line)
             return line
 
-        expect.process = process
+        expect.process, expect.passed_over = process, []
         expect("ready")
         yield expect

@@ -48,7 +48,7 @@ jobs:
           .venv/Scripts/python -m pip install --quiet --editable ".[dev]"
           ROLLREF_INSTALLER=$(echo dist/rollref-*-setup.exe) .venv/Scripts/python -m pytest tests/packaging/test_installer.py
       - run: python -m zipfile --create dist/rollref-windows.zip dist/rollref
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: windows
           path: |
@@ -68,7 +68,7 @@ jobs:
       - run: python packaging/bootstrap.py bundle
       - run: dist/rollref.app/Contents/MacOS/rollref demo --headless
       - run: ditto -c -k --keepParent dist/rollref.app dist/rollref-macos.zip
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: macos
           path: dist/rollref-macos.zip
@@ -84,7 +84,7 @@ jobs:
       - run: python3 packaging/bootstrap.py bundle
       - run: dist/rollref/rollref demo --headless
       - run: tar -C dist -czf dist/rollref-linux.tar.gz rollref
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: linux
           path: dist/rollref-* # with the wheel and the sdist
@@ -98,7 +98,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Check that the tag names the version that was built
