@@ -9,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import licences
+
 PACKAGING = Path(__file__).resolve().parent
 ROOT = PACKAGING.parent
 
@@ -26,6 +28,7 @@ def main(folder: Path = ROOT) -> None:
     variables = {"PYTHONPATH": str(work / "wheel"), "PYSTRAY_BACKEND": "dummy"}  # so that it imports with no screen
     _run("PyInstaller", *options, str(PACKAGING / "rollref.spec"), cwd=work, **variables)
 
+    shutil.copy(work / licences.NAME, dist / "rollref")
     if sys.platform == "linux":
         for file in (*PACKAGING.glob("linux/*"), work / "rollref.png"):
             shutil.copy(file, dist / "rollref")

@@ -1,4 +1,4 @@
-; The Windows installer. installer.py builds it, and defines VERSION, BUNDLE, ICON, PICTURE and OUTPUT.
+; The Windows installer. installer.py builds it, and defines VERSION, BUNDLE, ICON, PICTURE, NSIS_LICENCE and OUTPUT.
 
 ; Debian's NSIS can make a 64-bit installer, which runs under a Wine with no 32-bit half. NSIS for Windows cannot.
 !if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
@@ -81,6 +81,7 @@ Section
   RMDir /r "$INSTDIR\_internal" ; an older version's profiles and metadata would be found beside the new ones
   SetOutPath "$INSTDIR"
   File /r "${BUNDLE}\*"
+  File /oname=INSTALLER-LICENCE.txt "${NSIS_LICENCE}"
   WriteUninstaller "$INSTDIR\uninstall.exe"
 
   CreateShortcut "$SMPROGRAMS\rollref.lnk" "${TRAY}"
@@ -106,6 +107,8 @@ Section Uninstall
   RMDir /r "$INSTDIR\_internal"
   Delete "$INSTDIR\rollref.exe"
   Delete "${TRAY}"
+  Delete "$INSTDIR\THIRD-PARTY-LICENCES.txt"
+  Delete "$INSTDIR\INSTALLER-LICENCE.txt"
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR" ; it stays if the user has put a file of their own there
   Delete "$SMPROGRAMS\rollref.lnk"

@@ -13,6 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 PACKAGING = Path(__file__).resolve().parent
+DEBIANS_LICENCE = Path("/usr/share/doc/nsis/copyright")
 PICTURE_SIZE = (328, 628)  # twice the size of the strip beside the first and last pages, for sharp screens
 PICTURE_COLOUR = "#20242c"
 
@@ -30,6 +31,7 @@ def main(folder: Path = PACKAGING.parent) -> None:
         "ICON": work / "rollref.ico",
         "PICTURE": work / "installer.bmp",
         "OUTPUT": output,
+        "NSIS_LICENCE": _licence_of(Path(_makensis())),
     }
     options = ["-V2", "-WX", *(f"-D{name}={value}" for name, value in defines.items())]
     subprocess.run([_makensis(), *options, PACKAGING / "installer.nsi"], check=True)
@@ -39,9 +41,17 @@ def main(folder: Path = PACKAGING.parent) -> None:
 def _makensis() -> str:
     """Returns NSIS's compiler, which its own installer does not put on the PATH."""
     usual_folder = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
-    if program := shutil.which("makensis") or shutil.which("makensis", path=usual_folder):
+    if program := shutil.which("makensis", path=usual_folder) or shutil.which("makensis"):
         return program
     sys.exit("The installer needs NSIS. Run `winget install NSIS.NSIS` (on Debian, `apt install nsis`), and try again.")
+
+
+def _licence_of(makensis: Path) -> Path:
+    """The uninstaller is made of NSIS's own code."""
+    for file in (makensis.with_name("COPYING"), makensis.parent.with_name("COPYING"), DEBIANS_LICENCE):
+        if file.is_file():
+            return file
+    sys.exit(f"NSIS's licence was not found beside {makensis}. Install NSIS again, with its documentation.")
 
 
 def _draw_picture(icon: Path) -> Image.Image:

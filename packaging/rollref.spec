@@ -12,6 +12,9 @@ from PyInstaller.building.osx import BUNDLE
 from companion.desktop.icon import die
 
 PACKAGING = Path(SPECPATH)
+sys.path.append(SPECPATH)
+import licences
+
 # rollref is in English, opens no connection and paints without OpenGL.
 UNUSED_QT = re.compile(r"PySide6/(.*/)?(translations/|tls/|networkinformation/|opengl32sw)")
 # Libraries import these only for features that rollref does not use. setuptools, which comes for its copy of tomli,
@@ -30,8 +33,12 @@ analysis = Analysis(
     datas=[(str(file.locate()), str(file.parent)) for file in wheel.files if file.suffix != ".py"],
     hookspath=[str(PACKAGING / "hooks")],
     excludes=UNUSED_MODULES,
+    module_collection_mode=dict.fromkeys(licences.REPLACEABLE, "py"),
 )
 files = [entry for entry in analysis.binaries + analysis.datas if not UNUSED_QT.match(Path(entry[0]).as_posix())]
+sources = [Path(source) for _, source, kind in [*files, *analysis.pure] if kind != "SYMLINK" and source not in ("-", None)]
+licences.write(sources, own=[Path.cwd().resolve(), PACKAGING.resolve()], file=Path(licences.NAME))
+files.append((licences.NAME, str(Path(licences.NAME).resolve()), "DATA"))
 code = PYZ(analysis.pure)
 *start_up, console_script, tray_script = analysis.scripts  # PyInstaller's own come first
 

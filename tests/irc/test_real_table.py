@@ -1,4 +1,4 @@
-"""Two people duel through real clients and a real dice bot. Each runs rollref on their own log, and obeys its prompts."""
+"""Two people duel through real clients and a real dice bot. Each has rollref follow their own log."""
 
 import re
 from contextlib import ExitStack

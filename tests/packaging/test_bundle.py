@@ -1,6 +1,7 @@
 """These tests build the bundle, and run it."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -57,6 +58,26 @@ def test_the_bundle_has_the_wheel_s_data_and_none_of_the_libraries_extras(dist):
     assert [name for name in files_of_wheel(dist) if not (name.endswith(".py") or (inside / name).exists())] == []
     for unused in ("Qt6OpenGL", "Qt6Svg", "Qt6Pdf", "Qt6Qml", "opengl32sw", ".qm", "setuptools", "tzdata"):
         assert list(inside.rglob(f"*{unused}*")) == []
+
+
+def test_it_has_the_licence_of_each_library(dist):
+    text = (dist / "rollref/THIRD-PARTY-LICENCES.txt").read_text("utf-8")
+    named = {name.lower().replace("_", "-") for name in re.findall(r"(?m)^=+\n(\S+) ", text)}
+    assert {"python", "pyside6-essentials", "shiboken6", "pystray", "watchdog", "stringzilla", "regex"} <= named
+    assert ("GNU LESSER GENERAL PUBLIC LICENSE" in text, "Apache License" in text) == (True, True)
+
+
+@on_linux
+@pytest.mark.parametrize("library", ["pystray", "Xlib", "PySide6"])
+def test_a_library_under_the_lgpl_can_be_replaced(dist, library):
+    file = dist / "rollref/_internal" / library / "__init__.py"
+    as_built = file.read_bytes()
+    file.write_text("import os; os.write(1, b'my own version'); os._exit(0)")
+    try:
+        with desktop() as screen:
+            assert "my own version" in screen.run(dist / "rollref/rollref-tray")
+    finally:
+        file.write_bytes(as_built)
 
 
 def test_it_referees_a_live_log_with_no_python_to_be_found(dist, log, tmp_path):

@@ -52,6 +52,7 @@ def test_it_installs_referees_upgrades_while_running_and_leaves_only_the_user_s_
     folder = Path(registered(APPS, "InstallLocation"))
     tray = folder / "rollref-tray.exe"
     assert MENU_ENTRY.is_file()
+    assert {file.name for file in folder.glob("*.txt")} == {"THIRD-PARTY-LICENCES.txt", "INSTALLER-LICENCE.txt"}
 
     (folder / "_internal/from-an-older-version.toml").touch()
     with running([tray], env=desktop) as old:
