@@ -18,6 +18,7 @@ The libraries under the LGPL are separate files in the folder _internal (on macO
 {", ".join(REPLACEABLE)} and Qt. You may replace any of them with your own version. The source of each Python
 library is on the Python Package Index, under the name and version given here.
 """
+_MICROSOFTS_RUNTIME = re.compile(r"(?i)ucrtbase|api-ms-win-|vcruntime|msvcp")  # Python's licence has their terms.
 _LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice|copyright|authors")
 
 
@@ -34,7 +35,7 @@ def write(sources: Iterable[Path], own: list[Path], file: Path) -> None:
     others = paths - owners.keys()
     packages = _debian_packages(others)
     texts |= {f"{name}, from the system": list(_of_debian_package(name)) for name in sorted(set(packages.values()))}
-    unknown = [path for path in others - packages.keys() if not path.is_relative_to(Path(sys.base_prefix).resolve())]
+    unknown = [path for path in others - packages.keys() if not _comes_with_python(path)]
     if lacking := [*(name for name, found in texts.items() if not found), *map(str, unknown)]:
         sys.exit(f"No licence was found for {', '.join(lacking)}. Teach packaging/licences.py where it is.")
     parts, first_under = [HEADING], dict[str, str]()
@@ -53,6 +54,10 @@ def _of_library(library: Distribution) -> Iterator[str]:
     for each in library.files or ():
         if each.parts[0].endswith(".dist-info") and _LICENCE.search(each.as_posix().partition("/")[2]):
             yield _text(Path(str(each.locate())))
+
+
+def _comes_with_python(path: Path) -> bool:
+    return path.is_relative_to(Path(sys.base_prefix).resolve()) or bool(_MICROSOFTS_RUNTIME.match(path.name))
 
 
 def _of_python() -> Iterator[str]:
