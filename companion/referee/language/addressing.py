@@ -30,9 +30,9 @@ def who_is_called(
         is_unclear = is_unclear or not called
     elif not (called or is_for_all or is_attack or has(before, "everyone")):
         for place, word in enumerate(before):  # In "It lunges at Dara! Roll to dodge", only Dara need roll.
-            if "player" in word.senses:
+            is_aimed_at = place > 0 and "towards" in before[place - 1].senses
+            if "player" in word.senses and (is_aimed_at or not order.announces):
                 called += word.names
-                is_aimed_at = place > 0 and "towards" in before[place - 1].senses
                 is_unclear = is_unclear or not is_aimed_at or "shared_by_players" in word.senses
     return tuple(dict.fromkeys(called)), not is_unclear
 

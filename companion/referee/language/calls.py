@@ -11,7 +11,7 @@ from companion.referee.language.addressing import who_is_called
 from companion.referee.language.clauses import Clause, clauses_of, pieces_outside_speech
 from companion.referee.language.figures import with_numbers_read
 from companion.referee.language.orders import ADDRESS, Order, Plainness, orders_in
-from companion.referee.language.words import Entries, Language, Someone, Word, pieces_of, plain, with_names
+from companion.referee.language.words import Entries, Language, Someone, Word, has, pieces_of, plain, with_names
 
 MOST_ROLLS = 4  # A call for more rolls each is taken for a misreading.
 
@@ -89,7 +89,7 @@ def read_call(
         times=times,
         unread=unread,
     )
-    is_new_round = "round" in meanings or any("new_round" in word.senses for word in words)
+    is_new_round = "round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text))
     return None if open_call and not is_new_round and _is_reminder(heard, open_call, calls.get(name)) else heard
 
 
@@ -223,6 +223,13 @@ def _is_hedged(clauses: list[Clause], place: int, has_dc: bool) -> bool:
             if "aside" in word.senses and (clause.sentence >= sentence or not has_dc):
                 return True
     return False
+
+
+def _moves_on(order: Order, clauses: list[Clause], text: str) -> bool:
+    """A host who tells more of the story and then announces a phase has gone on without the slow players."""
+    told = [word for clause in clauses if clause.sentence < clauses[order.place].sentence for word in clause.words]
+    is_story = any(not word.senses for word in told) and "((" not in text
+    return order.announces and is_story and not has(told, "aside", "remark", "negation", "everyone", "some", "subject")
 
 
 def _is_reminder(heard: HeardCall, open_call: HeardCall, form: CallForm | None) -> bool:

@@ -35,6 +35,11 @@ class Order(NamedTuple):
     is_a_heading: bool = False  # It has no verb, as in "Attack rolls!".
     place: int = 0  # This is the number of its clause.
 
+    @property
+    def announces(self) -> bool:
+        """Says whether it is one of the rules' own phrases and no more, as in "Combat phase!"."""
+        return has(self.about, "phrase") and not (self.lead or has(self.about, "roll"))
+
 
 def orders_in(clauses: list[Clause]) -> list[Order]:
     """Lists a line's orders. Where it has none, a clause such as "DC 14" or "Everyone - 1-20" may stand for one."""
