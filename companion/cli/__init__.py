@@ -16,6 +16,7 @@ _profile = click.option("--profile", metavar="GAME", help="The game that wrote t
 _bot = click.option("--bot", metavar="NICK", help="The dice bot's name, on IRC.")
 _roster = click.option("--roster", metavar="FILE", help="A TOML file of hosts and sheets.")
 _me = click.option("--me", metavar="NAME", help="Whose log it is, where the log does not say.")
+_language = click.option("--language", metavar="CODE", help="The language of the host's calls: en, de, es, fr or ru.")
 _since = click.option("--since", metavar="DATE", help='From this day or time on: 2026-11-14, or "14 Nov 20:30".')
 _until = click.option("--until", metavar="DATE", help="Up to the end of this day or time.")
 _who = click.option("--who", metavar="NAME", multiple=True, help="Only this person. Repeat it for more.")
@@ -53,6 +54,7 @@ def demo(rules: str, headless: bool) -> None:
 @_bot
 @click.option("--rules", metavar="RULESET", help="The ruleset for duels that start by themselves.")
 @_roster
+@_language
 @_me
 @click.option("--from-start", is_flag=True, help="Also print the rulings on lines that are already in the log.")
 @click.option("--poll", is_flag=True, help="Use no notifications from the operating system.")
@@ -87,6 +89,7 @@ def rolls(logs: tuple[Path, ...], profile: str | None, bot: str | None, form: st
 @_bot
 @click.option("--rules", metavar="RULESET", help="Also referee duels that nobody declared, under this ruleset.")
 @_roster
+@_language
 @click.option("--me", "owners", metavar="NAME", multiple=True, help="Whose log it is. Repeat it for each log.")
 @click.option("--journal", metavar="FILE", type=_LOG, help="The fights as the host ruled them, from Export.")
 @_since
@@ -108,7 +111,7 @@ def audit(logs: tuple[Path, ...], form: str | None, output: Path | None, strict:
     from companion.cli.audit import audit
 
     scope = scope_of(*map(options.pop, ["since", "until", "who"]))
-    choices = {name: options.pop(name) for name in ["profile", "bot", "rules", "roster"]}
+    choices = {name: options.pop(name) for name in ["profile", "bot", "rules", "roster", "language"]}
     choices["me"] = next(iter(options["owners"]), None)
     is_clean = audit(logs, choices, Options(scope=scope, **options), form, output)
     if strict and not is_clean:

@@ -36,7 +36,7 @@ SEARCH_EVERY = 60  # seconds between searches for the games' logs, and a sixth o
 CHECK_FILES_EVERY = 2  # seconds between looks at the roster, the wording and the rules files
 SNAPSHOT_AFTER = 0.005  # seconds, so that drawing never holds a ruling up
 AFTER_A_FAULT = 1  # second
-_TERMS = {"profile", "rules", "roster", "me", "prefix", "also_heard", "bot"}
+_TERMS = {"profile", "rules", "roster", "me", "prefix", "language", "also_heard", "bot"}
 
 
 class Session:

@@ -14,7 +14,8 @@ from parsers.reader import Reading
 def terms_of(settings: Settings, hosts: HostsTerms | None = None) -> Terms:
     """The rules may be given as a file. While a file in the rules folder is broken, its rules are not selected."""
     given = [Path(settings.rules)] if is_file(settings.rules) else []
-    known = Rulesets([*rulesets.own_files(), *given], hosts.sources() if hosts else (), wording.load(), settings.prefix)
+    carried = hosts.sources() if hosts else ()
+    known = Rulesets([*rulesets.own_files(), *given], carried, wording.load(), settings.prefix, settings.language)
     name = known.from_file(given[0]).rules.NAME if given else settings.rules.lower()
     if name and name not in known.broken:
         known.named(name if given else settings.rules)

@@ -38,9 +38,11 @@ class Rulesets(Mapping[str, Ruleset]):
         carried: Sequence[Source] = (),
         own_wording: Mapping[str, Any] | None = None,
         prefix: str = "!",
+        language: str = languages.ENGLISH,
     ) -> None:
         """`carried` are a host's files, from an export. Raises `BadInput` if the user's wording has a mistake."""
         self.own_wording, self._prefix = own_wording or {}, prefix
+        self._language = languages.load(language.lower())
         self._loaded: dict[str, Ruleset] = {}
         self.in_python, self.broken = RULESETS | _installed().rules | RULESETS, dict(_installed().broken)
         self.own: dict[str, Source] = {source.name: source for source in carried}
@@ -162,7 +164,7 @@ class Rulesets(Mapping[str, Ruleset]):
         return Ruleset(
             rules=rules,
             words=wording.words_of(*layers, prefix=self._prefix),
-            language=languages.load(),
+            language=self._language,
             sources=sources,
             extends=base.NAME if house else "",
             file=self._files.get(name, ""),

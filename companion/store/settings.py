@@ -21,6 +21,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     roster: str = ""
     me: str = ""
     prefix: Prefix = "!"
+    language: str = "en"  # Calls and emotes are read in it.
     also_heard: tuple[Literal["whisper", "public"], ...] = ()
     bot: str = ""
     text_size: Annotated[int, Meta(ge=10, le=32)] = 14  # This is the overlay's, in pixels.

@@ -12,19 +12,24 @@ from tests.chat import Chat
 
 PLAYERS = tuple(map(Someone, ["Aldric", "Dara", "Thokk", "Mirabelle"]))
 GHOULS = (Someone("Ghoul 1", marker="skull"), Someone("Ghoul 2", marker="moon"), Someone("Bog Hag"))
-LINES = [
-    line.rsplit(" | ", 1)
-    for line in Path(__file__).with_name("calls.txt").read_text("utf-8").splitlines()
-    if " | " in line
-]
+
+
+def labelled(name):
+    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
+    return [line.rsplit(" | ", 1) for line in lines if " | " in line]
+
+
+LINES = labelled("calls.txt")
 
 
 @pytest.fixture
 def read():
     calls = Rulesets()["host-d20"].rules.CALLS
 
-    def read(text, calls=calls, players=PLAYERS, foes=None, open_call=None):
-        return read_call(text, languages.load(), calls, players, foes or (Someone("Troll"),), open_call, sides=20)
+    def read(text, calls=calls, players=PLAYERS, foes=None, open_call=None, language="en"):
+        return read_call(
+            text, languages.load(language), calls, players, foes or (Someone("Troll"),), open_call, sides=20
+        )
 
     return read
 
@@ -40,6 +45,27 @@ def label(heard):
 def test_calls_are_read_and_talk_never_acts(read):
     got = [(text, wanted, label(read(text))) for text, wanted in LINES]
     assert [each for each in got if each[1] != each[2] and each[1:] != ("-", "?")] == []
+
+
+def test_calls_are_read_in_other_languages(read):
+    got = [(text, wanted, label(read(text[3:], language=text[:2]))) for text, wanted in labelled("calls_abroad.txt")]
+    assert [each for each in got if each[1] != each[2] and each[1:] != ("-", "?")] == []
+
+
+@pytest.mark.parametrize("code", languages.codes())
+def test_a_languages_file_has_the_lists_that_english_has(code):
+    hears, english = languages.load(code).hears, languages.load().hears
+    assert english.words.keys() - {"no_action", "die"} <= hears.words.keys() <= english.words.keys()
+    assert [names[0] for names in hears.markers] == [names[0] for names in english.markers]
+    for part in ("kinds", "against_foes", "for_friends"):
+        assert getattr(hears, part).keys() == getattr(english, part).keys()
+
+
+def test_a_declined_name_is_understood(read):
+    heard = read(
+        "Тролль бросается на Дару! Бросок на защиту", players=(Someone("Дара"), Someone("Иван")), language="ru"
+    )
+    assert (heard.sure, heard.who) == (True, ("Дара",))
 
 
 def test_a_number_that_is_not_understood_is_given_back(read):
@@ -135,3 +161,8 @@ def test_a_reminder_leaves_the_round_as_it_was_called():
 @pytest.mark.parametrize(("said", "dc"), [("DC 13", 13), ("beat 13", 13), ("13 or higher", 12)])
 def test_where_a_roll_must_beat_the_dc_the_lowest_pass_is_one_above_it(read, said, dc):
     assert read(f"Defence phase, {said}", Rulesets()["dicemaster"].rules.CALLS).figures == {"dc": dc}
+
+
+def test_the_language_setting_says_how_a_host_is_heard():
+    script = "Max: !fight host-d20 Ann vs Troll | Max: Alle auf Verteidigung würfeln, ab 15, 3 Schaden | Ann 14/20"
+    assert [Chat(script, language=code).hp["Ann"] for code in ("de", "en")] == [7, 10]

@@ -9,8 +9,9 @@ from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.hotkey import Hotkeys
 from companion.desktop.link import Link
-from companion.desktop.widgets import Banner, button, card, column, having, heading, holding, row, scrolling
+from companion.desktop.widgets import Banner, button, card, choice, column, having, heading, holding, row, scrolling
 from companion.engine.news import Snapshot
+from companion.store import languages
 from companion.store.settings import HOTKEYS, Settings
 
 _LINES = {"me": "My character", "prefix": "Commands start with", "bot": "Dice bot, on IRC"}
@@ -22,6 +23,9 @@ class SettingsPage(Page):
         super().__init__(link)
         self._shown: Settings | None = None
         self.rules, self.clashes = RulesChoice(link), Banner()
+        self.language = choice([])
+        for code in languages.codes():
+            self.language.addItem(languages.load(code).name, code)
         self.lines = {setting: QLineEdit() for setting in _LINES}
         self.channels = {channel: QCheckBox(label) for channel, label in _CHANNELS.items()}
         self.numbers = {
@@ -50,6 +54,7 @@ class SettingsPage(Page):
             return
         self._shown = settings
         self.rules.choose(snapshot.terms.rules or "")
+        self.language.setCurrentIndex(self.language.findData(settings.language.lower()))
         for channel, tick in self.channels.items():
             tick.setChecked(channel in settings.also_heard)
         for setting, field in (self.lines | self.numbers | self.keys).items():
@@ -66,6 +71,8 @@ class SettingsPage(Page):
         form = QFormLayout()
         self.rules.textActivated.connect(partial(self._change, "rules"))
         form.addRow("Rules for duels", self.rules)
+        self.language.activated.connect(lambda: self._change("language", self.language.currentData()))
+        form.addRow("Hosts call in", self.language)
         for setting, line in self.lines.items():
             line.editingFinished.connect(partial(self._change_line, setting))
             form.addRow(_LINES[setting], line)

@@ -96,7 +96,7 @@ def read_call(
 @lru_cache(maxsize=16)
 def _vocabulary(language: Language, calls: tuple[tuple[str, CallForm], ...], skills: tuple[str, ...]) -> _Vocabulary:
     """Adds the rules' own words to the language's, and finds which of their calls is of each kind."""
-    known, entries = language.entries, Entries(language.entries)
+    known, entries = language.entries_for_rules, Entries(language.entries)
     by_name: dict[str, list[str]] = {}
     by_phrase: dict[str, list[str]] = {}
     for skill in skills:
@@ -106,8 +106,8 @@ def _vocabulary(language: Language, calls: tuple[tuple[str, CallForm], ...], ski
             by_name.setdefault(word.kind, []).append(name)
         entries.add(plain(name), "kind", names=(name,))
         for figure in form.figures:
-            if not known.senses_of(plain(figure)) & {"dc", "damage"}:
-                entries.add(plain(figure), "figure_name", meaning=figure)
+            for sense in known.senses_of(plain(figure)) & {"dc", "damage"} or {"figure_name"}:
+                entries.add(plain(figure), sense, meaning=figure if sense == "figure_name" else "")
     for name, form in calls:
         for phrase in form.phrases:
             pieces = pieces_of(phrase)

@@ -7,7 +7,7 @@ from companion.referee.language.words import Word, pieces_of
 
 LONGEST_TEXT = 4000  # No more than this is read of one message.
 _SPEECH = re.compile(r'"[^"]*"|“[^“”]*”|„[^„“”]*[“”]|«[^«»]*»')
-_ENDS_SENTENCE = frozenset({".", "!", "?", "((", "))", "。", "|"})
+_ENDS_SENTENCE = frozenset({".", "!", "?", "((", "))", "。", "|", "¡", "¿"})
 _ENDS_CLAUSE = frozenset(",;:()[]-–—~>=、")
 
 

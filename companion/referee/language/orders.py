@@ -78,13 +78,19 @@ def _order_at(clause: list[Word], index: int) -> Order | None:
         return None if has(_after_join(lead) + rest[:1], *_TALK) else Order(Plainness.PLAIN, [word], lead, rest)
     if "roll" in word.senses:
         return _imperative(word, lead, rest)
-    if word.kind and "a_roll" in word.senses and lead and _is_unknown(lead[-1]):  # This is as in "a sailing check".
+    if has([word], "a_roll") and "compound" not in word.senses and has(rest[:1], "purpose"):
+        about, tail = _kinds(rest[1:])  # This is as in "a test of strength".
+        if about and not has(lead[-1:], "kind", "skill", "player"):
+            return _named_roll(about, lead, tail)
+    if (
+        word.kind and "a_roll" in word.senses and "compound" not in word.senses and lead and _is_unknown(lead[-1])
+    ):  # This is as in "a sailing check".
         order = _named_roll([_as_skill(lead[-1]), word], lead[:-1], rest)
         return order and order._replace(plainness=min(order.plainness, Plainness.WITH_A_DC))
     about, tail = _kinds(clause[index:])
     if about and has(tail[:1], "a_roll"):
         return _named_roll(about, lead, tail[1:])
-    if has(about[-1:], "a_roll") and (len(about) > 1 or "phrase" in word.senses or _is_ordered(lead)):
+    if has(about[-1:], "a_roll") and (len(about) > 1 or has(about, "phrase", "compound") or _is_ordered(lead)):
         return _named_roll(about, lead, tail)
     if "a_roll" in word.senses and "phase" not in word.senses and not word.kind:  # This is as in "rolls to dodge".
         is_wanted = _is_harmless(lead) and (_is_ordered(lead) or not has(lead, "player"))

@@ -26,6 +26,8 @@ class Hears(Struct, forbid_unknown_fields=True):
     words: dict[str, list[str]]
     against_foes: dict[str, list[str]]
     for_friends: dict[str, list[str]]
+    elisions: list[str] = []
+    compounds: list[str] = []
 
 
 class Someone(Struct, frozen=True):
@@ -93,8 +95,18 @@ class Entries:
 class Language:
     """This is what rollref listens for in one language."""
 
-    def __init__(self, hears: Hears) -> None:
-        self.hears = hears
+    def __init__(self, name: str, hears: Hears, english: "Language | None" = None) -> None:
+        self.name, self.hears = name, hears
+        self._english = english
+        self._endings = list(map(plain, hears.endings))
+
+    @cached_property
+    def entries_for_rules(self) -> Entries:
+        """Gives the words in which a rules file names its calls and figures, which may be English at any table."""
+        entries = Entries(self._english.entries if self._english else None)
+        for word in self.entries.words.values():
+            entries.put(word)
+        return entries
 
     @cached_property
     def entries(self) -> Entries:
@@ -102,7 +114,7 @@ class Language:
         for sense, listed in hears.words.items():
             for text in self._spelt_out(listed):
                 entries.add(text, sense)
-        for number, text in enumerate(self._spelt_out(hears.numbers), 1):
+        for number, text in enumerate(map(plain, hears.numbers), 1):
             entries.add(text, "number", number=number)
         for kind, listed in hears.kinds.items():
             for text in self._spelt_out(listed):
@@ -110,13 +122,18 @@ class Language:
         for skill, listed in hears.skills.items():
             for text in self._spelt_out([skill, *listed]):
                 entries.add(text, "skill", skill=skill)
+        for word in [word for word in entries.words.values() if word.senses & {"kind", "skill"}]:
+            for ending in map(plain, hears.compounds):
+                senses = frozenset({"a_roll", "compound", *word.senses & {"kind", "skill"}})
+                entries.put(replace(word, text=word.text + ending, senses=senses))
         return entries
 
     def forms(self, text: str) -> list[str]:
         """Lists a word with each ending in place of its own, so that "parry" gives "parries"."""
-        endings = ["", *self.hears.endings]
+        endings = ["", *self._endings]
         stems = [text.removesuffix(ending) for ending in endings if text.endswith(ending)]
-        return [text, *(stem + ending for stem in stems if len(stem) >= SHORTEST_NAME for ending in endings)]
+        forms = [text, *(stem + ending for stem in stems if len(stem) >= SHORTEST_NAME for ending in endings)]
+        return [*forms, *self._elided(forms)]
 
     def actions(self) -> Iterator[tuple[str, str]]:
         """Gives each word that suggests an action in an emote, with that action."""
@@ -135,9 +152,13 @@ class Language:
     def _spelt_out(self, listed: Iterable[str]) -> Iterator[str]:
         for entry in listed:
             text = plain(entry) or entry
-            yield text
-            if entry.endswith("*"):
-                yield from (text + ending for ending in self.hears.endings)
+            forms = [text, *(text + ending for ending in self._endings if entry.endswith("*"))]
+            yield from (*forms, *self._elided(forms))
+
+    def _elided(self, forms: list[str]) -> list[str]:
+        return [
+            short + form for short in self.hears.elisions for form in forms if len(form) > 3 and form[0] in "aeiouh"
+        ]
 
 
 def pieces_of(text: str) -> list[str]:
