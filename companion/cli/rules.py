@@ -5,6 +5,7 @@ from pathlib import Path
 
 from companion.engine.terms import is_file
 from companion.referee.state.terms import Terms
+from companion.rulesets.rules_file.reading.section import printable
 from companion.store import catalogue, own_rules, rulesets
 from companion.store.rulesets import Rulesets
 
@@ -29,7 +30,7 @@ def show(which: str, as_file: bool) -> None:
     terms = _terms(Path(which) if is_file(which) else which)
     assert terms.selected
     if as_file:
-        print(own_rules.text_of(terms.selected), end="")
+        print(printable(own_rules.text_of(terms.selected)), end="")
     else:
         _print_study(terms)
 

@@ -8,17 +8,18 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from companion.engine.odds import faces_of
+from companion.engine.autoplayer import faces_of
 from companion.referee.moves import Dice, Entrant, Setup
+from companion.referee.refusal import Refusal
 from companion.rulesets.rules_file import sheets
 from companion.rulesets.rules_file.card import words_for
-from companion.rulesets.rules_file.formulas.formula import Formula
-from companion.rulesets.rules_file.formulas.tray import Tray, Unrolled
+from companion.rulesets.rules_file.interpreter import ahead, choices, picks
 from companion.rulesets.rules_file.plain_words import PlainWords
-from companion.rulesets.rules_file.play import picks
 from companion.rulesets.rules_file.play.bout import FileBout
-from companion.rulesets.rules_file.play.scene import Scene
-from companion.rulesets.rules_file.system import Action, Step
+from companion.rulesets.rules_file.state.fight import BARE
+from companion.rulesets.rules_file.state.scene import Due, Need, Reached, Scene
+from companion.rulesets.rules_file.steps.kinds import HpStep
+from companion.rulesets.rules_file.system import Action
 
 CASES = 10_000  # Up to this many ways for the dice to fall are counted one by one. Past that, this many are drawn.
 PATIENCE = 3.0  # This many seconds are shared among a file's actions.
@@ -59,17 +60,17 @@ def _is_left_to_chance(action: Action) -> bool:
     return step is not None and step.amount is not None and bool(action.roll or action.against or step.amount.has_dice)
 
 
-def _first_amount(action: Action) -> Step | None:
-    return next((step for step in action.do if step.verb in ("deal", "heal", "share") and not step.condition), None)
+def _first_amount(action: Action) -> HpStep | None:
+    return next((step for step in action.do if isinstance(step, HpStep) and not step.condition), None)
 
 
 def _of_action(rules: type[FileBout], action: Action, patience: float) -> ActionChances:
     entrants = [Entrant("", side, rules.usual_sheet()) for side in (0, 1)]
     bout = rules(Setup(entrants=entrants, options=None, game=sheets.NO_GAME, at=0, timed=False))
     bout.given = next((phase.gives for phase in rules.SYSTEM.phases.values() if action.name in phase.actions), {})
-    usual = Scene(bout, *bout.fighters)
-    usual.kinds = action.kinds
-    picks.settle(action.choose | action.host, {}, usual)
+    usual = choices.scene_for(action, bout.course, bout.fighters[0], BARE)
+    usual.target = bout.fighters[1]
+    picks.settle(action.host, {}, usual)
     play, deadline = partial(_outcome, usual, action), time.monotonic() + patience
     try:
         shares, drawn = _counted(play, deadline), 0
@@ -90,7 +91,7 @@ def _of_action(rules: type[FileBout], action: Action, patience: float) -> Action
 def _amounts(action: Action, shares: dict[int, float], drawn: int, words: PlainWords) -> ActionChances:
     step = _first_amount(action)
     assert step
-    verb, mean = words.verb_of(step), sum(amount * share for amount, share in shares.items())
+    verb, mean = step.verb, sum(amount * share for amount, share in shares.items())
     if len(shares) > _MOST_AMOUNTS:
         return ActionChances(
             action.label, [], drawn, f"You {verb} {min(shares)} to {max(shares)}, or {mean:.1f} on average."
@@ -101,31 +102,22 @@ def _amounts(action: Action, shares: dict[int, float], drawn: int, words: PlainW
 
 def _outcome(usual: Scene, action: Action, roller: Roller) -> int:
     """Returns the place of the row that fits or, for an action with no rows, its first amount."""
-    actor, target = usual.actor, usual.target
-    scene = usual.of(actor, target)
-    if action.roll:
-        scene.total = _value(action.roll, scene, roller) + actor.figure("bonus", scene)
-        scene.roll, scene.dice = sum(scene.tray.kept), scene.tray.kept
-    theirs = action.roll if action.contest else action.against
-    if theirs and not (action.unopposed and _value(action.unopposed, scene, roller)):
-        scene.their_total = _value(theirs, scene, roller)
-        scene.their_total += target.figure("bonus", scene) if scene.tray.counted else 0
-        scene.their_roll, scene.their_dice = sum(scene.tray.kept), scene.tray.kept
-    if action.contest and scene.their_total > scene.total:
-        scene.take_rolls(scene, mirrored=True)
-    if not action.rows and (step := _first_amount(action)) and step.amount:
-        return max(0, _value(step.amount, scene, roller))
-    return next((place for place, row in enumerate(action.rows) if _value(row.condition, scene, roller)), _NO_ROW)
+    step = None if action.rows else _first_amount(action)
 
+    def goes_on(need: Need) -> bool:
+        if isinstance(need, Due):
+            need.tray.rolled.append((need.dice, roller(need.dice), ()))
+            return True
+        return isinstance(need, Reached) and step is not None and need.part is not step
 
-def _value(formula: Formula, scene: Scene, roller: Roller) -> int:
-    tray = scene.tray = Tray()
-    while True:
-        try:
-            return formula.value(scene)
-        except Unrolled as unrolled:
-            tray.rolled.append((unrolled.lacking.dice, roller(unrolled.lacking.dice), None))
-            tray.rewind()
+    try:
+        usual.bout.work = 0
+        reached = ahead.try_out(action, usual, goes_on)
+    except Refusal:  # The rules go on too long.
+        reached = None
+    if step or not isinstance(reached, Reached):
+        return reached.amount if isinstance(reached, Reached) else 0
+    return next((place for place, row in enumerate(action.rows) if row is reached.part), _NO_ROW)
 
 
 class _TooMany(Exception):

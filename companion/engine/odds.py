@@ -10,9 +10,14 @@ from copy import deepcopy
 from random import Random
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from companion.engine.autoplayer import Declares, PlainMove, faces_of, plain_moves
+from companion.referee.declarations import Call
 from companion.referee.features import PLAYERS, HostCalled, ReadsChat, RollBoard
-from companion.referee.moves import Backdate, ConsoleEvent, Declared, Dice, Rolled
+from companion.referee.moves import Backdate, ConsoleEvent, Declared, Dice, Move, Rolled
 from companion.referee.output import describing, prompts
+from companion.referee.output.wording import Words
 from companion.referee.refusal import Refusal
 from companion.referee.routing.referee import Referee
 from companion.referee.state.actions import Action, Typed
@@ -33,6 +38,10 @@ SECONDS_A_MOVE = 10  # This matters only in a fight with a time limit.
 POLICY = (
     "Everyone makes a plain attack on the first enemy standing. Nobody uses abilities, specials or spells, or flees."
 )
+_WITH_NO_COMMAND = {
+    "usage_fight": "write Ann vs Bob, or hits Ann, Cid vs Bob.",
+    "which_rules": "name the rules first: {names}.",
+}
 _Z = statistics.NormalDist().inv_cdf(0.975)
 
 
@@ -40,7 +49,7 @@ class Odds(NamedTuple):
     fights: int
     wins: dict[str, float]  # This gives each side's share.
     undecided: float
-    unfinished: float  # This share was still going on after `LONGEST` moves. It is part of the undecided.
+    unfinished: float  # This share was still going on after `LONGEST` moves, or when time ran out.
     margin: float  # Each share is right to within this, 19 times in 20.
     rounds: tuple[int, int, int]  # One fight in ten is shorter than the first, and one in ten longer than the last.
     rolls: float
@@ -50,6 +59,9 @@ class Odds(NamedTuple):
         yield from (f"{share:6.1%}  {side}" for side, share in shares.items())
         yield f"Give or take {self.margin:.1%}, 19 times in 20, from {self.fights:,} fights."
         short, usual, long = self.rounds
+        if self.unfinished == 1:
+            yield f"Every fight was still going on when it was stopped, after about {usual} rounds."
+            return
         yield f"It should last {usual} rounds ({short} to {long}, four times in five) and {self.rolls:.0f} rolls."
         yield POLICY
 
@@ -67,13 +79,15 @@ def odds(
     winners, rounds, rolls, unfinished = Counter[int | None](), list[int](), 0, 0
     while len(rounds) < fights and (not rounds or time.monotonic() < deadline):
         try:
-            play = _played(model, chance)
+            play, rolled = _played(model, chance, deadline)
         except Refusal as refusal:
             raise BadInput(model.words.text(refusal.reason)) from None
+        if rounds and not play.bout.over and time.monotonic() >= deadline:
+            break  # Time ran out in the middle of this fight, which says nothing of how it would end.
         winners[play.bout.winners[0].side if play.bout.winners else None] += 1
         rounds.append(play.bout.round)
         unfinished += not play.bout.over
-        rolls += sum(type(move) is Rolled for move in play.moves)
+        rolls += rolled
     count = len(rounds)
     rounds.sort()
     return Odds(
@@ -87,22 +101,17 @@ def odds(
     )
 
 
-def faces_of(chance: Random, dice: Dice) -> tuple[int, ...]:
-    span = dice.sides - dice.lowest + 1
-    return tuple([dice.lowest + int(chance.random() * span) for _ in range(dice.number)])
-
-
 def _declared(
     terms: Terms, start: str | Action, sheets: list[str], known: Known | None, npcs: Sequence[str] = ()
 ) -> Fight:
-    table = Table(terms, Game(255, "/roll {count}d{sides}"), Between(people=deepcopy(known) if known else Known()))
+    worded = replace(terms, words=Words({**terms.words.sentences, **_WITH_NO_COMMAND}))
+    table = Table(worded, Game(255, "/roll {count}d{sides}"), Between(people=deepcopy(known) if known else Known()))
     referee, event = Referee(table), ConsoleEvent(0, "00:00", 0, "the odds")
     named = terms.rulesets.get(start.partition(" ")[0].lower()) if isinstance(start, str) else None
     if (ruleset := named or terms.selected) and isinstance(start, str) and issubclass(ruleset.rules, RollBoard):
         raise BadInput("On a roll board everyone has the same chance: one in as many as roll.")
     for verb, typed in [*(("as", npc) for npc in npcs), *(("sheet", sheet) for sheet in sheets), ("fight", start)]:
         if refusal := referee.act(Typed(text=f"{verb} {typed}") if isinstance(typed, str) else typed, event):
-            refusal = refusal.replace("say !fight", "write").replace("!fight ", "")
             raise BadInput(f"{typed}: {refusal}" if isinstance(typed, str) else refusal)
     fight = next(iter(table.fights.values()))
     fighters = fight.bout.fighters
@@ -112,21 +121,40 @@ def _declared(
     return fight
 
 
-def _played(model: Fight, chance: Random) -> Play:
-    play = Play(model.rules, model.record.terms.setup)
+def _played(model: Fight, chance: Random, deadline: float) -> tuple[Play, int]:
+    """Plays one fight, and returns it with its number of rolls."""
+    play, rolls = Play(model.rules, model.record.terms.setup), 0
     bout = play.bout
     for serial in range(1, LONGEST):
-        if bout.over:
+        if bout.over or (serial > 1 and time.monotonic() >= deadline):
             break
         event = Event(0, "00:00", serial * SECONDS_A_MOVE, "")
         if bout.deadline and event.at >= bout.deadline:
             play.make(TimeUp(event=event, serial=serial))
-        elif owed := next((owed for owed in play.wait.rolls if not owed.optional), None):
-            play.make(_roll(play, owed, event, serial, chance), owed)
-        elif not _act(play, event, serial):
+        elif not any(_make(play, plain, event, serial, chance) for plain in plain_moves(play)):
             asked = prompts.prompt(play.wait, bout.setup.game, model.words) or model.words.text(describing.title(model))
             raise BadInput(f"A figure is missing from a sheet. The referee would ask: {asked}")
-    return play
+        rolls += type(bout.move) is Rolled
+        del play.rulings[:-1]  # Nobody reads them, and a long fight's would fill the memory.
+    return play, rolls
+
+
+def _make(play: Play, plain: PlainMove, event: Event, serial: int, chance: Random) -> bool:
+    """Says whether the rules have taken the move. An ask that would change an earlier ruling is left to lapse."""
+    move: Move
+    if isinstance(plain, Owed):
+        play.make(_roll(play, plain, event, serial, chance), plain)
+        return True
+    if isinstance(plain, Call):
+        move = Called(event=event, serial=serial, call=plain)
+    elif isinstance(plain, Declares):
+        move = Declared(event=event, serial=serial, seat=plain.seat, declaration=plain.declaration)
+    else:
+        move = Answered(event=event, serial=serial, allowed=True)
+    with suppress(Backdate, Refusal):
+        play.make(move)
+        return True
+    return False
 
 
 def _roll(play: Play, owed: Owed, event: Event, serial: int, chance: Random) -> Rolled:
@@ -139,28 +167,6 @@ def _roll(play: Play, owed: Owed, event: Event, serial: int, chance: Random) -> 
     return Rolled(
         event=event, serial=serial, seat=seat, dice=dice, natural=sum(faces), faces=faces, why=why, against=against
     )
-
-
-def _act(play: Play, event: Event, serial: int) -> bool:
-    """Makes the plainest move that the rules take, and says whether there is one."""
-    bout = play.bout
-    if play.missing_sheets:
-        return False
-    if play.wait.question:
-        # An action that waits for the host goes ahead. An ask that would change an earlier ruling is left to lapse.
-        with suppress(Backdate, Refusal):
-            play.make(Answered(event=event, serial=serial, allowed=True))
-            return True
-    for call in bout.plain_calls() if isinstance(bout, HostCalled) and not play.wait.asks else ():
-        with suppress(Refusal):
-            play.make(Called(event=event, serial=serial, call=call))
-            return True
-    fighter = [*play.wait.awaited(), bout.fighters[0]][0]
-    for declaration in bout.plain_actions(fighter):
-        with suppress(Backdate, Refusal):
-            play.make(Declared(event=event, serial=serial, seat=fighter.seat, declaration=declaration))
-            return True
-    return False
 
 
 def _margin(wins: int, count: int) -> float:

@@ -1,11 +1,12 @@
 """A trial is a made-up fight on a referee of its own. It touches no log, journal or clipboard."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from companion.engine.odds import faces_of
+from companion.engine.autoplayer import Declares, PlainMove, faces_of, plain_moves
+from companion.referee.declarations import Call
 from companion.referee.features import HostCalled, RollBoard
 from companion.referee.moves import Dice
 from companion.referee.output.notices import Found, Prompt, Ruling
@@ -87,8 +88,10 @@ class Trial:
 
     def suggestion(self, who: str) -> str:
         """Says what this person could type next."""
-        if self.fight and not self.over and who == self.awaited() and not self._owes_a_roll():
-            return next(_plain_words(self.fight), "")
+        if self.fight and not self.over and who == self.awaited():
+            plain = next(plain_moves(self.fight.play), None)
+            if not isinstance(plain, Owed):
+                return _typed(self.fight, plain) if plain else ""
         return "" if self.over else str(self.dice_of(who))
 
     def enter(self, who: str, typed: str) -> None:
@@ -105,18 +108,22 @@ class Trial:
     def play_on(self) -> bool:
         """Makes the plainest next move, with random dice, and says whether there was one."""
         fight, who = self.fight, self.awaited()
-        if self.over:
-            return False
-        if fight is None or self._owes_a_roll():
-            dice = self.dice_of(who)
-            self.roll(who, dice, faces_of(self._chance, dice))
+        if fight is None:
+            self._roll_for(who)
             return True
         moves = len(fight.play.moves)
-        for text in _plain_words(fight):
-            self.say(who, text)
+        for plain in () if self.over else plain_moves(fight.play):
+            if isinstance(plain, Owed):
+                self._roll_for(who)
+                return True
+            self.say(who, _typed(fight, plain))
             if len(fight.play.moves) > moves:
                 return True
         return False
+
+    def _roll_for(self, who: str) -> None:
+        dice = self.dice_of(who)
+        self.roll(who, dice, faces_of(self._chance, dice))
 
     def say(self, who: str, text: str) -> None:
         self.lines.append(Line(who, f"says: {text}"))
@@ -136,10 +143,6 @@ class Trial:
             fingerprint=str(len(self.events)),
         )
         self._take(roll)
-
-    def _owes_a_roll(self) -> bool:
-        is_asked = self.fight is not None and self.fight.wait.question is not None
-        return not is_asked and any(not owed.optional for owed in self._owed())
 
     def _owed(self) -> list[Owed]:
         return sorted(self.fight.wait.rolls, key=lambda owed: owed.optional) if self.fight and not self.over else []
@@ -180,15 +183,8 @@ def _player_of(name: str) -> str:
     return name if name in PLAYERS else HOST
 
 
-def _plain_words(fight: Fight) -> Iterator[str]:
-    """Gives what to try saying, in order, when no roll is owed."""
-    bout, awaited = fight.bout, fight.wait.awaited()
-    if fight.wait.question:
-        yield "!allow"
-    elif awaited:
-        for declaration in bout.plain_actions(awaited[0]):
-            words = [declaration.verb, *(bout.fighters[seat].name for seat in declaration.targets)]
-            yield f"({' '.join(words).strip()})"
-    elif isinstance(bout, HostCalled):
-        for call in bout.plain_calls():
-            yield f"!{call.name}"
+def _typed(fight: Fight, plain: PlainMove) -> str:
+    if isinstance(plain, Declares):
+        words = [plain.declaration.verb, *(fight.bout.fighters[seat].name for seat in plain.declaration.targets)]
+        return f"({' '.join(words).strip()})"
+    return f"!{plain.name if isinstance(plain, Call) else plain}"

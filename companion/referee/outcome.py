@@ -11,12 +11,15 @@ class Sum(Struct, gc=False, omit_defaults=True):
     """This is how one fighter came to one number."""
 
     who: str
-    purpose: str  # It is a plain word, such as "attack", "defence", "damage" or "initiative".
+    purpose: str  # It is an action's own name, or a plain word such as "defence", "needed", "damage" or "initiative".
     total: int
     dice: str = ""  # These are as in "2d6". There are none behind a fixed number, such as an evade.
     natural: int = 0
-    faces: tuple[int, ...] = ()
-    modifiers: tuple[Modifier, ...] = ()
+    faces: tuple[int, ...] = ()  # These are the dice that count.
+    modifiers: tuple[Modifier, ...] = ()  # These are added to them, and each says where it came from.
+    dropped: tuple[int, ...] = ()  # These dice were rolled and do not count, as the lower one of `best(2d20)`.
+    formula: str = ""  # The rules did more than add, as in `count(5d6 >= 5)`. This is how they put it.
+    inputs: tuple[Modifier, ...] = ()  # These are the named numbers that it used, other than by adding them.
 
 
 class Act(Struct, gc=False, omit_defaults=True):

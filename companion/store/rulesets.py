@@ -12,6 +12,7 @@ from companion.referee.state.record import Source
 from companion.referee.state.terms import Ruleset
 from companion.rulesets import RULESETS
 from companion.rulesets.rules_file.mistakes import RulesMistake
+from companion.rulesets.rules_file.reading.section import printable, with_quoted_keys
 from companion.store import files, house_rules, languages, wording
 from parsers.errors import BadInput, unknown
 
@@ -86,7 +87,7 @@ class Rulesets(Mapping[str, Ruleset]):
         """Returns the rules that a fight began under, whatever has become of their files. Raises `BadInput`."""
         if name in self and self[name].sources == sources:
             return self[name]
-        return self._made_from(name, sources) if sources else self.named(name)
+        return self._made_from(name, sources, is_stored=True) if sources else self.named(name)
 
     def original_wording(self, heading: str) -> dict[str, str]:
         """Returns the sentences that the user's own replace under this heading, with every blank that they allow."""
@@ -133,7 +134,7 @@ class Rulesets(Mapping[str, Ruleset]):
         source = self.own.get(name) or Source(name, shelf()[name].read_text("utf-8"))
         if not _is_house_rules(source.text):
             return (source,)
-        base = str(files.table_in(source.text, self._path_of(name)).get("extends", "")).lower()
+        base = str(self._house_rules_in(source).get("extends", "")).lower()
         if base in self.in_python:
             return (source,)
         if base in self.own and not _is_house_rules(self.own[base].text):
@@ -146,18 +147,19 @@ class Rulesets(Mapping[str, Ruleset]):
             f'extends = "hits". There are: {", ".join(whole)}.'
         )
 
-    def _made_from(self, name: str, sources: tuple[Source, ...]) -> Ruleset:
+    def _made_from(self, name: str, sources: tuple[Source, ...], is_stored: bool = False) -> Ruleset:
         base, house = self.in_python.get(name), None
         for source in sources:
             if _is_house_rules(source.text):
-                house = files.table_in(source.text, self._path_of(source.name))
+                house = self._house_rules_in(source)
             else:
-                base = _rules_file(source, self._path_of(source.name))
+                base = _rules_file(source, self._path_of(source.name), is_stored)
         base = base or self.named(str((house or {}).get("extends"))).rules
         try:
             rules, sentences = house_rules.over(base, name, house) if house else (base, {})
         except BadInput as error:
-            raise BadInput(f"{self._path_of(name)}: {error}") from None
+            raise BadInput(f"{self._path_of(name)}: {printable(str(error))}") from None
+        sentences = {key: printable(sentence) for key, sentence in sentences.items()}
         own = {heading: each for heading, each in self.own_wording.items() if isinstance(each, dict)}
         referees = wording.original() | own.get(wording.REFEREE, {})
         layers = [referees, wording.original(base), own.get(base.NAME, {}), sentences, own.get(name, {})]
@@ -169,6 +171,9 @@ class Rulesets(Mapping[str, Ruleset]):
             extends=base.NAME if house else "",
             file=self._files.get(name, ""),
         )
+
+    def _house_rules_in(self, source: Source) -> dict[str, Any]:
+        return files.table_in(with_quoted_keys(source.text), self._path_of(source.name))
 
     def _path_of(self, name: str) -> Path:
         """This is only for messages. A name from an export is never opened."""
@@ -193,11 +198,11 @@ def _is_house_rules(text: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _rules_file(source: Source, path: Path) -> Rules:
+def _rules_file(source: Source, path: Path, is_stored: bool) -> Rules:
     from companion.rulesets.rules_file import loading  # Most evenings need no rules file, and start sooner without.
 
     try:
-        rules = loading.load(source.name, source.text)
+        rules = loading.load(source.name, source.text, is_stored)
     except RulesMistake as mistake:
         raise BadInput(f"{path}: {mistake}") from None
     original = wording.original() | wording.original(rules.__bases__[0])

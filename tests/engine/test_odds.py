@@ -3,6 +3,7 @@ from itertools import product
 
 import pytest
 
+from companion.engine import study
 from companion.engine.odds import odds
 from parsers.errors import BadInput
 from tests import autoplay
@@ -74,3 +75,10 @@ def test_the_command_gives_its_margin_and_its_policy():
     shown = run("odds", "Ann", "vs", "Troll", "--sheet", "Troll hits=6").stdout
     assert "Give or take " in shown and "plain attack" in shown
     assert run("odds", "Ann").returncode == 2
+
+
+def test_a_fight_that_would_never_end_is_stopped_in_time_and_said_to_be():
+    rules = '[sheet]\nhp = 20\n[action.attack]\nroll = "d20"\ndo = "deal 1"\n'
+    terms = study.terms_for("ours", rules + '[trigger.regrow]\nwhen = "anyone acted"\ndo = "heal 1 to everyone"')
+    result = odds(terms, "Ann, Bob vs Cid, Dee", patience=0)
+    assert (result.fights, result.rolls <= 1) == (1, True) and "still going on" in list(result.lines())[-1]

@@ -11,6 +11,8 @@ from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.plain_words import PlainWords, figure, joined, quoted, sentence
 from companion.rulesets.rules_file.play.bout import FileBout
 from companion.rulesets.rules_file.ranges import Table
+from companion.rulesets.rules_file.reading.section import printable
+from companion.rulesets.rules_file.steps.kinds import Share
 from companion.rulesets.rules_file.system import Action, Phase, Pick, Rest, Status, label
 
 _ORDERS = {
@@ -106,7 +108,7 @@ class _Card:
     def lines(self) -> Iterator[str]:
         system = self.system
         if about := self.rules.WORDING.get("about"):
-            yield about.format()
+            yield printable(about.format())
         yield from self._sheet()
         yield from self._turns()
         yield from map(self._phase, system.phases.values())
@@ -172,7 +174,7 @@ class _Card:
                 said = [_ORDERS[turns.order]]
             else:
                 how = "Everyone rolls" if turns.order.has_dice else "The order goes by"
-                said = [f"{how} {self._said(turns.order).replace('your ', 'their ')}, and the highest goes first."]
+                said = [f"{how} {self.words.of_others('self').formula(turns.order.tree)}, and the highest goes first."]
             if turns.each_round:
                 said.append("The order is settled again each round.")
             if turns.acts:
@@ -205,11 +207,12 @@ class _Card:
         elif action.roll:
             said.append(f"roll {words.roll(action.roll.tree)}")
         if action.against:
-            against = words.roll(action.against.tree)
+            theirs = words.of_others("target") if action.against.has_dice else words
+            against = theirs.roll(action.against.tree)
             if action.unopposed:
-                against += f", unless {words.condition(action.unopposed.tree)}"
+                against += f", unless {theirs.condition(action.unopposed.tree)}"
             if action.against.has_dice:
-                rolls = "the target rolls " + against.replace("the target's ", "their ")
+                rolls = f"the target rolls {against}"
                 said.append(f"{said.pop()}, and {rolls}" if action.roll else rolls)
             else:
                 said.append(f"{said.pop()} against {against}" if action.roll else f"this is against {against}")
@@ -222,7 +225,7 @@ class _Card:
             said.append(f"{'in any case, ' if action.rows else ''}{words.steps(action.do, action)}")
         if action.by_hand:
             said.append(f"the host sees to this: {action.by_hand}")
-        if any(step.verb == "share" for step in action.steps):
+        if any(isinstance(step, Share) for step in action.steps):
             said.append("what you share out hurts enemies and heals allies")
         terms = "; ".join(self._terms(action))
         name = action.label.capitalize()
@@ -328,7 +331,7 @@ class _Card:
             yield f"You win once {self.words.condition(ending.wins.tree)}."
         if ending.loses:
             yield f"You are out once {self.words.condition(ending.loses.tree)}."
-        for unit, limit in {"rounds": ending.rounds, "turns": ending.turns}.items():
+        for unit, limit in {"rounds": ending.rounds, "turns": ending.turns, "minutes": ending.minutes}.items():
             if limit:
                 result = f"the highest score wins: {self._said(ending.score)}" if ending.score else "it is a draw"
                 yield f"After {self._said(limit)} {unit}, {result}."
@@ -340,5 +343,6 @@ class _Card:
             yield f"You keep your {joined(map(figure, ending.keeps))} for the next fight."
         if system.rests:
             yield "What a rest gives back stays spent from fight to fight."
-        if system.phases or not ("hp" in system.sheet or ending.wins or ending.loses or ending.rounds or ending.turns):
+        has_limit = ending.rounds or ending.turns or ending.minutes
+        if system.phases or not ("hp" in system.sheet or ending.wins or ending.loses or has_limit):
             yield "The host ends it with !end."

@@ -1,33 +1,33 @@
 """This is the way in: it makes a ruleset from the text of a rules file."""
 
-from companion.referee.declarations import CallForm
+from companion.referee.commands import registry
+from companion.referee.declarations import CallForm, Option
 from companion.rulesets.rules_file import sheets
+from companion.rulesets.rules_file.interpreter import picks
 from companion.rulesets.rules_file.mistakes import RulesMistake
 from companion.rulesets.rules_file.play.bout import FileBout
-from companion.rulesets.rules_file.play.fighter import Combatant
 from companion.rulesets.rules_file.play.phases import PhasesBout
 from companion.rulesets.rules_file.play.turns import TurnsBout
 from companion.rulesets.rules_file.reading import file
 from companion.rulesets.rules_file.reading.section import line_of
+from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.system import MAX_HP, System
 
 __all__ = ["RulesMistake", "line_of", "load"]
 
-# A file cannot take these commands over. It may use the name of any other, such as heal.
-_COMMANDS = (
-    "fight", "sheet", "iam", "as", "use", "pass", "status", "join", "leave", "undo", "void", "set", "rolled", "skip",
-    "next", "end", "resume", "allow", "deny", "adventure", "board", "bracket",
-)  # fmt: skip
 
-
-def load(name: str, text: str) -> type[FileBout]:
+def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
     """Returns the ruleset that a file states, with the file's description as its `SYSTEM`.
 
     It raises a `RulesMistake` for anything wrong, but for the sentences under `[wording]`. Whoever has the original
-    sentences checks those, and can find their line with `line_of(text, ("wording", key))`.
+    sentences checks those, and can find their line with `line_of(text, ("wording", key))`. The rules of a stored
+    fight may use a name that has become one of the referee's commands since.
     """
-    system = file.read(name, text, _COMMANDS)
+    # Every ruleset has `use` and `pass`. `!rest` gives way to a file's own action or call of that name.
+    commands = () if is_stored else {*registry.VERBS, "use", "pass"} - {"rest"}
+    system = file.read(name, text, commands)
     base = PhasesBout if system.phases else TurnsBout
-    settable = tuple(dict.fromkeys(["hp", *system.figures]))
+    settable = tuple(dict.fromkeys(["hp", *system.figures, *([MAX_HP] if "hp" in system.figures else [])]))
     visible = [action.name for action in system.actions.values() if not action.hidden]
     opening = system.first_die
     members = {
@@ -40,6 +40,7 @@ def load(name: str, text: str) -> type[FileBout]:
         "WORDING": ({"about": system.about.replace("{", "{{").replace("}", "}}")} if system.about else {})
         | system.wording,
         "VERBS": tuple(dict.fromkeys([*visible, "attack", "pass"])),
+        "DECLARABLE": _options(system),
         "USUAL_DIE": opening or base.USUAL_DIE,
         "RESTS": {rest.name: CallForm(rest.calls) for rest in system.rests.values()},
     }
@@ -60,3 +61,18 @@ def load(name: str, text: str) -> type[FileBout]:
 
 def _ties_fail(rows: set[str]) -> bool:
     return bool(rows & {"win", "margin > 0", "margin <= 0"}) and not rows & {"meets", "tie"}
+
+
+def _options(system: System) -> tuple[Option, ...]:
+    actions = [action for action in system.actions.values() if not action.hidden]
+    options = [
+        Option(
+            action.name,
+            words=tuple(word for word in dict.fromkeys((*action.words, action.label)) if word != action.name),
+            more=picks.pattern(action.choose),
+            hinted=action is not actions[0],
+        )
+        for action in actions
+    ]
+    words = {word for option in options for word in (option.verb, *option.words)}
+    return *options, *(Option(v, targeted=v != "pass", hinted=False) for v in ("attack", "pass") if v not in words)

@@ -1,11 +1,12 @@
 """This puts a file's formulas, rows and steps into a player's words. The player is "you"."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from typing import Any
 
 from companion.rulesets.rules_file.formulas.formula import literal
 from companion.rulesets.rules_file.formulas.syntax import Node
-from companion.rulesets.rules_file.system import Action, Duration, Row, Step, Steps, System, label
+from companion.rulesets.rules_file.system import MAX_HP, Action, Duration, Row, Step, Steps, System, label
 
 _NAMES = {
     "roll": "your roll",
@@ -42,19 +43,10 @@ _FUNCTIONS = {
     "each": "what each die of {1} scores on the {0} table",
     "matching": "the most matching dice in {0}",
     "explode": "{0}, rolling again on each top face",
+    "reroll": "{0}, rolled again",
     "die": "your die number {0}",
     "their_die": "their die number {0}",
     "their": "their {0}",
-}
-_PLAIN_STEPS = {
-    "cover": "take the damage in their place",
-    "cover free": "cancel the damage",
-    "nothing": "nothing happens",
-    "go next": "you go next",
-    "reroll": "the roll is made again",
-    "cancel": "the action is cancelled",
-    "win": "you win the fight",
-    "withdraw": "you leave the fight",
 }
 _LENGTHS = {
     "fight": "for the rest of the fight",
@@ -62,6 +54,7 @@ _LENGTHS = {
     "this round": "for this round",
     "this turn": "for this turn",
     "until next turn": "until the next turn",
+    "until giver's next turn": "until the next turn of whoever gave it",
 }
 # A part is put in brackets where it binds more loosely than the part around it.
 _BINDING = {"choice": 0, "either": 1, "both": 2, "negation": 3, "comparison": 4, "among": 4, "not_among": 4}
@@ -81,7 +74,7 @@ def sentence(words: str) -> str:
 
 
 def figure(name: str) -> str:
-    return name.upper() if name in ("hp", "dc", "mp", "ac") else label(name)
+    return name.upper() if name in ("hp", "dc", "mp", "ac") else "full HP" if name == MAX_HP else label(name)
 
 
 def quoted(name: str) -> str:
@@ -93,12 +86,13 @@ class PlainWords:
     def __init__(self, system: System, numbers: Mapping[str, int]) -> None:
         """`numbers` are those under `[rules]`, as any house rules have left them."""
         self._system, self._numbers = system, numbers
+        self._their = ""
         self._choices = {word: name for name, choice in system.choices.items() for word in choice}
         self._perks = {perk for perks in system.perks.values() for perk in perks.figures}
         self._kinds: set[str] = set()
         self._picks: dict[str, str] = {}  # This has what each word that can be stated is a word for.
         for action in (system.actions | system.triggers).values():
-            self._kinds |= action.kinds | {step.name for step in action.steps if step.verb in ("deal", "share")}
+            self._kinds |= action.kinds | {step.name for step in action.steps if step.WHY and step.name}
             self._picks |= {word: name for name, pick in (action.choose | action.host).items() for word in pick.words}
 
     def row(self, row: Row, action: Action) -> str:
@@ -118,8 +112,8 @@ class PlainWords:
 
     def steps(self, steps: Steps, of: Action | None = None) -> str:
         """`of` is the action that the steps belong to."""
-        *first, last = [self._conditional(step, of) for step in steps] or [_PLAIN_STEPS["nothing"]]
-        return f"{', '.join(first)}, {'then' if steps[-1].verb == 'then' else 'and'} {last}" if first else last
+        *first, last = [self._conditional(step, of) for step in steps] or ["nothing happens"]
+        return f"{', '.join(first)}, {'then' if steps[-1].follows else 'and'} {last}" if first else last
 
     def roll(self, node: Node) -> str:
         """Says what follows the word "roll"."""
@@ -150,11 +144,14 @@ class PlainWords:
         conditions = " and ".join(self.condition(part, within) for part in others)
         return [*brief, f"only if {conditions}"] if conditions else brief
 
-    def verb_of(self, step: Step) -> str:
-        """Says what a step that deals, heals or shares does with its amount."""
-        if step.verb == "share":
-            return "share out"
-        return {"deal": "take", "heal": "recover"}[step.verb] if step.whom.text == "self" else step.verb
+    def amount(self, step: Step) -> str:
+        return self.formula(step.amount.tree) if step.amount else ""
+
+    def of_others(self, whom: str) -> "PlainWords":
+        """Returns words in which what belongs to "self" or to "target" is "their"."""
+        words = copy(self)
+        words._their = whom
+        return words
 
     def length(self, lasts: Duration) -> str:
         if lasts.unit in _LENGTHS:
@@ -238,7 +235,7 @@ class PlainWords:
                 listed = joined((self.formula(part, _SUM) for part in parts[1:]), "or")
                 return f"{self.formula(parts[0], _SUM)} is {'' if node.kind == 'among' else 'not '}{listed}"
             case "same" | "not_same":
-                other = f"an {parts[1]}" if parts[1] in ("ally", "enemy") else _person(parts[1])
+                other = f"an {parts[1]}" if parts[1] in ("ally", "enemy") else person(parts[1])
                 return _is(parts[0], other, holds=node.kind == "same")
             case "arithmetic" if parts[1] == "%" and literal(parts[2]) == 10:
                 return f"the last digit of {self.formula(parts[0], _TIGHTEST)}"
@@ -283,6 +280,9 @@ class PlainWords:
             return f"the {'low' if name == 'min' else 'high'}{'er' if len(words) == 2 else 'est'} of {joined(words)}"
         if name in ("best", "worst"):
             return f"the {' '.join([name, *words[1:]])} of {words[0]}"
+        if name in ("explode", "reroll") and parts[0].kind == "comparison":
+            again = "one more for" if name == "explode" else "once again"
+            return "{}, rolling {again} each die that shows {}".format(*self._counted(parts[0]), again=again)
         if name == "count":
             return "how many of {} show {}".format(*self._counted(parts[0]))
         if name == "each":
@@ -296,15 +296,17 @@ class PlainWords:
     def _name(self, name: str) -> str:
         if name in self._numbers:
             return str(self._numbers[name])
-        person, own = _split(name)
+        who, own = _split(name)
         if own in self._perks:
-            return f"{_whose(person)} {label(own)}"
+            return f"{self._whose(who)} {label(own)}"
         if own.startswith("max."):
-            return f"{_whose(person)} full {figure(own.removeprefix('max.'))}"
+            return f"{self._whose(who)} full {figure(own.removeprefix('max.'))}"
         if own.endswith(".amount"):
-            return f"{_whose(person)} amount of {label(own.removesuffix('.amount'))}"
-        if own in self._system.figures or person != "self":
-            return f"{_whose(person)} {figure(own)}"
+            return f"{self._whose(who)} amount of {label(own.removesuffix('.amount'))}"
+        if own in self._system.formulas and who != "self":
+            return f"{self._whose(who)} {quoted(own)}"
+        if own in self._system.figures or who != "self":
+            return f"{self._whose(who)} {figure(own)}"
         if name in _NAMES and name not in self._system.formulas:
             return _NAMES[name]
         if name != "dc" and any(name in phase.gives for phase in self._system.phases.values()):
@@ -312,17 +314,17 @@ class PlainWords:
         return quoted(name)
 
     def _truth(self, name: str, holds: bool) -> str:
-        person, own = _split(name)
+        who, own = _split(name)
         if own in self._choices:
-            return f"{_whose(person)} {label(self._choices[own])} is {'' if holds else 'not '}{label(own)}"
+            return f"{self._whose(who)} {label(self._choices[own])} is {'' if holds else 'not '}{label(own)}"
         if own in self._perks:
-            return f"{_person(person)} {'picked' if holds else 'did not pick'} {label(own)}"
+            return f"{person(who)} {'picked' if holds else 'did not pick'} {label(own)}"
         if own in self._system.statuses:
-            return _is(person, label(own), holds)
-        if name in self._system.formulas:
+            return _is(who, label(own), holds)
+        if own in self._system.formulas:
             return f"{self._name(name)} is {'true' if holds else 'false'}"
         if own in _STATES and own not in self._system.figures:
-            return _is(person, _STATES[own][0], holds == _STATES[own][1])
+            return _is(who, _STATES[own][0], holds == _STATES[own][1])
         if name in self._picks:
             return f"the {label(self._picks[name])} is {'' if holds else 'not '}{label(name)}"
         if name in self._kinds:
@@ -330,42 +332,11 @@ class PlainWords:
         return f"{self._name(name)} is {'not 0' if holds else '0'}"
 
     def _conditional(self, step: Step, of: Action | None) -> str:
-        is_again = of and (step.verb, step.name, step.whom.text) == ("then", of.name, "target")
-        words = "roll again" if is_again else self._step(step)
+        words = "roll again" if of and (step.follows, step.whom.text) == (of.name, "target") else step.describe(self)
         return f"{words} (if {self.condition(step.condition.tree)})" if step.condition else words
 
-    def _step(self, step: Step) -> str:
-        amount = self.formula(step.amount.tree) if step.amount else ""
-        whom, name, is_own = _person(step.whom.text), figure(step.name), step.whom.text == "self"
-        to_whom = "" if step.whom.text in ("target", "self") else f" to {whom}"
-        kind = f" as {name}" if name else ""
-        match step.verb:
-            case "deal" | "heal" | "share":
-                return f"{self.verb_of(step)} {amount}{kind}{to_whom}"
-            case "give":
-                status = " ".join(filter(None, [name, amount, self.length(step.lasts) if step.lasts else ""]))
-                return f"gain {status}" if is_own else f"give {whom} {status}"
-            case "clear":
-                return f"lose {name}" if is_own else f"clear {name} from {whom}"
-            case "set":
-                return f"{_whose(step.whom.text)} {name} becomes {amount}"
-            case "add" if step.amount and step.amount.text.startswith("-floor("):
-                lost = self.formula(step.amount.tree.parts[1].parts[1])
-                return f"{_whose(step.whom.text)} {name} drops by {lost}"
-            case "add":
-                return f"add {amount} to {_whose(step.whom.text)} {name}"
-            case "then":
-                return f"use {name}" if step.whom.text == "target" else f"use {name} on {whom}"
-            case "ask":
-                assert step.asked
-                return f"{self._step(step.asked)} (if it is allowed)"
-            case "say":
-                return f'"{step.name}"'
-            case "act again":
-                return "act again" if is_own else f"{whom} acts again"
-            case "change roll":
-                return f"change the roll by {amount}"
-        return _PLAIN_STEPS.get(step.verb, step.text)
+    def _whose(self, name: str) -> str:
+        return "their" if name == self._their else whose(name)
 
 
 def _chained(node: Node, kind: str) -> list[Node]:
@@ -382,15 +353,15 @@ def _split(name: str) -> tuple[str, str]:
     return (first, rest) if rest and first in _PERSONS else ("self", name)
 
 
-def _person(name: str) -> str:
+def person(name: str) -> str:
     if name.endswith(".giver"):
         return f"the giver of {label(name.removesuffix('.giver'))}"
     return (_PERSONS | _GROUPS).get(name, name)
 
 
-def _whose(name: str) -> str:
-    return "your" if name == "self" else f"{_person(name)}'s"
+def whose(name: str) -> str:
+    return "your" if name == "self" else f"{person(name)}'s"
 
 
-def _is(person: str, what: str, holds: bool) -> str:
-    return f"{_person(person)} {'are' if person == 'self' else 'is'} {'' if holds else 'not '}{what}"
+def _is(who: str, what: str, holds: bool) -> str:
+    return f"{person(who)} {'are' if who == 'self' else 'is'} {'' if holds else 'not '}{what}"

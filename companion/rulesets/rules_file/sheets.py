@@ -1,7 +1,7 @@
 """This makes the kind of sheet that a file describes, and works a sheet's figures out."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, defstruct
 from msgspec.structs import replace
@@ -12,9 +12,6 @@ from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import whole
 from companion.rulesets.rules_file.system import System
 from parsers.events import Game
-
-if TYPE_CHECKING:
-    from companion.rulesets.rules_file.play.scene import Scene
 
 NO_GAME = Game(limit=255, roll="")  # A sheet is worked out alike in any game.
 _Number = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
@@ -53,34 +50,35 @@ def with_hp(sheet: Figures, hp: int) -> Figures:
     return replace(sheet, **{f"{_FIELD}hp": hp})
 
 
-def words_of(system: System, sheet: Figures) -> dict[str, int]:
-    """Returns what each of a sheet's choices and perks counts as in a formula."""
-    words = {getattr(sheet, _FIELD + name): 1 for name in system.choices}
-    for name, perks in system.perks.items():
-        for place, perk in enumerate(dict.fromkeys(getattr(sheet, _FIELD + name))):
-            words[perk] = perks.worth[place] if place < len(perks.worth) else 1
-    return words
+class WorkedSheet:
+    """This has the figures that a sheet comes to. It is also the scene, and the actor, for formulas of the sheet."""
 
+    def __init__(self, system: System, numbers: Mapping[str, int], sheet: Figures, npc: bool) -> None:
+        self.system, self.numbers, self.npc, self.actor = system, numbers, npc, self
+        self.stated = stated = stated_on(sheet)
+        self.words = {stated[name]: 1 for name in system.choices}  # This is what each choice and perk counts as.
+        for name, perks in system.perks.items():
+            for place, perk in enumerate(dict.fromkeys(stated[name])):
+                self.words[perk] = perks.worth[place] if place < len(perks.worth) else 1
+        formulas = dict(system.sheet)
+        for name, choice in system.choices.items():
+            formulas |= choice[stated[name]]
+        picked = [adds for perks in system.perks.values() for perk, adds in perks.figures.items() if perk in self.words]
+        self.full: dict[str, int] = {}
+        for name, formula in formulas.items():
+            figure = formula.value(self) if stated[name] is None else stated[name]
+            if picked:
+                figure = whole(figure + sum(adds.get(name, 0) for adds in picked))
+            self.full[name] = max(1, figure) if name == "hp" else figure
 
-def work_out(system: System, sheet: Figures, words: Mapping[str, int], scene: "Scene") -> Iterator[tuple[str, int]]:
-    """Gives each figure in turn. The caller puts it where the scene finds it, for the figures that follow."""
-    formulas = dict(system.sheet)
-    for name, choice in system.choices.items():
-        formulas |= choice[getattr(sheet, _FIELD + name)]
-    picked = [adds for perks in system.perks.values() for perk, adds in perks.figures.items() if perk in words]
-    for name, formula in formulas.items():
-        stated = getattr(sheet, _FIELD + name)
-        figure = scene.value(formula) if stated is None else stated
-        if picked:
-            figure = whole(figure + sum(adds.get(name, 0) for adds in picked))
-        yield name, max(1, figure) if name == "hp" else figure
+    def figure(self, fighter: object, name: str) -> int:
+        return self.full[name.removeprefix("max.")]
 
-
-def faults(system: System, sheet: Figures, scene: "Scene") -> list[Refusal]:
-    found = []
-    for name, perks in system.perks.items():
-        picked, most = getattr(sheet, _FIELD + name), perks.pick or len(perks.figures)
-        if len(picked) > most or len(set(picked)) < len(picked):
-            found.append(Refusal("too_many_perks", key=name, most=most))
-    broken = [words for condition, words in system.limits if not scene.value(condition)]
-    return found + [Refusal("sheet_limit", limit=words.rstrip(".")) for words in broken]
+    def faults(self) -> list[Refusal]:
+        found = []
+        for name, perks in self.system.perks.items():
+            picked, most = self.stated[name], perks.pick or len(perks.figures)
+            if len(picked) > most or len(set(picked)) < len(picked):
+                found.append(Refusal("too_many_perks", key=name, most=most))
+        broken = [words for condition, words in self.system.limits if not condition.value(self)]
+        return found + [Refusal("sheet_limit", limit=words.rstrip(".")) for words in broken]

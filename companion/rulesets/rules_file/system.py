@@ -1,8 +1,9 @@
 """A `System` is a rules file, read and checked. Formulas and steps keep the text that they were written as."""
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -10,13 +11,10 @@ from companion.referee.phrases import Phrase, phrase
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.ranges import Range, Table
 
-if TYPE_CHECKING:
-    from companion.rulesets.rules_file.play.fighter import Combatant
-    from companion.rulesets.rules_file.play.scene import Scene
-
 Target = Literal["enemy", "ally", "any", "self", "other", "other ally"]
 PlainOrder = Literal["listed", "sides", "any"]
-Unit = Literal["round", "turn", "roll", "action", "hit", "this round", "this turn", "until next turn", "fight", "rest"]
+Counted = Literal["round", "turn", "roll", "action", "hit"]
+Unit = Counted | Literal["this round", "this turn", "until next turn", "until giver's next turn", "fight", "rest"]
 
 # An action or a trigger can answer these, which have just happened to a fighter.
 DAMAGE = ("hurt", "ally hurt")
@@ -28,17 +26,14 @@ MOMENTS = ("fight starts", "round starts", "round ends", "turn starts", "turn en
 TRIGGERS = (*MOMENTS, *DAMAGE, *ACTS, "attacked", "healed", "deals damage", "fells", "ally falls")
 
 DEFENCE = Phrase("why_defence")
-
-
-class Finder(Protocol):
-    def __call__(self, scene: "Scene", /) -> list["Combatant"]: ...
+MAX_HP = "max.hp"  # Steps, statuses and hosts can change this as they can a figure.
 
 
 class Whom(Struct, frozen=True):
     """This is whoever a step is done to, such as `target`, `self`, `attacker` or `allies`."""
 
     text: str
-    find: Finder
+    find: Callable[[Any], list[Any]]  # It is given a scene, and returns the fighters.
     needs_target: bool = False
 
 
@@ -48,27 +43,59 @@ class Duration(Struct, frozen=True):
     count: Formula | None = None  # None counts as 1.
 
 
-class Step(Struct, frozen=True, kw_only=True):
-    """A step has the plainest of its verbs: `take 2` is `deal 2 to self`, and `gain x` is `give x to self`."""
+class Form(NamedTuple):
+    """This is one way to write a step."""
 
-    text: str
-    verb: Literal[
-        "deal", "heal", "share", "give", "clear", "set", "add", "then", "ask", "cover", "cover free", "say", "nothing",
-        "act again", "go next", "reroll", "change roll", "cancel", "win", "withdraw",
-    ]  # fmt: skip
-    whom: Whom
-    name: str = ""  # the status, the figure, the action, the kind of damage, or the words to say
+    pattern: str  # Its groups can be `amount`, `whom`, `name` and `lasts`.
+    example: str
+    # With one of these the step is done to the target, and an action that names no `target` is for such a one.
+    # With None it is done to the actor. Either way it can name someone else.
+    aims: Target | None = None
+
+
+class Step(ABC):
+    """Each kind of step is one subclass of this, in `steps/kinds.py`."""
+
+    BY_WORD: ClassVar[dict[str, tuple[type["Step"], Form]]] = {}  # Every form of every step is here, by its first word.
+
+    FORMS: ClassVar[Sequence[Form]] = ()
+    NAMED: ClassVar[str] = ""  # The name in it must be that of a "status", "figure", "action" or "action with uses".
+    WORDS: ClassVar[str]  # A card says this, where the step is always the same.
+    ANSWERS: ClassVar[tuple[str, ...]] = ()  # The step belongs only in a reaction to one of these.
+    WHY: ClassVar[Phrase | None] = None  # Its amount is HP, so it is never below 0, and 0 needs no target.
+    ENDS_FIGHTS: ClassVar[bool] = False  # It can be among the steps of `[ending]`.
+    TAKES_BACK: ClassVar[bool] = False  # It needs the copies that are made as an action goes along.
+
+    name = ""  # This is the status, the figure, the action, the kind of damage, or the words to say.
     amount: Formula | None = None
     lasts: Duration | None = None
     condition: Formula | None = None
     asked: "Step | None" = None
+    follows = ""  # This action is played next.
+    looks_at_dice = False
+
+    def __init_subclass__(cls) -> None:
+        Step.BY_WORD |= {form.example.split()[0].rstrip(","): (cls, form) for form in vars(cls).get("FORMS", ())}
+
+    def __init__(self, text: str, whom: Whom, aims: Target | None) -> None:
+        self.text, self.whom, self.aims = text, whom, aims
+        self.needs_target = whom.needs_target
+        self.is_for_each_target = whom.text == "target"  # Otherwise it is done only for the first of several.
+
+    def read(self, reader: Any) -> None:  # noqa: B027
+        """Checks and completes a step whose parts have been read. It raises a `Mistake`."""
+
+    @abstractmethod
+    def run(self, scene: Any, fighter: Any, amount: Any) -> Iterable[Any] | None:
+        """Does the step to one fighter. A step that may have to wait for dice is a generator."""
+
+    def describe(self, words: Any) -> str:
+        """Says what the step does, in a player's words."""
+        return self.WORDS
 
     @property
-    def is_done_once(self) -> bool:
-        """Says whether the step is done only for the first of several targets."""
-        if self.verb in ("say", "ask") or (self.verb == "heal" and self.whom.text == "self"):
-            return False
-        return self.verb == "share" or self.whom.text != "target"
+    def has_dice(self) -> bool:
+        return any(each and each.has_dice for each in (self.amount, self.condition, self.lasts and self.lasts.count))
 
 
 Steps = tuple[Step, ...]
@@ -118,7 +145,8 @@ class Action(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     by_hand: str
     choose: dict[str, Pick]
     host: dict[str, Pick]
-    verbs: frozenset[str]  # of all that it can do to its target, through `then` too
+    is_trigger: bool
+    effects: frozenset[type[Step]]  # all that it can do to its target, through `then` too
 
     @cached_property
     def label(self) -> str:
@@ -141,9 +169,8 @@ class Action(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     @cached_property
     def has_dice(self) -> bool:
         """Says whether the action can ask for a roll."""
-        formulas = [self.roll, self.against, *(row.condition for row in self.rows)]
-        formulas += [formula for step in self.steps for formula in (step.amount, step.condition)]
-        return any(step.verb == "then" for step in self.steps) or any(each and each.has_dice for each in formulas)
+        formulas = [self.roll, self.against, self.reaches, *(row.condition for row in self.rows)]
+        return any(step.follows or step.has_dice for step in self.steps) or any(f and f.has_dice for f in formulas)
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -209,6 +236,7 @@ class Down(Struct, frozen=True, kw_only=True):
 class Ending(Struct, frozen=True, kw_only=True):
     rounds: Formula | None = None
     turns: Formula | None = None
+    minutes: Formula | None = None
     score: Formula | None = None
     play_on: bool = False  # Sides that tie for the best score play more rounds.
     wins: Formula | None = None
@@ -231,6 +259,7 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     formulas: dict[str, Formula]
     sheet: dict[str, Formula]  # Each figure comes after those that it is worked out from.
     figures: tuple[str, ...]  # in the file's order
+    quiet: frozenset[str]  # No ruling tells of a change to these figures.
     choices: dict[str, dict[str, dict[str, Formula]]]  # by choice, word and figure
     perks: dict[str, Perks]
     limits: tuple[tuple[Formula, str], ...]  # what a sheet must meet, and what to say if it does not
@@ -245,14 +274,16 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     ending: Ending
     rests: dict[str, Rest]
     wording: dict[str, str]
-    names_used: frozenset[str]  # in any formula
+    looks_at_dice: bool  # The sum of a roll's dice is not enough.
+    takes_back: bool  # Some step can take back an action, or damage.
 
     # The interpreter looks these up often.
 
     @cached_property
     def adding(self) -> dict[str, list[Status]]:
         """Gives the statuses that add to each figure."""
-        return {name: [status for status in self.statuses.values() if name in status.adds] for name in self.figures}
+        statuses = self.statuses.values()
+        return {name: [status for status in statuses if name in status.adds] for name in (*self.figures, MAX_HP)}
 
     @cached_property
     def pools(self) -> tuple[str, ...]:
@@ -296,15 +327,6 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         """Gives all that some reaction or trigger answers."""
         return frozenset([*self.triggered, *(action.when for action in self.reactions)])
 
-    @cached_property
-    def has_upkeep(self) -> bool:
-        """Says whether anything has to be worked out between one turn and the next."""
-        return bool(self.statuses or self.triggers or self.ending != Ending() or (self.turns and self.turns.acts))
-
-    @cached_property
-    def looks_at_dice(self) -> bool:
-        return not self.names_used.isdisjoint(("dice", "their_dice"))
-
     @property
     def first_die(self) -> int | None:
         """Gives the size of the first die that is the same for everyone, for an invitation to name."""
@@ -316,7 +338,7 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
 def label(name: str) -> str:
     """Writes a name from the file as a ruling shows it."""
-    return name.replace("_", " ")
+    return "max hp" if name == MAX_HP else name.replace("_", " ")
 
 
 def every_step(*lists: Steps) -> list[Step]:

@@ -13,11 +13,13 @@ FACTS = (
     "hp max.hp target.hp target.might round turn npc target.npc last_total amount dealt targets acted allies enemies"
 )
 FACTS += " mage tough dazed target.burning burning.amount attacker.hp giver.might marked.giver.hp edge fire dc swing"
+FACTS += " target.swing"
 ROLLS = "roll total their_roll their_total margin die(1) their_die(2) count(dice>3) best(dice) matching(their_dice)"
 DICE = "d6 d20 2d6 d(might) (mana)d4 best(2d6) worst(3d4,2) each(score,2d6) count(3d6>=4) explode(d2) their(d6) d1"
+DICE += " explode(d4>=3) reroll(2d4=1)"
 WHOM = ["self", "target", "attacker", "giver", "allies", "other allies", "enemies", "other enemies", "everyone"]
 LASTS = ["1 round", "2 rounds", "next roll", "2 rolls", "next turn", "d2 turns", "2 hits", "next action", "fight"]
-LASTS += ["this round", "this turn", "until next turn", "until rest"]
+LASTS += ["this round", "this turn", "until next turn", "until rest", "until giver's next turn"]
 
 
 class Author:
@@ -39,7 +41,7 @@ class Author:
 
     def step(self, answers):
         amount, status, whom = self.formula(True, True, 1), self.pick(STATUSES), self.pick(WHOM)
-        figure, action = self.pick(["", "target."]) + self.pick([*FIGURES, "hp"]), self.pick(ACTIONS)
+        figure, action = self.pick(["", "target."]) + self.pick([*FIGURES, "hp", "max.hp"]), self.pick(ACTIONS)
         steps = [f"{verb} {amount}" for verb in ("deal", "deal", "deal", "take", "heal", "recover", "share")]
         steps += [f"deal {amount} as fire to {whom}", f"heal 2 to {whom}", f"give {status} {amount}", f"gain {status}"]
         steps += [f"give {status} to {whom} for {self.pick(LASTS)}", f"clear {status}", f"lose {status}", "nothing"]
@@ -52,7 +54,11 @@ class Author:
         )
 
     def steps(self, when=""):
-        answers = {"hurt": ["cover", "cover free"], "rolled": ["reroll", "change roll by d4"], "acted": ["cancel"]}
+        answers = {
+            "hurt": ["cover", "cover free"],
+            "rolled": ["reroll", "reroll worst", "change roll by d4"],
+            "acted": ["cancel"],
+        }
         return "; ".join(self.step(answers.get(when.split(" ")[-1], [])) for _ in range(self.chance.randint(1, 3)))
 
     def action(self, when="", trigger=False):
@@ -88,7 +94,7 @@ class Author:
     def status(self):
         flags = dict.fromkeys(["skips", "stacks", "must_target_giver", "giver_takes_damage"], lambda: True)
         steps = dict.fromkeys(["each_round", "each_turn", "at_end"], self.steps)
-        more = {"adds": lambda: {self.pick([*FIGURES, "bonus"]): self.formula()}, "counts": self.formula}
+        more = {"adds": lambda: {self.pick([*FIGURES, "bonus", "max.hp"]): self.formula()}, "counts": self.formula}
         more |= {"bars": lambda: [self.pick(ACTIONS)], "starts": lambda: self.pick(["now", "next fight"])}
         return {"lasts": self.pick(LASTS)} | self.sometimes(0.25, **flags, **steps, **more)
 

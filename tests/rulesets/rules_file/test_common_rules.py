@@ -84,7 +84,7 @@ def test_a_rest_can_restore_in_part_and_never_past_full(rests, hp, slots, betwee
 
 
 def test_a_ruling_does_not_say_that_someone_who_is_unhurt_recovers():
-    assert duel('[action.mend]\ndo = "heal d4"', "Ann 3/4").rulings[-1].endswith("healed 3, and stays at 10/10.")
+    assert duel('[action.mend]\ndo = "heal d4"', "Ann 3/4").rulings[-1].endswith("so 3 heals nothing.")
 
 
 @pytest.mark.parametrize("late", ["Ann: (Imp) | Ann 3/20", "Ann 3/20 | Ann: (-2 Imp)"])

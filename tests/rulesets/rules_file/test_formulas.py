@@ -7,18 +7,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.rulesets.rules_file.formulas.tray import Tray, Unrolled
-from companion.rulesets.rules_file.formulas.vocabulary import Vocabulary
 from companion.rulesets.rules_file.loading import load
 from companion.rulesets.rules_file.mistakes import Mistake
+from companion.rulesets.rules_file.state.vocabulary import Vocabulary
 from tests.rulesets.rules_file.playing import duel
 
 RULES = load("guild", '[sheet]\nmight = 3\n[action.attack]\nroll = "d20"')
 
 
-def value_of(text):
+def value_of(text, **named):
     """Works a formula out with a might of 3, and every die showing its lowest face."""
     vocabulary, scene = Vocabulary(), RULES.trial(RULES.usual_sheet())
     vocabulary.declare("might", "figure")
+    for name in named:
+        vocabulary.declare(name, "formula")
+    vocabulary.formula_texts = named
     formula, scene.tray = vocabulary.read(text), Tray()
     while True:
         scene.tray.rewind()
@@ -26,7 +29,7 @@ def value_of(text):
             return formula.value(scene)
         except Unrolled as unrolled:
             dice = unrolled.lacking.dice
-            scene.tray.rolled.append((dice, [dice.lowest] * dice.number, None))
+            scene.tray.rolled.append((dice, [dice.lowest] * dice.number, ()))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +71,10 @@ def test_a_formula_means_what_the_manual_says(formula, value):
         ("count(3d6 >= 5)", "5/6 1/6 6/6", "2 (from 5 1 6)"),
         ("matching(3d6)", "4/6 1/6 4/6", "2 (from 4 1 4)"),
         ("explode(d6)", "6/6 6/6 2/6", "6+6+2=14"),
+        ("explode(2d6 >= 5)", "5/6 1/6 6/6 2/6", "5+1+6+2=14"),
+        ("count(explode(2d6) > 3)", "6/6 1/6 4/6", "2 (from 6 1 4)"),
+        ("reroll(2d6 = 1)", "1/6 4/6 1/6", "4+1=5"),
+        ("best(reroll(2d6 < 3))", "2/6 3/6 5/6", "5"),
         ("d4 if d2 = 1 else d8", "2/2 7/8", "7 (from 2 7)"),
     ],
 )
@@ -109,6 +116,22 @@ SUMS = st.recursive(
 def test_arithmetic_agrees_with_exact_fractions(case):
     text, value = case
     assert value_of(text) == math.floor(value)
+
+
+@given(st.randoms(use_true_random=False))
+def test_a_formula_gives_the_same_named_as_written_out(chance):
+    def formula(*names):
+        parts = [*names * 4, "might", "1.5", "0.25", "7", "d6", "2d4", "best(2d6)"]
+        forms = ["({} + {})", "({} - {})", "({} * {})", "({} / {})", "({} if {} else {})", "min({}, {})", "({} > {})"]
+        return chance.choice(forms).format(*chance.choices(parts, k=3))
+
+    inner, middle, outer = formula(), formula("inner"), f"8 * {formula('inner', 'self.middle')}"
+    written_out = outer.replace("self.middle", middle).replace("inner", inner)
+    assert value_of(outer, inner=inner, middle=middle) == value_of(written_out)
+
+
+def test_named_dice_can_be_looked_at_singly():
+    assert value_of("best(pool, 2) + count(ones) + explode(pool)", pool="3d6", ones="pool = 1") == 8
 
 
 PIECES = "0 1 2.5 99999999999 d d6 d( 2d20 ( ( ) ) , . + - * / % = != < >= and or not if else in is might target. max."

@@ -40,7 +40,7 @@ START = '[sheet]\nhp = 5\nmight = 1\n[action.attack]\nroll = "d20"\n'  # What fo
         ('cost = "2 might"', 6, "cost = { mana = 2 }"),
         ("free = True", 6, "free = true"),
         ('requires = "class = mage"\n[choice.class]\nmage = {}', 6, "alone, as in mage"),
-        ("[ending]\nplay_on = true", 7, "needs rounds and score"),
+        ("[ending]\nplay_on = true", 7, "needs score, with rounds"),
         ('[rest.short]\nrecovers = { hp = "d6" }', 7, "nobody can roll them here"),
         ('about = """\n' + "x = [\n" * 80 + '"""\ndo = "deal mihgt"\n[status.dazed]', 88, "Did you mean might?"),
         ("about = '''\n" + '"\n' * 40 + "''' # it's [\nwords = [\n" + '"a",\n' * 40 + "]\nfree = 1", 90, "free = true"),
@@ -128,7 +128,7 @@ def test_an_empty_file_says_what_to_add():
 def test_letter_case_line_ends_and_the_marks_of_a_code_block_make_no_difference():
     text = '\ufeff```toml\r\n[Sheet]\r\nHP = 5\r\n[Action.Attack]\r\nRoll = "D20"\r\nOn.Else = "Deal 1; Say Ha!"\r\n```'
     steps = load("guild", text).SYSTEM.actions["attack"].rows[0].steps
-    assert [(step.verb, step.name) for step in steps] == [("deal", ""), ("say", "Ha!")]
+    assert [(type(step).__name__, step.name) for step in steps] == [("Deal", ""), ("Say", "Ha!")]
 
 
 def test_a_file_may_use_the_later_words_of_the_language_as_its_own_names():

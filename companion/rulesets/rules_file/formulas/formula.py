@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -16,12 +16,10 @@ from companion.rulesets.rules_file.formulas.tray import Lacking, Tray, Unrolled
 from companion.rulesets.rules_file.mistakes import Mistake, unknown
 from companion.rulesets.rules_file.ranges import Table
 
-if TYPE_CHECKING:
-    from companion.rulesets.rules_file.play.scene import Scene
-
 Number = int | Fraction
-Value = Callable[["Scene"], Number]
-Faces = Callable[["Scene"], Sequence[int]]
+# A formula is worked out in a scene. It uses the scene's `tray`, and leaves the rest of it to its `Names`.
+Value = Callable[[Any], Number]
+Faces = Callable[[Any], Sequence[int]]
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -53,7 +51,8 @@ FUNCTIONS = {
     "each": ("each(TABLE, 3d40)", 2, 2),
     "count": ("count(5d6 >= 5) or count(dice = 6)", 1, 1),
     "matching": ("matching(dice)", 1, 1),
-    "explode": ("explode(2d6)", 1, 1),
+    "explode": ("explode(2d6) or explode(2d6 >= 5)", 1, 1),
+    "reroll": ("reroll(4d6 = 1)", 1, 1),
     "die": ("die(1)", 1, 1),
     "their_die": ("their_die(1)", 1, 1),
     "their": ("their(d20)", 1, 1),
@@ -66,7 +65,9 @@ class Formula(Struct, frozen=True, eq=False):
 
     text: str
     tree: Node
-    value: Callable[["Scene"], int]
+    vocabulary: "Names"
+    exact: Value
+    value: Callable[[Any], int]  # This is rounded down.
     names: frozenset[str]
     constant: int | None  # This is its value, if it is only a number.
     size: int
@@ -83,8 +84,6 @@ class Names(Protocol):
     tables: dict[str, Table]
 
     def meaning(self, name: str) -> Value | Formula: ...
-
-    def faces(self, name: str) -> Faces: ...
 
     def likeness(self, one: str, other: str) -> Value: ...
 
@@ -104,16 +103,22 @@ def literal(node: Node) -> Number | None:
 
 
 def read(text: str, names: Names) -> Formula:
-    tree, builder = parse(text), _Builder(names)
+    return from_tree(parse(text), names, text)
+
+
+def from_tree(tree: Node, names: Names, text: str = "") -> Formula:
+    builder = _Builder(names)
     exact = builder.value(tree)
 
-    def value(scene: "Scene") -> int:
+    def value(scene: Any) -> int:
         number = exact(scene)
         return number if type(number) is int and -limits.NUMBER <= number <= limits.NUMBER else whole(number)
 
     return Formula(
         text=text,
         tree=tree,
+        vocabulary=names,
+        exact=exact,
         value=exact if tree.kind in _WHOLE or (tree.kind == "die" and not builder.dice_vary) else value,  # type: ignore[arg-type]
         names=frozenset(builder.used),
         constant=None if (number := literal(tree)) is None else whole(number),
@@ -177,7 +182,7 @@ class _Builder:
         self.inner_depth = max(self.inner_depth, meaning.depth)
         if self.inner_depth > limits.FORMULA_DEPTH:
             raise Mistake(f"This formula goes more than {limits.FORMULA_DEPTH} parts deep. Make it simpler.")
-        return meaning.value
+        return meaning.exact
 
     def _choice(self, *parts: Node) -> Value:
         chosen, condition, otherwise = map(self.value, parts)
@@ -202,7 +207,7 @@ class _Builder:
             only = links[0][0]
             return lambda scene: 1 if only(first(scene), bound) else 0
 
-        def compare(scene: "Scene") -> int:
+        def compare(scene: Any) -> int:
             left = first(scene)
             for holds, value in links:
                 right = value(scene)
@@ -230,7 +235,10 @@ class _Builder:
         return lambda scene: 1 - same(scene)
 
     def _arithmetic(self, first: Node, sign: str, second: Node) -> Value:
-        left, work, right = self.value(first), _SIGNS[sign], self.value(second)
+        left, dice = self.value(first), self.dice
+        work, right = _SIGNS[sign], self.value(second)
+        if sign == "-" and self.dice > dice:
+            self.adds_up = False
         return lambda scene: work(left(scene), right(scene))
 
     def _signed(self, sign: str, part: Node) -> Value:
@@ -243,7 +251,7 @@ class _Builder:
     def _several(self, number: Node, die: Node) -> Value:
         faces = self._rolled(number, die, singly=False)
 
-        def several(scene: "Scene") -> int:
+        def several(scene: Any) -> int:
             shown = faces(scene)
             scene.tray.kept += shown
             return sum(shown)
@@ -268,7 +276,7 @@ class _Builder:
             case "floor" | "ceil" | "abs":
                 work, value = _OF_ONE[name], self.value(parts[0])
                 return lambda scene: work(value(scene))
-            case "best" | "worst":
+            case "best" | "worst" | "explode" | "reroll":
                 faces = self._faces(Node("call", (name, *parts), 1), name)
                 return lambda scene: sum(faces(scene))
             case "die" | "their_die":
@@ -287,11 +295,10 @@ class _Builder:
         return lambda scene: sum(map(look_up, faces(scene)))
 
     def _count(self, test: Node) -> Value:
-        if test.kind != "comparison" or len(test.parts) != 3:
-            raise _misused("count")
-        faces, holds, bound = self._faces(test.parts[0], "count"), COMPARISONS[test.parts[1]], self.value(test.parts[2])
+        dice, holds, bound = self._test(test, "count")
+        faces = self._faces(dice, "count")
 
-        def count(scene: "Scene") -> int:
+        def count(scene: Any) -> int:
             shown, limit = faces(scene), bound(scene)
             return sum(1 for face in shown if holds(face, limit))
 
@@ -301,24 +308,10 @@ class _Builder:
         faces = self._faces(dice, "matching")
         return lambda scene: max(Counter(faces(scene)).values(), default=0)
 
-    def _explode(self, dice: Node) -> Value:
-        if dice.kind not in ("die", "several"):
-            raise _misused("explode")
-        number, low, high = self._shape(*((_ONE, dice) if dice.kind == "die" else dice.parts))
-
-        def explode(scene: "Scene") -> int:
-            more, lowest, highest, total = whole(number(scene)), whole(low(scene)), whole(high(scene)), 0
-            while faces := _keep(scene, scene.tray.take(more, lowest, highest, True)):
-                total += sum(faces)
-                more = faces.count(highest) if highest > lowest else 0
-            return total
-
-        return explode
-
     def _one_die(self, name: str, place: Node) -> Value:
         faces, number = self._faces(Node("name", (name,), 1), "die"), self.value(place)
 
-        def one_die(scene: "Scene") -> int:
+        def one_die(scene: Any) -> int:
             shown, wanted = faces(scene), whole(number(scene))
             return shown[wanted - 1] if 1 <= wanted <= len(shown) else 0
 
@@ -328,7 +321,7 @@ class _Builder:
         self.used.add("target.")
         value = self.value(part)
 
-        def their(scene: "Scene") -> Number:
+        def their(scene: Any) -> Number:
             before, scene.tray.theirs = scene.tray.theirs, True
             number = value(scene)
             scene.tray.theirs = before
@@ -339,24 +332,63 @@ class _Builder:
     def _faces(self, node: Node, function: str, keeps: bool = True) -> Faces:
         """This builds the single dice that a function works on: new ones, or those of the action's roll."""
         self._grow(1)
+        faces: Faces
         match node:
             case Node("name", ("dice" | "their_dice" as name,)):
                 self.used.add(name)
-                return self.names.faces(name)
+                return operator.attrgetter(name)
+            case Node("name") if (written := self._written_out(node)) is not node:
+                return self._faces(written, function, keeps)
+            case Node("call", ("explode" | "reroll" as name, test)):
+                faces = self._rolled_again(name, test)
             case Node("call", ("best" | "worst" as name, dice, *number)) if len(number) < 2:
                 before = self.dice
                 every, many = self._faces(dice, name, keeps=False), self.value(number[0] if number else _ONE)
                 keeps = keeps and self.dice > before
 
-                def faces(scene: "Scene") -> Sequence[int]:
+                def faces(scene: Any) -> Sequence[int]:
                     return sorted(every(scene), reverse=name == "best")[: max(0, whole(many(scene)))]
             case Node("die"):
-                faces = self._rolled(_ONE, node, singly=True)  # type: ignore[assignment]
+                faces = self._rolled(_ONE, node, singly=True)
             case Node("several", (number, die)):
-                faces = self._rolled(number, die, singly=True)  # type: ignore[assignment]
+                faces = self._rolled(number, die, singly=True)
             case _:
                 raise _misused(function)
         return (lambda scene: _keep(scene, faces(scene))) if keeps else faces
+
+    def _written_out(self, node: Node) -> Node:
+        """Returns the tree of a named formula, and any other node as it is."""
+        is_name = node.kind == "name" and "." not in node.parts[0]
+        meaning = self.names.meaning(node.parts[0]) if is_name else None
+        return self._written_out(meaning.tree) if isinstance(meaning, Formula) else node
+
+    def _test(self, test: Node, function: str) -> tuple[Node, Callable[[Any, Any], bool], Value]:
+        """Parts a test of single dice, such as `5d6 >= 5`, into the dice, the comparison and the bound."""
+        test = self._written_out(test)
+        if test.kind != "comparison" or len(test.parts) != 3:
+            raise _misused(function)
+        return test.parts[0], COMPARISONS[test.parts[1]], self.value(test.parts[2])
+
+    def _rolled_again(self, function: str, test: Node) -> Faces:
+        """Each die that passes the test brings one more under `explode`, and is replaced once under `reroll`."""
+        has_test = function == "reroll" or self._written_out(test).kind == "comparison"
+        dice, holds, bound = self._test(test, function) if has_test else (test, operator.eq, None)
+        if (dice := self._written_out(dice)).kind not in ("die", "several"):
+            raise _misused(function)
+        number, low, high = self._shape(*((_ONE, dice) if dice.kind == "die" else dice.parts))
+
+        def faces(scene: Any) -> Sequence[int]:
+            many, lowest, highest = whole(number(scene)), whole(low(scene)), whole(high(scene))
+            shown = latest = [*scene.tray.take(many, lowest, highest, True)]
+            limit = bound(scene) if bound else highest
+            while highest > lowest and (more := sum(holds(face, limit) for face in latest)):
+                latest = scene.tray.take(more, lowest, highest, True)
+                if function == "reroll":
+                    return [*(face for face in shown if not holds(face, limit)), *latest]
+                shown += latest
+            return shown
+
+        return faces
 
     def _rolled(self, count: Node, die: Node, singly: bool) -> Faces:
         stated = (count, _ONE, die.parts[0]) if die.parts[1] is None else (count, *die.parts)
@@ -384,16 +416,16 @@ class _Builder:
 _ONE = Node("number", (1,), 1)
 
 
-def _keep(scene: "Scene", faces: Sequence[int]) -> Sequence[int]:
+def _keep(scene: Any, faces: Sequence[int]) -> Sequence[int]:
     scene.tray.kept += faces
     return faces
 
 
 def _adds_its_dice(node: Node) -> bool:
     if node.kind == "arithmetic":
-        return node.parts[1] == "+" or (node.parts[1] == "-" and node.parts[2].kind in ("number", "name"))
+        return node.parts[1] in "+-"
     if node.kind == "call":
-        return node.parts[0] in ("best", "worst", "explode", "their")
+        return node.parts[0] in ("best", "worst", "explode", "reroll", "their")
     return node.kind in ("die", "several", "choice", "name")
 
 

@@ -25,24 +25,29 @@ class Unrolled(Exception):
 
 
 class Tray:
-    __slots__ = ("added", "counted", "kept", "rolled", "theirs", "used")
+    __slots__ = ("counted", "kept", "rolled", "theirs", "used")
 
     def __init__(self) -> None:
-        self.rolled: list[tuple[Dice, Sequence[int], Rolled | None]] = []
-        self.added = 0  # A host has added this much to the rolls.
+        self.rolled: list[tuple[Dice, Sequence[int], Sequence[Rolled]]] = []
         self.used = self.counted = 0
         self.kept: list[int] = []
         self.theirs = False
 
     def add(self, dice: Dice, roll: Rolled | None) -> None:
         """Takes the next dice. With no roll, as when a host skips whoever owes it, they count as nothing."""
-        self.rolled.append((dice, (roll.faces or (roll.natural,)) if roll else (), roll))
-        if roll and roll.modifiers:
-            self.added += roll.total - roll.natural
+        self.rolled.append((dice, roll.faces or (roll.natural,), (roll,)) if roll else (dice, (), ()))
 
     @property
     def moves(self) -> list[Rolled]:
-        return [roll for _, _, roll in self.rolled if roll]
+        return [roll for _, _, rolls in self.rolled for roll in rolls]
+
+    def single_dice(self) -> list[tuple[int, int, int]]:
+        """Lists what each die shows, with the place of its roll in the tray, and its own place in that roll."""
+        return [(face, at, place) for at, (_, faces, _) in enumerate(self.rolled) for place, face in enumerate(faces)]
+
+    def replace_die(self, at: int, place: int, roll: Rolled) -> None:
+        dice, faces, rolls = self.rolled[at]
+        self.rolled[at] = dice, (*faces[:place], roll.natural, *faces[place + 1 :]), (*rolls, roll)
 
     def rewind(self) -> None:
         self.used, self.counted, self.kept, self.theirs = 0, 0, [], False
@@ -58,7 +63,6 @@ class Tray:
             return [low] * number
         if self.used == len(self.rolled) or self.rolled[self.used][0] != (number, high, low):
             del self.rolled[self.used :]
-            self.added = sum(roll.total - roll.natural for roll in self.moves)
             raise Unrolled(Lacking(Dice(number, high, low), self.theirs, singly))
         self.used += 1
         return self.rolled[self.used - 1][1]

@@ -1,1 +1,1 @@
-"""These modules referee a fight under a `System`."""
+"""This gives a fight its course, and takes the referee's moves to the interpreter."""

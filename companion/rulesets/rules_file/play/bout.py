@@ -2,123 +2,78 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, ClassVar, NoReturn, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from companion.referee.declarations import Declaration, Option
-from companion.referee.features import HasRests
-from companion.referee.moves import Dice, Entrant, Move, Rolled, Setup
+from companion.referee.moves import Declared, Dice, Entrant, Rolled, Setup
 from companion.referee.outcome import Outcome
 from companion.referee.phrases import Text, listed, phrase
-from companion.referee.refusal import Refusal, illegal
-from companion.referee.wait import Ask, Owed, Wait
-from companion.rulesets.rules_file import limits, sheets
-from companion.rulesets.rules_file.play import (
-    acting,
-    ahead,
-    choices,
-    course,
-    declaring,
-    keeping,
-    picks,
-    reactions,
-    steps,
-    waits,
-)
-from companion.rulesets.rules_file.play.fighter import Combatant
-from companion.rulesets.rules_file.play.intent import BARE, Intent
-from companion.rulesets.rules_file.play.run import Due, Run, Task
-from companion.rulesets.rules_file.play.scene import Scene
+from companion.referee.refusal import Refusal
+from companion.referee.wait import Wait
+from companion.rulesets.rules_file import sheets
+from companion.rulesets.rules_file.interpreter import ahead, choices, effects
+from companion.rulesets.rules_file.interpreter.rolling import do_steps
+from companion.rulesets.rules_file.play import acting, declaring, reactions, waits
+from companion.rulesets.rules_file.play.course import Course
+from companion.rulesets.rules_file.play.ending import Judge
 from companion.rulesets.rules_file.play.summary import Summary
-from companion.rulesets.rules_file.system import INTERRUPTS, Action, System, label
+from companion.rulesets.rules_file.state.copies import Change
+from companion.rulesets.rules_file.state.fight import BARE
+from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.state.keeping import Kept
+from companion.rulesets.rules_file.state.scene import Due, Run, Scene, Task
+from companion.rulesets.rules_file.system import INTERRUPTS, MAX_HP, label
 
 _REOPENS_FOR = 120  # seconds after the last ruling, in which a reaction can amend it
-_NO_SIDE = -1
 T = TypeVar("T")
 
 
-class FileBout(HasRests[Combatant]):
-    SYSTEM: ClassVar[System]
-    FIGHTER: ClassVar[type[Combatant]] = Combatant
-
-    takes_late_declarations = False
+class FileBout(Course):
+    DECLARABLE: ClassVar[Sequence[Option]]
 
     def __init__(self, setup: Setup) -> None:
-        self.numbers = sheets.stated_on(self.HOUSE)
-        self.given: Mapping[str, int] = {}  # These are the host's figures in the phase that is open.
-        self.turn = 1
-        self.open_actions: list[Action] = []  # A fighter can start these in their turn.
-        self.usual_action: Action | None = None
-        self.usual_target: Combatant | None = None
-        self.acts: dict[Combatant, int] = {}  # It is these fighters' turn, and each has so many actions left.
-        self.in_turn: dict[Combatant, course.Statuses] = {}  # They had these statuses as their turn began.
-        self.offers: list[Owed | Ask] = []
-        self.runs: list[Run] = []  # These actions have begun, and wait for something.
-        self.has_ruled = False  # An action has ended since the ending was last looked at.
-        self.summary: Summary | None = None
-        # Steps leave these for the fight's course to see to.
-        self.extra_acts: list[Combatant] = []
-        self.goes_next: Combatant | None = None
-        self.victors: list[Combatant] = []
-        self.questions: list[tuple[Combatant, Move]] = []  # Each `ask` has its target, and the move it came in.
-        # These are for reactions.
-        self.occasions: dict[tuple[str, Combatant], reactions.Occasion] = {}
-        self.armed: list[tuple[Combatant, Intent]] = []
-        self.anchor: Move | None = None  # In turns, the fight went on from the latest ruling in this move.
-        self.last_roll = 0  # This is a serial.
-        self.work = 0  # The move in hand has taken this much of `limits.WORK`.
-        self._closing: list[Callable[[], object]] = []  # These take back the steps of `[ending]`.
-        self._last_word: list[tuple[Combatant, Action]] = []  # These reactions could still change the result.
-        self._wait = Wait()
         super().__init__(setup)
-        self.needs_no_enemy = len({entrant.side for entrant in setup.entrants}) < 2
-        self.course = Run(self).begin(self.play_course())
+        self.summary: Summary | None = None
+        self.judge = Judge(self)
+        self._closing: Change | None = None  # The steps of `[ending]` made this.
+        self._has_finished = self._can_be_answered = False
+        self._wait = Wait()
+        self.course.begin(self.play_course())
+        if self.SYSTEM.ending.minutes and setup.timed:
+            self.deadline = setup.at + 60 * self.judge.limit(self.SYSTEM.ending.minutes)
 
     @abstractmethod
     def play_course(self) -> Task[None]:
         """Plays the fight's turns or phases. It yields "players" while it waits for them, and never returns."""
 
     def enlist(self, entrant: Entrant, seat: int) -> Combatant:
-        self.work = 0
-        fighter = self.FIGHTER(entrant, seat, self)
-        if entrant.kept and keeping.bring_in(fighter):
-            levels = [phrase("figure", figure=label(each.name), value=each.left) for each in fighter.resources]
-            carried = [*levels, *fighter.effects(), *(label(held.name) for held in fighter.statuses)]
-            self.note("carried", name=fighter.name, figures=listed(carried))
+        fighter = self.FIGHTER(entrant, seat, self.SYSTEM, self.numbers)
+        if entrant.kept:
+            fighter.bring_in()
+            shown = [
+                name for name in self.SYSTEM.figures if name in fighter.resources.spent or fighter.resources.full(name)
+            ]
+            carried: list[Text] = [
+                phrase("figure", figure=label(name), value=fighter.figure_now(name))
+                for name in shown
+                if name not in self.SYSTEM.quiet
+            ]
+            carried += [label(held.name) for held in fighter.statuses]
+            if carried and (fighter.resources.spent or fighter.statuses):
+                self.note("carried", name=fighter.name, figures=listed(carried))
         return fighter
 
-    @cached_property
-    def nobody(self) -> Combatant:
-        """This stands for a fighter who is not there, such as the enemy in an event that has none."""
-        nobody = self.FIGHTER(Entrant("", _NO_SIDE, self.usual_sheet()), -1, self)
-        nobody.left = True
-        return nobody
-
-    def allies(self, fighter: Combatant) -> list[Combatant]:
-        return [other for other in self.fighters if other.side == fighter.side and other.standing]
-
-    def spend_work(self, work: int) -> None:
-        self.work += work
-        if self.work > limits.WORK:
-            self.give_up()
-
-    def give_up(self) -> NoReturn:
-        self.work = 0
-        self.draft.sentences.append("")  # The referee then puts the fight back as it was.
-        raise Refusal("runaway")
-
     @classmethod
-    def trial(cls, sheet: Any, npc: bool = False) -> Scene:
+    def trial(cls, sheet: Any) -> Scene:
         """Returns a scene in which to work out formulas for a sheet, outside any fight."""
-        setup = Setup(entrants=[Entrant("", 0, sheet, npc)], options=None, game=sheets.NO_GAME, at=0, timed=False)
-        bout = cls(setup)
-        return Scene(bout, bout.fighters[0])
+        bout = cls(Setup(entrants=[Entrant("", 0, sheet)], options=None, game=sheets.NO_GAME, at=0, timed=False))
+        return bout.scene_of(bout.fighters[0])
 
     @classmethod
     def faults(cls, entrant: Entrant) -> list[Refusal]:
         if entrant.npc or not (cls.SYSTEM.perks or cls.SYSTEM.limits):
             return []
-        return sheets.faults(cls.SYSTEM, entrant.sheet, cls.trial(entrant.sheet))
+        return sheets.WorkedSheet(cls.SYSTEM, sheets.stated_on(cls.HOUSE), entrant.sheet, npc=False).faults()
 
     def may_state_late(self, fighter: Combatant, key: str, unstated: bool) -> bool:
         """A call can bring an NPC in after the first roll."""
@@ -127,30 +82,31 @@ class FileBout(HasRests[Combatant]):
     # The fight goes on.
 
     def settle(self) -> None:
-        is_roll = type(self.move) is Rolled
-        if is_roll:
+        summary, draft = self.summary, self.draft
+        if type(self.move) is Rolled:
             self.last_roll = self.move.serial
-        while self._closing:  # The fight has been reopened.
-            self._closing.pop()()
-        summary = self.summary
+        elif self.SYSTEM.adding[MAX_HP]:  # A host or a rest may have taken a status away.
+            for fighter in self.fighters:
+                effects.fit_max_hp(self.scene_of(fighter), fighter)
+        if self._has_finished:
+            self._reopen()
         if self.runs:
             self._resume_actions()
-        said = len(self.draft.sentences)
-        if is_roll and self._is_mid_turn():
-            self.offers = []  # The one action goes on, so the course has nothing to see to.
-        else:
-            self.course.resume()
-        if summary:
-            self._sum_up(summary, self.draft.sentences[said:])
+        said, has_acted = len(draft.sentences), bool(draft.acts)
+        self.course.resume()
+        if summary and not summary.is_pasted and draft.sentences:
+            self._sum_up(summary, draft.sentences[said:], has_acted)
         if self.winners is None:
             self._wait = waits.listed_for(self)
         self.work = 0
 
-    def _is_mid_turn(self) -> bool:
-        """Says whether the only fighter whose turn it is has begun an action, and nothing has been ruled since."""
-        if self.has_ruled or len(self.runs) != 1 or len(self.acts) != 1 or self.course.need != "players":
-            return False
-        return self.runs[0].action is not None and self.runs[0] is next(iter(self.acts)).latest
+    def _reopen(self) -> None:
+        """A reaction may leave the result as it was. A host who resumes the fight sets it aside."""
+        if self._closing:
+            self._closing.take_back()
+        self._has_finished, self._closing = False, None
+        if type(self.move) is not Declared:
+            self.pending.victors, self.judge.is_time_up = {}, False
 
     def _resume_actions(self) -> None:
         """The newest goes first, since it may have interrupted the others."""
@@ -171,45 +127,43 @@ class FileBout(HasRests[Combatant]):
                 self.summary.add(run)
         return run.is_over
 
-    def _sum_up(self, summary: Summary, ending: list[Text]) -> None:
+    def _sum_up(self, summary: Summary, ending: list[Text], has_acted: bool) -> None:
         """Holds rulings back from the clipboard until all who are to act have done so."""
-        if summary.is_pasted or not self.draft.sentences:
-            return
         if self.over or self.summary is not summary or not any(map(self.is_awaited, self.acts)):
             said = summary.sentences()
-            if len(summary.runs) > 1 or not self.draft.acts:
+            if len(summary.runs) > 1 or not has_acted:
                 self.draft.paste = [*said, *ending]
-        elif self.draft.acts and not any(run.rolls and run.rolls[-1].serial == self.move.serial for run in self.runs):
+        elif has_acted and not any(run.rolls and run.rolls[-1].serial == self.move.serial for run in self.runs):
             self.draft.paste = []
 
     def wait(self) -> Wait:
         return self._wait
 
-    def is_awaited(self, fighter: Combatant) -> bool:
-        """Says whether a fighter who may act is prompted to."""
-        return True
-
-    def is_interrupted(self) -> bool:
-        return any(run.action and run.action.when for run in self.runs)
-
-    def waiting_for_others(self) -> list[Combatant]:
-        return [self.fighters[roll.seat] for run in self.runs for roll in run.rolls[run.unruled :]] if self.runs else []
+    def time_up(self) -> None:
+        self.judge.is_time_up = True
+        self.judge.look()
 
     def finish(self, side: int | None, otherwise: str = "draw") -> None:
-        summary, said = self.summary, len(self.draft.sentences)
+        summary, said, self._has_finished = self.summary, len(self.draft.sentences), True
         if self.SYSTEM.ending.do:
-            closing = Run(self)
+            self._closing = self.begin_change()
             for fighter in self.fighters:
-                scene = Scene(self, fighter)
-                scene.run, scene.triggered = closing, True
-                closing.begin(steps.do(self.SYSTEM.ending.do, scene)).resume()
-            self._closing = closing.undo
+                scene = Scene(Run(self), fighter)
+                scene.triggered, scene.cause = True, "ending"
+                scene.run.begin(do_steps(self.SYSTEM.ending.do, scene)).resume()
+            self._closing.end()
         super().finish(side, otherwise)
-        self._last_word = [] if otherwise == "ended" else reactions.last_words(self)
-        for fighter, action in self._last_word:
-            self.say("can_answer", name=fighter.name, action=action.label)
+        self._can_be_answered = False
+        for fighter in self.fighters if otherwise != "ended" else ():
+            for action in () if fighter in (self.winners or ()) else self.SYSTEM.reactions:
+                if reactions.is_open(self, fighter, action):
+                    self._can_be_answered = True
+                    self.say("can_answer", name=fighter.name, action=action.label)
         if summary and not summary.is_pasted and not self.has_ruled and not self.draft.acts:
             self.draft.paste = [*summary.sentences(), *self.draft.sentences[said:]]
+
+    def may_reopen(self, at: float) -> bool:
+        return self._can_be_answered and at - self.ended_at <= _REOPENS_FOR
 
     def skip(self, fighters: list[Combatant]) -> None:
         """A skipped fighter loses their action. Any other dice that they owe count as nothing."""
@@ -218,7 +172,7 @@ class FileBout(HasRests[Combatant]):
                 if self.summary and run.need == "target" and run.has_rolled(run.actor):
                     run.briefs.append(phrase("brief_unplaced"))
                     self.summary.add(run)
-                self.drop(run)
+                acting.drop(self, run)
             elif isinstance(run.need, Due) and run.need.fighter in fighters:
                 run.need.tray.add(run.need.dice, None)
             for defence in run.defences:
@@ -228,86 +182,33 @@ class FileBout(HasRests[Combatant]):
             if fighter in self.acts and any(offer.fighter is fighter for offer in self.offers):
                 self.acts[fighter] = 0
 
-    def drop(self, run: Run) -> None:
-        """Ends an action where it stands. If it has had any effect, it is paid for."""
-        assert run.action
-        self.runs.remove(run)
-        run.need, run.is_over = None, True
-        self.has_ruled, self.anchor = True, None
-        if run.undo or run.has_rolled(run.actor):
-            acting.pay_at_once(run)
-        if not run.action.when and run.actor in self.acts:
-            self.acts[run.actor] = 0
-
     def on_rest(self, name: str) -> None:
         for fighter in self.fighters:
             if not fighter.npc:
-                keeping.rest(fighter, name)
+                fighter.rest(name)
         self.say("rested", rest=label(name))
 
     @classmethod
     def after_rest(cls, kept: Mapping[str, Any], name: str) -> Mapping[str, Any]:
-        return keeping.after_rest(kept, cls.SYSTEM, name)
+        return Kept.read(kept).after_rest(cls.SYSTEM, name).plain()
 
     # Players say what they do.
 
     def options_of(self, fighter: Combatant) -> Sequence[Option]:
-        return self._options
-
-    @cached_property
-    def _options(self) -> list[Option]:
-        actions = [action for action in self.SYSTEM.actions.values() if not action.hidden]
-        options = [
-            Option(
-                action.name,
-                words=tuple(dict.fromkeys((*action.words, action.label)).keys() - {action.name}),
-                more=picks.pattern(action.choose),
-                hinted=action is not actions[0],
-            )
-            for action in actions
-        ]
-        words = {word for option in options for word in (option.verb, *option.words)}
-        return options + [
-            Option(verb, targeted=verb != "pass", hinted=False) for verb in ("attack", "pass") if verb not in words
-        ]
+        return self.DECLARABLE
 
     def declare(self, fighter: Combatant, declaration: Declaration) -> None:
         self.work = 0
-        if fighter.left:
-            raise Refusal("has_left")
-        if declaration.verb == "pass":
-            self._pass(fighter)
-        else:
-            declaring.declare(fighter, declaration)
-
-    def _pass(self, fighter: Combatant) -> None:
-        self.must_be_to_act(fighter)
-        if fighter.latest and not fighter.latest.is_over:
-            if fighter.latest.has_rolled(fighter) and fighter.latest.need != "target":
-                raise Refusal("roll_first")
-            self.drop(fighter.latest)
-        self.acts[fighter], fighter.intent, fighter.latest = 0, None, None
-        fighter.acted_in = self.round
-        self.say("passes", name=fighter.name)
-
-    def must_be_to_act(self, fighter: Combatant) -> None:
-        if fighter in self.acts and not self.over:
-            if self.course.need != "players":
-                raise Refusal("roll_first")
-            return
-        self.must_stand(fighter)
-        if self.SYSTEM.turns:
-            raise Refusal("not_your_turn", "out-of-turn")
-        raise illegal("has_acted") if fighter.latest else Refusal("no_call_for_you", "out-of-turn")
+        declaring.declare(self, fighter, declaration)
 
     def could(self, fighter: Combatant, declaration: Declaration) -> bool:
         action = self.SYSTEM.actions.get(declaration.verb)
         if action and action.when in INTERRUPTS:
             return fighter in self._wait.awaited() or (fighter.standing and action.when == "any time")
         if action and action.when:
-            return bool(self.looking(lambda: reactions.is_open(fighter, action)))
+            return bool(self.looking(lambda: reactions.is_open(self, fighter, action)))
         if declaration.amounts:
-            return fighter.latest is not None and fighter.latest is self._latest_run()
+            return fighter in self.latest and self.latest[fighter] is self.latest_run()
         asked = [run.actor for run in self.runs if run.need == "target"]
         return fighter in asked if asked and not action else self.acts.get(fighter, 0) > 0
 
@@ -321,26 +222,21 @@ class FileBout(HasRests[Combatant]):
         finally:
             self.draft = draft
 
-    def _latest_run(self) -> Run | None:
-        runs = [fighter.latest for fighter in self.fighters if fighter.latest and fighter.latest.rolls]
-        return max(runs, key=lambda run: run.rolls[-1].serial, default=None)
-
     def counts(self, fighter: Combatant) -> Mapping[str, Sequence[int]]:
         return {"hp": [fighter.hp], "taken": fighter.last_blow} if fighter.max_hp else {}
 
     def action_die(self, fighter: Combatant) -> Dice | None:
         action = self.usual_action
-        opening = action and self.looking(lambda: ahead.opening(action, choices.scene_for(action, fighter, BARE)))
+        opening = action and self.looking(
+            lambda: ahead.opening(action, choices.scene_for(action, self.course, fighter, BARE))
+        )
         return opening.lacking.dice if opening else None
 
     def plain_actions(self, fighter: Combatant) -> Iterator[Declaration]:
         aims = [(enemy.seat,) for enemy in self.enemies(fighter)[:1]] + [()]
-        if fighter.latest and fighter.latest.need == "target":
+        if fighter in self.latest and self.latest[fighter].need == "target":
             yield from (Declaration(targets=(other.seat,)) for other in [*self.enemies(fighter), *self.fighters])
         yield from (
             Declaration(action.name, targets=aim) for action in self.open_actions if not action.free for aim in aims
         )
         yield Declaration("pass")
-
-    def may_reopen(self, at: float) -> bool:
-        return bool(self._last_word) and at - self.ended_at <= _REOPENS_FOR

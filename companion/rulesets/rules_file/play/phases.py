@@ -8,12 +8,13 @@ from companion.referee.kit.attendance import Attendance
 from companion.referee.moves import Dice, Setup
 from companion.referee.phrases import Text, listed, phrase
 from companion.rulesets.rules_file import limits
-from companion.rulesets.rules_file.play import ahead, choices, course, ending
+from companion.rulesets.rules_file.interpreter import ahead, choices
+from companion.rulesets.rules_file.play import acting
 from companion.rulesets.rules_file.play.bout import FileBout
-from companion.rulesets.rules_file.play.fighter import Combatant
-from companion.rulesets.rules_file.play.intent import BARE
-from companion.rulesets.rules_file.play.run import Due, Task
 from companion.rulesets.rules_file.play.summary import Summary
+from companion.rulesets.rules_file.state.fight import BARE
+from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.state.scene import Due, Task
 from companion.rulesets.rules_file.system import Phase, label
 
 
@@ -30,16 +31,15 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
 
     def on_call(self, call: Call) -> None:
         """Whatever is still owed from before the call is given up. A roll can still be given its target."""
-        for fighter in self.fighters:
-            fighter.unplaced = None
+        self.unplaced = {}
         for run in self.runs.copy():
             name = run.actor.name
             if run.need == "target" and run.has_rolled(run.actor):
-                run.actor.unplaced = run
+                self.unplaced[run.actor] = run
                 self._given_up.append(phrase("unplaced", name=name, roll=run.shown or run.rolls[0].total))
             else:
                 self._given_up.append(phrase("unfinished", name=name))
-            self.drop(run)
+            acting.drop(self, run)
         while isinstance(due := self.course.need, Due):
             due.tray.add(due.dice, None)
             self.course.resume()
@@ -55,7 +55,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
 
     def _could_open(self, dice: Dice) -> bool:
         for action in self.open_actions:
-            scene = choices.scene_for(action, self.nobody, BARE)
+            scene = choices.scene_for(action, self.course, self.nobody, BARE)
             scene.target = self.nobody
             opening = ahead.opening(action, scene)
             due = opening.lacking.dice if opening else None
@@ -69,24 +69,24 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         yield Call(following, npc=next((each.seat for each in self.fighters if each.npc and each.standing), None))
 
     def waiting_for_others(self) -> list[Combatant]:
-        done = [fighter for fighter in self.fighters if fighter.latest and fighter not in self.acts]
+        done = [fighter for fighter in self.fighters if fighter in self.latest and fighter not in self.acts]
         return super().waiting_for_others() + done
 
     def play_course(self) -> Task[None]:
         while True:
-            if course.is_between_rulings(self) and ending.look(self):
+            if self.is_between_rulings() and self.judge.look():
                 yield "players"
                 continue
             if self._calls:
                 yield from self._open(self._calls.pop(0))
                 continue
-            course.grant_extra_acts(self)
+            self.grant_extra_acts()
             if self.phase and (fighter := next(filter(self._is_to_begin, self.fighters), None)):
                 self._begun.add(fighter)
                 acts = limits.NUMBER if self.phase.acts == "any" else self.phase.acts
-                yield from course.begin_turn(fighter, self._call.times if self._call.times > 1 else acts)
-            elif fighter := course.make_offers(self, lambda fighter: fighter.standing):
-                yield from course.end_turn(fighter)
+                yield from self.begin_turn(fighter, self._call.times if self._call.times > 1 else acts)
+            elif fighter := acting.make_offers(self, lambda fighter: fighter.standing):
+                yield from self.end_turn(fighter)
             else:
                 yield "players"
 
@@ -108,7 +108,9 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         if fighter in self._attendance.passers_by:
             return False
         is_for_players = self.phase is not None and self.phase.who == "players"
-        return not (is_for_players and not fighter.acted_in and not fighter.intent and self._may_be_npc(fighter))
+        return not (
+            is_for_players and not fighter.acted_in and fighter not in self.intents and self._may_be_npc(fighter)
+        )
 
     def _open(self, call: Call) -> Task[None]:
         phase = self.SYSTEM.phases[call.name]
@@ -116,30 +118,27 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self._given_up = []
         self._note_who_answered()
         for fighter in list(self.acts):
-            yield from course.end_turn(fighter)
-        self.occasions.clear()
-        self.questions.clear()
-        self.summary, self.offers = None, []
-        for fighter in self.fighters:
-            fighter.intent = fighter.latest = None
+            yield from self.end_turn(fighter)
+        self.summary, self.offers, self.pending.questions = None, [], ()
+        self.occasions, self.intents, self.latest, self.rolls_against = {}, {}, {}, {}
         if self.phase is None:
-            yield from course.moment("fight starts", self.fighters)
+            yield from self.moment("fight starts", self.fighters)
         else:
             self.turn += 1
         is_new_round = phase is next(iter(self.SYSTEM.phases.values())) and phase.name in self._called
         if is_new_round:
-            yield from course.end_round(self)
-            while ending.look(self, round_is_over=True):
+            yield from self.end_round()
+            while self.judge.look(round_is_over=True):
                 yield "players"
             self.round += 1
         starts_round = is_new_round or self.phase is None
         self._enter(phase, call)
         if starts_round:
-            yield from course.moment("round starts", self.fighters)
+            yield from self.moment("round starts", self.fighters)
 
     def _note_who_answered(self) -> None:
         for fighter in self.fighters:
-            if fighter.latest:
+            if fighter in self.latest:
                 is_late = self.turn > 1 and not (self.setup.entrants or fighter.npc)
                 self._attendance.note_answer(fighter, is_late)
             elif fighter in self.acts:

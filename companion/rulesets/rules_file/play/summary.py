@@ -1,19 +1,15 @@
 """Where many act at once, one summary is pasted in place of all their rulings."""
 
-from typing import TYPE_CHECKING
-
 from companion.referee.phrases import Phrase, Text, listed, phrase
-from companion.rulesets.rules_file.play.fighter import Combatant
-from companion.rulesets.rules_file.play.run import Run
-
-if TYPE_CHECKING:
-    from companion.rulesets.rules_file.play.bout import FileBout
+from companion.rulesets.rules_file.state.fight import FightState
+from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.state.scene import Run
 
 _NO_EFFECT = (Phrase("brief_nothing"),)
 
 
 class Summary:
-    def __init__(self, bout: "FileBout") -> None:
+    def __init__(self, bout: FightState) -> None:
         self.bout = bout
         self.runs: list[Run] = []
         self.is_pasted = True

@@ -6,15 +6,18 @@ from typing import Any
 
 from companion.referee.kit.turns import TurnOrder
 from companion.referee.moves import Dice, Setup
-from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.referee.outcome import Sum
+from companion.referee.phrases import Phrase, listed, phrase
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import Formula
-from companion.rulesets.rules_file.play import ahead, course, ending, reactions
+from companion.rulesets.rules_file.interpreter import ahead
+from companion.rulesets.rules_file.interpreter.rolling import worked_out
+from companion.rulesets.rules_file.interpreter.sums import arithmetic, sum_of
+from companion.rulesets.rules_file.play import acting, reactions
 from companion.rulesets.rules_file.play.bout import FileBout
-from companion.rulesets.rules_file.play.fighter import Combatant
-from companion.rulesets.rules_file.play.run import Run, Task, arithmetic, worked_out
-from companion.rulesets.rules_file.play.scene import Scene
 from companion.rulesets.rules_file.play.summary import Summary
+from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.state.scene import Run, Scene, Task
 
 _ORDER = Phrase("why_order")
 _MANY = 3  # The rulings of this many who act at once are summed up.
@@ -28,7 +31,7 @@ class TurnsBout(FileBout):
         self.open_actions = self.SYSTEM.turn_actions
         self.usual_action = self.open_actions[0]
         self.order = TurnOrder(self)
-        self._ranked: dict[Combatant, tuple[int, Text]] = {}  # These are the rolls for the order, until all are in.
+        self._ranked: dict[Combatant, Sum] = {}  # These are the rolls for the order, until all are in.
         self._in_order = 0  # This many fighters have their place in the order.
         self._idle_rounds = 0
 
@@ -49,10 +52,7 @@ class TurnsBout(FileBout):
 
     @classmethod
     def _first_dice(cls, formula: Formula | None, sheet: Any) -> Dice | None:
-        if formula is None or not formula.has_dice:
-            return None
-        lacking = formula.first_dice or ahead.lacking_in(formula, cls.trial(sheet))
-        return lacking.dice if lacking else None
+        return ahead.first_dice(formula, lambda: cls.trial(sheet))
 
     def in_order(self) -> list[Combatant]:
         return self.order.in_order()
@@ -64,38 +64,36 @@ class TurnsBout(FileBout):
         return waiting
 
     def play_course(self) -> Task[None]:
-        yield from course.moment("fight starts", self.fighters)
+        yield from self.moment("fight starts", self.fighters)
         while True:
             if self.rules.each_round and isinstance(self.rules.order, Formula):
                 self.order, self._in_order = TurnOrder(self), 0
             if isinstance(self.rules.order, Formula) and self._in_order < len(self.fighters) and self.order.unranked():
                 yield from self._roll_for_order(self.rules.order)
-            if self.SYSTEM.triggered:
-                yield from course.moment("round starts", self.fighters)
+            yield from self.moment("round starts", self.fighters)
             self._idle_rounds += 1
             for group in self._groups():
                 yield from self._take_turns(group)
-                if self.goes_next:
-                    self._put_first(self.goes_next)
+                if self.pending.goes_next:
+                    self._put_first(self.pending.goes_next)
                     break
-            if self.SYSTEM.has_upkeep or self.occasions:
-                reactions.remember_objections(self)
-                yield from course.end_round(self)
+            reactions.remember_objections(self)
+            yield from self.end_round()
             if self._idle_rounds > limits.IDLE_ROUNDS:
                 self.say("nobody_can_act")
                 self.finish(None)
                 self._idle_rounds = 0
                 yield "players"
-            while (self.SYSTEM.has_upkeep or self.rules.finish_round) and ending.look(self, round_is_over=True):
+            while self.judge.look(round_is_over=True):
                 yield "players"
             self.round += 1
 
     def _roll_for_order(self, formula: Formula) -> Task[None]:
         def roll(fighter: Combatant, run: Run) -> Task[None]:
-            scene = Scene(self, fighter)
-            scene.run = run
+            scene = Scene(run, fighter)
+            scene.cause = "order"
             total = yield from worked_out(formula, scene, _ORDER)
-            self._ranked[fighter] = total, arithmetic(formula, scene.tray, total)
+            self._ranked[fighter] = sum_of(formula, scene, fighter.name, "initiative", total)
 
         fighters, runs = self.order.unranked(), []
         while fighters:
@@ -108,15 +106,18 @@ class TurnsBout(FileBout):
                     self.decide()
                 yield "players"
             ranked, self._ranked = self._ranked, {}
-            in_order = sorted(fighters, key=lambda fighter: -ranked[fighter][0])
-            rolls = listed(phrase("name_and_roll", name=each.name, roll=ranked[each][1]) for each in in_order)
+            in_order = sorted(fighters, key=lambda fighter: -ranked[fighter].total)
+            shown = {each: arithmetic(formula, ranked[each].faces, ranked[each].total) for each in in_order}
+            rolls = listed(phrase("name_and_roll", name=each.name, roll=shown[each]) for each in in_order)
+            for each in in_order:
+                self.act(each, "initiative", None, ranked[each])
             self.draft.rolls += [roll for run in runs for roll in run.rolls[run.unruled :]]
-            is_tie = len(self.fighters) == len(fighters) == 2 and len({total for total, _ in ranked.values()}) == 1
+            is_tie = len(self.fighters) == len(fighters) == 2 and len({each.total for each in ranked.values()}) == 1
             if is_tie and all(run.rolls for run in runs):
                 self.say("order_tied", rolls=rolls)
             else:
                 self.say("order", rolls=rolls)
-                self.order.rank({fighter: total for fighter, (total, _) in ranked.items()})
+                self.order.rank({fighter: summed.total for fighter, summed in ranked.items()})
                 self._in_order += len(fighters)
                 fighters = []
             runs = []
@@ -133,7 +134,7 @@ class TurnsBout(FileBout):
         return ([fighter] for fighter in fighters)
 
     def _put_first(self, first: Combatant) -> None:
-        fighters, self.goes_next = self.order.in_order(), None
+        fighters, self.pending.goes_next = self.order.in_order(), None
         place = fighters.index(first)
         self.order.rank({fighter: -new for new, fighter in enumerate(fighters[place:] + fighters[:place])})
 
@@ -143,33 +144,24 @@ class TurnsBout(FileBout):
         return self.rules.finish_round and fighter.down and fighter.fell_in == self.round and not fighter.left
 
     def _take_turns(self, group: list[Combatant]) -> Task[None]:
-        to_come, has_upkeep = group.copy(), self.SYSTEM.has_upkeep
+        to_come = group.copy()
         self.summary = Summary(self) if len(group) >= _MANY else None
-        may_be_over = has_upkeep or self.round == 1
         while True:
-            if may_be_over and course.is_between_rulings(self) and not self.rules.finish_round and ending.look(self):
+            if self.is_between_rulings() and not self.rules.finish_round and self.judge.look():
                 yield "players"
                 continue
-            may_be_over = has_upkeep
-            if self.extra_acts:
-                course.grant_extra_acts(self)
+            if self.pending.extra_acts and not (self.runs and len(self.acts) == 1):
+                self.grant_extra_acts()
             if to_come and (fighter := next(filter(self._has_turn, to_come), None)):
                 to_come.remove(fighter)
-                if has_upkeep:
-                    yield from course.begin_turn(fighter, self.rules.acts)
-                else:
-                    self.acts[fighter] = 1
-            elif self.acts and (fighter := course.make_offers(self, self._has_turn)):
+                yield from self.begin_turn(fighter, self.rules.acts)
+            elif self.acts and (fighter := acting.make_offers(self, self._has_turn)):
                 if fighter.acted_in == self.round:
                     self.turn += 1
-                if has_upkeep:
-                    yield from course.end_turn(fighter)
-                else:
-                    del self.acts[fighter]
+                yield from self.end_turn(fighter)
             elif self.acts or self.runs:
                 self._idle_rounds = 0
                 yield "players"
-                may_be_over = True
             else:
                 self.offers = []
                 return

@@ -1,22 +1,19 @@
 """This lists what a fight is waiting for: rolls, targets and answers."""
 
 from functools import partial
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from msgspec.structs import replace
 
 from companion.referee.moves import Backdate, Move
 from companion.referee.phrases import Text, listed, phrase
 from companion.referee.wait import Ask, Owed, Question, Wait
-from companion.rulesets.rules_file.play import ahead, choices
-from companion.rulesets.rules_file.play.fighter import Combatant
-from companion.rulesets.rules_file.play.run import Due, Run
-
-if TYPE_CHECKING:
-    from companion.rulesets.rules_file.play.bout import FileBout
+from companion.rulesets.rules_file.interpreter import ahead, choices
+from companion.rulesets.rules_file.play.course import Course
+from companion.rulesets.rules_file.state.scene import Due, Run
 
 
-def listed_for(bout: "FileBout") -> Wait:
+def listed_for(bout: Course) -> Wait:
     """A free action that has broken into another is rolled for first."""
     rolls: list[Owed] = []
     asks: list[Ask] = []
@@ -41,9 +38,9 @@ def listed_for(bout: "FileBout") -> Wait:
                 offered.append(offer)
             else:
                 asks.append(offer)
-        rolls += _declared_npcs_first(offered, rolls) if len(bout.acts) > 1 else offered
-    if bout.questions and not question:
-        target, move = bout.questions[0]
+        rolls += _declared_npcs_first(bout, offered, rolls) if len(bout.acts) > 1 else offered
+    if bout.pending.questions and not question:
+        target, move = bout.pending.questions[0]
         question = Question(target, phrase("ask_allow"), partial(_answer_before, move))
     return Wait(rolls, asks, bout.waiting_for_others(), question)
 
@@ -68,11 +65,11 @@ def _early_defences(run: Run) -> list[Owed]:
     ]
 
 
-def _declared_npcs_first(offered: list[Owed], owed: list[Owed]) -> list[Owed]:
+def _declared_npcs_first(bout: Course, offered: list[Owed], owed: list[Owed]) -> list[Owed]:
     """Whoever plays several NPCs rolls for the one that is acting, or that they have declared for, before the rest."""
 
     def is_undeclared(each: Owed) -> bool:
-        return isinstance(each.fighter, Combatant) and each.fighter.intent is None and each.purpose == "why_action"
+        return each.fighter not in bout.intents and each.purpose == "why_action"
 
     npcs = [each for each in offered if each.fighter.npc]
     if all(map(is_undeclared, npcs)) and not any(each.fighter.npc for each in owed):

@@ -1,22 +1,22 @@
 """This reads the sections `[action.NAME]` and `[trigger.NAME]`."""
 
 import re
+from functools import partial
 from typing import get_args
 
 from msgspec.structs import replace
 
-from companion.rulesets.rules_file import limits, ranges
+from companion.rulesets.rules_file import limits, ranges, slips
 from companion.rulesets.rules_file.formulas.formula import Formula
-from companion.rulesets.rules_file.formulas.vocabulary import OF_THE_ROLL, Vocabulary
 from companion.rulesets.rules_file.mistakes import At, Mistake
-from companion.rulesets.rules_file.reading import reachable, slips
+from companion.rulesets.rules_file.reading import reachable
 from companion.rulesets.rules_file.reading.section import Section, tidy
-from companion.rulesets.rules_file.reading.steps import StepReader
+from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL
+from companion.rulesets.rules_file.steps.reader import StepReader
 from companion.rulesets.rules_file.system import (
-    ACTS,
     DAMAGE,
+    MAX_HP,
     REACTIONS,
-    ROLLS,
     TRIGGERS,
     Action,
     Pick,
@@ -29,48 +29,38 @@ from companion.rulesets.rules_file.system import (
 _TRIGGER_KEYS = ["about", "when", "kind", "roll", "against", "unopposed", "on", "do", "target"]
 _TRIGGER_KEYS += ["requires", "cost", "uses", "cooldown"]
 _ACTION_KEYS = [*_TRIGGER_KEYS, "contest", "targets", "reaches", "free", "hidden", "by_hand", "words", "choose", "host"]
+_FIRST_AIMS: tuple[Target, ...] = ("any", "enemy", "other", "other ally", "ally")
 _OUTCOMES = {"win": "margin > 0", "tie": "margin = 0", "lose": "margin < 0", "meets": "margin >= 0", "else": "1"}
-# These steps amend something, so they belong only in a reaction to it.
-_ANSWERS = {"cover": DAMAGE, "cover free": DAMAGE, "reroll": ROLLS, "change roll": ROLLS, "cancel": ACTS}
 
 
-class Reader:
+class Reader(StepReader):
     """This reads the formulas and steps of any section, and tells a mistake in one by its key."""
-
-    def __init__(self, vocabulary: Vocabulary, actions: list[str]) -> None:
-        self.vocabulary = vocabulary
-        self.step_reader = StepReader(vocabulary, actions)
 
     def formula(self, section: Section, key: str, dice: bool = True) -> Formula:
         with At(*section.place, key):
             return self.from_text(section.text(key), dice)
 
     def from_text(self, text: str, dice: bool = True) -> Formula:
-        slips.refuse_misleading(text)
-        try:
-            formula = self.vocabulary.read(text)
-        except Mistake as mistake:
-            raise slips.cured(text, mistake) from None
-        if formula.has_dice and not dice:
-            raise Mistake(f"'{text}' has dice, and nobody can roll them here. Use a number or a figure.")
-        return formula
+        return slips.with_cures(partial(self.formula_from, dice=dice), text)
 
     def optional(self, section: Section, key: str, dice: bool = True) -> Formula | None:
         return self.formula(section, key, dice) if key in section else None
 
-    def by_figure(self, section: Section) -> dict[str, Formula]:
+    def by_figure(self, section: Section, may_be_max: bool = False) -> dict[str, Formula]:
         for name in section:
             with At(*section.place, name):
+                if name == MAX_HP and not may_be_max:
+                    raise Mistake("Only a step or a status can change max.hp. Write hp here.")
                 self.vocabulary.must_be(name, "figure")
         return {name: self.formula(section, name, dice=False) for name in section}
 
     def steps(self, section: Section, key: str, when: str = "", chosen: tuple[str, ...] = ()) -> Steps:
         """`when` is what the steps answer, or "hidden" where that is up to the action that leads to them."""
         with At(*section.place, key):
-            steps = self.step_reader.read(section.text(key), chosen)
+            steps = self.steps_from(section.text(key), chosen)
             for step in every_step(steps):
-                if step.verb in _ANSWERS and when not in (*_ANSWERS[step.verb], "hidden"):
-                    cure = f'when = "{_ANSWERS[step.verb][0]}"'
+                if step.ANSWERS and when not in (*step.ANSWERS, "hidden"):
+                    cure = f'when = "{step.ANSWERS[0]}"'
                     raise Mistake(f"'{step.text}' belongs in a reaction. Put it in an action that has {cure}.")
         return steps
 
@@ -88,8 +78,8 @@ def read_actions(reader: Reader, top: Section) -> tuple[dict[str, Action], dict[
     for draft, section in zip(drafts, sections, strict=True):
         chain = _chain(draft, actions)
         target = draft.target if "target" in section else _usual_target(chain, stated)
-        verbs = frozenset(verb for action in chain for verb in _verbs(action))
-        finished[section.place[0]][draft.name] = replace(draft, target=target, verbs=verbs)
+        effects = frozenset(type(step) for action in chain for step in action.steps if step.whom.text == "target")
+        finished[section.place[0]][draft.name] = replace(draft, target=target, effects=effects)
     return finished["action"], finished["trigger"]
 
 
@@ -124,7 +114,8 @@ def _action(reader: Reader, section: Section) -> Action:
         by_hand=section.text("by_hand"),
         choose=choose,
         host=host,
-        verbs=frozenset(),
+        is_trigger=trigger,
+        effects=frozenset(),
     )
     _check(action, section, trigger)
     return action
@@ -208,25 +199,19 @@ def _chain(action: Action, actions: dict[str, Action]) -> list[Action]:
     """This lists an action and all that can follow it on the same target."""
     chain, seen = [action], {action.name}
     for link in chain:
-        following = [step.name for step in link.steps if step.verb == "then" and step.whom.text == "target"]
+        following = [step.follows for step in link.steps if step.follows and step.whom.text == "target"]
         chain += [actions[name] for name in dict.fromkeys(following) if name not in seen]
         seen.update(following)
     return chain
 
 
-def _verbs(action: Action) -> set[str]:
-    return {step.verb for step in action.steps if step.whom.text == "target"}
-
-
 def _usual_target(chain: list[Action], stated: set[str]) -> Target:
     for action in chain:
-        verbs = _verbs(action)
         if action is not chain[0] and action.name in stated:
             return action.target
-        if "share" in verbs:
-            return "any"
-        if "deal" in verbs or action.contest or (action.against and action.against.has_dice):
-            return "enemy"
-        if verbs & {"heal", "give", "clear", "act again"}:
-            return "ally"
+        aims = {step.aims for step in action.steps if step.whom.text == "target"}
+        if action.contest or (action.against and action.against.has_dice):
+            aims.add("enemy")
+        if found := [target for target in _FIRST_AIMS if target in aims]:
+            return found[0]
     return "self"

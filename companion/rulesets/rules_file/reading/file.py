@@ -3,13 +3,14 @@
 from collections.abc import Collection
 
 from companion.rulesets.rules_file import limits
-from companion.rulesets.rules_file.formulas.vocabulary import check_name
 from companion.rulesets.rules_file.mistakes import At, Mistake, RulesMistake, unknown
 from companion.rulesets.rules_file.reading import names
 from companion.rulesets.rules_file.reading.actions import Reader, read_actions
 from companion.rulesets.rules_file.reading.section import Section, line_of, parse, tidy
 from companion.rulesets.rules_file.reading.sheet import read_limits, read_perks, read_recoveries, read_sheet
-from companion.rulesets.rules_file.reading.steps import split_condition
+from companion.rulesets.rules_file.state.vocabulary import check_name
+from companion.rulesets.rules_file.steps.kinds import Give
+from companion.rulesets.rules_file.steps.reader import split_condition
 from companion.rulesets.rules_file.system import (
     Action,
     Damage,
@@ -42,8 +43,10 @@ def _system(name: str, top: Section, commands: Collection[str]) -> System:
     if "extends" in top:
         raise top.mistake("extends", "A file with 'extends' is house rules. Take that line out to state a system.")
     top.allow(_SECTIONS)
+    quiet = _take_quiet(top)
     vocabulary = names.gather(top)
-    reader = Reader(vocabulary, list(top.sections("action")))
+    with_uses = [name for key in ("action", "trigger") for name, each in top.sections(key).items() if "uses" in each]
+    reader = Reader(vocabulary, list(top.sections("action")), with_uses)
     for formula in top.section("formula"):
         vocabulary.meaning(formula)
     sheet, choices = read_sheet(reader, top)
@@ -66,6 +69,7 @@ def _system(name: str, top: Section, commands: Collection[str]) -> System:
         formulas=vocabulary.formulas,
         sheet=sheet,
         figures=(*(figure for figure in vocabulary.named("figure") if figure != "bonus"), "bonus"),
+        quiet=frozenset(_listed(quiet, "quiet", "figure", vocabulary.named("figure"))),
         choices=choices,
         perks={name: read_perks(reader, section) for name, section in top.sections("perks").items()},
         limits=read_limits(reader, top.section("limits")),
@@ -80,8 +84,21 @@ def _system(name: str, top: Section, commands: Collection[str]) -> System:
         ending=_ending(reader, top.section("ending"), keepable),
         rests={name: _rest(reader, section, keepable) for name, section in top.sections("rest").items()},
         wording={key: wording.text(key) for key in wording},
-        names_used=frozenset(vocabulary.used),
+        looks_at_dice=bool({"dice", "their_dice"} & vocabulary.used) or any(s.looks_at_dice for s in reader.every_step),
+        takes_back=any(step.TAKES_BACK for step in reader.every_step),
     )
+
+
+def _take_quiet(top: Section) -> Section:
+    """Takes the list called quiet out of `[sheet]`, where all else is a figure. A figure can have that name too."""
+    sheet = top.section("sheet")
+    if not isinstance(sheet.values.get("quiet"), list):
+        return Section({})
+    quiet = Section({"quiet": sheet.values.pop("quiet")}, sheet.place)
+    top.values["sheet"] = sheet.values
+    if "hp" in quiet.words("quiet"):
+        raise quiet.mistake("quiet", "Rulings always tell HP. Take hp off this list.")
+    return quiet
 
 
 def _check_commands(top: Section, commands: Collection[str]) -> None:
@@ -106,9 +123,9 @@ def _check_commands(top: Section, commands: Collection[str]) -> None:
 
 def _check_aim(action: Action, section: Section, statuses: dict[str, Status]) -> None:
     """An action that only gives a status is for an ally unless it says otherwise, which no stun or taunt means."""
-    if "target" in section or action.hidden or action.target != "ally" or action.verbs != {"give"}:
+    if "target" in section or action.hidden or action.target != "ally" or action.effects != {Give}:
         return
-    given = [statuses.get(step.name) for step in action.steps if step.verb == "give" and step.whom.text == "target"]
+    given = [statuses.get(step.name) for step in action.steps if isinstance(step, Give) and step.whom.text == "target"]
     if given and all(status and (status.skips or status.must_target_giver) for status in given):
         raise section.mistake("", 'This would stun or taunt an ally. Add target = "enemy", or "ally" if you mean it.')
 
@@ -147,10 +164,13 @@ def _phase(reader: Reader, section: Section, actions: dict[str, Action]) -> Phas
 
 def _status(reader: Reader, section: Section, actions: dict[str, Action]) -> Status:
     section.allow(_STATUS_KEYS)
-    if "hp" in section.section("adds", example="bonus = 2"):
-        raise section.mistake("adds", "A status cannot add to hp. Use heal, or a figure that absorbs damage.")
+    adds = section.section("adds", example="bonus = 2")
+    if "hp" in adds:
+        raise section.mistake("adds", "A status cannot add to hp. For a higher maximum, write adds = { max.hp = 5 }.")
+    if isinstance(adds.values.get("max"), dict):  # TOML reads max.hp as a section called max.
+        adds.values |= {f"max.{name}": value for name, value in Section(adds.values.pop("max")).values.items()}
     with At(*section.place, "lasts"):
-        lasts = reader.step_reader.duration(tidy(section.text("lasts", "fight")))
+        lasts = reader.duration(tidy(section.text("lasts", "fight")))
     barrable = [*actions, *reader.vocabulary.named("kind")]
     return Status(
         name=section.place[1],
@@ -159,7 +179,7 @@ def _status(reader: Reader, section: Section, actions: dict[str, Action]) -> Sta
         counts=reader.optional(section, "counts", dice=False),
         starts_next_fight=section.word("starts", ["now", "next fight"], "now") == "next fight",
         stacks=section.flag("stacks"),
-        adds=reader.by_figure(section.section("adds")),
+        adds=reader.by_figure(adds, may_be_max=True),
         skips=section.flag("skips"),
         bars=frozenset(_listed(section, "bars", "action or kind", barrable)),
         allows=frozenset(_listed(section, "allows", "action or kind", barrable)),
@@ -193,19 +213,20 @@ def _down(reader: Reader, section: Section) -> Down:
 
 
 def _ending(reader: Reader, section: Section, keepable: list[str]) -> Ending:
-    section.allow(["rounds", "turns", "score", "play_on", "wins", "loses", "do", "keeps"])
-    if section.flag("play_on") and not ("rounds" in section and "score" in section and "turns" not in section):
-        raise section.mistake("play_on", "play_on adds rounds to break a tie. It needs rounds and score, and no turns.")
+    section.allow(Ending.__struct_fields__)
+    can_tie = "rounds" in section or "minutes" in section or "wins" in section
+    if section.flag("play_on") and not (can_tie and "score" in section and "turns" not in section):
+        cure = "It needs score, with rounds, minutes or wins, and no turns."
+        raise section.mistake("play_on", f"play_on adds rounds to break a tie. {cure}")
     do = reader.steps(section, "do")
-    for step in do:
-        formulas = [formula for formula in (step.amount, step.condition) if formula]
-        if step.verb not in ("set", "add", "heal", "clear", "say") or any(each.has_dice for each in formulas):
-            raise section.mistake(
-                "do", "When a fight is over, only set, add, recover, lose and say work, with no dice."
-            )
+    if any(step.has_dice or not step.ENDS_FIGHTS for step in do):
+        raise section.mistake(
+            "do", "When a fight is over, only set, add, recover, regain, lose and say work, with no dice."
+        )
     return Ending(
         rounds=reader.optional(section, "rounds", dice=False),
         turns=reader.optional(section, "turns", dice=False),
+        minutes=reader.optional(section, "minutes", dice=False),
         score=reader.optional(section, "score", dice=False),
         play_on=section.flag("play_on"),
         wins=reader.optional(section, "wins", dice=False),

@@ -2,10 +2,10 @@
 
 from companion.rulesets.rules_file import limits, ranges
 from companion.rulesets.rules_file.formulas.formula import FIRST_FUNCTIONS
-from companion.rulesets.rules_file.formulas.vocabulary import Kind, Vocabulary, check_name
 from companion.rulesets.rules_file.mistakes import At, Mistake
 from companion.rulesets.rules_file.reading.section import Section
-from companion.rulesets.rules_file.reading.steps import kinds_in
+from companion.rulesets.rules_file.state.vocabulary import Kind, Vocabulary, check_name
+from companion.rulesets.rules_file.steps.reader import kinds_in
 
 PERK_KEYS = ("pick", "worth")
 

@@ -7,8 +7,8 @@ from math import prod
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import COMPARISONS, Formula, Number, literal, whole
 from companion.rulesets.rules_file.formulas.syntax import Node
-from companion.rulesets.rules_file.formulas.vocabulary import OF_THE_ROLL
 from companion.rulesets.rules_file.mistakes import Mistake
+from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL
 from companion.rulesets.rules_file.system import Action, Step, Steps, every_step
 
 _MOST_TRIALS = 2_000  # of one row at one point, for an action
@@ -119,13 +119,13 @@ def _unrolled_thens(action: Action) -> dict[str, tuple[str, ...]]:
         return {}
     lists: dict[tuple[str, ...], Steps] = {("on", row.key): row.steps for row in action.rows}
     lists["do",] = action.do
-    return {step.name: place for place, steps in lists.items() for step in _before_dice(steps) if step.verb == "then"}
+    return {step.name: place for place, steps in lists.items() for step in _before_dice(steps) if step.follows}
 
 
 def _before_dice(steps: Steps) -> list[Step]:
     unrolled = []
     for step in every_step(steps):
-        if step.verb == "ask" or _rolls(step.condition) or (_rolls(step.amount) and not step.condition):
+        if step.asked or _rolls(step.condition) or (_rolls(step.amount) and not step.condition):
             break
         unrolled.append(step)
     return unrolled

@@ -11,13 +11,34 @@ from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.mistakes import Mistake, Place, RulesMistake, unknown
 
 _POSITION = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
-# These are the pieces of TOML that decide whether a line break ends an entry: strings, comments and brackets.
-_PIECE = re.compile(r'"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^\\"])*"|' r"'''.*?'{3,5}|'[^']*'|#[^\n]*|[][{}\n]", re.DOTALL)
+_TEXT = r'"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^\\"])*"|' r"'''.*?'{3,5}|'[^']*'|#[^\n]*"  # a string or a comment
+# These are the pieces of TOML that decide whether a line break ends an entry.
+_PIECE = re.compile(rf"{_TEXT}|[][{{}}\n]", re.DOTALL)
+# TOML wants quotes around a key with letters beyond a to z. Strings and comments are matched only to pass over them.
+_BARE_KEY = re.compile(rf"{_TEXT}|(?<![\w-])(?P<key>[\w-]++)(?=[ \t]*[=.\]])", re.DOTALL)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def with_quoted_keys(text: str) -> str:
+    def quoted(found: re.Match[str]) -> str:
+        return f'"{found[0]}"' if found["key"] and not found[0].isascii() else found[0]
+
+    return text if text.isascii() else _BARE_KEY.sub(quoted, text)
+
+
+def table_in(text: str) -> dict[str, Any]:
+    """Reads the text as TOML whose keys can have any letters. It raises what `tomllib` does."""
+    return tomllib.loads(with_quoted_keys(text))
+
+
+def printable(text: str) -> str:
+    """Puts a space for each control code with which a stranger's file could steer a terminal."""
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def tidy(text: str) -> str:
     """Letter case and spacing make no difference to a key or a word."""
-    return " ".join(text.lower().split())
+    return " ".join(printable(text).lower().split())
 
 
 class Section:
@@ -32,7 +53,7 @@ class Section:
         self.values: dict[str, Any] = {}
         for key, value in table.items():
             if tidy(key) in self.values:
-                raise Mistake(f"'{key}' is written twice. Keep one of them.", (*place, tidy(key)))
+                raise Mistake(f"'{tidy(key)}' is written twice. Keep one of them.", (*place, tidy(key)))
             self.values[tidy(key)] = value
 
     def __iter__(self) -> Iterator[str]:
@@ -72,7 +93,7 @@ class Section:
             return "1" if value else "0"
         if not isinstance(value, str | int | float):
             raise self.mistake(key, f'This must be words in quotes, as in {key} = "...".')
-        return " ".join(str(value).split())
+        return " ".join(printable(str(value)).split())
 
     def word(self, key: str, words: Collection[str], usual: str = "") -> Any:
         word = tidy(self.text(key, usual))
@@ -121,14 +142,14 @@ def parse(text: str) -> Section:
         if len(line) > limits.LINE_LENGTH:
             raise RulesMistake(number, f"A line has {limits.LINE_LENGTH:,} characters at most. Make it shorter.")
     try:
-        return Section(tomllib.loads(text))
+        return Section(table_in(text))
     except RecursionError:
         raise RulesMistake(1, "The brackets in this file go too deep. Take some out.") from None
     except tomllib.TOMLDecodeError as error:
         found = _POSITION.fullmatch(str(error))
         assert found
         number = int(found[2] or len(text.rstrip().split("\n")))
-        raise RulesMistake(number, _cure(found[1], lines[number - 1])) from None
+        raise RulesMistake(number, _cure(printable(found[1]), lines[number - 1])) from None
 
 
 def _cure(cause: str, line: str) -> str:
@@ -155,7 +176,7 @@ def line_of(text: str, place: Place) -> int:
     ends = [*_ends_of_entries("\n".join(lines) + "\n")]
 
     def depth_after(count: int) -> int:
-        return _depth(tomllib.loads("\n".join(lines[:count])), place)
+        return _depth(table_in("\n".join(lines[:count])), place)
 
     found = bisect_left(ends, depth_after(len(lines)), key=depth_after)
     return ends[found - 1] + 1 if found else 1

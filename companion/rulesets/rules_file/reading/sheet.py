@@ -4,11 +4,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import Formula
-from companion.rulesets.rules_file.formulas.vocabulary import check_name
 from companion.rulesets.rules_file.mistakes import At, Mistake
 from companion.rulesets.rules_file.reading.actions import Reader
 from companion.rulesets.rules_file.reading.names import PERK_KEYS
 from companion.rulesets.rules_file.reading.section import Section
+from companion.rulesets.rules_file.state.vocabulary import check_name
 from companion.rulesets.rules_file.system import Perks
 
 Choices = dict[str, dict[str, dict[str, Formula]]]

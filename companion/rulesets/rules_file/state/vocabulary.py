@@ -3,21 +3,22 @@
 import re
 from collections.abc import Callable, Collection
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, TypeVar
+
+from msgspec.structs import replace
 
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas import formula
-from companion.rulesets.rules_file.formulas.formula import Faces, Formula, Value
+from companion.rulesets.rules_file.formulas.formula import Formula, Value
 from companion.rulesets.rules_file.mistakes import At, Mistake, unknown
 from companion.rulesets.rules_file.ranges import Table
-from companion.rulesets.rules_file.system import Whom
+from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.state.scene import Scene
+from companion.rulesets.rules_file.system import MAX_HP, Whom
 
-if TYPE_CHECKING:
-    from companion.rulesets.rules_file.play.fighter import Combatant
-    from companion.rulesets.rules_file.play.scene import Scene
-
+T = TypeVar("T")
 Kind = Literal["number", "figure", "choice", "perk", "status", "given", "formula", "kind", "stated"]
-Person = Callable[["Scene"], "Combatant"]
+Person = Callable[[Scene], Combatant]
 
 _DESCRIPTIONS: dict[Kind, str] = {
     "number": "a number under [rules]",
@@ -45,11 +46,11 @@ _OF_THE_SCENE: dict[str, Value] = {
     "round": attrgetter("bout.round"),
     "turn": attrgetter("bout.turn"),
 }
-_FACTS: dict[str, Callable[["Combatant", "Scene"], int]] = {
+_FACTS: dict[str, Callable[[Combatant, Scene], int]] = {
     "npc": lambda fighter, scene: int(fighter.npc),
-    "last_total": lambda fighter, scene: scene.last_total_of(fighter),
+    "last_total": lambda fighter, scene: scene.previous_totals.get(fighter, fighter.last_total),
     "acted": lambda fighter, scene: int(fighter.acted_in == scene.bout.round),
-    "defending": lambda fighter, scene: int(scene.attack is not None and scene.attack.target is fighter),
+    "defending": lambda fighter, scene: int(scene.defender is fighter),
     "allies": lambda fighter, scene: len(scene.bout.allies(fighter)),
     "enemies": lambda fighter, scene: len(scene.bout.enemies(fighter)),
 }
@@ -59,7 +60,7 @@ _PERSONS: dict[str, Person] = {
     "giver": lambda scene: scene.giver or scene.bout.nobody,
     "attacker": lambda scene: scene.actor.attacker or scene.bout.nobody,
 }
-_GROUPS: dict[str, Callable[["Scene"], list["Combatant"]]] = {
+_GROUPS: dict[str, Callable[[Scene], list[Combatant]]] = {
     "allies": lambda scene: scene.bout.allies(scene.actor),
     "other allies": lambda scene: [ally for ally in scene.bout.allies(scene.actor) if ally is not scene.actor],
     "enemies": lambda scene: scene.bout.enemies(scene.actor),
@@ -76,6 +77,20 @@ def check_name(name: str) -> str:
             f"letters, digits and _, as in {cure}."
         )
     return name
+
+
+def seen_by(person: Person, work: Callable[[Scene], T]) -> Callable[[Scene], T]:
+    """Works something out with another fighter as the actor. The target's own target is then the actor."""
+
+    def seen(scene: Scene) -> T:
+        actor, target, other = scene.actor, scene.target, person(scene)
+        scene.actor, scene.target = other, actor if other is target else target
+        try:
+            return work(scene)
+        finally:
+            scene.actor, scene.target = actor, target
+
+    return seen
 
 
 class Vocabulary:
@@ -106,8 +121,13 @@ class Vocabulary:
     def named(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind in kinds]
 
+    def kind_of(self, name: str) -> Kind | None:
+        return self.kinds.get("hp") if name == MAX_HP and self.kinds.get("hp") == "figure" else self.kinds.get(name)
+
     def must_be(self, name: str, kind: Literal["figure", "status"]) -> str:
-        if self.kinds.get(name) != kind:
+        if self.kind_of(name) != kind:
+            if name.startswith("max."):
+                raise Mistake(f"Only max.hp can change, in a file that has hp. Write {name[4:]} alone.")
             cure = f"Add it under [sheet], as in {name} = 0." if kind == "figure" else f"Add a [status.{name}] section."
             raise unknown(kind, name, self.named(kind), cure)
         return name
@@ -121,12 +141,15 @@ class Vocabulary:
         return found
 
     def meaning(self, name: str) -> Value | Formula:
-        person, rest = self._split(name)
+        person, rest = self.split(name)
+        if person and self.kinds.get(rest) == "formula":
+            named = self._named_formula(rest)
+            return replace(named, exact=seen_by(person, named.exact))
         if person:
             return self._of_fighter(person, rest, name)
         match self.kinds.get(name):
             case "number":
-                return lambda scene: scene.bout.numbers[name]
+                return lambda scene: scene.numbers[name]
             case "given":
                 return lambda scene: scene.bout.given.get(name, 0)
             case "stated":
@@ -141,9 +164,6 @@ class Vocabulary:
                 raise Mistake(f"'{name}' is several numbers. Write it as in count({name} >= 5) or best({name}).")
         return self._of_fighter(_PERSONS["self"], name, name)
 
-    def faces(self, name: str) -> Faces:
-        return attrgetter(name)
-
     def likeness(self, one: str, other: str) -> Value:
         first = self.person(one)
         if other in ("ally", "enemy"):
@@ -152,7 +172,7 @@ class Vocabulary:
         return lambda scene: int(first(scene).seat == second(scene).seat)
 
     def person(self, name: str) -> Person:
-        person, rest = self._split(f"{name}.")
+        person, rest = self.split(f"{name}.")
         if person is None or rest:
             raise unknown("fighter", name, self.people(), "Use = to compare numbers, and 'is' for fighters.")
         return person
@@ -170,13 +190,13 @@ class Vocabulary:
             return Whom(text, lambda scene: [person(scene)], needs_target=text == "target")
         return Whom(text, lambda scene: [] if (found := person(scene)).left else [found])
 
-    def _split(self, name: str) -> tuple[Person | None, str]:
+    def split(self, name: str) -> tuple[Person | None, str]:
         """This parts a name such as `target.might` into the fighter and the rest."""
         first, dot, rest = name.partition(".")
         if dot and self.kinds.get(first) == "status" and rest.startswith("giver."):
 
-            def giver(scene: "Scene") -> "Combatant":
-                return scene.actor.giver_of(first) or scene.bout.nobody
+            def giver(scene: Scene) -> Combatant:
+                return scene.bout.giver_of(scene.actor.statuses.get(first)) or scene.bout.nobody
 
             return giver, rest.removeprefix("giver.")
         if dot and first in _PERSONS and not (rest == "amount" and first in self.kinds):
@@ -185,9 +205,9 @@ class Vocabulary:
 
     def _of_fighter(self, person: Person, name: str, written: str) -> Value:
         first, _, second = name.partition(".")
-        match self.kinds.get(name):
+        match self.kind_of(name):
             case "figure":
-                return lambda scene: person(scene).figure(name, scene)
+                return lambda scene: scene.figure(person(scene), name)
             case "choice" | "perk":
                 return lambda scene: person(scene).words.get(name, 0)
             case "status":

@@ -1,9 +1,12 @@
 """These are the slips of people who write a rule as they would say it, and the cure for each."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from companion.rulesets.rules_file.mistakes import Mistake
 
+T = TypeVar("T")
 # The first pattern that is found in a text which could not be read gives the cure. The cure can use its groups.
 _CURES = {
     r"\b(?:lose|loses) (\w+) (?:hp|health|hit points?)\b": r"Write take \1.",
@@ -31,12 +34,15 @@ _RANGE = re.compile(r"([0-9]+) ?[-–] ?([0-9]+)(?= ?\+|$)")
 _BARE_NUMBER = re.compile(r"[<>=] ?[\w.]+ or ([0-9]+)(?=$|\)| or | and | else )")
 
 
-def cured(text: str, mistake: Mistake) -> Mistake:
-    """Returns a plainer mistake for a text that could not be read, if it holds a known slip."""
-    for pattern, cure in _CURES.items():
-        if not mistake.place and (found := re.search(pattern, text.lower())):
-            return Mistake(f"'{text}' cannot be read. {found.expand(cure)}")
-    return mistake
+def with_cures(read: Callable[[str], T], text: str) -> T:
+    """Reads a text. If that fails and the text holds a known slip, the mistake is a plainer one."""
+    try:
+        return read(text)
+    except Mistake as mistake:
+        for pattern, cure in _CURES.items():
+            if not mistake.place and (found := re.search(pattern, text.lower())):
+                raise Mistake(f"'{text}' cannot be read. {found.expand(cure)}") from None
+        raise
 
 
 def refuse_misleading(text: str) -> None:

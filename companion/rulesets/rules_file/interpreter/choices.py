@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from companion.referee.refusal import Refusal, illegal
-from companion.rulesets.rules_file.play import picks
-from companion.rulesets.rules_file.play.fighter import Combatant
-from companion.rulesets.rules_file.play.intent import Intent
-from companion.rulesets.rules_file.play.scene import UNNAMED, NoTarget, Scene
+from companion.rulesets.rules_file.interpreter import picks
+from companion.rulesets.rules_file.state.fight import Intent
+from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.state.scene import UNNAMED, NoTarget, Run, Scene
 from companion.rulesets.rules_file.system import Action, label
 
 
-def scene_for(action: Action, actor: Combatant, intent: Intent) -> Scene:
+def scene_for(action: Action, run: Run, actor: Combatant, intent: Intent) -> Scene:
     """Returns the scene with which an action starts. What the player has not stated has its first value."""
-    scene = Scene(actor.bout, actor, UNNAMED)
-    scene.kinds = action.kinds
+    scene = Scene(run, actor, UNNAMED)
+    scene.kinds, scene.cause = action.kinds, action.name
     if action.choose:
         picks.settle(action.choose, intent.stated, scene)
     return scene
@@ -42,7 +42,7 @@ def objection(action: Action, scene: Scene) -> Refusal | None:
     if refusal := picks.objection(action.choose, scene):
         return refusal
     for figure, amount in cost_of(action, scene).items():
-        if amount and amount > (has := actor.figure(figure, scene)):
+        if amount and amount > (has := scene.figure(actor, figure)):
             return illegal("cannot_pay", action=name, cost=amount, figure=label(figure), left=has)
     if action.requires and not scene.value(action.requires):
         return illegal("requires", action=name, condition=action.requires.text)
@@ -50,7 +50,7 @@ def objection(action: Action, scene: Scene) -> Refusal | None:
 
 
 def can_be_target(action: Action, actor: Combatant, other: Combatant) -> bool:
-    can_be_raised = other.side == actor.side and other.down and not other.left and actor.bout.SYSTEM.down.revive
+    can_be_raised = other.side == actor.side and other.down and not other.left and actor.system.down.revive
     return (other.standing or can_be_raised) and is_on_right_side(action, actor, other)
 
 
@@ -60,21 +60,23 @@ def is_on_right_side(action: Action, actor: Combatant, other: Combatant) -> bool
     return action.target in (("ally", "any") if other is actor else ("ally", "any", "other", "other ally"))
 
 
-def taunter_of(actor: Combatant) -> Combatant | None:
-    for status, _ in actor.held():
-        giver = actor.giver_of(status.name)
-        if status.must_target_giver and giver and giver.standing and giver.side != actor.side:
+def _taunter(scene: Scene) -> Combatant | None:
+    for status, held in scene.actor.held():
+        giver = scene.bout.giver_of(held)
+        if status.must_target_giver and giver and giver.standing and giver.side != scene.actor.side:
             return giver
     return None
 
 
-def aim(action: Action, scene: Scene, named: Sequence[Combatant]) -> list[Combatant] | Refusal:
+def aim(action: Action, scene: Scene, intent: Intent) -> list[Combatant] | Refusal:
     """Returns the targets of an action, which are none where the player has yet to say, or why it cannot be used."""
     actor = scene.actor
     if action.target == "self":
         scene.target = actor
         return objection(action, scene) or [actor]
-    targets = _named(action, scene, named) if named else _unnamed(action, scene)
+    targets = _named(action, scene, intent.targets) if intent.targets else _unnamed(action, scene)
+    if intent.must_name and not isinstance(targets, Refusal):
+        targets = []
     scene.target = targets[0] if isinstance(targets, list) and targets else UNNAMED
     return targets
 
@@ -88,7 +90,7 @@ def _named(action: Action, scene: Scene, named: Sequence[Combatant]) -> list[Com
             return illegal("no_target", name=scene.target.name)
         if refusal := objection(action, scene):
             return refusal
-    taunter = taunter_of(actor)
+    taunter = _taunter(scene)
     if taunter and taunter not in named and any(target.side != actor.side for target in named):
         return illegal("taunted", name=taunter.name)
     return list(named)
@@ -119,7 +121,7 @@ def _unnamed(action: Action, scene: Scene) -> list[Combatant] | Refusal:
         return possible
     if action.target == "ally":
         return [actor] if actor in possible else []
-    for usual in (taunter_of(actor), bout.usual_target, enemies[0] if len(enemies) == 1 else None, actor.aimed_at):
+    for usual in (_taunter(scene), bout.usual_target, enemies[0] if len(enemies) == 1 else None, actor.aimed_at):
         if usual in possible and usual in enemies:
             assert usual
             return [usual]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from companion.referee import names
 from companion.referee.refusal import Refusal, illegal
-from companion.rulesets.rules_file.play.scene import Scene
+from companion.rulesets.rules_file.state.scene import Scene
 from companion.rulesets.rules_file.system import Pick, label
 
 _NUMBER = r"[+-]?[0-9]{1,9}"

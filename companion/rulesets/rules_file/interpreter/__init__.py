@@ -1,0 +1,1 @@
+"""This is the one interpreter of actions. Fights, looking ahead, chances and odds all run it."""
