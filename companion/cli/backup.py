@@ -6,12 +6,20 @@ from pathlib import Path
 import click
 
 from companion.store import archive, recovery
+from companion.store.database import Damaged
 from companion.store.journal import Journal
 
 
 def backup(file: Path) -> None:
-    with closing(Journal.to_read()) as journal:
-        archive.write(file, journal)
+    try:
+        with closing(Journal.to_read()) as journal:
+            archive.write(file, journal)
+    except Damaged:
+        with closing(recovery.kept(is_damaged=True)) as journal:
+            if not journal.database.is_saved:
+                raise
+            click.echo(f"rollref: {journal.trouble}", err=True)
+            archive.write(file, journal)
     click.echo(f"Saved {file}. It holds your journal, settings, roster, rules, wording and taught games.")
 
 

@@ -7,6 +7,7 @@ The fewer the rolls, the more else must fit.
 
 import re
 from collections.abc import Callable, Sequence
+from math import log2
 
 from companion.engine.same_rolls import stretches
 from companion.referee.state.clock import HOUR, MINUTE
@@ -22,6 +23,8 @@ WHATEVER_THE_CLOCKS = 39
 WITH_NO_CLOCK = 26
 ON_THE_SAME_DAY = 19
 WHERE_ONE_LOG_ENDS = 13
+FOR_A_WHOLE_FIGHT = 5
+NEARBY = 100  # rolls
 SAME_DAY = 20 * HOUR  # Time zones can put two clocks about this far apart.
 SAME_MOMENT = 20  # seconds, once the difference between two logs' clocks is allowed for
 COPIED_WITHIN = 30 * MINUTE  # Copied chat has the time at which it was copied, and not that of its lines.
@@ -125,7 +128,7 @@ class KnownLines:
             pairs = stretch.pairs()
             if any(at in matched or seen.line in lines for at, seen in pairs):
                 continue
-            if self._is_enough(stretch.bits, pairs, rolls):
+            if self._is_enough(stretch.bits, pairs, rolls, matched):
                 matched.update(at for at, _ in pairs)
                 lines.update(seen.line for _, seen in pairs)
                 same |= {places[at]: seen for at, seen in pairs}
@@ -134,18 +137,24 @@ class KnownLines:
                     self._ahead = roll.at - seen.at if len(matched) == len(pairs) else self._ahead
         return same
 
-    def _is_enough(self, bits: float, pairs: list[tuple[int, Sighting]], rolls: Sequence[Roll]) -> bool:
+    def _is_enough(
+        self, bits: float, pairs: list[tuple[int, Sighting]], rolls: Sequence[Roll], known: set[int]
+    ) -> bool:
         """This is the rule for "this fight again"."""
         (first_place, first), (last_place, last) = pairs[0], pairs[-1]
         roll = rolls[last_place]
         if bits >= WHATEVER_THE_CLOCKS:
             return True
+        if len(pairs) == 1 and first.turn - 1 != self._own_turn and last.turn != self._turn:
+            return False
         has_clocks = is_dated(roll.time) and last.at is not None
         if has_clocks and not self._could_be(roll, last, SAME_DAY):
             return False
-        if bits >= (ON_THE_SAME_DAY if has_clocks else WITH_NO_CLOCK):
+        rare = bits - _for_other_tries(pairs, rolls, known)
+        if rare >= (ON_THE_SAME_DAY if has_clocks else WITH_NO_CLOCK):
             return True
-        if has_clocks and self._sightings.is_a_whole_fight({seen.line for _, seen in pairs}, self.catching_up):
+        lines = {seen.line for _, seen in pairs}
+        if has_clocks and rare >= FOR_A_WHOLE_FIGHT and self._sightings.is_a_whole_fight(lines, self.catching_up):
             return True
         # Otherwise one log must take up just where the other has stopped.
         goes_on, ends = first.turn - 1 == self._own_turn, last.turn == self._turn
@@ -200,6 +209,15 @@ class KnownLines:
         if not _is_talk(event):
             self._is_in_the_past = bool(seen)
         self._unsaved[sighting.fingerprint] = event, sighting
+
+
+def _for_other_tries(pairs: list[tuple[int, Sighting]], rolls: Sequence[Roll], known: set[int]) -> float:
+    """Gives the bits that a match loses where the same people made other rolls, any of which might have matched."""
+    places = {place for place, _ in pairs}
+    people = {rolls[place].who for place in places}
+    nearby = range(max(0, min(places) - NEARBY), min(len(rolls), max(places) + NEARBY))
+    others = sum(rolls[place].who in people and place not in places and place not in known for place in nearby)
+    return 2 * log2(1 + others)
 
 
 def _is_talk(event: Line) -> bool:

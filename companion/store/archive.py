@@ -41,8 +41,6 @@ def write(file: Path, journal: Journal) -> None:
         raise BadInput(f"{file}: this is there already, and is no backup. Choose another name, ending in .zip.")
     with _scratch(file) as folder:
         journal.database.copy_to(folder / JOURNAL)
-        with closing(sqlite3.connect(folder / JOURNAL)) as copy:
-            copy.execute("PRAGMA journal_mode = DELETE")
         if not backups.is_good(folder / JOURNAL):
             raise Damaged()
         _pack(file, folder / JOURNAL, _own_files())
@@ -96,6 +94,8 @@ def _scratch(file: Path) -> Iterator[Path]:
         raise unreadable(file, error) from None
     except sqlite3.OperationalError as error:
         raise BadInput(f"{files.home()}: {error}. Check the folder and the disk.") from None
+    except sqlite3.DatabaseError:
+        raise Damaged() from None
 
 
 def _own_files() -> dict[str, bytes]:

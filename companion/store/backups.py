@@ -1,7 +1,6 @@
 """This checks the journal and backs it up, with no set-up. It keeps a few recent backups and a few old ones."""
 
 import logging
-import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
@@ -10,6 +9,7 @@ from pathlib import Path
 from threading import Lock, Thread
 
 from companion.store import database, files, tables
+from companion.store.database import Database
 
 EVERY = timedelta(days=1)
 RECENT = 3
@@ -46,9 +46,8 @@ def make() -> bool:
     try:
         folder.mkdir(exist_ok=True)
         draft().unlink(missing_ok=True)
-        with closing(opened(database.path())) as journal, closing(sqlite3.connect(draft())) as copy:
-            journal.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")  # A backup is one file, with none beside it.
+        with closing(opened(database.path())) as journal:
+            Database(journal).copy_to(draft())
         if not is_good(draft()):
             draft().unlink()
             return False
@@ -56,8 +55,6 @@ def make() -> bool:
         now = datetime.now()
         # The newest must sort first, even if the clock has been put back by an hour.
         stamp = max(now, newest + timedelta(seconds=1)) if newest < now + EVERY else now
-        with draft().open("r+b") as file:
-            os.fsync(file.fileno())
         files.put_in_place(draft(), folder / stamp.strftime(_NAME))
         _thin_out(stamp)
     except (OSError, sqlite3.Error) as error:

@@ -29,7 +29,7 @@ def backups() -> list[Path]:
 
 class Damaged(BadInput):
     def __init__(self, file: Path | None = None) -> None:
-        super().__init__(f"{file or path()}: this is damaged. Start rollref, which mends it.")
+        super().__init__(f"{file or path()}: this is damaged or missing. Start rollref, which mends it.")
 
 
 class WritersLock:
@@ -69,6 +69,8 @@ class Database:
     @classmethod
     def to_read(cls) -> "Database":
         """Opens this computer's journal without changing it."""
+        if _is_missing():
+            raise Damaged()
         if not path().is_file():
             return cls.in_memory()
         with _explained(path()):
@@ -92,7 +94,7 @@ class Database:
                 database = cls(_copy_of(path()))
             database.trouble = NOT_THE_WRITER
             return database
-        if path().stat().st_size == 0 if path().is_file() else backups():
+        if _is_missing():
             raise Damaged()
         database = cls.at(path())
         database.lock = lock
@@ -157,6 +159,7 @@ class Database:
     def copy_to(self, file: Path) -> None:
         with closing(sqlite3.connect(file)) as copy:
             self._connection.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # A copy is one file, with none beside it.
 
     def take_all_from(self, file: Path) -> None:
         """Gives the journal the contents of another, in one step."""
@@ -201,7 +204,7 @@ class Database:
         in_memory = sqlite3.connect(":memory:", check_same_thread=False)
         with closing(self._connection), suppress(sqlite3.Error):
             self._connection.backup(in_memory)
-        self._connection = _up_to_date(in_memory, self.file)
+        self._connection = _up_to_date(in_memory)
         self._note_refusal(error)
         in_memory.execute("BEGIN")
         for statement, values in self._changes:
@@ -241,6 +244,10 @@ def is_refusal(error: Exception) -> bool:
     return _code(error) not in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+def _is_missing() -> bool:
+    return not path().exists() and bool(backups())
+
+
 def _code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
@@ -253,7 +260,7 @@ def _connected(file: Path) -> sqlite3.Connection:
     try:
         _version(connection, file)
         connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -{CACHE};")
-        return _up_to_date(connection, file)
+        return _up_to_date(connection)
     except BaseException:
         connection.close()
         raise
@@ -271,19 +278,20 @@ def _copy_of(file: Path | None) -> sqlite3.Connection:
                 _version(stored, file)
                 stored.backup(copy)
                 break
-    return _up_to_date(copy, file)
+    return _up_to_date(copy)
 
 
-def _version(connection: sqlite3.Connection, file: Path | None) -> int:
+def _version(connection: sqlite3.Connection, file: Path) -> int:
+    """A file that has been emptied has version 0."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if not 0 <= version < 1000:
+    if not 0 < version < 1000:
         raise Damaged(file)
-    files.check_version(file or path(), version, *range(VERSION + 1))
+    files.check_version(file, version, *range(1, VERSION + 1))
     return version
 
 
-def _up_to_date(connection: sqlite3.Connection, file: Path | None) -> sqlite3.Connection:
-    version = _version(connection, file)
+def _up_to_date(connection: sqlite3.Connection) -> sqlite3.Connection:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version != VERSION:
         with connection:
             connection.execute("BEGIN IMMEDIATE")

@@ -3,8 +3,10 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from shutil import copyfile
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from companion.referee.state.record import Record
@@ -16,6 +18,7 @@ from parsers.errors import BadInput
 from parsers.events import Chat, Roll
 
 _UNREADABLE = sqlite3.DatabaseError, UnicodeError, MemoryError, OverflowError
+_PAGE = 4096  # bytes
 MOST_TRIES = 20_000  # to find a row that can be read, after one that cannot
 _HOLDS = {
     "fights": "fights",
@@ -87,13 +90,12 @@ def salvage(damaged: Path, draft: Path, backup: Path | None = None) -> Salvaged:
     draft.unlink(missing_ok=True)
     with (
         closing(sqlite3.connect(draft)) as new,
-        closing(backups.opened(damaged)) as old,
+        _opened_somehow(damaged, backup) as old,
         closing(backups.opened(backup)) as spare,
     ):
         new.execute("PRAGMA journal_mode = OFF")
         version = tables.VERSION
         with suppress(*_UNREADABLE):
-            old.execute("PRAGMA writable_schema = ON")  # SQLite then reads a file that has lost its end.
             version = old.execute("PRAGMA user_version").fetchone()[0]
         unread: set[str] = set()
         if version in (1, 2) and not backup:
@@ -105,6 +107,31 @@ def salvage(damaged: Path, draft: Path, backup: Path | None = None) -> Salvaged:
         new.commit()
         lost = _make_whole(Journal(Database(new)), spare if backup else None, unread)
     return Salvaged(unread, lost)
+
+
+@contextmanager
+def _opened_somehow(damaged: Path, backup: Path | None) -> Iterator[sqlite3.Connection]:
+    """A file's first page says where its tables are. If that is spoilt, a copy is given the backup's first page."""
+    with closing(backups.opened(damaged)) as old:
+        with suppress(*_UNREADABLE):
+            old.execute("PRAGMA writable_schema = ON")  # SQLite then reads a file that has lost its end.
+        if not (backup and damaged.is_file()) or all(_has(old, table) for table in tables.TABLES):
+            yield old
+            return
+    with TemporaryDirectory(prefix="unpacked-", dir=damaged.parent) as folder:
+        copy = Path(copyfile(damaged, Path(folder, damaged.name)))
+        with backup.open("rb") as source, copy.open("r+b") as file:
+            page = source.read(_PAGE)
+            file.write(page[:28] + bytes(4) + page[32:])  # These four bytes gave the backup's own size.
+        with closing(backups.opened(copy)) as old:
+            yield old
+
+
+def _has(old: sqlite3.Connection, table: str) -> bool:
+    with suppress(*_UNREADABLE):
+        old.execute(f"SELECT * FROM {table} LIMIT 0")
+        return True
+    return False
 
 
 def _copy(
@@ -134,9 +161,7 @@ def _copy_old_version(old: sqlite3.Connection, new: sqlite3.Connection, version:
 
 def _rows(old: sqlite3.Connection, table: str, unread: set[str]) -> Iterator[tables.Row]:
     """Reads a table without its indexes, and reads on after each part that is spoilt."""
-    try:
-        old.execute(f"SELECT * FROM {table} LIMIT 0")
-    except _UNREADABLE:
+    if not _has(old, table):
         unread.add(table)
         return
     # It takes one row at a time, since Python reads a row ahead, and would drop the last good one.

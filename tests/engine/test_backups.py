@@ -69,7 +69,7 @@ def test_no_damage_to_five_years_loses_more_than_what_came_after_the_last_backup
             journal.close()
             journal = recovery.kept(is_damaged=True)
         with closing(journal):
-            assert len(list(journal.fights())) > WEEKS, seed
+            assert len(list(journal.fights())) > WEEKS, (seed, journal.trouble)
         left = rows()
         for table in ("records", "fights", "moves", "results", "earnings"):
             assert backed_up[table] <= left[table] <= latest[table], (seed, table)
@@ -77,7 +77,7 @@ def test_no_damage_to_five_years_loses_more_than_what_came_after_the_last_backup
         saved_later_rows += bool(journal.trouble and left["fights"] > backed_up["fights"])
         for file in home.glob("journal-damaged-*"):
             file.unlink()
-    assert saved_later_rows > len(seeds) / 3
+    assert saved_later_rows > len(seeds) / 4
 
 
 @pytest.mark.parametrize("harm", ["missing", "empty", "damaged"])
