@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.engine import study
+from companion.store.rules_editing import written
 from parsers.errors import BadInput
 
 Kind = Literal["opposed", "alone", "called"]
@@ -16,9 +18,10 @@ class Answers(Struct, frozen=True, kw_only=True):
     kind: Kind = "opposed"  # Both fighters roll, or only the attacker does, or everyone does when a host calls.
     dice: str = "d20"
     hp: int = 3
-    needed: int = 11  # This is the least roll that succeeds, where nobody rolls against it.
+    needed: int = 11  # This is the least roll that succeeds, where nobody rolls against it. With 0, all do.
     tie: Tie = "miss"
     hit: int = 1  # A hit deals this.
+    deals_roll: bool = False  # A hit deals what was rolled instead.
     critical: int = 0  # The best roll deals this. With 0 it is like any other.
     miss: int = 0  # A miss costs the attacker this or, under a host's calls, a failed defence does.
     fumble: int = 0  # The worst roll costs this. With 0 it is like any other.
@@ -30,8 +33,9 @@ def rules_from(answers: Answers) -> str:
     write = _called if answers.kind == "called" else _in_turns
     rows = [f'on."roll = {best}" = "deal {answers.critical}"'] if answers.critical else []
     rows += [f'on."roll = {worst}" = "take {answers.fumble}"'] if answers.fumble else []
-    about, sections = write(answers, dice, rows)
-    return "\n\n".join([f'about = "{about}"', f"[sheet]\nhp = {answers.hp}", *map("\n".join, sections)]) + "\n"
+    sections = write(answers, dice, rows, "total" if answers.deals_roll else str(answers.hit))
+    text = "\n\n".join([f"[sheet]\nhp = {answers.hp}", *map("\n".join, sections)])
+    return f"about = {written(study.about(study.terms_for('new-rules', text)))}\n\n{text}\n"
 
 
 def _dice(typed: str) -> tuple[str, int, int]:
@@ -44,27 +48,27 @@ def _dice(typed: str) -> tuple[str, int, int]:
     raise BadInput("Write the dice as in d20, 2d6 or 0-999.")
 
 
-def _in_turns(answers: Answers, dice: str, first_rows: list[str]) -> tuple[str, list[list[str]]]:
-    attack, hit = ["[action.attack]", f'roll = "{dice}"'], f'"deal {answers.hit}"'
+def _in_turns(answers: Answers, dice: str, first_rows: list[str], amount: str) -> list[list[str]]:
+    attack, hit = ["[action.attack]", f'roll = "{dice}"'], f'"deal {amount}"'
     if answers.kind == "opposed":
-        about = f"Take turns to attack. You both roll {answers.dice}, and the higher attack hits."
         attack += [f'against = "{dice}"', *first_rows, f"on.win = {hit}"]
         attack += {"miss": [], "hit": [f"on.tie = {hit}"], "again": ['on.tie = "then attack"']}[answers.tie]
-    else:
-        about = f"Take turns to attack. Roll {answers.dice}, and {answers.needed} or more hits."
+    elif answers.needed:
         attack += [*first_rows, f'on."{answers.needed}+" = {hit}']
-    attack += [f'on.else = "take {answers.miss}"'] if answers.miss else []
-    return " ".join(about.split()), [["[turns]", f'order = "{dice}"'], attack]
+    else:
+        attack += [*first_rows, f"on.else = {hit}" if first_rows else f"do = {hit}"]
+    can_miss = answers.kind == "opposed" or answers.needed
+    attack += [f'on.else = "take {answers.miss}"'] if answers.miss and can_miss else []
+    return [["[turns]", f'order = "{dice}"'], attack]
 
 
-def _called(answers: Answers, dice: str, first_rows: list[str]) -> tuple[str, list[list[str]]]:
-    about = f"The host calls for a roll and names a DC. Roll {answers.dice} and meet it, to hit or to defend."
+def _called(answers: Answers, dice: str, first_rows: list[str], amount: str) -> list[list[str]]:
     roll, gives = [f'roll = "{dice}"', 'against = "dc"'], f"gives = {{ dc = {answers.needed} }}"
     fumbles = [row for row in first_rows if '"take ' in row]
-    return " ".join(about.split()), [
+    return [
         ["[phase.attack]", 'actions = ["attack", "heal"]', 'call = ["roll to attack"]', gives],
         ["[phase.defend]", 'actions = ["defend"]', 'call = ["roll to defend"]', gives],
-        ["[action.attack]", *roll, *first_rows, f'on.meets = "deal {answers.hit}"'],
-        ["[action.heal]", *roll, f'on.meets = "heal {answers.hit}"'],
+        ["[action.attack]", *roll, *first_rows, f'on.meets = "deal {amount}"'],
+        ["[action.heal]", *roll, f'on.meets = "heal {amount}"'],
         ["[action.defend]", *roll, *fumbles, f'on.lose = "take {answers.miss}"'],
     ]

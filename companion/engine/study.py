@@ -1,8 +1,11 @@
 """A study says how some rules play: their card, the chance of each row, and how long a fight lasts."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from tomllib import TOMLDecodeError
 from typing import NamedTuple
 
+import tomli_w
 from msgspec import structs
 
 from companion.engine import trial
@@ -13,9 +16,12 @@ from companion.referee.phrases import Phrase
 from companion.referee.state.actions import Newcomer, StartFight
 from companion.referee.state.record import Source
 from companion.referee.state.terms import Terms
-from companion.rulesets.rules_file.card import card_of
+from companion.rulesets.rules_file.card import about_of, card_of
+from companion.rulesets.rules_file.loading import RulesMistake, load
+from companion.rulesets.rules_file.mistakes import Place
 from companion.rulesets.rules_file.plain_words import joined
 from companion.rulesets.rules_file.play.bout import FileBout
+from companion.rulesets.rules_file.reading.section import table_in, tidy
 from companion.rulesets.rules_file.system import label
 from companion.store import rulesets
 from companion.store.rulesets import Rulesets
@@ -54,6 +60,32 @@ def terms_for(name: str, text: str | None = None) -> Terms:
     """Selects some rules, with no roster. A text stands in for the saved file of that name. Raises `BadInput`."""
     known = Rulesets(rulesets.own_files(), [] if text is None else [Source(name, text)])
     return Terms(rulesets=known, words=known.words, rules=known.named(name).rules.NAME)
+
+
+def place_of_mistake(name: str, text: str) -> Place:
+    """Returns the keys that lead to the mistake in a text, or none if it is in no one place."""
+    with suppress(TOMLDecodeError, RecursionError):
+        table = {tidy(key): value for key, value in table_in(text).items()}
+        try:
+            if "extends" not in table:
+                load(name, text)
+        except RulesMistake as mistake:
+            return mistake.place
+        # Each of these lines can stand alone in house rules, and all rules files have the same sentences.
+        for part in ("rules", "sheet", "options", "wording") if "extends" in table else ("wording",):
+            for key, value in table[part].items() if isinstance(table.get(part), dict) else ():
+                try:
+                    terms_for(name, tomli_w.dumps({"extends": table.get("extends", "host-d20"), part: {key: value}}))
+                except BadInput:
+                    return part, tidy(key)
+    return ()
+
+
+def about(terms: Terms) -> str:
+    """Returns an About line that is true of the selected rules."""
+    assert terms.selected
+    rules, base = terms.selected.rules, terms.selected.extends
+    return about_of(rules) if issubclass(rules, FileBout) and not base else f"House rules for {base}."
 
 
 def card(terms: Terms) -> list[str]:

@@ -12,14 +12,14 @@ from typing import Any
 import tomlkit
 
 from companion.rulesets.rules_file.mistakes import Place
-from companion.rulesets.rules_file.reading.section import line_of, tidy
+from companion.rulesets.rules_file.reading.section import line_of, table_in, tidy, with_quoted_keys
 from companion.store.editing import Table, restated
 from parsers.errors import BadInput
 
 
 def with_value(text: str, place: Place, value: Any) -> str:
     """Sets a value. A new key comes last in its table."""
-    table = tomllib.loads(text)
+    table = table_in(text)
     is_new = place[-1] not in _at(table, place[:-1])
     _at(table, place[:-1])[place[-1]] = value
     return _first_to_state(table, _insertions(text, place, value) if is_new else (), text)
@@ -27,20 +27,20 @@ def with_value(text: str, place: Place, value: Any) -> str:
 
 def with_new(text: str, place: Place, value: Any) -> str:
     """Adds a key, and refuses one that its table has already."""
-    _must_be_free(_at(tomllib.loads(text), place[:-1]), place[-1])
+    _must_be_free(_at(table_in(text), place[:-1]), place[-1])
     return with_value(text, place, value)
 
 
 def with_section(text: str, place: Place, lines: str) -> str:
     """Adds a section at the end of the file."""
-    table = tomllib.loads(text)
+    table = table_in(text)
     _must_be_free(_at(table, place[:-1]), place[-1])
-    _at(table, place).update(tomllib.loads(lines))
+    _at(table, place).update(table_in(lines))
     return _first_to_state(table, [f"{text.rstrip()}\n\n[{_spelt(place)}]\n{lines}\n"], text)
 
 
 def without(text: str, place: Place) -> str:
-    table = tomllib.loads(text)
+    table = table_in(text)
     removed = _at(table, place[:-1]).pop(place[-1], None)
     if removed is None:
         return text
@@ -57,7 +57,7 @@ def without(text: str, place: Place) -> str:
 
 
 def renamed(text: str, place: Place, new: str) -> str:
-    table, old = tomllib.loads(text), place[-1]
+    table, old = table_in(text), place[-1]
     parent = _at(table, place[:-1])
     _must_be_free(parent.keys() - {old}, new)
     _refill(parent, [(new if key == old else key, value) for key, value in parent.items()])
@@ -69,7 +69,7 @@ def renamed(text: str, place: Place, new: str) -> str:
 
 def moved_up(text: str, place: Place) -> str:
     """Swaps a line with the one before it in its table."""
-    table, lines = tomllib.loads(text), text.split("\n")
+    table, lines = table_in(text), text.split("\n")
     parent = _at(table, place[:-1])
     pairs, at = list(parent.items()), list(parent).index(place[-1])
     pairs[at - 1], pairs[at] = pairs[at], pairs[at - 1]
@@ -81,7 +81,7 @@ def moved_up(text: str, place: Place) -> str:
 
 def _insertions(text: str, place: Place, value: Any) -> Iterator[str]:
     """A new line goes after the last line of its table or, failing that, of a table around it."""
-    table, lines = tomllib.loads(text), text.split("\n")
+    table, lines = table_in(text), text.split("\n")
     for depth in reversed(range(len(place))):
         for last in _ends(_at(table, place[:depth]), place[:depth]):
             at = len(_around(text, last)[0]) + 1 if last else 0
@@ -138,7 +138,8 @@ def _first_to_state(table: Table, candidates: Iterable[str], original: str | Non
     for text in candidates:
         if _states(text, table):
             return text
-    if original is not None and (general := restated(original, table)) is not None and _states(general, table):
+    general = None if original is None else restated(with_quoted_keys(original), table)
+    if general is not None and _states(general, table):
         return general
     raise BadInput("The form cannot make this change to the file as it is laid out. Make it under Text.")
 
@@ -146,7 +147,7 @@ def _first_to_state(table: Table, candidates: Iterable[str], original: str | Non
 def _states(text: str, table: Table) -> bool:
     """The order of the top-level keys makes no difference, and all other order does."""
     try:
-        found = tomllib.loads(text)
+        found = table_in(text)
     except tomllib.TOMLDecodeError:
         return False
     return {key: repr(value) for key, value in found.items()} == {key: repr(value) for key, value in table.items()}

@@ -10,6 +10,7 @@ from companion.desktop.console.rules.fields import section_kinds
 from companion.desktop.console.rules.page import RulesPage
 from companion.desktop.console.rules.pairs import Pair
 from companion.engine import study
+from companion.rulesets.rules_file.system import Ending
 from companion.store import own_rules, rulesets
 from tests.chat import Chat
 from tests.rulesets.rules_file.playing import system
@@ -266,3 +267,48 @@ def test_typing_a_name_and_enter_makes_new_rules(page):
     QTest.keyClicks(dialog.name, "wolves")
     QTest.keyClick(dialog.name, Qt.Key.Key_Return)
     assert "wolves" in own_rules.names()
+
+
+def test_the_box_that_has_the_mistake_is_marked(page):
+    boxes = {
+        RULES.replace("deal 1", "dael 1"): (*ATTACK, "on", "win"),
+        RULES + "Cost = { hp = 1, mana = 2 }": (*ATTACK, "Cost", "mana"),
+        RULES + '[action.удар]\nroll = "d20 +"': ("action", "удар", "roll"),
+        RULES + '[wording]\ndown = "{name} falls."\ntakes = "{nmae}"': ("wording", "takes"),
+        'extends = "hits"\n[sheet]\nhits = "many"': ("sheet", "hits"),
+    }
+    for rules, box in boxes.items():
+        page._begin("wrong", rules)
+        page.show_box.click()
+        assert [place for place, each in page.form.inputs.items() if each.property("tone")] == [box]
+    page.open("ours")
+    assert not page.show_box.isVisible() and not any(each.property("tone") for each in page.form.inputs.values())
+
+
+def test_the_form_has_every_key_of_an_ending():
+    assert set(section_kinds()["ending"].fields) == set(Ending.__struct_fields__)
+
+
+def test_the_about_line_stays_true_until_the_user_writes_their_own(page, type_in):
+    questions = page.ask_questions()
+    questions.kind.setCurrentText("Only the attacker")
+    questions.deals_roll.setChecked(True)
+    questions.make.click()
+    assert 'do = "deal total"' in page.text
+    type_in(page.form.inputs[*ATTACK, "roll"], "d100")
+    page.check()
+    assert page.form.inputs["about",].text() == "Take turns. To attack, roll d100." == study.card(page.terms)[0]
+    type_in(page.form.inputs["about",], "Ours.")
+    type_in(page.form.inputs[*ATTACK, "roll"], "d6")
+    page.check()
+    assert study.card(page.terms)[0] == "Ours."
+
+
+def test_changed_rules_from_the_shelf_do_not_keep_its_about_line(page):
+    page.open("crits-and-counters")
+    assert "on a d20" in page.text
+    page.editor.replace_text(page.text.replace('roll = "d20"', 'roll = "d12"'))
+    page.check()
+    assert study.card(page.terms)[0] == "Take turns. To attack, roll d12, and the target rolls d20."
+    page.undo_button.click()
+    assert page.text == own_rules.text_of(page.link.snapshot.terms.rulesets["crits-and-counters"])

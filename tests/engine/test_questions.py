@@ -21,6 +21,8 @@ def test_each_answer_does_what_it_says():
     assert standing(f"{first} | Ann 7 | Bob 7", tie="hit", hit=2) == "Ann 9/9, Bob 7/9"
     assert standing(f"{first} | Ann 7 | Bob 7 | Ann 8 | Bob 7", tie="again") == "Ann 9/9, Bob 8/9"
     assert standing(f"{first} | Ann 1 | Bob 14", kind="alone", needed=15, fumble=3, miss=1) == "Ann 6/9, Bob 8/9"
+    assert standing(f"{first} | Ann 7 | Bob 2", kind="alone", needed=0, deals_roll=True) == "Ann 7/9, Bob 2/9"
+    assert standing(f"{first} | Ann 7 | Bob 2", deals_roll=True) == "Ann 9/9, Bob 2/9"
     called = standing("Host !attack | Ann 11 | Bob 10 | Host !defend 5 | Ann 4 | Bob 5", kind="called", miss=2)
     assert called == "Ann 7/9, Bob 9/9, Troll 8/9"
 
@@ -31,7 +33,8 @@ def test_each_answer_does_what_it_says():
         kind=st.sampled_from(["opposed", "alone", "called"]),
         dice=st.sampled_from(["d20", "D 100", "2d6", "0-999", "1-20", "20"]),
         tie=st.sampled_from(["miss", "hit", "again"]),
-        needed=st.integers(3, 12),
+        needed=st.integers(0, 12),
+        deals_roll=st.booleans(),
         **dict.fromkeys(["hit", "critical", "miss", "fumble"], st.integers(0, 3)),
     )
 )

@@ -61,6 +61,13 @@ def card_of(rules: Rules) -> list[str] | None:
     return list(_Card(rules).lines()) if issubclass(rules, FileBout) else None
 
 
+def about_of(rules: type[FileBout]) -> str:
+    """Sums the rules up in a line, by their first action."""
+    action = rules.SYSTEM.turn_actions[0]
+    rolls = [sentence(f"to {action.label}, {said}") for said in _Card(rules).rolls(action)]
+    return " ".join(["The host calls for each roll." if rules.SYSTEM.phases else "Take turns.", *rolls])
+
+
 def words_for(rules: type[FileBout]) -> PlainWords:
     return PlainWords(rules.SYSTEM, sheets.stated_on(rules.HOUSE))
 
@@ -198,10 +205,9 @@ class _Card:
             said.append("Say which before you roll.")
         return " ".join(said)
 
-    def _action(self, action: Action) -> str:
+    def rolls(self, action: Action) -> list[str]:
+        """Says what is rolled against what, if anything is."""
         words, said = self.words, []
-        if action.about:
-            said.append(action.about)
         if action.roll and action.contest:
             said.append(f"you both roll {words.roll(action.roll.tree)}, and the rest is for whoever rolls higher")
         elif action.roll:
@@ -216,6 +222,10 @@ class _Card:
                 said.append(f"{said.pop()}, and {rolls}" if action.roll else rolls)
             else:
                 said.append(f"{said.pop()} against {against}" if action.roll else f"this is against {against}")
+        return said
+
+    def _action(self, action: Action) -> str:
+        words, said = self.words, [*filter(None, [action.about]), *self.rolls(action)]
         if action.reaches:
             said.append(f"the number of targets that it reaches is {self._said(action.reaches)}")
         for row in action.rows:

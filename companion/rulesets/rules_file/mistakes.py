@@ -10,10 +10,9 @@ Place = tuple[str, ...]  # the keys that lead to a value, such as ("action", "at
 class RulesMistake(Exception):
     """A rules file cannot be used. Lines count from 1."""
 
-    def __init__(self, line: int, message: str) -> None:
+    def __init__(self, line: int, message: str, place: Place = ()) -> None:
         super().__init__(line, message)
-        self.line = line
-        self.message = message
+        self.line, self.message, self.place = line, message, place
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.message}"

@@ -29,6 +29,17 @@ class Editor(QPlainTextEdit):
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.insertText(text)
 
+    def amend(self, text: str) -> None:
+        """Changes only the lines that differ, as a part of the user's last step, so that their cursor stays put."""
+        cursor = QTextCursor(self.document())
+        cursor.joinPreviousEditBlock()
+        for number, line in enumerate(text.splitlines()):
+            if (block := self.document().findBlockByNumber(number)).text() != line:
+                cursor.setPosition(block.position())
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                cursor.insertText(line)
+        cursor.endEditBlock()
+
     def mark(self, line: int) -> None:
         self.marked = min(line, self.blockCount())
         marks = []

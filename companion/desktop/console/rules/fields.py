@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from companion.rulesets.rules_file.reading.section import table_in
 from companion.store.rules_editing import written
 from parsers.errors import BadInput
 
@@ -52,7 +53,7 @@ def read(typed: str, like: Any = "") -> Any:
         return int(typed)
     if isinstance(like, dict):
         try:
-            return tomllib.loads(f"figures = {{ {typed.rstrip(',')} }}")["figures"]
+            return table_in(f"figures = {{ {typed.rstrip(',')} }}")["figures"]
         except (tomllib.TOMLDecodeError, RecursionError):
             raise BadInput('Write figures as in: mana = 6, hp = "4 + might".') from None
     return {"true": True, "false": False}.get(typed, typed)

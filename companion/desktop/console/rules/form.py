@@ -12,9 +12,9 @@ from companion.desktop import choosers
 from companion.desktop.console.rules import fields
 from companion.desktop.console.rules.fields import SectionKind, section_kinds
 from companion.desktop.console.rules.pairs import Pairs
-from companion.desktop.widgets import Line, Text, button, card, column, having, holding, row, scrolling
+from companion.desktop.widgets import Line, Text, button, card, column, having, holding, restyle, row, scrolling
 from companion.rulesets.rules_file.mistakes import Place
-from companion.rulesets.rules_file.reading.section import tidy
+from companion.rulesets.rules_file.reading.section import table_in, tidy
 from companion.store import rules_editing
 from parsers.errors import BadInput
 
@@ -30,6 +30,9 @@ class Form(QWidget):
         super().__init__()
         self.text = ""
         self.inputs: dict[Place, QWidget] = {}  # Each edits the value at that place in the file.
+        self.marked: QWidget | None = None  # This box or card has the file's mistake.
+        self._mistake: Place = ()
+        self._cards_at: dict[Place, QWidget] = {}
         self._scroll = scrolling(QWidget())
         self._wanted: dict[Place, list[str]] = {}  # These fields were picked from a menu, and have no value yet.
         self._before_emptying: dict[tuple[Place, str], str] = {}  # This goes by the field, and the text after.
@@ -40,6 +43,28 @@ class Form(QWidget):
         if text != self.text or not self.inputs:
             self.text, self._wanted = text, {}
             self._build()
+
+    def show_about(self, text: str, about: str) -> None:
+        """Takes a text that differs only in its About line, and leaves the cursor where it is."""
+        self.text = text
+        for place, box in self.inputs.items():
+            if isinstance(box, QLineEdit) and tidy(place[0]) == "about":
+                having(box, text=about, cursorPosition=0)
+
+    def mark(self, mistake: Place) -> None:
+        """Marks the box at a place or, if it has none, the card around it. No place takes the mark away."""
+        if self.marked:
+            restyle(self.marked, "tone", "")
+        widgets = {tuple(map(tidy, place)): each for place, each in (self._cards_at | self.inputs).items()}
+        around = (widgets.get(mistake[:length]) for length in range(len(mistake), 0, -1))
+        self._mistake, self.marked = mistake, next((each for each in around if each is not None), None)
+        if self.marked:
+            restyle(self.marked, "tone", "mistake")
+
+    def go_to_mark(self) -> None:
+        if self.marked:
+            self.marked.setFocus()
+            self._scroll.ensureWidgetVisible(self.marked)
 
     def change(self, change: Change, rebuild: bool = False, focus: Place = ()) -> bool:
         """Makes a change to the text, and says whether it could."""
@@ -58,6 +83,7 @@ class Form(QWidget):
         QTimer.singleShot(0, self, partial(self._build, focus))
 
     def _build(self, focus: Place = ()) -> None:
+        self.marked, self._cards_at = None, {}
         self.inputs, at = {}, self._scroll.verticalScrollBar().value()
         if old := self._scroll.takeWidget():
             old_fields: Iterable[QLineEdit] = old.findChildren(QLineEdit)
@@ -67,6 +93,7 @@ class Form(QWidget):
         layout = having(column(*self._cards(), None), spacing=6)
         self._scroll.setWidget(content := holding(layout))
         content.adjustSize()
+        self.mark(self._mistake)
         self._scroll.verticalScrollBar().setValue(at)
         if focus and (widget := next((each for p, each in self.inputs.items() if p[: len(focus)] == focus), None)):
             widget.setFocus()
@@ -76,7 +103,7 @@ class Form(QWidget):
         if self.text.count("\n") > MOST_LINES:
             return [Text("This file is too long for the form. Edit it under Text.", muted=True)]
         try:
-            table = tomllib.loads(self.text)
+            table = table_in(self.text)
         except (tomllib.TOMLDecodeError, RecursionError):
             return [Text("The form cannot show this file yet. Mend the mistake below, under Text.", muted=True)]
         keys = {tidy(key): key for key in table}
@@ -86,19 +113,18 @@ class Form(QWidget):
         )
         if "extends" in keys:
             top.addWidget(Text(f"These are house rules: they change {table[keys['extends']]}.", muted=True), 1, 1)
-        cards: list[QWidget | QLayout] = [card(top, 8)]
         for name, kind in section_kinds().items():
             values = table.get(keys.get(name, name))
             if isinstance(values, dict):
                 sections = (
                     {(keys[name], each): values[each] for each in values} if kind.named else {(keys[name],): values}
                 )
-                cards += [
-                    self._card(kind, place, each, is_first=place == next(iter(sections)))
+                self._cards_at |= {
+                    place: self._card(kind, place, each, is_first=place == next(iter(sections)))
                     for place, each in sections.items()
                     if isinstance(each, dict)
-                ]
-        return [*cards, row(self._section_adder(keys), None)]
+                }
+        return [card(top, 8), *self._cards_at.values(), row(self._section_adder(keys), None)]
 
     def _card(self, kind: SectionKind, place: Place, values: dict[str, Any], is_first: bool) -> QWidget:
         title = Line(f"{kind.title}: {place[-1]}" if kind.named else kind.title, bold=True)

@@ -27,7 +27,8 @@ from companion.engine.study import Study
 from companion.engine.terms import rulesets_of
 from companion.referee.state.terms import Terms
 from companion.rulesets.rules_file.card import in_messages
-from companion.store import files, own_rules
+from companion.rulesets.rules_file.reading.section import table_in
+from companion.store import files, own_rules, rules_editing
 from parsers.errors import BadInput
 
 CHECK_AFTER = 250  # ms from the last key press
@@ -46,6 +47,7 @@ class RulesPage(Page):
         self._saved = ""  # This is the text of the open rules, with no changes.
         self._checked: str | None = None
         self._listed: Terms | None = None
+        self._about = ""  # If the About line says this, rollref wrote it, and keeps it true.
         self._is_studying = False
         self._checking = having(QTimer(self), singleShot=True, interval=CHECK_AFTER)
         self._checking.timeout.connect(self.check)
@@ -76,11 +78,12 @@ class RulesPage(Page):
         self.editor.undoAvailable.connect(self.undo_button.setEnabled)
         self.writing.setCornerWidget(self.undo_button)
         self.show_line = having(button("Show the line", self._show_line), visible=False)
+        self.show_box = having(button("Show the box", self._show_box), visible=False)
         self.chances, self.trial = Chances(), TrialFight()
         self.card = having(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName="The rules in words")
         self.trying = _tabs({"Chances": self.chances, "Trial fight": self.trial, "In words": _below_tab(self.card)})
 
-        verdict = row(self.message, self.show_line)
+        verdict = row(self.message, self.show_box, self.show_line)
         verdict.setStretch(0, 1)
         halves = having(QSplitter(), childrenCollapsible=False, handleWidth=10)
         halves.addWidget(holding(having(column(self.writing, verdict), spacing=4)))
@@ -116,6 +119,7 @@ class RulesPage(Page):
     def open(self, name: str) -> None:
         self._keep_draft()
         self.name, self._saved, self._checked = name, self._saved_text(name), None
+        self._about = ""
         draft = own_rules.drafts().get(name)
         self.editor.setPlainText((draft and self._read(draft)) or self._saved)
         self.chances.show_note("Working out the chances…")
@@ -166,10 +170,10 @@ class RulesPage(Page):
         self._checking.stop()
         if self.text == self._checked:
             return
-        self._checked = self.text
-        self._keep_draft()
         try:
             self.terms = study.terms_for(self._name_when_saved(), self.text)
+            if self._renew_about(study.about(self.terms)):
+                self.terms = study.terms_for(self._name_when_saved(), self.text)
         except BadInput as error:
             self.terms = None
             self._show_mistake(str(error).partition(".toml: ")[2] or str(error))
@@ -177,15 +181,37 @@ class RulesPage(Page):
             self._show_mistake("")
             self.card.setPlainText("\n\n".join(study.card(self.terms)))
             self._study()
+        self._checked = self.text
+        self._keep_draft()
         self.chances.setEnabled(self.terms is not None)
         self.card.setEnabled(self.terms is not None)
         self.trial.use(self.terms)
         self._update_buttons()
 
+    def _renew_about(self, about: str) -> bool:
+        """Rewrites an About line that is not the user's own, once the rules have changed. Says whether it has."""
+        table, earlier, self._about = table_in(self.text), self._about, about
+        saved = {} if self._is_own() else table_in(self._saved)
+        changed = {key for key in table | saved if table.get(key) != saved.get(key)}
+        if not re.search(r"\b[0-9]", str(table.get("about"))):  # An About line with no number says nothing of a sheet.
+            changed.discard("sheet")
+        is_borrowed = bool(changed) and "about" not in changed
+        if table.get("about", about) == about or not (is_borrowed or table["about"] == earlier):
+            return False
+        text = rules_editing.with_value(self.text, ("about",), about)
+        if text.count("\n") != self.text.count("\n"):  # They have spread it over several lines, so it is theirs.
+            return False
+        self.editor.amend(text)
+        if self.writing.currentWidget() is self.form:
+            self.form.show_about(self.text, about)
+        return True
+
     def _show_mistake(self, mistake: str) -> None:
+        self.form.mark(study.place_of_mistake(self._name_when_saved(), self.text) if mistake else ())
         line = _LINE.search(mistake)
         self.editor.mark(int(line[1]) if line else 0)
         self.show_line.setVisible(line is not None)
+        self.show_box.setVisible(self.form.marked is not None)
         if mistake and self.chances.study is None:
             self.chances.show_note("The chances show once the rules have no mistake.")
         if mistake:
@@ -208,6 +234,10 @@ class RulesPage(Page):
     def _show_line(self) -> None:
         self.writing.setCurrentIndex(1)
         self.editor.go_to_mark()
+
+    def _show_box(self) -> None:
+        self.writing.setCurrentWidget(self.form)
+        self.form.go_to_mark()
 
     def _update_form(self) -> None:
         if self.writing.currentWidget() is self.form:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from companion.desktop.console.rules import fields
 from companion.desktop.widgets import button, column, having, plain_tip, row
 from companion.rulesets.rules_file.mistakes import Place
+from companion.rulesets.rules_file.reading.section import tidy
 from companion.store import rules_editing
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Pairs(QWidget):
         self._add("", None)
 
     def _add(self, key: str, value: Any) -> None:
-        like = value if isinstance(value, list) else self._like
+        like = value if isinstance(value, list | dict) else self._like
         pair = Pair(self._form, self._place, key, value, like, is_first=not self.rows)
         if not key:
             pair.name.setPlaceholderText("+ add")
@@ -58,7 +59,7 @@ class Pair(QWidget):
         self.value.setAccessibleName(key or "Value")
         self.up = button("↑", partial(self._move, rules_editing.moved_up), "Move this line up.", "quiet")
         self.remove = button("✕", partial(self._move, rules_editing.without), "Remove this line.", "quiet")
-        self._is_first = is_first
+        self._is_first, self._was_blank = is_first, not key
         self.name.editingFinished.connect(self._named)
         self.value.textEdited.connect(self._set)
         layout = having(row(), spacing=3)
@@ -87,12 +88,17 @@ class Pair(QWidget):
             is_done = self._form.change(lambda text: rules_editing.with_new(text, (*self._place, name), self._read()))
         if is_done:
             is_new, self._key = not self._key, name
+            self._form.inputs.pop(old, None)
+            self._form.inputs[(*self._place, name)] = self.value
             self._show_buttons()
             if is_new:
                 self.added.emit()
 
     def _read(self) -> Any:
-        return fields.read(self.value.text(), self._like)
+        typed = self.value.text()
+        is_quiet = (tidy(self._place[0]), tidy(self.name.text())) == ("sheet", "quiet")
+        is_list = is_quiet and self._was_blank and typed.strip()[:1].isalpha()  # A figure can have that name too.
+        return fields.read(typed, [] if is_list else self._like)
 
     def _set(self) -> None:
         if self._key:

@@ -1,7 +1,7 @@
 """This asks a few questions, and makes a first rules file from the answers."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from companion.desktop.widgets import MessageLine, Text, button, choice, column, having, row
 from companion.engine import study
@@ -27,7 +27,8 @@ class Questions(QDialog):
         self.name = QLineEdit(own_rules.free_name("our-rules"))
         self.kind, self.tie = choice(_KINDS), choice(_TIES)
         self.dice = choice(["d20", "d100", "d6", "d10", "2d6", "0-999"], "d20", editable=True)
-        self.hp, self.needed, self.hit = _number(3, least=1), _number(11), _number(1)
+        self.hp, self.needed, self.hit = _number(3, least=1), _number(11, none="any roll"), _number(1)
+        self.deals_roll = QCheckBox("The roll is the damage")
         self.critical, self.fumble = _number(0, none="the same as any hit"), _number(0, none="nothing extra")
         self.miss, self._miss_label = _number(0, none="nothing"), Text(wrap=False)
         self.card = having(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName="The rules in words")
@@ -40,6 +41,7 @@ class Questions(QDialog):
         self._form.addRow("What happens on a tie?", self.tie)
         self._form.addRow("How much HP does a fighter have?", self.hp)
         self._form.addRow("What does a hit deal?", self.hit)
+        self._form.addRow("", self.deals_roll)
         self._form.addRow("What does the best roll deal?", self.critical)
         self._form.addRow(self._miss_label, self.miss)
         self._form.addRow("What does the worst roll cost?", self.fumble)
@@ -47,6 +49,7 @@ class Questions(QDialog):
         self.resize(820, self.sizeHint().height())
         self.name.textChanged.connect(self._update)
         self.kind.currentTextChanged.connect(self._change_kind)
+        self.deals_roll.toggled.connect(self._change_damage)
         for box in (self.tie, self.dice):
             box.currentTextChanged.connect(self._update)
         for number in (self.hp, self.needed, self.hit, self.critical, self.miss, self.fumble):
@@ -63,6 +66,15 @@ class Questions(QDialog):
         self.miss.setValue(1 if kind == "called" else 0)
         self._update()
 
+    def _change_damage(self, deals_roll: bool) -> None:
+        """Under such rules every roll usually hits, and a fight needs more HP. An answer that was changed stays."""
+        self.hit.setEnabled(not deals_roll)
+        usual = [(self.hp, 3, 50), *([(self.needed, 11, 0)] if _KINDS[self.kind.currentText()] == "alone" else [])]
+        for number, with_hits, with_rolls in usual:
+            if number.value() == (with_hits if deals_roll else with_rolls):
+                number.setValue(with_rolls if deals_roll else with_hits)
+        self._update()
+
     def _rules(self) -> tuple[str, str]:
         answers = Answers(
             kind=_KINDS[self.kind.currentText()],
@@ -71,6 +83,7 @@ class Questions(QDialog):
             needed=self.needed.value(),
             tie=_TIES[self.tie.currentText()],
             hit=self.hit.value(),
+            deals_roll=self.deals_roll.isChecked(),
             critical=self.critical.value(),
             miss=self.miss.value(),
             fumble=self.fumble.value(),

@@ -36,7 +36,7 @@ def read(name: str, text: str, commands: Collection[str]) -> System:
     try:
         return _system(name, parse(text), commands)
     except Mistake as mistake:
-        raise RulesMistake(line_of(text, mistake.place), mistake.message) from None
+        raise RulesMistake(line_of(text, mistake.place), mistake.message, mistake.place) from None
 
 
 def _system(name: str, top: Section, commands: Collection[str]) -> System:

@@ -40,6 +40,8 @@ class Change:
             part.restore(
                 now | {name: _without(now[name], *both, name in part.COUNTS) for name, both in changed.items()}
             )
+
+    def forget(self) -> None:
         self._changed = []
 
 

@@ -303,12 +303,12 @@ def _answered(scene: Scene, what: str) -> Occasion | None:
 
 def _take_back(scene: Scene, occasion: Occasion) -> list[Combatant]:
     """Restores the state from before the occasion, and returns the fighters whose HP that has changed."""
-    bout, is_copied = scene.bout, scene.run.is_copied
-    lost, changes, occasion.changes = {fighter: fighter.lost for fighter in bout.fighters}, occasion.changes, ()
-    scene.run.cut(is_copied=False)
+    bout, changes, occasion.changes = scene.bout, occasion.changes, ()
+    lost = {fighter: fighter.lost for fighter in bout.fighters}
     for change in reversed(changes):
         change.take_back()
-    scene.run.cut(is_copied)
+        if occasion.run is not scene.run:  # Within its own run, taking it back is one more change of that run.
+            change.forget()
     bout.draft.damage = max(0, bout.draft.damage - sum(max(0, lost[each] - each.lost) for each in lost))
     return [fighter for fighter in lost if fighter.lost != lost[fighter]]
 
