@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from parsers.events import Event, Roll
+from parsers.games import Games, shipped_names
 from parsers.profile import Profile
 from parsers.reader import Reader, Reading, opened
 
@@ -39,11 +40,12 @@ def faults(profile: Profile) -> Iterator[str]:
         if any(isinstance(event, Roll) for event in events(profile, line)):
             yield f"the near miss {line!r} counts as a roll"
     lines = [str(example.get("line", "")) for example in profile.examples]
-    inherits_shipped_rolls = profile.extends and not profile.file  # They are tested in their own profile.
+    # What it has from a shipped profile is tested there.
+    inherited = {form.pattern for name in profile.extends if name in shipped_names() for form in Games()[name].roll}
     for number, form in enumerate(profile.roll, 1):
         alone = replace(profile, roll=[form])
         shown = any(isinstance(event, Roll) for line in lines if form.literal in line for event in events(alone, line))
-        if not shown and not inherits_shipped_rolls:
+        if not shown and form.pattern not in inherited:
             yield f"no example shows roll {number}: {form.pattern}"
     for number, chat in enumerate(profile.chat, 1):
         alone = replace(profile, chat=[chat], roll=[], ask="")

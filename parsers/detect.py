@@ -1,9 +1,10 @@
 """This tells which game wrote a log, from its first lines."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
+
+import regex
 
 from parsers.clock import Clock
 from parsers.events import Chat, Event, Roll
@@ -16,7 +17,7 @@ from parsers.text import COLOUR_CODES, encoding_of
 HEAD = 256 * 1024  # bytes
 _SAMPLE = 100  # lines
 _LONGEST = 1000  # characters of a line
-_COLOURS = re.compile(COLOUR_CODES)
+_COLOURS = regex.compile(COLOUR_CODES)
 
 
 def detect(head: bytes, games: Games, given: Profile | None) -> tuple[Profile, str] | None:

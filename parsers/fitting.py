@@ -1,7 +1,10 @@
 """Fits the shape of one example to a whole log, and refuses a shape that would read a wrong value there."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
+
+import regex
 
 from parsers.clock import Clock
 from parsers.errors import BadInput
@@ -14,6 +17,7 @@ from parsers.slots import Example, shapes_of, without_modifier
 SHORTEST_LITERAL = 3  # characters of fixed wording, below which players' chat could pass for a roll
 MOST_FAILING = 0.2  # of the lines that have the wording
 MOST_LOOSENINGS = 60  # Each costs the time to compile a pattern.
+_COMMENT = r""" ?(?:\(\p{L}[^()0-9]*\)|"[^"0-9]*"|# ?\p{L}[\p{L} ]*)|(?<=[0-9\])]) \p{L}[\p{L} ]*$"""
 _STAMP = "said "  # With none, the start of a text could be taken for the markup of a paste.
 
 
@@ -54,7 +58,12 @@ def fitted(example: Example, text: str, by: str, log: list[str], also_taught: li
             )
         if trial.roll(text):
             # With no die in the line, only the user can tell a roll from another line with a name and a number.
-            trial = _loosened(trial, example, text, by, also_taught if shape.unstated else also_taught + log)
+            others = [
+                *also_taught,
+                *_with_other_comments(text, example.comment, shape),
+                *([] if shape.unstated else log),
+            ]
+            trial = _loosened(trial, example, text, by, others)
         outcomes.append(_best_use_of_modifier(trial, example, text, log))
     best = max(outcomes, key=lambda outcome: (text in outcome.totals, len(outcome.totals)))
     _check(best, text, example)
@@ -67,6 +76,21 @@ def fitted(example: Example, text: str, by: str, log: list[str], also_taught: li
                     f"Give a line where they differ, such as the one with {differing[0]!r}."
                 )
     return best.trial
+
+
+def _with_other_comments(text: str, comment: str, shape: Shape) -> Iterator[str]:
+    """Yields the text as it would be with another comment, and with none, since the log may have no such roll."""
+    after_the_die = next((slot.end for slot in shape.slots if slot.kind == "die"), len(text))
+    set_apart = regex.compile(_COMMENT).finditer(text, pos=after_the_die)
+    spans = [
+        found.span()
+        for found in set_apart
+        if all(slot.end <= found.start() or found.end() <= slot.start for slot in shape.slots)
+    ]
+    if comment and (start := text.rfind(comment)) >= 0:
+        spans.append((start - text[:start].endswith(" "), start + len(comment)))
+    for start, end in spans:
+        yield from (f"{text[:start]}{other}{text[end:]}" for other in (" zz", ""))
 
 
 def _loosened(trial: Trial, example: Example, text: str, by: str, others: list[str]) -> Trial:
@@ -106,9 +130,11 @@ def _outcome(trial: Trial, texts: list[str]) -> Outcome:
 def _check(outcome: Outcome, text: str, example: Example) -> None:
     failing, unstated = outcome.failing, outcome.trial.shape.unstated
     if failing and unstated:
-        raise BadInput(
-            f"The log has {failing[0]!r}, which a die of {unstated[1]} sides cannot give. Check the number of sides."
-        )
+        on_any_die = Trial(outcome.trial.shape._replace(unstated=(0, 10**10)), example)
+        if beyond := next(filter(on_any_die.roll, failing), None):
+            raise BadInput(
+                f"The log has {beyond!r}, which a die of {unstated[1]} sides cannot give. Check the number of sides."
+            )
     if len(failing) > max(1, MOST_FAILING * (len(failing) + len(outcome.totals))):
         raise BadInput(
             f"Read like that line, the numbers in {len(failing)} others do not add up, as in {failing[0]!r}. "

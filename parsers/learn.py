@@ -1,33 +1,34 @@
-"""Writes a profile from a roll line or two, for someone who knows no regex."""
+"""This writes a profile from a roll line or two, for someone who knows no regex."""
 
+from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
 import regex
+from msgspec import convert
+from msgspec.structs import replace
 
 from parsers.clock import Clock
 from parsers.errors import BadInput
 from parsers.fitting import Trial, fitted
+from parsers.frame import Frame
 from parsers.games import Table
 from parsers.parser import Parser
-from parsers.profile import Profile
-from parsers.slots import NAME, Example
+from parsers.profile import ChatForm, Profile
+from parsers.requests import Request, dice_of, request_in
+from parsers.shape import LINE_END
+from parsers.slots import Example
+from parsers.text import COLOUR_CODES
 
-LONGEST = 1000  # characters of a line that can be a roll
-_NAME = f"(?P<who>{NAME})"
-_CLOCK = regex.compile(r"(?<![0-9:])(\d\d?:\d\d(?::\d\d)?)(\s?[AaPp][Mm]\b)?")
-_STAMP = regex.compile(rf"(?:[\d\W]|\p{{L}}{{3}}\b|T(?=\d)){{0,30}}?{_CLOCK.pattern}[\d.:+Z/ -]{{0,16}}?[\])>|]*\s+")
-_SAID = r"(?:\[[^\]]{1,40}\]\s*)*"
-_CHAT = [
-    ("say", rf"(?:<\w+ [^<>]*=[^<>]*>)+{_NAME}:(?P<html>(?P<text>.*))"),
-    (
-        "whisper",
-        rf"\[[^\]]*(?i:whisper|tell|\bto\b|\bfrom\b)[^\]]*\]\s*(?P<text>.*)|{_NAME} (?:whispers|tells you)(?P<text>.*)",
-    ),
-    ("public", rf"\[[^\]]*(?i:trade|general|global|world)[^\]]*\]\s*{_NAME}\s?:\s*(?P<text>.*)"),
-    ("say", rf"{_SAID}{_NAME}(?: says)?[:,]\s*(?:\"(?P<text>.*)\"|'(?P<text>.*)'|(?P<text>.*))"),
-    ("say", rf"{_SAID}[<\[]{_NAME}[>\]]:?\s*(?P<text>.*)"),
-]
+LONGEST = 2000  # characters of a line that can be a roll
+MOST_LOOKED_AT = 500  # rolls, for who plays and what they type
+_ANY_DICE = {"most_sides": 1_000_000_000, "most_dice": 999}
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    before: str  # This is the line above it.
 
 
 class Message(NamedTuple):
@@ -41,101 +42,167 @@ class Splitter:
     """Splits a game's lines into who spoke and what they said."""
 
     def __init__(self, game: Profile) -> None:
+        self.game = game
         self._parser = Parser(game, Clock(date.today()))
         self._game_line = game.line(f"{game.roll_prefix}(?P<text>.*)")
+
+    def visible(self, line: str) -> str:
+        return self._parser.visible(line)
 
     def message(self, line: str) -> Message | None:
         said = self._parser.as_chat(line)
         if said and said.channel != "emote":
             return None if said.channel == "whisper" else Message(said.who, said.text)
-        fields = self._game_line.read(self._parser.visible(line))
-        return Message(None, fields.text) if fields and fields.text else None
+        return Message(None, text) if (text := self.after_stamp(line)) else None
+
+    def after_stamp(self, line: str) -> str:
+        fields = self._game_line.read(self.visible(line))
+        return (fields and fields.text) or ""
+
+    def request(self, line: str) -> Request | None:
+        """Some clients log what was typed as it is, with no stamp."""
+        said = self.message(line)
+        return request_in(said.text if said else self.visible(line))
 
 
-def learn(examples: list[Example], known: Profile | None, top: list[str], similar: list[str]) -> Table:
-    """Returns what to put in the user's file: additions to a known game, or a whole new one.
+class Lesson:
+    """This is one kind of roll line, with the log's other lines that may be of its kind."""
 
-    `top` is the log's first lines, and `similar` is all of its lines that may be rolls.
-    """
-    table: Table = {"examples": []} if known else _frame(examples[0].line, top)
-    splitter = Splitter(known or Profile(name="", title="", mark="", stamp=table["stamp"]))
-    messages = list(dict.fromkeys(filter(None, map(splitter.message, similar))))
-    taught = [(example, _message_of(example, splitter)) for example in examples]
-    table["roll"], table["bots"] = [], []
-    trials: dict[str, list[Trial]] = {"game": [], "roller": [], "bot": []}
-    for example, message in taught:
-        by = _writer(example, message)
-        trial = next((trial for trial in trials[by] if _reads_as_taught(trial, example, message)), None)
+    def __init__(self, example: Example, splitter: Splitter, with_chat: Splitter) -> None:
+        if len(example.line) > LONGEST:
+            raise BadInput(f"That line is over {LONGEST:,} characters long. Try another line.")
+        self.request, self._with_chat = with_chat.request(example.before), with_chat
+        self.is_named_above = example.who not in splitter.visible(example.line) and example.who in example.before
+        answer, asked = with_chat.message(example.line), with_chat.message(example.before)
+        self.is_answer = bool(
+            self.is_named_above
+            and self.request
+            and answer
+            and answer.speaker
+            and asked
+            and asked.speaker == example.who
+        )
+        self._splitter = with_chat if self.is_answer else splitter
+        if not (message := self._splitter.message(example.line)):
+            raise BadInput(
+                f"{example.line!r} is a whisper, or does not start as this game's lines do. Try another line."
+            )
+        self.has_two_lines = self.is_named_above and not self.is_answer
+        self.speaker = None if self.has_two_lines else message.speaker
+        self.by = "game" if self.speaker is None else "roller" if self.speaker == example.who else "bot"
+        self.text = self.text_of(Line(0, example.line, example.before), any_dice=True) or ""
+        if self.request:
+            example = example._replace(comment=self.request.comment)
+        if self.is_answer and self.request:
+            example = example._replace(sides=example.sides or self.request.sides)
+        self.example = example._replace(line=f"{example.before} {example.line}") if self.has_two_lines else example
+
+    def text_of(self, line: Line, any_dice: bool = False) -> str | None:
+        """Returns the part of a line that this kind's wording would be in, if it has the same writer."""
+        if self.has_two_lines:
+            return f" {LINE_END} ".join(map(self._splitter.after_stamp, (line.before, line.text)))
+        said = self._splitter.message(line.text)
+        if not said or not (said.speaker is not None if self.by == "roller" else said.speaker == self.speaker):
+            return None
+        if self.is_answer and not any_dice and not regex.search("[dD][0-9]", said.text):
+            return said.text if self._with_chat.request(line.before) == self.request else None
+        return said.text
+
+    def is_read_by(self, trial: Trial) -> bool:
+        roll = trial.roll(self.text)
+        return roll is not None and roll.total == sum(self.example.dice) and self.example.sides in (None, roll.high)
+
+
+class Learnt(NamedTuple):
+    table: Table  # This goes in the user's file: additions to a known game, or a whole new one.
+    dice: Table  # These keys of `game` say how one rolls, if that is known.
+    results: list[str]  # Each of these patterns is found where a line gives its result in a taught way.
+
+
+def learn(examples: list[Example], known: Profile | None, top: list[str], similar: list[Line], typed: str) -> Learnt:
+    """`top` is the log's first lines, `similar` all its lines that may be rolls, and `typed` the first's command."""
+    frame = Frame(regex.sub(COLOUR_CODES, "", examples[0].line))
+    table: Table = {}
+    game = known or Profile(name="", title="", mark="", stamp=frame.stamp)
+    if COLOUR_CODES not in game.hidden:
+        game = replace(game, hidden="|".join(filter(None, [game.hidden, COLOUR_CODES])))
+        table["hidden"] = game.hidden
+    splitter = Splitter(game)
+    with_chat = splitter if known else Splitter(replace(game, chat=convert(frame.usual_chat(), list[ChatForm])))
+    lessons = [Lesson(example, splitter, with_chat) for example in examples]
+    kinds: list[tuple[Lesson, Trial]] = []
+    shown = []
+    for example, lesson in zip(examples, lessons, strict=True):
+        trial = next((trial for other, trial in kinds if other.by == lesson.by and lesson.is_read_by(trial)), None)
         if trial is None:
-            log = [other.text for other in messages if _has_same_writer(other, message, by)]
-            trial = fitted(example, message.text, by, log, [other.text for _, other in taught])
-            trials[by].append(trial)
-            table["roll"].append(_form(trial, by))
-        if by == "bot" and message.speaker not in table["bots"]:
-            table["bots"].append(message.speaker)
-        roll = trial.roll(message.text)
+            log = list(dict.fromkeys(filter(None, map(lesson.text_of, similar))))
+            by = "roller" if lesson.is_answer else lesson.by  # An answer needs no name, like the roller's own words.
+            kinds.append((lesson, trial := fitted(lesson.example, lesson.text, by, log, [o.text for o in lessons])))
+        roll = trial.roll(lesson.text)
         assert roll
-        table["examples"].append({"line": example.line, "who": example.who, "total": roll.total})
+        line = f"{example.before}\n{example.line}" if lesson.is_named_above else example.line
+        shown.append({"line": line, "who": example.who, "total": roll.total})
+        if typed and len(shown) == 1:
+            table["game"] = dice_of(typed, roll.count, roll.high)
+
+    people, commands = {example.who for example in examples}, Counter[str]()
+    for lesson, trial in kinds:
+        for each in similar[-MOST_LOOKED_AT:]:
+            if (text := lesson.text_of(each)) and (roll := trial.roll(text)):
+                people.add(roll.who)
+                if (request := with_chat.request(each.before)) and request.sides == roll.high:
+                    commands[request.command] += 1
+    dice = table.pop("game", {"roll": commands.most_common(1)[0][0]} if commands else {})
+    visible = list(map(splitter.visible, top))
+    forms = [_form(lesson, trial, visible) for lesson, trial in kinds]
+    if game.ask and all(lesson.by == "bot" for lesson in lessons):  # The table's other bots keep their commands.
+        forms, dice = [form | {"game": _ANY_DICE | dice} for form in forms], {}
+    table |= {"roll": forms, "examples": shown, "bots": [*{each.speaker: 0 for each in lessons if each.by == "bot"}]}
+    table |= _asking(lessons, game, with_chat)
     if not known:
-        telling = table["roll"] + table["chat"] if table["stamp"] else table["roll"]
-        table["mark"] = f"{{stamp}}(?:{'|'.join(form['pattern'] for form in telling)})$"
-    return table
+        chat, chat_examples, seen = frame.chat(visible, sorted(people - {"You"})[:50])
+        rolls = [form["pattern"] for form in forms if form["by"] == "game"]
+        telling = [*rolls, *seen] if frame.stamp else rolls
+        mark = "|".join(
+            [*(f"{pattern}$" for pattern in telling), *(_bots_mark(each) for each in lessons if each.speaker)]
+        )
+        table |= {"stamp": frame.stamp, "mark": f"{{stamp}}(?:{mark})", "chat": chat, "examples": shown + chat_examples}
+    return Learnt(table, dice, [pattern for _, trial in kinds if (pattern := trial.shape.round_the_result())])
 
 
-def _message_of(example: Example, splitter: Splitter) -> Message:
-    if len(example.line) > LONGEST:
-        raise BadInput(f"That line is over {LONGEST:,} characters long. Try another line.")
-    if message := splitter.message(example.line):
-        return message
-    raise BadInput(f"{example.line!r} is a whisper, or does not start as this game's lines do. Try another line.")
+def _bots_mark(lesson: Lesson) -> str:
+    return rf"\W{{0,3}}{regex.escape(lesson.speaker or '')}\W"
 
 
-def _writer(example: Example, message: Message) -> str:
-    if message.speaker is None:
-        return "game"
-    return "roller" if message.speaker == example.who else "bot"
+def _asking(lessons: list[Lesson], game: Profile, with_chat: Splitter) -> Table:
+    """Returns the keys by which a profile knows the requests that a bot answers with no name."""
+    patterns, words = [game.ask] if game.ask else [], []
+    for lesson in lessons:
+        asked = with_chat.message(lesson.example.before)
+        if lesson.is_answer and lesson.request and asked and not any(regex.fullmatch(p, asked.text) for p in patterns):
+            patterns.append(lesson.request.pattern)
+            words.append(lesson.request.word)
+    return {"ask": "|".join(f"(?:{pattern})" for pattern in patterns), "ask_literals": words} if words else {}
 
 
-def _has_same_writer(other: Message, message: Message, by: str) -> bool:
-    return other.speaker is not None if by == "roller" else other.speaker == message.speaker
-
-
-def _reads_as_taught(trial: Trial, example: Example, message: Message) -> bool:
-    roll = trial.roll(message.text)
-    return roll is not None and roll.total == sum(example.dice) and example.sides in (None, roll.high)
-
-
-def _form(trial: Trial, by: str) -> Table:
-    form: Table = {"literal": trial.form.literal, "pattern": f"(?P<forgeable>){trial.form.pattern}", "by": by}
+def _form(lesson: Lesson, trial: Trial, top: list[str]) -> Table:
+    """A literal is one word or sign, since a colour code may come between two. The rarest makes the search quickest."""
+    literals = [
+        min(
+            (token for token in tokens if token in lesson.example.line), default="", key=lambda token: _rank(token, top)
+        )
+        for tokens in trial.shape.fixed_tokens()
+    ]
+    if not all(literals):
+        raise BadInput("That line has no wording besides the name and the numbers, so chat could not be told from it.")
+    first, _, second = (half.strip(" ") for half in trial.form.pattern.partition(LINE_END))
+    form: Table = {"literal": literals[0], "pattern": f"(?P<forgeable>){first}", "by": lesson.by}
+    if second:
+        form |= {"second_literal": literals[1], "second_line": second}
     if trial.shape.unstated:
         form["unstated"] = list(trial.shape.unstated)
     return form
 
 
-def _frame(line: str, sample: list[str]) -> Table:
-    """Returns the stamp and the chat patterns of a game that is new."""
-    found = _STAMP.match(line)
-    stamp = ""
-    if found:
-        before, after = found[0][: found.start(1)], found[0][max(found.end(1), found.end(2)) :]
-        clock = r"(?P<clock>\d\d?:\d\d(?::\d\d)?)(?:\s?(?P<half>[AaPp][Mm]))?"
-        stamp = _with_any_date(before) + clock + _with_any_date(after)
-    chat, examples = [], []
-    for channel, pattern in _CHAT:
-        form = regex.compile(f"{stamp}(?:{pattern})")
-        if said := next((text for text in sample if text != line and form.fullmatch(text)), None):
-            sample = [text for text in sample if not form.fullmatch(text)]
-            chat.append({"channel": channel, "pattern": pattern})
-            words = form.fullmatch(said)
-            assert words
-            # The example keeps the line's shape, and not what somebody said.
-            examples.append(
-                {"line": f"{said[: words.start('text')]}hello{said[words.end('text') :]}", "channel": channel}
-            )
-    return {"stamp": stamp, "chat": chat, "examples": examples}
-
-
-def _with_any_date(stamp: str) -> str:
-    kinds = {r"[0-9]+": r"\d+", r"\p{L}{3,}": r"\p{L}+", r"\s+": r"\s+"}
-    tokens = regex.findall(r"[0-9]+|\p{L}+|\s+|.", stamp)
-    return "".join(next((v for k, v in kinds.items() if regex.fullmatch(k, t)), regex.escape(t)) for t in tokens)
+def _rank(token: str, lines: list[str]) -> tuple[int, int]:
+    return sum(token in line for line in lines), -len(token)

@@ -1,6 +1,5 @@
 """This turns one line of a known game into an event."""
 
-import html
 import re
 from collections.abc import Iterable
 from copy import copy, deepcopy
@@ -14,16 +13,16 @@ from parsers.clock import Clock, When
 from parsers.events import MARK, Chat, Event, Forgery, Owner, Renamed, Roll
 from parsers.fields import Fields, LinePattern
 from parsers.namesakes import Namesakes, is_short_for
-from parsers.pasted import MARKUP_ENDS, MARKUP_FIRST, MARKUP_STARTS, without_markup
+from parsers.pasted import MARKUP_ENDS, MARKUP_FIRST, MARKUP_STARTS, without_markup, without_tags
 from parsers.patterns import AddonPatterns, RollPatterns
 from parsers.playback import Playback
 from parsers.profile import Profile, RollForm
+from parsers.requests import request_in
 from parsers.unread import UnreadRolls, may_be_a_roll, shows_die_and_result
 from parsers.verdicts import AddonVerdicts, AnyEvent
 from parsers.working import dice_in, modifier_terms
 
 _DIGITS = re.compile("[0-9]+")
-_TAG = re.compile("<[^<>]*>|&#[0-9]{20,};?")  # or a character's number that is too long for `html` to read
 _FIRST_DICE = LinePattern(regex.compile(r"(?:.*?(?<![0-9])(?P<count>[0-9]+)?[dD](?P<high>[0-9]+))?.*"), None)
 
 UNNAMED_OWNER = "You"
@@ -224,7 +223,7 @@ class Parser:
         if (chat or suspect) and (fields := self._chat_line.read(line)):
             event = self._chat(number, line, fields, resembles, bool(suspect))
             return event if chat else None
-        if suspect:
+        if suspect and not request_in(line):  # Some clients log what the user typed.
             self._unread.add(number, line)
         elif profile.owner.pattern and (fields := self._owner_line.read(line)) and fields.who:
             self.owner = fields.who
@@ -312,7 +311,7 @@ class Parser:
         return self.profile.pattern(self.profile.date_line)
 
     def _text(self, fields: Fields) -> str:
-        text = html.unescape(_TAG.sub(" ", fields.html)).strip() if fields.html else fields.text or ""
+        text = without_tags(fields.html).strip() if fields.html else fields.text or ""
         for escape, character in self.profile.escapes.items():
             text = text.replace(escape, character)
         return text

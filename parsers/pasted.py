@@ -1,5 +1,6 @@
 """Undoes what Discord, a forum or a web page does to a log that is pasted there."""
 
+import html
 import re
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ MARKUP_ENDS = frozenset(["``", "d)", "e]", "E]", "r]", "R]"])
 
 _OPENING = re.compile(r"(?i)(?:\s|`|>+ |\[(?:code|quote|spoiler)(?:[= ][^\]]{0,200})?\])*")
 _CLOSING = re.compile(r"(?i)(?:\s|```|\(edited\)|\[/(?:code|quote|spoiler)\])*\Z")
+_TAG = re.compile("(?i)(<br[^<>]*>)|<[^<>]*>|&#[0-9]{20,};?")  # or a number that is too long for `html` to read
 _LONGEST_CLOSING = 80
 _TIME_IN_A_CHAT_WINDOW = r"[\[(]?(?P<clock>\d\d?:\d\d(?::\d\d)?)(?: ?(?P<half>[AaPp][Mm]))?[\])]?\s+"
 
@@ -23,6 +25,11 @@ def without_markup(line: str) -> str:
     assert opening and closing  # Both match the empty text.
     bare = line[opening.end() : closing.start()]
     return bare.rstrip("`") if "`" in opening[0] else bare
+
+
+def without_tags(text: str) -> str:
+    """Returns the text that some HTML shows."""
+    return html.unescape(_TAG.sub(lambda tag: " " if tag[1] else "", text))
 
 
 def with_optional_stamps(profile: Profile) -> Profile:

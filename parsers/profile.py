@@ -125,7 +125,7 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
         """Returns the profile for a table whose bot has the wording with this literal, and answers this command."""
         changes = next((form.game for form in self.roll if form.literal == literal), {})
         game = convert(asdict(self.game) | changes, Game)
-        if command:
+        if command and " " in game.roll:
             game = replace(game, roll=" ".join([command, *game.roll.split()[1:]]))
         return self if asdict(game) == asdict(self.game) else replace(self, game=game)
 

@@ -124,6 +124,8 @@ class Reader:
 
     def finish(self, written: date) -> Iterator[Event | Unread]:
         """Ends a finished file, whose last line counts without its line end."""
+        if self._recoder and self._head and self._cutter.unfinished:
+            self._guess_again(b"", self._head)
         if not self._recoder and self._recognise(head := self._head, head):
             yield from self.read(head, written)
         if self._recoder:
@@ -220,7 +222,7 @@ class Reader:
     def _recoded(self, data: bytes, written: date) -> bytes:
         """Returns nothing until the log shows its game."""
         if self._recoder and self._head:
-            self._guess_again(data)
+            self._guess_again(data, _whole(self._head + data))
         if not self._recoder:
             data = self._head + data
             if not self._recognise(_whole(data), data):
@@ -235,15 +237,15 @@ class Reader:
     def _is_a_guess(self) -> bool:
         return bool(self._head and self.parser and not self.parser.has_read_a_roll)
 
-    def _guess_again(self, data: bytes) -> None:
-        """If the log now reads as another game's, it is read again from its top."""
+    def _guess_again(self, data: bytes, lines: bytes) -> None:
+        """If `data` makes the lines so far read as another game's, the log is read again from its top."""
         assert self.parser
         profile, head = self.parser.profile, self._head + data
         found = None
         if self._is_a_guess():
             with suppress(BadInput, TimeoutError):
                 if not profile.marks.match(data.decode(errors="replace"), timeout=profile.timeout):
-                    found = self._reading.recognise(self.log, _whole(head))
+                    found = self._reading.recognise(self.log, lines)
         if found and found[0].name != profile.name:
             self._recoder = self._lines = self.first_time = None
             self.line, self.recent, self._cutter, self._passed_over = 0, RecentLines(), LineCutter(), False

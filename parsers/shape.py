@@ -7,10 +7,15 @@ from typing import Literal, NamedTuple
 import regex
 
 NUMBER = "[0-9]{1,10}"
-_COLOUR = r"\|c[0-9A-Fa-f]{8}|#[0-9A-Fa-f]{6}\b"
+LINE_END = "\u2424"  # It stands between the two lines of one roll.
+DATE_WORD = (
+    r"(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?|(?:Jan|Febr?)(?:uary)?|Mar(?:ch)?|Apr(?:il)?|May"
+    r"|June?|July?|Aug(?:ust)?|Oct(?:ober)?|(?:Sept?|Nov|Dec)(?:ember)?|[AP]M)\b"
+)
+_COLOUR = r"#[0-9A-Fa-f]{6}\b"
 _TOKEN = regex.compile(rf"{_COLOUR}|[0-9]+|\p{{L}}+|\s+|.")
 # These tokens change from roll to roll, whatever the rest of the wording is.
-_VARYING = [NUMBER, f"(?:{_COLOUR})", "(?:die|dice)", "an?"]
+_VARYING = [NUMBER, f"(?:{_COLOUR})", "(?:die|dice)", "an?", DATE_WORD]
 _FREE_TEXT = ".{0,300}?"
 _WORDS_AFTER_A_NAME = r"(?:\s?\p{Ll}+(?: \p{Ll}+)?)?"  # Free text there would let in "Bob says: Ann rolls ...".
 _TEXT_WITH_NO_MODIFIER = r"(?:(?![-+]\s?[0-9]).){0,300}?"
@@ -28,6 +33,7 @@ class Slot(NamedTuple):
     start: int  # in the example
     end: int
     pattern: str
+    sign: str = ""  # It always holds this.
 
 
 class Words(NamedTuple):
@@ -76,18 +82,35 @@ class Shape(NamedTuple):
 
     def literal(self, line: str) -> str:
         """Returns the longest piece of fixed text that is also in the raw line, which may have codes in it."""
-        pieces = [""]
+        pieces = [slot.sign for slot in self.slots]
         for run in (run for words in self.words for run in (words.head, words.tail or ())):
             for fixed in "".join(token.fixed or "\0" for token in run).split("\0"):
                 pieces += [fixed, *fixed.split()]
         return max((piece for piece in pieces if piece in line), key=lambda piece: len(piece.strip()))
+
+    def fixed_tokens(self) -> list[list[str]]:
+        """Lists the words and signs that every such roll has, for each of its lines."""
+        fixed = []
+        for words, sign in zip(self.words, [*(slot.sign for slot in self.slots), ""], strict=True):
+            fixed += [*(token.fixed for token in (*words.head, *(words.tail or ()))), sign]
+        return [line.split() for line in " ".join(fixed).split(LINE_END)]
+
+    def round_the_result(self) -> str:
+        """Returns a pattern for a number among the words next to the result, unless they are too few to tell."""
+        place = next(place for place, slot in enumerate(self.slots) if slot.kind == "result")
+        before, after = self.words[place], self.words[place + 1].head[:1]
+        tokens = (before.head if before.tail is None else before.tail)[-3:]
+        if len("".join(token.fixed.strip() for token in (*tokens, *after))) < 2:
+            return ""
+        return "".join(token.pattern for token in (*tokens, Token(NUMBER, ""), *after))
 
     def loosened_for(self, text: str) -> "Shape | None":
         """Returns the shape with free text wherever this text's words differ, keeping as many words as it can."""
         shapes = []
         for between in islice(self._alignments(text, 0, 0), _MOST_ALIGNMENTS):
             words = tuple(mine.shared_with(theirs) for mine, theirs in zip(self.words, between, strict=True))
-            if (shape := self._replace(words=words))._keeps_its_slots_apart():
+            shape = self._replace(words=words)
+            if shape._keeps_its_slots_apart() and len(shape.fixed_tokens()) == len(self.fixed_tokens()):
                 shapes.append(shape)
         return max(shapes, key=Shape._tokens_kept, default=None)
 

@@ -12,6 +12,7 @@ from parsers.working import dice_in, modifier_terms
 
 _WORD = r"[\p{L}\p{M}\p{N}_'’.-]{0,40}"
 NAME = rf"[\p{{L}}\p{{N}}]{_WORD}(?: [\p{{Lu}}\p{{N}}]{_WORD}){{0,3}}"
+_NAME_OF_LETTERS = r"\p{L}[\p{L}\p{M}'’-]{0,40}(?: \p{Lu}[\p{L}\p{M}'’-]{0,40}){0,3}"
 _NICK = r"[\w\[\]\\`^{|}-]{1,40}"
 _ANY_NAME = r"[^\s:<>\[\]][^:<>]{0,79}?"
 
@@ -26,8 +27,9 @@ _RANGE = regex.compile(r"(?<![0-9])[01](\s*(?:-|–|to|and|\.\.)\s*)([0-9]{1,10}
 _COUNT = r"(?<![0-9-])(?P<count>[0-9]{1,3})(?= (?:die|dice)\b)"
 _ONE_NUMBER = f"(?P<value>{NUMBER})"
 _SEVERAL_DICE = rf"(?P<dice>{NUMBER}(?:(?:[\s,+]|and){{1,8}}{NUMBER})+)"
+_ADDED_UP = rf"\s?[-+]\s?{NUMBER}\s?=\s?-?{NUMBER}"
 _MODIFIER = r"(?<!\w)(?P<bonus>[-+]\s?[0-9]{1,9})(?![0-9])"
-_NUMBER_IN_TEXT = regex.compile(r"(?<=\|c[0-9A-Fa-f]{8})[0-9]+|(?<![0-9]|(?:\|c|#)[0-9A-Fa-f]{0,7})[0-9]+")
+_NUMBER_IN_TEXT = regex.compile(r"(?<![0-9]|#[0-9A-Fa-f]{0,7})[0-9]+")
 _WHOLE_NUMBER = r"[0-9]{1,10}+(?![dD][0-9]|\.[0-9]|-sided)"
 _SIGNS = r"[\s,+=:()\[\]*<>→|-]|and|[Tt]otal"
 _LONGEST_BETWEEN_NUMBERS = 30  # characters
@@ -39,6 +41,8 @@ class Example(NamedTuple):
     who: str
     dice: tuple[int, ...]
     sides: int | None
+    before: str = ""  # This is the line above, which may name the roller or hold their request.
+    comment: str = ""  # The roller added these words to their request.
 
 
 def shapes_of(example: Example, text: str, by: str) -> list[Shape]:
@@ -82,8 +86,12 @@ def _name_slots(example: Example, text: str, by: str) -> list[Slot]:
     is_enclosed = before.strip() and after.strip()
     if is_enclosed or not regex.fullmatch(name, example.who):
         name = _ANY_NAME
-    opening = f"(?<={regex.escape(before)})" if before else "(?<!\\S)"
-    closing = f"(?={regex.escape(after)})" if after else "$"
+    if before.isdigit() or after.isdigit():  # Only its letters tell the name from the number that it touches.
+        name = _NAME_OF_LETTERS
+    opening = "(?<=[0-9])" if before.isdigit() else f"(?<={regex.escape(before)})" if before.strip() else r"(?<!\S)"
+    if not before:  # The line's stamp may come right before it.
+        opening = r"(?<!\w)"
+    closing = "(?=[0-9])" if after.isdigit() else f"(?={regex.escape(after)})" if after.strip() else r"(?!\S)"
     return [Slot("name", start, end, rf"{opening}(?:You|(?P<who>{name})){closing}")]
 
 
@@ -160,6 +168,9 @@ def _with_plain_result(
             raise BadInput(f"In {example.line!r}, {example.dice[0]} is a sum. Give the dice themselves.")
         may_be_several = count > 1 or stated_count or text[start - 1 : end + 1] == f"[{text[start:end]}]"
         result = Slot("result", start, end, f"(?:{_SEVERAL_DICE}|{_ONE_NUMBER})" if may_be_several else _ONE_NUMBER)
+        if count == 1 and (added := regex.match(_ADDED_UP, text, pos=end)):  # It can be checked against itself.
+            end = added.end()
+            result = Slot("result", start, end, f"(?<![0-9])(?P<working>{NUMBER}{_ADDED_UP})", sign="=")
         clear = [die for die in ranges if _is_clear((start, end), [die])]
         yield from (shape_of(text, [*placed, die, result]) for die in clear)
         if not ranges or (not clear and len(runs) == 1 and example.sides):

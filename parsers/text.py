@@ -6,7 +6,8 @@ from contextlib import suppress
 
 # These are the colour codes of terminals, IRC, Minecraft and World of Warcraft.
 COLOUR_CODES = (
-    r"\x1b\[[0-9;]*[A-Za-z]|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x16\x1d\x1f]|§[0-9a-fk-or]|\|c[0-9A-Fa-f]{8}|\|r"
+    r"\x1b\[[0-9;]*[A-Za-z]|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x16\x1d\x1f]|§[0-9a-fk-or]"
+    r"|\|c[0-9A-Fa-f]{8}|\|r(?<=\|c[0-9A-Fa-f]{8}.{0,300})"
 )
 
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be"]

@@ -188,13 +188,20 @@ def check(which: tuple[str, ...]) -> None:
 @click.option("--rolled", multiple=True, help='What they rolled, for each line: 17, or "3 5" for two dice.')
 @click.option("--sides", type=click.IntRange(1), help="Of the die, if the line does not show it.")
 @click.option("--name", default="", help="For the profile of a new game.")
+@click.option("--command", default="", help='What was typed for the first roll, as in "/roll 20".')
 def learn(
-    log: Path, lines: tuple[str, ...], who: tuple[str, ...], rolled: tuple[str, ...], sides: int | None, name: str
+    log: Path,
+    lines: tuple[str, ...],
+    who: tuple[str, ...],
+    rolled: tuple[str, ...],
+    sides: int | None,
+    name: str,
+    command: str,
 ) -> None:
     """Teach rollref a game's roll line. It asks for whatever you leave out."""
     from companion.cli.profiles import teach
 
-    teach(log, lines, who, rolled, sides, name)
+    teach(log, lines, who, rolled, sides, name, command)
 
 
 @rollref.group("rules")

@@ -47,14 +47,20 @@ def check(which: Sequence[str]) -> None:
 
 
 def teach(
-    log: Path, lines: Sequence[str], who: Sequence[str], rolled: Sequence[str], sides: int | None, name: str
+    log: Path,
+    lines: Sequence[str],
+    who: Sequence[str],
+    rolled: Sequence[str],
+    sides: int | None,
+    name: str,
+    command: str,
 ) -> None:
     teacher, examples = Teacher(log), []
     for given, person, dice in zip_longest(lines or [""], who, rolled):
         line = teacher.line(given or _ask("A roll's line, or its number"))
         person = person or _ask(f"Who rolled in {line!r}")
         examples.append(example(line, person, dice or _ask("What did they roll"), sides))
-    taught = teacher.teach(examples, name)
+    taught = teacher.teach(examples, name, command)
     print(f"Saved {taught.profile.file}")
     print(taught.summary())
 

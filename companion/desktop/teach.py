@@ -11,7 +11,7 @@ from companion.engine.teaching import Taught, Teacher, example
 from parsers.errors import BadInput
 
 SHOWN = 200  # The list has this many of the log's last lines.
-USUAL_SIZE = QSize(720, 460)
+USUAL_SIZE = QSize(780, 460)
 
 
 class Teach(QDialog):
@@ -22,10 +22,12 @@ class Teach(QDialog):
         self.setWindowTitle("Teach a roll line")
         self._log = log
         self.lines, self.who, self.rolled = QListWidget(), QLineEdit(who), QLineEdit()
-        self.name = having(QLineEdit(), placeholderText="optional, for a new game")
+        self.typed = having(QLineEdit(), placeholderText="optional: /roll 20")
+        self.name = having(QLineEdit(), placeholderText="if it is a new one")
         self.sides = having(QSpinBox(), maximum=1000000, specialValueText="as the line shows")
         self.problem, self.summary = Banner(), having(QPlainTextEdit(), readOnly=True)
-        fields = {"Who rolled": self.who, "What they rolled": self.rolled, "Sides": self.sides, "Game": self.name}
+        fields = {"Who rolled": self.who, "What they rolled": self.rolled, "Sides": self.sides}
+        fields |= {"What they typed": self.typed, "Game": self.name}
         form = QGridLayout()
         for place, (label, field) in enumerate(fields.items()):
             form.addWidget(Text(label, muted=True), 0, place)
@@ -44,12 +46,12 @@ class Teach(QDialog):
     def learn(self) -> None:
         line = self.lines.currentItem().text() if self.lines.count() else ""
         who, rolled, sides = self.who.text().strip(), self.rolled.text(), self.sides.value() or None
-        name = "".join(self.name.text().split())
+        name, typed = "".join(self.name.text().split()), self.typed.text()
 
         def teach() -> Taught:
             if not who:
                 raise BadInput("Say who rolled, as the line spells it.")
-            return Teacher(self._log).teach([example(line, who, rolled, sides)], name)
+            return Teacher(self._log).teach([example(line, who, rolled, sides)], name, typed)
 
         self._learn.setEnabled(False)
         in_background(self, teach, self._show, self._refuse)
@@ -68,7 +70,7 @@ class Teach(QDialog):
         self.problem.tell(why.replace(" with --sides", ""))
 
     def _show(self, taught: Taught) -> None:
-        self.summary.setPlainText(taught.summary())
+        self.summary.setPlainText(taught.summary().replace("--command", "what you typed"))
         self._question.hide()
         self._answer.show()
         self.taught.emit()

@@ -110,8 +110,7 @@ class Welcome(QDialog):
         elif time.time() - self._opened > PATIENCE or snapshot.status.state == "trouble":
             self.verdict.tell(f"No roll has been read. {why_not}")
         else:
-            command = Dice(1, 100).typed_in(profile.game) if profile else "/roll"
-            self.verdict.tell(f"Type {command} in the game now.", "wait")
+            self.verdict.tell(_how_to_test(profile, snapshot), "wait")
         self.learn.setVisible(may_be_taught and self.verdict.tone == "bad")
 
     def _set_up(self, on: bool, name: str = "") -> None:
@@ -226,6 +225,19 @@ class Welcome(QDialog):
         self._link.when_done(self._link.session.follow_again(), self._link.note)
         self._link.do(ForgetFreeRolls())  # The roll that was taught is read now, and was only a test.
         self._link.ask(Session.snapshot, self._await_roll)
+
+
+def _how_to_test(profile: Profile | None, snapshot: Snapshot) -> str:
+    if profile is None:
+        return "Type /roll in the game now."
+    game = snapshot.game if snapshot.game and snapshot.profile == profile.name else profile.game
+    games = [game]
+    if game.roll == profile.game.roll:  # No bot has shown that it wants another command.
+        games += [profile.with_bot(form.literal, "").game for form in profile.roll if form.nick]
+    commands = list(dict.fromkeys(Dice(1, 100).typed_in(each) for each in games))
+    if len(commands) > 1:
+        return f"Type {' or '.join(commands)} now, whichever your dice bot answers."
+    return "Roll in the game now." if commands[0][0].isalpha() else f"Type {commands[0]} in the game now."
 
 
 def _short(log: str) -> str:

@@ -4,8 +4,11 @@ import codecs
 import re
 from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
+from fnmatch import fnmatch
+from pathlib import Path, PurePath
 from typing import NamedTuple
+
+import regex
 
 from companion.follow.finished_log import read_finished
 from companion.follow.opening import open_log
@@ -14,19 +17,22 @@ from companion.store import files, profiles
 from parsers import check
 from parsers.detect import detect
 from parsers.errors import BadInput
-from parsers.events import Event, Forgery, Roll
+from parsers.events import MARK, Event, Forgery, Roll
 from parsers.games import Games, Table
-from parsers.learn import LONGEST, learn
+from parsers.learn import LONGEST, Learnt, Line, learn
 from parsers.profile import Profile
 from parsers.reader import Reader, Reading
 from parsers.slots import Example
-from parsers.text import STRAY_BYTES_AS_ANSI, encoding_of
+from parsers.text import COLOUR_CODES, STRAY_BYTES_AS_ANSI, encoding_of
 from parsers.unread import shows_die_and_result
 
 END = 64 * 1024  # bytes at the end of a log, from which the user picks a line
 TOP = 2000  # lines at the top of a log, from which a new game's chat is learnt
 MOST_SIMILAR = 20_000  # lines that a wording is fitted to; the check that follows reads them all
 SHOWN = 10
+NO_COMMAND = "roll d{sides}"
+OTHER_ENCODINGS = ("gb18030", "cp950", "cp932", "cp949", "cp1251", "cp1252", "cp1250", "cp1253", "cp1254", "cp1257")
+_MARKUP = regex.compile(rf"{COLOUR_CODES}|</\w+>|<(?:\w+ [^<>]*=[^<>]*|[biu]|br ?/?)>")
 
 
 def example(line: str, who: str, rolled: str, sides: int | None) -> Example:
@@ -42,6 +48,7 @@ class Taught(NamedTuple):
     profile: Profile
     rolls: list[Roll]  # Those with the new wording come first.
     missed: list[tuple[int, str]]  # Each line comes with its number.
+    at_table: Profile  # It has the roll command of this log's dice bot.
 
     def summary(self) -> str:
         lines = [f"It finds {_counted(len(self.rolls), 'roll')} in the log. Check them against it:"]
@@ -50,9 +57,16 @@ class Taught(NamedTuple):
             lines.append(f"{roll.line:>8}  {roll.who} rolled {roll.total} ({dice}{roll.low}-{roll.high})")
         if any("<bonus>" in form.pattern for form in self.profile.roll):
             lines.append("Any modifier is left out of what was rolled.")
+        game = self.at_table.game
+        if game.roll == NO_COMMAND:
+            lines.append(
+                'Prompts will say "roll d20". Teach it again with --command to have them give the real command.'
+            )
+        else:
+            lines.append(f"Prompts will give the command as {game.roll.format(count=1, sides=20)!r}.")
         if self.missed:
             lines.append(f"It does not read {_counted(len(self.missed), 'line')} that may be rolls too:")
-            lines += [f"{number:>8}  {line[:200]!r}" for number, line in self.missed[:SHOWN]]
+            lines += [f"{number:>8}  {_plain(line)[:200]!r}" for number, line in self.missed[:SHOWN]]
             lines.append("If a kind of roll is missing, teach one of its lines.")
         return "\n".join(lines)
 
@@ -64,8 +78,8 @@ class Teacher:
             raise BadInput(f"{log}: this file is empty. Turn the game's logging on, and roll.")
         self._log, self._head = log, head.data
         found = detect(head.data, self._games, None)
-        self._known = found[0] if found else None
-        self._encoding = found[1] if found else encoding_of(head.data)
+        self._guessed = found[0] if found else None
+        self._encoding = self._guessed_encoding = found[1] if found else encoding_of(head.data)
 
     def last_lines(self) -> list[str]:
         with open_log(self._log) as file:
@@ -76,32 +90,80 @@ class Teacher:
 
     def line(self, given: str) -> str:
         """Returns a whole line of the log, from its number or a part of it."""
-        for number, line in self._lines():
-            if str(number) == given if given.isdigit() else given.strip() in line:
-                return line
+        for encoding in [self._encoding, *([] if given.isascii() else OTHER_ENCODINGS)]:
+            for line in self._lines(encoding):
+                if (
+                    str(line.number) == given
+                    if given.isdigit()
+                    else given.strip() in f"{line.text}\n{_plain(line.text)}"
+                ):
+                    self._encoding = encoding
+                    return line.text
         raise BadInput(f"{self._log} has no line {given!r}. Copy it exactly, or give its number.")
 
-    def teach(self, examples: list[Example], name: str = "") -> Taught:
-        """Saves nothing, and raises BadInput, if the profile would read a wrong value."""
-        known = self._known if self._is_of_known_game(examples[0]) else None
-        name = self._profile_name(name, known)
+    def teach(self, examples: list[Example], name: str = "", typed: str = "") -> Taught:
+        """`typed` is the command for the first roll. Raises BadInput, and saves nothing, if a value would be wrong."""
+        examples = self._in_their_places(examples)
+        top, similar = self._split(self._head)[:TOP], self._similar_lines(examples)
+        known, is_that_game = self._known_game(name.lower(), top)
+        name = self._profile_name(name, known if is_that_game else None)
         path = profiles.folder() / f"{name}.toml"
-        similar = self._similar_lines(examples)
-        learnt = learn(examples, known, self._split(self._head)[:TOP], [line for _, line in similar])
-        table = _added_to(files.read(path) if path.exists() else {}, learnt)
-        if known and known.name != name:
-            table |= {"extends": known.name, "title": known.title}
+        learnt = learn(examples, known, top, similar, typed)
+        table = _added_to(files.read(path) if path.exists() else {}, _about(name, known, is_that_game) | learnt.table)
+        table |= {key: learnt.table[key] for key in ("ask", "hidden") if key in learnt.table}
+        if learnt.dice:
+            table["game"] = table.get("game", {}) | learnt.dice
+        if self._encoding != self._guessed_encoding:
+            table["encoding"] = self._encoding
+        if not known and self._guessed and not self._guessed.plain_chat:  # It must now win against that guess.
+            table["mark"] += f"|{self._guessed.mark}"
         games = profiles.with_draft(path, table)
         if fault := next(check.faults(games[name]), None):
             raise BadInput(f"No profile could be made from that: {fault}. Try another line.")
-        taught = self._tried_on_log(games, name, similar, [form["literal"] for form in learnt["roll"]])
+        taught = self._tried_on_log(games, name, similar, learnt)
         files.write(path, table)
         return taught
 
-    def _is_of_known_game(self, shown: Example) -> bool:
-        """A log of lines like "Ann rolls d20: 5" passes for plain chat, by somebody called "Ann rolls d20"."""
-        known = self._known
-        return known is not None and not (known.plain_chat and shown.line.startswith(f"{shown.who} "))
+    def _in_their_places(self, examples: list[Example]) -> list[Example]:
+        """Gives each example the line above it. If the log garbles a name, the name shows the log's true encoding."""
+        wanted = {each.line for each in examples}
+        places = [line for line in self._lines(self._encoding) if line.text in wanted]
+        numbers = {line.number for line in places}
+
+        def placed(lines: list[Line]) -> list[Example]:
+            found = []
+            for each in examples:
+                own = [line for line, was in zip(lines, places, strict=True) if was.text == each.line]
+                line = max(own, key=lambda line: each.who in line.before, default=Line(0, each.line, ""))
+                found.append(each._replace(line=line.text, before=line.before))
+            return found
+
+        def are_named(found: list[Example]) -> bool:
+            return all(each.who.isascii() or each.who in _plain(each.before + each.line) for each in found)
+
+        for encoding in [] if are_named(placed(places)) else OTHER_ENCODINGS:
+            lines = [line for line in self._lines(encoding) if line.number in numbers]
+            if len(lines) == len(places) and are_named(placed(lines)):
+                self._encoding = encoding
+                return placed(lines)
+        return placed(places)
+
+    def _known_game(self, name: str, top: list[str]) -> tuple[Profile | None, bool]:
+        """Returns the profile whose lines the log has, if any, and whether the log is of that very game.
+
+        Lines with no time could be many a game's, and two games may write their time alike.
+        """
+        game, text = self._guessed, "\n".join(top)
+        if game is None:
+            return None, False
+        if name == game.name or any(isinstance(event, Roll) for event in check.events(game, text, all_chat=False)):
+            return game, True
+        if game.plain_chat:
+            is_firm = bool(game.marks.search(text))
+        else:
+            is_named_so = any(fnmatch(self._log.name, PurePath(logs).name) for logs in game.logs)
+            is_firm = bool(not game.roll or game.file or is_named_so or not game.pattern(game.stamp).read(""))
+        return (game, not name or not game.roll) if is_firm else (None, False)
 
     def _profile_name(self, given: str, known: Profile | None) -> str:
         name = given.lower() or (known.name if known else "mygame")
@@ -111,18 +173,18 @@ class Teacher:
             raise BadInput(f"There is a profile called {name} already. Pick another name.")
         return name
 
-    def _similar_lines(self, examples: list[Example]) -> list[tuple[int, str]]:
+    def _similar_lines(self, examples: list[Example]) -> list[Line]:
         """Returns the latest lines that show a die, or share a word or the signs between numbers with an example."""
         signs = {"[dD][0-9]", "-sided"}
         for shown in examples:
-            after_name = shown.line.partition(shown.who)[2]
-            signs |= {re.escape(sign) for sign in re.findall(r"[^\W\d]{4,}|(?<=\d)[^\w]+\w?[^\w]+(?=\d)", after_name)}
-        similar = re.compile("|".join(signs)).search
-        lines = ((number, line) for number, line in self._lines() if len(line) <= LONGEST)
-        found = ((number, line) for number, line in lines if similar(line) or shows_die_and_result(line))
+            after_name = _plain(shown.line).rpartition(shown.who)[2]
+            signs |= {re.escape(sign) for sign in re.findall(r"[^\W\d]{4,}|(?<=\d)\W+[^\W\d]?\W+(?=\d)", after_name)}
+        similar, own = re.compile("|".join(signs)).search, {each.line for each in examples}
+        lines = (line for line in self._lines(self._encoding) if len(line.text) <= LONGEST)
+        found = (line for line in lines if similar(line.text) or shows_die_and_result(line.text) or line.text in own)
         return list(deque(found, maxlen=MOST_SIMILAR))
 
-    def _tried_on_log(self, games: Games, name: str, similar: list[tuple[int, str]], literals: list[str]) -> Taught:
+    def _tried_on_log(self, games: Games, name: str, similar: list[Line], learnt: Learnt) -> Taught:
         profile = games[name]
         reader = Reader(self._log, Reading(games, profile))
         events = [item for item in read_finished(self._log, reader) if isinstance(item, Event)]
@@ -130,34 +192,50 @@ class Teacher:
         if not rolls:
             raise BadInput(f"The profile made from that finds no roll in {self._log}. Try another line.")
         read = {event.line for event in events if isinstance(event, Roll | Forgery)}
+        if any(form.second_line for form in profile.roll):
+            read |= {number + 1 for number in read}
+        shows_a_result = regex.compile("|".join(learnt.results) or "(?!)").search
+        unread = ((line, _plain(line.text)) for line in similar if line.number not in read and MARK not in line.text)
         missed = [
-            (number, line)
-            for number, line in similar
-            if number not in read and (shows_die_and_result(line) or _has_literal_and_number(line, literals))
+            (line.number, line.text) for line, text in unread if shows_die_and_result(text) or shows_a_result(text)
         ]
-        new = {number for number, line in similar if any(literal in line for literal in literals)}
-        return Taught(profile, sorted(rolls, key=lambda roll: roll.line not in new), missed)
+        new = {line.number for line in similar if any(form["literal"] in line.text for form in learnt.table["roll"])}
+        return Taught(profile, sorted(rolls, key=lambda roll: roll.line not in new), missed, reader.profile or profile)
 
-    def _lines(self) -> Iterator[tuple[int, str]]:
-        pieces = codecs.iterdecode((piece.data for piece in whole(self._log)), self._encoding, STRAY_BYTES_AS_ANSI)
-        line_break = self._known.line_break if self._known else ""
-        number, rest = 0, ""
+    def _lines(self, encoding: str) -> Iterator[Line]:
+        pieces = codecs.iterdecode((piece.data for piece in whole(self._log)), encoding, STRAY_BYTES_AS_ANSI)
+        line_break = self._guessed.line_break if self._guessed else ""
+        number, rest, before = 0, "", ""
         for piece in pieces:
             text = (rest + piece).replace("\ufeff", "")
             *lines, rest = re.split(f"(?i){re.escape(line_break)}" if line_break else r"\r*\n|\r(?=[^\r\n])", text)
             rest = rest[-END:]
             for line in lines:
-                number += 1
-                yield number, line.replace("\n", "").rstrip()
+                number, text = number + 1, line.replace("\n", "").rstrip()
+                yield Line(number, text, before)
+                before = text[:LONGEST] or before
         if rest.strip():
-            yield number + 1, rest.rstrip()
+            yield Line(number + 1, rest.rstrip(), before)
 
     def _split(self, data: bytes) -> list[str]:
-        return data.decode(self._encoding, STRAY_BYTES_AS_ANSI).replace("\ufeff", "").splitlines()
+        return re.split(r"\r*\n|\r", data.decode(self._encoding, STRAY_BYTES_AS_ANSI).replace("\ufeff", ""))
 
 
-def _has_literal_and_number(line: str, literals: list[str]) -> bool:
-    return any(len(literal) > 3 and re.search(rf"{re.escape(literal)}\D{{0,3}}\d", line) for literal in literals)
+def _about(name: str, known: Profile | None, is_that_game: bool) -> Table:
+    """Returns what a profile says of itself. It takes over nothing that is true only of another game."""
+    about: Table = {"typed_rolls": "A taught roll may, and so is marked unverifiable."}
+    if not known or known.name != name:
+        about |= {"title": name, "evidence": "Taught from your own log."}
+    if known and known.name != name:
+        about["extends"] = known.name
+    if not is_that_game:
+        about |= {"turn_on": "", "seen_by": "Not known.", "game": {"limit": 255, "roll": NO_COMMAND}}
+    return about
+
+
+def _plain(line: str) -> str:
+    """Returns a line without colour codes and HTML. A nick in angle brackets stays."""
+    return _MARKUP.sub("", line)
 
 
 def _counted(count: int, noun: str) -> str:

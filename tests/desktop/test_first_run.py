@@ -115,10 +115,11 @@ def test_an_unknown_game_is_learnt_from_its_log(until, start, opened, log):
     teaching.learn()
     until(lambda: "18 is not in the line" in teaching.problem.text())
     teaching.rolled.setText("17")
+    teaching.typed.setText("/bones 20")
     teaching.learn()
     until(lambda: "Ann rolled 17 (1-20)" in teaching.summary.toPlainText() and teaching.summary.isVisible())
     teaching.accept()
-    until(lambda: daemon.link.snapshot.profile and "Type /roll" in window.verdict.text())
+    until(lambda: daemon.link.snapshot.profile and "Type /bones 100" in window.verdict.text())
     daemon.link.session.submit(bool).result(timeout=20)
     with log.open("a", encoding="utf-8") as file:
         file.write("<20:03> The dice fall: Bob gets 4 (1-6)\n")

@@ -8,7 +8,11 @@ from typing import NamedTuple
 import pytest
 
 from companion.engine.teaching import Teacher, example
+from companion.follow.finished_log import read_finished
+from companion.store import profiles
 from parsers.errors import BadInput
+from parsers.events import Chat, Roll
+from parsers.reader import Reader, Reading, opened
 
 NICKS = ["Ann", "bob_2", "Cid|away", "Zoë", "[Dan]"]
 NAMES = ["Ann", "Bob Roe", "Goblin 3", "Zoë", "Sir Cid d'Or"]
@@ -78,10 +82,12 @@ def throws(wording, seed):
 
 @pytest.fixture
 def teach(tmp_path, home):
-    def teach(lines, *examples, sides=None):
+    def teach(lines, *examples, sides=None, encoding="utf-8", **options):
         log = tmp_path / "chat.log"
-        log.write_text("\n".join(lines), "utf-8")
-        return Teacher(log).teach([example(lines[place], who, str(rolled), sides) for place, who, rolled in examples])
+        log.write_text("\n".join(lines), encoding)
+        teacher = Teacher(log)
+        shown = [example(teacher.line(str(place + 1)), who, str(rolled), sides) for place, who, rolled in examples]
+        return teacher.teach(shown, **options)
 
     return teach
 
@@ -174,3 +180,143 @@ def test_the_manual_s_table_is_what_one_line_teaches(teach):
     taught = teach([BOT + line for line in lines], (0, "Bob", 4))
     assert [roll.dice for roll in taught.rolls] == [(4,), (2, 5, 1), (9,), (7,)]
     assert [line for line, _ in taught.missed] == [5, 6]
+
+
+CLIENTS = Path(__file__).parent / "clients"
+
+
+def heard(log):
+    """Reads a log as rollref does afterwards, with no game named."""
+    reader = Reader(log, Reading(profiles.load(), prefix="!"))
+    found = list(opened(read_finished(log, reader)))
+    rolls = [(event.who, event.total) for event in found if isinstance(event, Roll)]
+    return rolls, [(event.who, event.text) for event in found if isinstance(event, Chat)], reader
+
+
+@pytest.fixture
+def later(tmp_path):
+    def later(*lines):
+        (log := tmp_path / "later.log").write_text("\n".join(lines), "utf-8")
+        return heard(log)
+
+    return later
+
+
+def test_a_server_s_log_is_learnt_from_its_first_minute_with_its_chat_and_as_no_other_game(teach):
+    log = CLIENTS / "minetest-server/debug.txt"
+    taught = teach(log.read_text("utf-8").splitlines()[:25], (22, "Ann", 5), name="minetest")
+    assert (taught.profile.title, taught.profile.bots, taught.profile.game.roll) == ("minetest", [], "roll d{sides}")
+    rolls, chat, _ = heard(log)
+    assert (rolls[-2:], ("Bob", "!status") in chat) == ([("Ann", 48), ("Ann", 36)], True)
+
+
+@pytest.mark.parametrize("name", ["", "mux"])
+def test_a_mush_needs_only_its_roll_line_and_is_then_read_in_colour_too(name):
+    teacher = Teacher(CLIENTS / "tinyfugue-bob/mux.log")
+    taught = teacher.teach([example(teacher.line("Ann rolls 1d20"), "Ann", "7", None)], name)
+    assert taught.profile.game.command(1, 1, 100) == "+roll 1d100"
+    rolls, chat, reader = heard(CLIENTS / "tintin-ann/mux.log")
+    assert (rolls[-2:], reader.warnings) == ([("Ann", 43), ("Bob", 94)], [])
+    assert ("Bob", "staggers. (!status)") in chat
+
+
+@pytest.mark.parametrize(
+    ("chat", "name"),
+    [("Bob says, 'hi'", ""), ("(Bob) hi", ""), ("[Tue Sep 07 17:32:52 2021] Bob says, 'hi'", "tales"), ("Bob: hi", "")],
+)
+def test_a_game_whose_chat_looks_like_another_s_borrows_neither_its_command_nor_its_promises(teach, later, chat, name):
+    stamp = chat[: chat.find("] ") + 2] if "] " in chat else ""
+    lines = [chat] * 5 + [f"{stamp}** Ann casts 1d20 and gets 7"]
+    profile = teach(lines, (5, "Ann", 7), name=name).profile
+    assert (profile.title, profile.turn_on, profile.game.command(1, 1, 100)) == (name or "mygame", "", "roll d100")
+    assert "unverifiable" in profile.typed_rolls
+    assert later(*lines)[0] == [("Ann", 7)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "command"),
+    [
+        ("", "/dice 1d100"),
+        ("/roll 20", "/roll 100"),
+        ("/random 1 20", "/random 1 100"),
+        ("//roll-dice1-sides20", "//roll-dice1-sides100"),
+        ("roll 1d20", "roll 1d100"),
+    ],
+)
+def test_the_roll_command_is_learnt_from_the_log_or_from_the_user(teach, typed, command):
+    taught = teach(["Ann: /dice 1d20+2", "~ Ann rolls 1d20+2 for 7"], (1, "Ann", 5), typed=typed)
+    assert taught.profile.game.command(1, 1, 100) == command
+
+
+@pytest.mark.parametrize(
+    ("taught", "other"),
+    [
+        ("Monday, January 4, 2027 8:01 PM - Ann rolls 1d20: 7", "Friday, May 14, 2027 11:15 AM - Bob rolls 1d20: 9"),
+        ("Mon 4 Jan | Ann rolls 1d20: 7", "Fri 14 May | Bob rolls 1d20: 9"),
+        ("[20:01]Ann rolls 1d20: 7", "[21:15]Bob rolls 1d20: 9"),
+        ("* Ann rolls 1d20 (to hit) and gets 7", "* Bob rolls 1d20 and gets 9"),
+        ("* Ann rolls 1d20 and gets 7 # the troll", "* Bob rolls 1d20 and gets 9 # dodge"),
+        ("* Ann rolled 7 (1d20) at the troll", "* Bob rolled 9 (1d20)"),
+        ("* Ann rolls 1d20: 7", "\x1b[1m*\x1b[0m \x0304Bob\x03 rolls §e1d20§r: \x1b[32m9\x1b[0m"),
+    ],
+)
+def test_no_date_comment_or_colour_of_the_one_line_that_was_shown_is_needed_again(teach, later, taught, other):
+    teach([taught], (0, "Ann", 7))
+    assert later(other)[0] == [("Bob", 9)]
+
+
+def test_a_comment_is_known_by_the_request_that_had_it_in_pidgin_s_html_too(teach, later):
+    def said(who, text):
+        return f'<font color="#A82F2F"><font size="2">(9:14:47 PM)</font> <b>{who}:</b></font> {text}<br/>'
+
+    def answer(who, comment, die):
+        return said(
+            "Dicey", f"<span style='color: red;'>{who}</span> throws <b>{comment}</b>: 1d20=(<i>{die}</i>)={die}"
+        )
+
+    heading = "<html><title>Conversation with #arena at 8/13/2012 on Max@irc.example.org (irc)</title>"
+    taught = teach([heading, said("Cid", ".r d20 assist"), answer("Cid", "assist", 12)], (2, "Cid", 12))
+    assert taught.at_table.game.command(1, 1, 1000) == ".r d1000"
+    assert later(heading, answer("Ann", "", 9), answer("Bob", "spot", 20))[0] == [("Ann", 9), ("Bob", 20)]
+
+
+def test_a_sum_is_checked_against_itself_where_the_name_touches_the_number(teach):
+    rolls = ["Cid17 + 4 = 21", "Bob11 + 2 = 13", "Cid|cFFC435332|r + 4 = 6", "Bob3 + 2 = 5", "Bob9 + 2 = 5"]
+    taught = teach([f"4/7 19:21:01.915  {roll}" for roll in rolls], (0, "Cid", 17), sides=30)
+    assert totals(taught) == [("Cid", 17), ("Bob", 11), ("Cid", 2), ("Bob", 3)]
+
+
+def test_only_lines_with_a_result_are_listed_as_missed(teach):
+    texts = [
+        "5E ruleset v3.1.7</font>",
+        "Ann: Claw</font> [1d20+3 = 16]",
+        "Bob: hi 5</font>",
+        "Bob: Sling</font> [1g20 = 4]",
+    ]
+    taught = teach([f'<font color="#660066">{text}<br />' for text in texts], (1, "Ann", 13))
+    assert [line for line, _ in taught.missed] == [4]
+
+
+@pytest.mark.parametrize(
+    ("asked", "answered"),
+    [
+        ("[20:01] <{who}> @throw 1d{sides}", "[20:01] <Dicey> The dice say {die}."),
+        ("[20:01] <{who}> !roll d{sides}", "[20:01] <Dicey> 1d{sides} comes up {die}"),
+        ("[3 Jan 20:01] {who}: /roll {sides}", "[3 Jan 20:01] Oracle: It is a {die}!"),
+        ("[3 Jan 20:01] {who} picks up 1d{sides}.", "[3 Jan 20:01] The table shows {die}."),
+        ("{who} shakes the cup.", "Result of 1d{sides}: {die}"),
+    ],
+)
+def test_the_roller_may_be_named_on_the_line_before(teach, later, asked, answered):
+    def lines(*rolls):
+        return [line.format(who=who, sides=sides, die=die) for who, sides, die in rolls for line in (asked, answered)]
+
+    taught = teach(lines(("Ann", 20, 7), ("Bob", 20, 12)), (1, "Ann", 7))
+    assert (totals(taught), taught.missed) == ([("Ann", 7), ("Bob", 12)], [])
+    assert later(*lines(("Cid", 100, 85), ("Ann", 6, 2)))[0] == [("Cid", 85), ("Ann", 2)]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("小明", "gbk"), ("さくら", "cp932"), ("Łucja", "cp1250")])
+def test_a_name_shows_which_encoding_the_log_is_in(teach, tmp_path, name, encoding):
+    teach([f"[15:53] <{name}> hi", f"[15:53] <Dicey> {name} rolls 1d20: 9"], (1, name, 9), encoding=encoding)
+    assert heard(tmp_path / "chat.log")[0] == [(name, 9)]
