@@ -162,6 +162,8 @@ class _Card:
             figures.append(f"0 in {joined(zeros)}")
         if figures:
             yield f"Unless your sheet says otherwise, you have {joined(figures)}."
+        if system.has_skills:
+            yield "A skill such as skills.stealth=3 on your sheet adds when the host calls for it."
         for name, choice in system.choices.items():
             options = [self._option(word, gives) for word, gives in choice.items()]
             yield f"Pick your {label(name)}: {joined(options, 'or')}. The usual one is {label(stated[name])}."

@@ -11,7 +11,7 @@ from companion.rulesets.rules_file.play.turns import TurnsBout
 from companion.rulesets.rules_file.reading import file
 from companion.rulesets.rules_file.reading.section import line_of
 from companion.rulesets.rules_file.state.fighter import Combatant
-from companion.rulesets.rules_file.system import MAX_HP, System
+from companion.rulesets.rules_file.system import MAX_HP, SKILL, Action, System
 
 __all__ = ["RulesMistake", "line_of", "load"]
 
@@ -52,11 +52,16 @@ def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
                 usual=tuple(phase.gives.values()),
                 ties_fail=_ties_fail({row.key for name in phase.actions for row in system.actions[name].rows}),
                 brings_npc=True,
+                names_skill=system.has_skills and all(_is_a_check(system.actions[name]) for name in phase.actions),
                 aimed=any(system.actions[action].target in ("enemy", "any", "other") for action in phase.actions),
             )
             for phase in system.phases.values()
         }
     return type(base.__name__, (base,), members)
+
+
+def _is_a_check(action: Action) -> bool:
+    return action.target == "self" and action.roll is not None and SKILL in action.roll.names
 
 
 def _ties_fail(rows: set[str]) -> bool:

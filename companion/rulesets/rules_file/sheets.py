@@ -6,11 +6,13 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, defstruct
 from msgspec.structs import replace
 
+from companion.referee import names
 from companion.referee.figures import Bonus, Figures, Positive, Sheet
+from companion.referee.moves import Modifier
 from companion.referee.refusal import Refusal
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import whole
-from companion.rulesets.rules_file.system import System
+from companion.rulesets.rules_file.system import SKILLS, System
 from parsers.events import Game
 
 NO_GAME = Game(limit=255, roll="")  # A sheet is worked out alike in any game.
@@ -27,6 +29,8 @@ def sheet_type(system: System) -> type[Figures]:
         fields[name] = tuple[Literal[tuple(perks.figures)], ...], ()  # type: ignore[misc]
     for name in system.figures:
         fields[name] = (Positive if name == "hp" else Bonus) | None, None
+    if system.has_skills:
+        fields[SKILLS] = dict[str, Bonus], {}
     return _struct("Sheet", Sheet, fields)
 
 
@@ -73,6 +77,10 @@ class WorkedSheet:
 
     def figure(self, fighter: object, name: str) -> int:
         return self.full[name.removeprefix("max.")]
+
+    def skill_called(self, skill: str) -> list[Modifier]:
+        known = self.stated[SKILLS] if skill and self.system.has_skills else {}
+        return [Modifier(amount, name) for name, amount in known.items() if names.key(name) == names.key(skill)]
 
     def faults(self) -> list[Refusal]:
         found = []

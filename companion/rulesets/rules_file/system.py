@@ -26,6 +26,7 @@ MOMENTS = ("fight starts", "round starts", "round ends", "turn starts", "turn en
 TRIGGERS = (*MOMENTS, *DAMAGE, *ACTS, "attacked", "healed", "deals damage", "fells", "ally falls")
 
 DEFENCE = Phrase("why_defence")
+SKILL, SKILLS = "skill", "skills"
 MAX_HP = "max.hp"  # Steps, statuses and hosts can change this as they can a figure.
 
 
@@ -106,6 +107,7 @@ class Row(Struct, frozen=True, kw_only=True):
     condition: Formula
     span: Range | None  # where the key is a range of the total
     steps: Steps
+    is_for_the_die: bool  # It goes by what the dice themselves show, and does the actor no harm.
 
 
 class Pick(Struct, frozen=True, kw_only=True):
@@ -301,6 +303,11 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         spent = {name for action in (*actions, *self.triggers.values()) for name in action.cost}
         spent.update(name for name, _ in self.damage.absorbed_by)
         return tuple(name for name in self.figures if name in spent and name != "hp")
+
+    @cached_property
+    def has_skills(self) -> bool:
+        """Says whether a sheet can name skills, which add to the figure `skill` when a call names them."""
+        return bool(self.phases) and SKILL in self.figures and SKILLS not in (*self.figures, *self.choices, *self.perks)
 
     @cached_property
     def kept(self) -> frozenset[str]:

@@ -81,6 +81,13 @@ def aim(action: Action, scene: Scene, intent: Intent) -> list[Combatant] | Refus
     return targets
 
 
+def must_aim(action: Action, run: Run, actor: Combatant, intent: Intent) -> tuple[Scene, list[Combatant]]:
+    scene = scene_for(action, run, actor, intent)
+    if isinstance(targets := aim(action, scene, intent), Refusal):
+        raise targets
+    return scene, targets
+
+
 def _named(action: Action, scene: Scene, named: Sequence[Combatant]) -> list[Combatant] | Refusal:
     actor = scene.actor
     if action.targets and len(named) > action.targets:
@@ -102,7 +109,7 @@ def _unnamed(action: Action, scene: Scene) -> list[Combatant] | Refusal:
     possible = (
         enemies if action.target == "enemy" else [each for each in bout.fighters if can_be_target(action, actor, each)]
     )
-    if action.target in ("enemy", "any") and bout.needs_no_enemy and not enemies:
+    if action.target in ("enemy", "any") and (bout.needs_no_enemy or bout.SYSTEM.phases) and not enemies:
         scene.target = bout.nobody
         return objection(action, scene) or [bout.nobody]
     try:

@@ -149,9 +149,18 @@ def _settle(action: Action, scene: Scene, first: bool) -> Task[bool]:
             break
     if scene.run.is_trial:
         yield Reached(fitting)
+    elif fitting and fitting.is_for_the_die and first and _is_top_roll(action, scene):
+        scene.actor.crits += 1
+        scene.run.critical_by = scene.actor
     if done := fitting.steps + action.do if fitting else action.do:
         yield from do_steps(done, scene, first)
     return any(step.follows for step in done)
+
+
+def _is_top_roll(action: Action, scene: Scene) -> bool:
+    """Says whether the dice of the action's own `roll` show one of the highest tenth of what they can."""
+    first = action.roll.first_dice if action.roll else None
+    return first is not None and bool(scene.dice) and 10 * scene.roll > 9 * first.dice.sides * len(scene.dice)
 
 
 def pay(action: Action, scene: Scene, cost: Mapping[str, int]) -> Task[None]:

@@ -19,6 +19,7 @@ _GIVERS_TURN: Final = "until giver's next turn"
 
 class Course(FightState, ABC):
     takes_late_declarations = False
+    takes_last_rolls = False  # The last foe has fallen in mid-phase, and those who were called can still help a friend.
 
     def __init__(self, setup: Setup) -> None:
         self.course = Run(self)  # All that is no action happens in this run.

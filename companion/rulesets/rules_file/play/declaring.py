@@ -13,7 +13,7 @@ from companion.rulesets.rules_file.play import acting, reactions
 from companion.rulesets.rules_file.play.course import Course
 from companion.rulesets.rules_file.state.fight import BARE, Intent
 from companion.rulesets.rules_file.state.fighter import Combatant
-from companion.rulesets.rules_file.state.scene import Run
+from companion.rulesets.rules_file.state.scene import Run, Scene
 from companion.rulesets.rules_file.steps.kinds import Deal, Heal, Share
 from companion.rulesets.rules_file.system import Action
 
@@ -109,6 +109,9 @@ def _before_the_roll(bout: Course, fighter: Combatant, intent: Intent, instead_o
         if not intent.amounts and not bout.over:
             _aim_ahead(bout, fighter, intent)
         return
+    if bout.takes_last_rolls and fighter in bout.acts and action and action.target not in ("enemy", "self"):
+        _must_aim(bout, action, fighter, intent)
+        bout.winners, bout.takes_last_rolls = None, False
     bout.must_be_to_act(fighter)
     if action is None:
         _must_fit_some_action(bout, fighter, intent)
@@ -117,12 +120,7 @@ def _before_the_roll(bout: Course, fighter: Combatant, intent: Intent, instead_o
             return
         action = instead_of.action
     assert action
-    if action not in bout.open_actions:
-        raise illegal("not_in_phase", action=action.label)
-    scene = choices.scene_for(action, bout.course, fighter, intent)
-    targets = choices.aim(action, scene, intent)
-    if isinstance(targets, Refusal):
-        raise targets
+    scene, targets = _must_aim(bout, action, fighter, intent)
     opening = None if action.host else ahead.opening(action, scene)
     if instead_of and action.free:
         acting.start(bout, action, scene, targets, intent)
@@ -139,6 +137,12 @@ def _before_the_roll(bout: Course, fighter: Combatant, intent: Intent, instead_o
         acting.start(bout, action, scene, targets, intent)
         if action.free and waiting and waiting.action is not action:
             bout.intents[fighter] = waiting
+
+
+def _must_aim(bout: Course, action: Action, fighter: Combatant, intent: Intent) -> tuple[Scene, list[Combatant]]:
+    if action not in bout.open_actions:
+        raise illegal("not_in_phase", action=action.label)
+    return choices.must_aim(action, bout.course, fighter, intent)
 
 
 def _aim_ahead(bout: Course, fighter: Combatant, intent: Intent) -> None:
@@ -255,9 +259,7 @@ def _claim(bout: Course, run: Run, intent: Intent) -> None:
 
 def _name_targets(bout: Course, run: Run, intent: Intent) -> None:
     assert run.action
-    targets = choices.aim(run.action, choices.scene_for(run.action, bout.course, run.actor, intent), intent)
-    if isinstance(targets, Refusal):
-        raise targets
+    _, targets = choices.must_aim(run.action, bout.course, run.actor, intent)
     run.intent = replace(intent, action=run.intent.action)
     run.targets += targets
     exchange.open_defences(run.action, run.scene, targets)

@@ -15,6 +15,7 @@ from companion.rulesets.rules_file.play.summary import Summary
 from companion.rulesets.rules_file.state.fight import BARE
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Due, Task
+from companion.rulesets.rules_file.steps.kinds import Heal, Share
 from companion.rulesets.rules_file.system import Phase, label
 
 
@@ -90,6 +91,34 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             else:
                 yield "players"
 
+    def decide(self) -> bool:
+        """Once the last foe is down, the fight still waits for anyone who was called and could help a friend."""
+        sides = {fighter.side for fighter in self.fighters if not fighter.out}
+        if len(sides) == 1 and not self._calls and any(map(self._could_help, self.acts)):
+            return False
+        self.takes_last_rolls = super().decide()
+        return self.takes_last_rolls
+
+    def _could_help(self, fighter: Combatant) -> bool:
+        """Someone who has said nothing may be about to roll first, and then say that it was a heal."""
+        if not (fighter.standing and self.acts[fighter] > 0 and self.is_awaited(fighter)):
+            return False
+        run, intent = self.latest.get(fighter), self.intents.get(fighter, BARE)
+        if action := run.action if run and not run.is_over else intent.action:
+            return action.target not in ("enemy", "self") or Heal in action.effects
+        dice = [action.roll and action.roll.first_dice for action in self.open_actions]
+        heals = [each for each, action in zip(dice, self.open_actions, strict=True) if action.effects & {Heal, Share}]
+        is_needed = any(each.lost and each.side == fighter.side and not each.left for each in self.fighters)
+        has_named_a_friend = any(each.side == fighter.side for each in intent.targets)
+        return has_named_a_friend or (is_needed and bool(heals) and dice[0] in heals)
+
+    def finish(self, side: int | None, otherwise: str = "draw") -> None:
+        """A host who ends the fight while it waits for those last rolls leaves the winners their win."""
+        sides = {fighter.side for fighter in self.fighters if not fighter.out}
+        is_won = otherwise == "ended" and len(sides) == 1 and not self.needs_no_enemy
+        self.takes_last_rolls = False
+        super().finish(min(sides) if is_won else side, otherwise)
+
     def _is_to_begin(self, fighter: Combatant) -> bool:
         if fighter in self._begun or not fighter.standing or fighter.seat not in (self._call.who or [fighter.seat]):
             return False
@@ -149,6 +178,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self.phase, self._call, self._begun = phase, call, set()
         self.given = phase.gives | {name: figure for name, figure in call.figures.items() if name in phase.gives}
         self.open_actions = [self.SYSTEM.actions[name] for name in phase.actions if not self.SYSTEM.actions[name].when]
+        self.skill = call.skill
         self.usual_action = self.open_actions[0] if self.open_actions else None
         self.usual_target = None if call.npc is None else self.fighters[call.npc]
         self.summary = None if phase.acts == "any" else Summary(self)

@@ -68,11 +68,7 @@ def _interrupt(bout: Course, fighter: Combatant, action: Action, intent: Intent)
         raise illegal("barred", action=action.label, status=label(status))
     if action.when == "about to roll" and not any(owed.fighter is fighter for owed in bout.wait().rolls):
         raise illegal("not_about_to_roll", action=action.label)
-    scene = choices.scene_for(action, bout.course, fighter, intent)
-    targets = choices.aim(action, scene, intent)
-    if isinstance(targets, Refusal):
-        raise targets
-    acting.start(bout, action, scene, targets, intent)
+    acting.start(bout, action, *choices.must_aim(action, bout.course, fighter, intent), intent)
 
 
 def _answered(bout: Course, fighter: Combatant, action: Action, intent: Intent) -> Occasion:

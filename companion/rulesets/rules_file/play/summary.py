@@ -27,7 +27,8 @@ class Summary:
         groups: dict[tuple[Text, ...], list[Text]] = {}
         for run in self.runs:
             name = run.actor.name
-            entry = name if run.shown == "" else phrase("name_and_roll", name=name, roll=run.shown)
+            key = "name_and_critical" if run.critical_by is run.actor else "name_and_roll"
+            entry = name if run.shown == "" else phrase(key, name=name, roll=run.shown)
             groups.setdefault(tuple(run.briefs) or _NO_EFFECT, []).append(entry)
         said: list[Text] = [
             phrase("summed", names=listed(names), effects=listed(effects)) for effects, names in groups.items()

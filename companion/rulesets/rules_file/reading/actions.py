@@ -12,6 +12,7 @@ from companion.rulesets.rules_file.mistakes import At, Mistake
 from companion.rulesets.rules_file.reading import reachable
 from companion.rulesets.rules_file.reading.section import Section, tidy
 from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL
+from companion.rulesets.rules_file.steps.kinds import Deal
 from companion.rulesets.rules_file.steps.reader import StepReader
 from companion.rulesets.rules_file.system import (
     DAMAGE,
@@ -157,7 +158,10 @@ def _rows(reader: Reader, section: Section, when: str, chosen: tuple[str, ...]) 
             condition = reader.from_text(f"{span.low} <= total <= {span.high}" if span else _OUTCOMES.get(key, key))
             if not condition.has_dice and any(row.condition.tree == condition.tree for row in rows):
                 raise Mistake(f"The row '{key}' can never be reached: one above it says the same. Take one out.")
-        rows.append(Row(key=key, condition=condition, span=span, steps=reader.steps(section, key, when, chosen)))
+        steps = reader.steps(section, key, when, chosen)
+        is_harmless = not any(isinstance(step, Deal) and step.whom.text == "self" for step in steps)
+        is_for_the_die = is_harmless and "roll" in condition.names
+        rows.append(Row(key=key, condition=condition, span=span, steps=steps, is_for_the_die=is_for_the_die))
     return tuple(rows)
 
 

@@ -21,7 +21,7 @@ _BEGIN_AT_ONCE = ("turn", "this turn", "until next turn", "until giver's next tu
 
 
 class Combatant(Fighter[Figures], Copied):
-    COUNTS = ("lost", "dealt", "raised", "spent", "used")
+    COUNTS = ("lost", "dealt", "crits", "raised", "spent", "used")
 
     def __init__(self, entrant: Entrant, seat: int, system: System, numbers: Mapping[str, int]) -> None:
         self.system, self.numbers = system, numbers

@@ -21,7 +21,7 @@ from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.state.copies import Change
 from companion.rulesets.rules_file.state.fight import BARE, FightState, Occasion, Rolls
 from companion.rulesets.rules_file.state.fighter import Combatant
-from companion.rulesets.rules_file.system import Action, Row, Step, label
+from companion.rulesets.rules_file.system import SKILL, Action, Row, Step, label
 
 T = TypeVar("T")
 
@@ -77,13 +77,13 @@ class Scene(Rolls):
     def figure(self, fighter: Combatant, name: str) -> int:
         """Returns a figure as it is now, with what statuses add to it."""
         figure = fighter.figure_now(name)
-        if self.bout.SYSTEM.adding[name]:
+        if self.bout.SYSTEM.adding[name] or name == SKILL:
             figure += sum([added.amount for added in self.added(fighter, name)])
         return figure
 
     def added(self, fighter: Combatant, name: str) -> list[Modifier]:
-        """Lists what each of a fighter's statuses adds to a figure."""
-        found = []
+        """Lists what each of a fighter's statuses adds to a figure, and what the skill that was called does."""
+        found = fighter.worked.skill_called(self.bout.skill) if name == SKILL else []
         for status in () if self.is_adding else self.bout.SYSTEM.adding[name]:
             if held := fighter.statuses.get(status.name):
                 own = self.of_status(fighter, held)
@@ -180,6 +180,7 @@ class Run:
     unannounced: tuple[Action, Combatant] | None = None  # This action has no roll, and the ruling has yet to name it.
     unruled = 0  # The rolls from this place on are in no ruling yet.
     effects = 0  # It has done this many things.
+    critical_by: Combatant | None = None
     is_over = False
     is_trial = False  # It only finds out what would happen, and is then taken back.
     is_copied = False  # A reaction may take back what it is doing, so that is kept in `changes`.

@@ -1,0 +1,67 @@
+"""Under `host-d20` players do more than hit, and everyone who was called gets their roll."""
+
+import pytest
+
+from tests.chat import Chat
+
+HURT = "Max: !fight Ann, Bob vs Troll | Max: !set Troll hp=2 | Max: !defend 12 | Ann 3/20 | Bob 15/20 | Max: !attack 10"
+
+
+def event(script):
+    return Chat(f"Max: !as Troll | {script}", "host-d20", "hosts = ['Max']")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "Bob: (heal Ann) | Ann 15/20 | Bob 18/20",
+        "Ann 15/20 | Bob: (heal Ann) | Bob 18/20",
+        "Ann 15/20 | Bob 18/20 | Bob: (heal Ann)",
+        "Bob: (attack Troll) | Ann 15/20 | Bob: (heal Ann) | Bob 18/20",
+    ],
+)
+def test_a_healer_gets_their_roll_after_the_last_foe_falls(script):
+    chat = event(f"{HURT} | {script}")
+    assert (chat.hp["Ann"], chat.winners, [kind for kind, _ in chat.findings]) == (10, ["Ann", "Bob"], ["override"])
+
+
+@pytest.mark.parametrize("then", ["Bob 18/20", "Bob: !pass", "Max: !next", "Max: !defend", "Max: !end"])
+def test_the_win_is_told_whatever_ends_the_wait(then):
+    chat = event(f"{HURT} | Ann 15/20")
+    assert (chat.winners, chat(then).winners) == ([], ["Ann", "Bob"])
+    assert "Troll" in " ".join(chat.pastes) and "win" in chat.pastes[-1]
+
+
+def test_with_nobody_hurt_the_fight_ends_at_once():
+    chat = event("Max: !fight Ann, Bob vs Troll | Max: !set Troll hp=2 | Max: !attack 10 | Ann 15/20")
+    assert chat.winners == ["Ann", "Bob"]
+
+
+def test_a_guard_takes_a_friends_damage_for_one_round():
+    chat = event("Max: !attack Troll | Bob 2/20 | Ann: (guard Bob) | Ann 15/20 | Max: !defend | Bob 2/20 | Ann 15/20")
+    assert chat.hp == {"Troll": 10, "Bob": 10, "Ann": 8}
+    assert chat("Max: !attack | Ann 2/20 | Bob 2/20 | Max: !defend | Bob 2/20").hp["Bob"] == 8
+
+
+def test_aid_adds_to_a_friends_next_roll_even_if_it_is_declared_after_the_roll():
+    chat = event("Max: !attack Troll | Bob 2/20 | Ann 15/20 | Ann: (bless Bob) | Max: !attack | Bob 9/20")
+    assert chat.rulings[-1] == "Bob 9+2=11 vs 11. Troll takes 2, 8/10 left."
+
+
+def test_a_stunt_is_ruled_and_its_effect_is_left_to_the_host():
+    chat = event("Max: !attack Troll | Ann: (stunt Troll) | Ann 15/20")
+    assert (chat.rulings[-1], chat.hp["Troll"]) == ("Ann (stunt) 15 vs 11. Stunt succeeds.", 10)
+
+
+def test_a_check_needs_no_foe_and_adds_the_skill_that_is_called():
+    chat = event("Ann: !sheet skills.Perception=3 | Max: !check")(
+        "Max: Perception rolls please, 15 to pass | Ann 12/20"
+    )
+    assert chat.rulings[-1] == "Ann 12+3=15 vs 15. Success."
+    assert chat("Max: !check 15 | Ann 12/20").rulings[-1] == "Ann 12 vs 15. Failure."
+
+
+def test_criticals_are_counted_and_the_summary_names_them():
+    chat = event("Max: !fight Ann, Bob vs Troll | Max: !attack | Ann 20/20")("Bob 19/20")
+    assert "Ann 20 (critical): Troll -4. Bob 19: Troll -2." in chat.pastes[-1]
+    assert [chat.fights[0].fighters[name].crits for name in ("Ann", "Bob")] == [1, 0]
