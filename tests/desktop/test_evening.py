@@ -96,6 +96,8 @@ def the_crypt(host):
         host.on_roll("Bob", "Action", "Heal", "Ann")
     assert not host.fight.over
     host.chat("Cid 20/20")
+    assert not host.fight.over  # Ivy is hurt, and those who have yet to roll could heal her.
+    host.chat(rolls([*PARTY[3:-1], "Kit"], "2/20"))
     assert (host.fight.over, wounds(host)) == (True, {"Ivy": 1})
 
 

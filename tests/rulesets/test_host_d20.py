@@ -28,6 +28,7 @@ def test_a_healer_gets_their_roll_after_the_last_foe_falls(script):
 @pytest.mark.parametrize("then", ["Bob 18/20", "Bob: !pass", "Max: !next", "Max: !defend", "Max: !end"])
 def test_the_win_is_told_whatever_ends_the_wait(then):
     chat = event(f"{HURT} | Ann 15/20")
+    assert "can still roll" in chat.rulings[-1]
     assert (chat.winners, chat(then).winners) == ([], ["Ann", "Bob"])
     assert "Troll" in " ".join(chat.pastes) and "win" in chat.pastes[-1]
 
@@ -54,9 +55,8 @@ def test_a_stunt_is_ruled_and_its_effect_is_left_to_the_host():
 
 
 def test_a_check_needs_no_foe_and_adds_the_skill_that_is_called():
-    chat = event("Ann: !sheet skills.Perception=3 | Max: !check")(
-        "Max: Perception rolls please, 15 to pass | Ann 12/20"
-    )
+    chat = event("Ann: !sheet skills.Perception=3 | Max: !check")
+    chat("Max: Perception rolls please, 15 to pass | Ann 12/20")
     assert chat.rulings[-1] == "Ann 12+3=15 vs 15. Success."
     assert chat("Max: !check 15 | Ann 12/20").rulings[-1] == "Ann 12 vs 15. Failure."
 

@@ -41,6 +41,8 @@ def play(action: Action, scene: Scene, targets: list[Combatant], leads: bool = T
         if place == 0 or action.against:
             _head(action, scene, shown, their_shown, leads and place == 0)
         bout.act(actor, action.name, scene.named_target, *sums, *their_sums)
+        if scene.target is UNNAMED:
+            run.unaimed = bout.draft.acts[-1]
         has_followed = yield from _settle(action, scene, first=place == 0)
         place += 1
         if action.against or place >= len(targets):

@@ -32,6 +32,8 @@ def aimed(scene: Scene) -> Task[Combatant]:
         if scene.run.targets:
             scene.target = scene.run.targets[0]
             scene.defender = scene.target if scene.defender is UNNAMED else scene.defender
+            if scene.run.unaimed:
+                scene.run.unaimed.whom = scene.target.name
         else:
             yield "target"
     return scene.target

@@ -111,7 +111,7 @@ def _before_the_roll(bout: Course, fighter: Combatant, intent: Intent, instead_o
         return
     if bout.takes_last_rolls and fighter in bout.acts and action and action.target not in ("enemy", "self"):
         _must_aim(bout, action, fighter, intent)
-        bout.winners, bout.takes_last_rolls = None, False
+        bout.winners = None
     bout.must_be_to_act(fighter)
     if action is None:
         _must_fit_some_action(bout, fighter, intent)

@@ -95,6 +95,9 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         """Once the last foe is down, the fight still waits for anyone who was called and could help a friend."""
         sides = {fighter.side for fighter in self.fighters if not fighter.out}
         if len(sides) == 1 and not self._calls and any(map(self._could_help, self.acts)):
+            if not self.takes_last_rolls:
+                self.say("last_rolls")
+            self.takes_last_rolls = True
             return False
         self.takes_last_rolls = super().decide()
         return self.takes_last_rolls
@@ -178,7 +181,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self.phase, self._call, self._begun = phase, call, set()
         self.given = phase.gives | {name: figure for name, figure in call.figures.items() if name in phase.gives}
         self.open_actions = [self.SYSTEM.actions[name] for name in phase.actions if not self.SYSTEM.actions[name].when]
-        self.skill = call.skill
+        self.skill, self.takes_last_rolls = call.skill, False
         self.usual_action = self.open_actions[0] if self.open_actions else None
         self.usual_target = None if call.npc is None else self.fighters[call.npc]
         self.summary = None if phase.acts == "any" else Summary(self)

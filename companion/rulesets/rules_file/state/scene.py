@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from companion.referee.kit.statuses import Status as Held
 from companion.referee.moves import Dice, Modifier, Rolled
-from companion.referee.outcome import Sum
+from companion.referee.outcome import Act, Sum
 from companion.referee.phrases import Phrase, Text, phrase
 from companion.referee.wait import Owed, Question
 from companion.rulesets.rules_file.formulas.formula import Formula
@@ -180,6 +180,7 @@ class Run:
     unannounced: tuple[Action, Combatant] | None = None  # This action has no roll, and the ruling has yet to name it.
     unruled = 0  # The rolls from this place on are in no ruling yet.
     effects = 0  # It has done this many things.
+    unaimed: Act | None = None  # This went on the record before its target was named.
     critical_by: Combatant | None = None
     is_over = False
     is_trial = False  # It only finds out what would happen, and is then taken back.
