@@ -79,6 +79,7 @@ def _log(log: Path, reading: Reading, label: str = "") -> Check:
     cures = [
         f"If you have played since: {profile.turn_on}" if age > STALE else "",
         "" if profile.roll else "Its roll line is unknown: see `rollref profiles learn`.",
+        reader.parser.unread_rolls,
     ]
     owner = owner or "not known (set My character in the tray)"
     facts = f"last line {_ago(age)} ago, profile {profile.name}, owner {owner}."
