@@ -11,6 +11,7 @@ from parsers.recent import Block
 
 # Talk about rolls seldom has any of these soon after the literal: a die, two numbers, or a lone number.
 _NUMBERS = rb"""(?x: [ -/:-\xff]{0,30}+ [0-9]        # It is the first digit. This class is quicker than [^0-9\n].
+    (?! [0-9]*+ (?:-|\ or\ |\ to\ ) [0-9]++ \ [a-z] [^0-9\n]*+ \n )  # "1-2 times", with no result after it, is talk.
     (?: (?<=[dD].) | (?<=of\ .) | [0-9]*+ -sided           # The number is a die.
       | [0-9]*+ [^0-9\n,.]{1,12}+ [0-9]                    # Another follows it.
     ) | [ :(]*+ (?:an?\ )? [0-9]++ [^0-9A-Za-z\n<|]*+ [\n<|]  # Or else a number is all that follows.

@@ -125,7 +125,7 @@ def write_log(log, wording, size, near_misses=0.0, rolls=100):
         return _SAID.sub((html.escape if "</" in line else str)(" ".join(text)), line)
 
     lines = [wording.roll if wording.roll and number < rolls else said() for number in range(10_000)]
-    chance.shuffle(lines)
+    lines[1:] = chance.sample(lines[1:], len(lines) - 1)  # The first roll tells apart two games with the same chat.
     text = "".join(line.replace("Ann", "Ann" + chance.choice(_ADDED_TO_NAME)) + "\n" for line in lines)
     block = text.replace("\n", "\r\n").encode(profile.encoding, "replace")
     with log.open("wb") as file:

@@ -57,6 +57,9 @@ def main(folder):
     for name, shape in [("a World of Warcraft raid", WOW_RAID), ("an EverQuest raid", EVERQUEST_RAID)]:
         log = folder / shape.file
         row(name, log, write_shaped(log, shape, SIZE), shape.pattern, forms=("jsonl", "csv", "table"))
+    talk = WOW_RAID._replace(lines=WOW_RAID.lines | {"{who} rolls his eyes (1-2 times)": 0.05}, roll_share=0.0005)
+    log = folder / talk.file
+    row("talk of rolls, with numbers", log, write_shaped(log, talk, SIZE), talk.pattern)
     log = folder / "huge.log"
     for profile in Games().all():
         wording = wordings(profile)[0]
