@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from math import log2
 
 from companion.engine.same_rolls import stretches
-from companion.referee.state.clock import HOUR, MINUTE
+from companion.referee.state.clock import DAY, HOUR, MINUTE
 from companion.store import copied
 from companion.store.journal import CLOCK, Journal
 from companion.store.sightings import Sighting
@@ -106,7 +106,10 @@ class KnownLines:
     def _very_same(self, event: Line) -> Sighting | None:
         """Where two logs' clocks differ, a line that has the same time in both is another line."""
         found = self._sightings.with_fingerprint(digest(event.fingerprint)) if self._has_any else []
-        return next((each for each in found if each.log == self._log or not self._ahead), None)
+        for each in found:  # Two readings of a log may have guessed different years.
+            if each.log == self._log or each.at is None or round(event.at - self._ahead - each.at) % DAY == 0:
+                return each
+        return None
 
     def _alike(self, event: Line) -> list[Sighting]:
         """Lists the sightings of the same words or numbers by the same person, that could be this line."""
