@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from shutil import rmtree
 
 import msgspec
 
@@ -104,12 +105,13 @@ def _delete(session: Session, delete: Callable[[Journal], None], was_copied_then
             _forget_copied(session.journal, was_copied_then)
             erase(session.journal)
             if session.journal.database.file:
-                backups.draft().parent.mkdir(exist_ok=True)
                 for file in [*database.backups(), *recovery.set_aside()]:
                     erase_in(file)
                 for file in archive.set_aside():
                     archive.change_journal(file, erase_in)
                 backups.draft().unlink(missing_ok=True)
+                for folder in files.home().glob("unpacked-*"):  # A crash has left it.
+                    rmtree(folder)
         except OSError as error:
             raise unreadable(Path(error.filename or files.home()), error) from None
 

@@ -4,8 +4,8 @@ That release kept no fights, and refereed the log again at each start. Today's r
 so a result is kept only where it rests on no such reading. EXP always stays as that release awarded it.
 """
 
+import logging
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from companion.referee.output.summary import StoredFight
 from companion.referee.routing.referee import Referee
 from companion.referee.ruleset import Rules
 from companion.referee.state import clock
+from companion.referee.state.fight import RulesetFault
 from companion.referee.state.record import Ended
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Terms
@@ -44,8 +45,12 @@ def import_version_1(journal: Journal, followed: Path, reading: Reading, terms: 
     places.setdefault(followed.absolute(), 0)
     with journal.changing():
         for log in sorted(places, key=lambda log: (log == followed.absolute(), places[log])):
-            with suppress(OSError):  # Of a log that is gone, only the EXP is left.
+            try:
                 _Importer(terms, old, journal, str(log)).read(FollowedLog(log, reading, from_start=True), places[log])
+            except OSError:
+                pass  # Of a log that is gone, only the EXP is left.
+            except RulesetFault:  # It must not keep rollref from ever starting.
+                logging.getLogger("rollref").exception("rollref could not take over all of %s", log)
         for kind in KINDS:
             for key in journal.keys(kind):
                 journal.remove(kind, key)

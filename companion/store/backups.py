@@ -60,7 +60,7 @@ def make() -> bool:
     except (OSError, sqlite3.Error) as error:
         if database.is_damage(error):
             return False
-        logging.getLogger("rollref").warning("%s: no backup could be made: %s", folder, error)
+        logging.getLogger("rollref").error("rollref could not back the journal up into %s (%s)", folder, error)
     return True
 
 

@@ -59,7 +59,7 @@ def set_aside() -> list[Path]:
 def _mend(file: Path) -> str:
     was = "missing" if not file.exists() else "damaged" if file.stat().st_size else "empty"
     backup = next((each for each in database.backups() if backups.is_good(each)), None)
-    draft = file.with_name("journal-mended.new")
+    draft = backups.draft()
     salvaged = salvage(file, draft, backup)
     aside = files.unused(file.with_name(f"journal-damaged-{time.strftime('%Y%m%d-%H%M%S')}.sqlite"))
     for side in ("-wal", "-shm", ""):
@@ -87,6 +87,7 @@ def _what_was_done(was: str, backup: Path | None, salvaged: Salvaged) -> str:
 
 def salvage(damaged: Path, draft: Path, backup: Path | None = None) -> Salvaged:
     """Writes a sound journal as `draft`. The backup gives only the tables that cannot be read in full."""
+    draft.parent.mkdir(exist_ok=True)
     draft.unlink(missing_ok=True)
     with (
         closing(sqlite3.connect(draft)) as new,

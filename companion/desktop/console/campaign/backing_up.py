@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from companion.desktop import choosers
 from companion.desktop.background import in_background
+from companion.desktop.console.encounters.prepared import Prepared
 from companion.desktop.link import Link
 from companion.desktop.widgets import Text, button, column, row
 from companion.store import archive
@@ -37,7 +38,8 @@ def restore(parent: QWidget, link: Link, then: Callable[[], None]) -> None:
     def go_ahead() -> None:
         dialog.accept()
         link.ask(lambda session: session.restore(file), lambda before: link.note(f"Restored. The old one is {before}"))
-        then()  # The session takes its jobs in order, so this reads what is restored.
+        then()  # The session takes its jobs in order, so these read what is restored.
+        Prepared.of(link).read()
 
     details = "Its campaign, settings, roster and rules take the place of yours."
     undoing = "What you have now is first saved as another backup, so you can undo this."

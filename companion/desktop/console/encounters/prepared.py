@@ -36,7 +36,7 @@ class Prepared(QObject):
         self.narrated: tuple[str, ...] = ()  # These are the lines of the latest narration.
         self._is_busy = False  # A step is on its way, so a second click must not take it again.
         self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each running fight, when last seen.
-        link.ask(lambda session: encounters.load(session.journal), self._take)
+        self.read()
         link.changed.connect(self._follow_the_fights)
 
     @classmethod
@@ -45,6 +45,11 @@ class Prepared(QObject):
         return found if isinstance(found, cls) else cls(link)
 
     # These keep what is prepared.
+
+    def read(self) -> None:
+        """Takes what the journal has, in place of all that was known."""
+        self.scenes, self.parties, self.progress = {}, {FIRST_PARTY.id: FIRST_PARTY}, Progress()
+        self._link.ask(lambda session: encounters.load(session.journal), self._take)
 
     def evenings(self) -> list[str]:
         return list(dict.fromkeys(scene.evening for scene in self.scenes.values()))
