@@ -30,7 +30,8 @@ class Form(NamedTuple):
 
 _USUAL = [
     Form("say", rf"(?:<\w+ [^<>]*=[^<>]*>)+{_NAME}:(?P<html>.*)", '<font color="red">Ann: hello'),
-    Form("whisper", rf"\[[^\]]*{_PRIVATE}[^\]]*\]\s*(?P<text>.*)", "[Whisper] Ann: hello"),
+    Form("whisper", rf"\[(?i:to) [^\]]*\]:?\s*(?P<text>.*)|\[(?i:from) {_NAME}\]:?\s*(?P<text>.*)", "[To Ann] hello"),
+    Form("whisper", rf"\[[^\]]*{_PRIVATE}[^\]]*\]\s*{_NAME}\s?:\s*(?P<text>.*)", "[Whisper] Ann: hello"),
     Form("whisper", rf"{_NAME} (?:whispers|tells you)(?P<text>.*)", "Ann whispers: hello"),
     Form("public", rf"\[[^\]]*{_PUBLIC}[^\]]*\]\s*{_NAME}\s?:\s*(?P<text>.*)", "[Trade] Ann: hello"),
     Form("say", rf"{_LABELS}(?:You say|{_NAME}(?: says)?)[:,]\s*{_WORDS}", "Ann: hello"),

@@ -91,7 +91,8 @@ class Lookout:
             data, watched.size, reader = file.read(size - start), size, watched.reader
         played = [item for item in reader.read(data, date.today()) if isinstance(item, Roll | Chat)]
         played = [event for event in played if _is_play(event, reading.prefix or "!")]
-        is_by_owner = any(event.who.casefold() == (reader.owner or "").casefold() for event in played)
+        owners = [name.casefold() for name in (reader.owner, reading.owner) if name]
+        is_by_owner = any(event.who.casefold() in owners for event in played)
         if is_by_owner:
             self._owner_played[log.target] = time.monotonic()
         if played and log.target != followed:

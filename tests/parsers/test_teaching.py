@@ -320,3 +320,14 @@ def test_the_roller_may_be_named_on_the_line_before(teach, later, asked, answere
 def test_a_name_shows_which_encoding_the_log_is_in(teach, tmp_path, name, encoding):
     teach([f"[15:53] <{name}> hi", f"[15:53] <Dicey> {name} rolls 1d20: 9"], (1, name, 9), encoding=encoding)
     assert heard(tmp_path / "chat.log")[0] == [(name, 9)]
+
+
+def test_a_whisper_in_a_new_game_is_never_taken_for_the_owner_s_unless_they_sent_it(teach, later):
+    teach(["[3 Jan 20:01] ~ Ann rolls 1d20: 7"], (0, "Ann", 7))
+    said = ["[Whisper] Bob: !undo", "[From Bob] !undo", "[To Bob] !status", "[Whisper] !undo", "~ Ann rolls 1d20: 7"]
+    assert later(*(f"[3 Jan 20:02] {line}" for line in said))[1] == [
+        ("Bob", "!undo"),
+        ("Bob", "!undo"),
+        ("You", "!status"),
+        ("Whisper", "!undo"),
+    ]
