@@ -15,4 +15,6 @@ DICE = 100  # One formula has this many at most.
 FIGURE = 99_999
 NUMBER = 999_999_999
 WORK = 200_000  # The referee works out this many parts of formulas for one roll or command, and then gives up.
+WORK_OF_A_STEP = 200  # A step counts as this many parts.
+WORK_ON_A_FIGHTER = 5  # Each fighter whom a step is done to, or who is copied, counts as this many.
 IDLE_ROUNDS = 100  # A fight is a draw once nobody could act in this many rounds running.

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from companion.referee.outcome import Sum
 from companion.referee.phrases import Phrase, Text
+from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.formulas.tray import Lacking, Tray, Unrolled
 from companion.rulesets.rules_file.interpreter.sums import arithmetic, sum_of
@@ -12,7 +13,6 @@ from companion.rulesets.rules_file.state.scene import UNNAMED, Due, NoTarget, Re
 from companion.rulesets.rules_file.system import Step, Steps
 
 OTHER_ROLL = Phrase("why_effect")
-_WORK = 200  # A step costs as much of the referee's allowance as this many parts of a formula.
 
 
 class Amount(Struct, frozen=True):
@@ -93,7 +93,7 @@ def due_from(roller: Combatant, other: Combatant, lacking: Lacking, tray: Tray, 
 def do_steps(steps: Steps, scene: Scene, first: bool = True) -> Task[None]:
     """`first` is false for the second and later targets of an action."""
     for step in steps:
-        scene.bout.spend_work(1 if scene.run.is_trial else _WORK)
+        scene.bout.spend_work(1 if scene.run.is_trial else limits.WORK_OF_A_STEP)
         if (first or step.is_for_each_target) and (
             not step.condition or (yield from rolled_aside(step.condition, scene))
         ):
@@ -122,6 +122,7 @@ def do_step(step: Step, scene: Scene) -> Task[None]:
         scene.dealt = 0
         return
     for fighter in step.whom.find(scene):
+        scene.bout.spend_work(limits.WORK_ON_A_FIGHTER)
         yield from step.run(scene, fighter, amount) or ()
 
 

@@ -70,7 +70,7 @@ def _offers_for(bout: Course, fighter: Combatant, intent: Intent) -> Offers:
             is_known = intent.action or (
                 not offered and action is bout.usual_action and _is_faced(bout, fighter, targets)
             )
-            offered += [due.dice, due.dice._replace(number=1)]  # Dice can come one to a line.
+            offered += [due.dice, Dice(1, due.dice.sides, due.dice.lowest)]  # Dice can come one to a line.
             is_opposed = is_known and targets and targets[0] is not fighter
             if is_opposed and (early := ahead.defence_due(Defence(action, scene, targets[0], Tray()))):
                 found.append(early.owed(pay, optional=not (intent.action or action.contest)))

@@ -82,7 +82,8 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
                 yield from self._open(self._calls.pop(0))
                 continue
             self.grant_extra_acts()
-            if self.phase and (fighter := next(filter(self._is_to_begin, self.fighters), None)):
+            to_come = [each for each in self.fighters if each not in self._begun] if self.phase else []
+            if self.phase and (fighter := next(filter(self._is_to_begin, to_come), None)):
                 self._begun.add(fighter)
                 acts = limits.NUMBER if self.phase.acts == "any" else self.phase.acts
                 yield from self.begin_turn(fighter, self._call.times if self._call.times > 1 else acts)
@@ -93,14 +94,17 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
 
     def decide(self) -> bool:
         """Once the last foe is down, the fight still waits for anyone who was called and could help a friend."""
-        sides = {fighter.side for fighter in self.fighters if not fighter.out}
-        if len(sides) == 1 and not self._calls and any(map(self._could_help, self.acts)):
+        if self._only_side() is not None and not self._calls and any(map(self._could_help, self.acts)):
             if not self.takes_last_rolls:
                 self.say("last_rolls")
             self.takes_last_rolls = True
             return False
         self.takes_last_rolls = super().decide()
         return self.takes_last_rolls
+
+    def _only_side(self) -> int | None:
+        side = next((each.side for each in self.fighters if not each.out), None)
+        return None if any(each.side != side and not each.out for each in reversed(self.fighters)) else side
 
     def _could_help(self, fighter: Combatant) -> bool:
         """Someone who has said nothing may be about to roll first, and then say that it was a heal."""
@@ -117,13 +121,11 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
 
     def finish(self, side: int | None, otherwise: str = "draw") -> None:
         """A host who ends the fight while it waits for those last rolls leaves the winners their win."""
-        sides = {fighter.side for fighter in self.fighters if not fighter.out}
-        is_won = otherwise == "ended" and len(sides) == 1 and not self.needs_no_enemy
         self.takes_last_rolls = False
-        super().finish(min(sides) if is_won else side, otherwise)
+        super().finish(self._only_side() if otherwise == "ended" and not self.needs_no_enemy else side, otherwise)
 
     def _is_to_begin(self, fighter: Combatant) -> bool:
-        if fighter in self._begun or not fighter.standing or fighter.seat not in (self._call.who or [fighter.seat]):
+        if not fighter.standing or fighter.seat not in (self._call.who or [fighter.seat]):
             return False
         assert self.phase
         if self.phase.who == "npcs":

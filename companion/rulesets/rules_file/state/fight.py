@@ -114,6 +114,7 @@ class FightState(HasRests[Combatant], ABC):
         return self.fighters[held.giver] if held and held.giver is not None else None
 
     def begin_change(self) -> Change:
+        self.spend_work(limits.WORK_ON_A_FIGHTER * len(self.fighters))
         return Change([self.pending, *self.fighters])
 
     def spend_work(self, work: int) -> None:
