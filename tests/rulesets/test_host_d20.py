@@ -65,3 +65,8 @@ def test_criticals_are_counted_and_the_summary_names_them():
     chat = event("Max: !fight Ann, Bob vs Troll | Max: !attack | Ann 20/20")("Bob 19/20")
     assert "Ann 20 (critical): Troll -4. Bob 19: Troll -2." in chat.pastes[-1]
     assert [chat.fights[0].fighters[name].crits for name in ("Ann", "Bob")] == [1, 0]
+
+
+def test_a_summary_groups_those_who_take_the_same():
+    chat = event("Max: !fight Ann, Bob vs Troll | Max: !defend | Ann 2/20")("Bob 3/20")
+    assert "Ann 2, Bob 3: takes 2." in chat.pastes[-1]

@@ -43,7 +43,10 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
     scene.dealt = victim.hurt(summed.total, dealer)
     bout.draft.damage += summed.total
     scene.record(dealer, victim, summed)
-    brief = phrase("brief_takes" if victim is scene.actor else "brief_deals", damage=felt, name=victim.name)
+    if victim is scene.actor:  # This has no name in it, so that a summary groups those who take the same.
+        brief = phrase("brief_takes", damage=felt)
+    else:
+        brief = phrase("brief_deals", damage=felt, name=victim.name)
     scene.tell(
         "takes" if victim.max_hp else "takes_uncounted", brief, name=victim.name, damage=shown, health=victim.health
     )
@@ -128,7 +131,7 @@ def heal(scene: Scene, patient: Combatant, amount: Amount) -> Task[None]:
         shown = phrase("capped", amount=restored, rolled=shown) if summed.faces else restored
     if summed.total or summed.faces or not scene.triggered:
         scene.record(scene.giver or scene.actor, patient, summed)
-        brief = phrase("brief_heals", amount=summed.total, name=patient.name)
+        brief = phrase("brief_heals", amount=summed.total, name=patient.name) if summed.total else ""
         key, shown = ("recovers", shown) if summed.total else ("needs_no_healing", amount.shown)
         scene.tell(key, brief, name=patient.name, amount=shown, health=patient.health)
     if "healed" in bout.SYSTEM.answered:
