@@ -34,17 +34,23 @@ def _act(act: Act) -> str:
 
 def _sum(summed: Sum, actor: str) -> str:
     label = summed.purpose if summed.who in (actor, "") else f"{summed.who}'s {summed.purpose}"
-    faces = f": {', '.join(map(str, summed.faces))}" if len(summed.faces) > 1 else ""
-    dice = f" ({summed.dice}{faces})" if summed.dice else ""
-    # A rules file gives its formula as the source, which says nothing if the formula is only the dice.
+    faces = f": {', '.join(map(str, summed.faces))}" if len(summed.faces) > 1 or summed.dropped else ""
+    dropped = f", without {', '.join(map(str, summed.dropped))}" if summed.dropped else ""
+    dice = f" ({summed.dice}{faces}{dropped})" if summed.dice else ""
+    # An older summary has a rules file's formula as the source, which says nothing if the formula is only the dice.
     modifiers = [(m.amount, "bonus" if m.source == summed.dice else m.source) for m in summed.modifiers if m.amount]
     unexplained = summed.total - summed.natural - sum(amount for amount, _ in modifiers)
     if unexplained and (summed.dice or modifiers):
         modifiers.append((unexplained, "by the rules"))
+    inputs = "".join(f", {each.source} {each.amount}" for each in summed.inputs)
+    formula = f" [{summed.formula}{inputs}]" if summed.formula else ""
     if not modifiers:
-        return f"{label} {summed.total}{dice}"
+        return f"{label} {summed.total}{dice}{formula}"
+    if not (summed.dice or summed.natural) and len(modifiers) == 1:
+        return f"{label} {summed.total} ({modifiers[0][1]}){formula}"
     added = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)} ({source})" for amount, source in modifiers)
-    return f"{label} {summed.total} = {summed.natural}{dice}{added}"
+    terms = f"{summed.natural}{dice}{added}" if summed.dice or summed.natural else added.removeprefix(" +").lstrip()
+    return f"{label} {summed.total} = {terms}{formula}"
 
 
 def sheet(figures: Mapping[str, Any]) -> str:
