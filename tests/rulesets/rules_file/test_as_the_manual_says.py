@@ -4,6 +4,7 @@ import pytest
 
 from companion.referee.commands import registry
 from companion.referee.declarations import Declaration
+from companion.referee.moves import Declared
 from companion.referee.refusal import Refusal
 from companion.rulesets.rules_file.loading import RulesMistake, load
 from tests.program import run
@@ -156,9 +157,9 @@ def test_a_fight_can_end_after_so_many_minutes():
 )
 def test_a_target_that_does_not_fit_is_refused_and_no_other_is_picked(declaration):
     rules = f'[sheet]\nhp = 9\n[action.hit]\ndo = "deal d20"\n{MEND}[action.brace]\ndo = "recover 1"'
-    bout = play(rules, "Maera: !fight Ann, Bob vs Cid").fight.bout
+    fight = play(rules, "Maera: !fight Ann, Bob vs Cid").fight
     with pytest.raises(Refusal):
-        bout.declare(bout.fighters[0], declaration)
+        fight.make(Declared(event=fight.last_event, seat=0, declaration=declaration))
 
 
 def test_a_heal_whose_target_has_fallen_since_waits_for_another():

@@ -77,7 +77,7 @@ def _intent(bout: Course, fighter: Combatant, action: Action | None, declaration
     targets = [bout.fighters[seat] for seat in declaration.targets] + [bout.named(name) for name in rest]
     friend = next((each for each in targets if each.side == fighter.side and each is not fighter), None)
     is_not_for_friends = action.target == "self" and not action.when if action else declaration.verb == "attack"
-    if friend and is_not_for_friends and not declaration.amounts:
+    if friend and is_not_for_friends and not declaration.amounts and bout.fresh:  # A stored fight may hold one.
         raise illegal("no_target", name=friend.name)
     claims: dict[Combatant, int] = {}
     for target, amount in zip(targets, declaration.amounts, strict=False):
