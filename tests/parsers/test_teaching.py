@@ -324,7 +324,7 @@ def test_a_name_shows_which_encoding_the_log_is_in(teach, tmp_path, name, encodi
 
 def test_a_whisper_in_a_new_game_is_never_taken_for_the_owner_s_unless_they_sent_it(teach, later):
     teach(["[3 Jan 20:01] ~ Ann rolls 1d20: 7"], (0, "Ann", 7))
-    said = ["[Whisper] Bob: !undo", "[From Bob] !undo", "[To Bob] !status", "[Whisper] !undo", "~ Ann rolls 1d20: 7"]
+    said = ["~ Ann rolls 1d20: 7", "[Whisper] Bob: !undo", "[From Bob] !undo", "[To Bob] !status", "[Whisper] !undo"]
     assert later(*(f"[3 Jan 20:02] {line}" for line in said))[1] == [
         ("Bob", "!undo"),
         ("Bob", "!undo"),
