@@ -19,6 +19,7 @@ from companion.store.settings import Settings
 from parsers.errors import BadInput
 from parsers.events import Event
 
+SHORTEST_LIMIT = 40  # bytes in a chat message, as for a profile
 MOST_FIGHTS = 500  # An export holds this many of a log's latest finished fights.
 
 
@@ -66,7 +67,7 @@ def journal_of(export: Export, terms: Terms) -> tuple[Journal, list[str]]:
     with journal.changing():
         for record in export.fights:
             try:
-                _check_serials(record)
+                _check(record)
                 fight = replaying.fight_of(record, rulesets_of(terms))
                 journal.save_fight(record, summary_of(fight), "", fight.running)
             except Exception as error:  # Anyone can edit an export, and a ruleset may fail on anything in it.
@@ -77,7 +78,9 @@ def journal_of(export: Export, terms: Terms) -> tuple[Journal, list[str]]:
     return journal, problems
 
 
-def _check_serials(record: Record) -> None:
+def _check(record: Record) -> None:
+    if record.terms.setup.game.limit < SHORTEST_LIMIT:
+        raise BadInput("No ruling would fit its game's chat.")
     count = len(record.moves)
     serials = [*(finding.serial for finding in record.findings), *record.standing.ruled_again.values()]
     is_in_order = all(move.serial == serial > move.before for serial, move in enumerate(record.moves, 1))

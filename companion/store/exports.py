@@ -61,7 +61,7 @@ def read(file: Path) -> Export:
     try:
         table = msgspec.json.decode(files.text_of(file, LARGEST), type=dict)
         files.check_version(file, table.get("version", VERSION), 1, VERSION)
-        export = msgspec.convert(table, Export)
+        export = msgspec.convert(table, Export, str_keys=True)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise BadInput(f"{file}: {error}. Ask the host for the file from the console's Export actions.") from None
     lengths = [len(record.moves) + len(record.findings) for record in export.fights]

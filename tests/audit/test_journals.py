@@ -12,12 +12,24 @@ from companion.engine.exporting import export_of
 from companion.engine.live import Live
 from companion.engine.terms import plain_terms, reading_of, terms_of
 from companion.referee.state.actions import Typed
+from companion.rulesets import RULESETS
 from companion.store import database, exports
 from companion.store.exports import Export, HostsTerms
 from companion.store.journal import Journal
 from companion.store.settings import Settings
 from parsers.errors import BadInput
-from tests.audit.evenings import DUEL, FORMS, audit, kinds, results, shown, write_as_seen_by, write_log, write_untimed
+from tests.audit.evenings import (
+    DUEL,
+    FORMS,
+    audit,
+    demo,
+    kinds,
+    results,
+    shown,
+    write_as_seen_by,
+    write_log,
+    write_untimed,
+)
 from tests.chat import Chat, Script
 from tests.engine.evenings import Evening
 
@@ -303,3 +315,35 @@ def test_an_export_past_the_stated_size_is_refused_unread(tmp_path):
         file.truncate(exports.LARGEST + 1)
     with pytest.raises(BadInput, match="over 50 MB"):
         exports.read(tmp_path / "export.json")
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_an_honest_export_is_borne_out_and_no_edit_changes_its_winner_unremarked(tmp_path, rules, edits=12):
+    def numbers(value):
+        for key in range(len(value)) if isinstance(value, list) else value:
+            if isinstance(value[key], list | dict):
+                yield from numbers(value[key])
+            elif isinstance(value[key], int) and key not in ("line", "serial"):
+                yield value, key
+
+    def verdicts():
+        report = audit(log, journal=export, rules=rules)
+        remarks = [fight.on_hosts_word for fight in report.fights], kinds(report), report.warnings
+        return [fight.winners for fight in report.fights], remarks
+
+    log, export = exported(tmp_path, " | ".join(demo(rules)), rules=rules)
+    (winners, remarks), whole, chance = verdicts(), export.read_bytes(), Random(1)
+    assert (any(remarks[0]), "record-differs" in remarks[1]) == (False, False)
+    for _ in range(edits):
+        table = json.loads(whole)
+        for holder, key in chance.sample(list(numbers(table["fights"])), 1) if "fights" in table else ():
+            holder[key] = not holder[key] if isinstance(holder[key], bool) else chance.choice([0, 1, 2, 99])
+        export.write_text(json.dumps(table))
+        other_winners, other_remarks = verdicts()
+        assert other_winners == winners or other_remarks != remarks, (key, holder)
+
+
+def test_a_fight_whose_game_has_no_room_for_a_ruling_is_left_out(tmp_path):
+    log, export = exported(tmp_path, BOB_WINS)
+    edit(export, lambda fight: fight["terms"]["setup"]["game"].update(limit=1))
+    assert "is left out" in audit(log, journal=export).warnings[0]
