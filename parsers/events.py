@@ -83,6 +83,10 @@ class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     def one_die_to_a_line(self) -> bool:
         return "{count}" not in self.roll
 
+    def hands_out(self, chat: Chat) -> bool:
+        """Says whether a line is the game's own word that someone has been given an item."""
+        return chat.channel == "emote" and any(words in chat.text for words in self.loot)
+
     def command(self, number: int, low: int, high: int) -> str:
         """Returns what to type to roll these dice at once. It is empty if the game would refuse."""
         most_dice = self.fewest_dice if self.one_die_to_a_line else self.most_dice

@@ -17,21 +17,41 @@ from parsers.recent import Block, RecentLines
 from parsers.search import FoundLine
 
 NEARBY = 64 * 1024  # bytes at the end of a stretch that show who is about
+USUAL_LINE = 400  # bytes, which few lines of chat are longer than
 LEAD_IN = 20  # lines that may hold the first half of a roll, or a request to a bot
 
 
 class Unread:
     """A stretch of lines that the search passed over: none is a roll, a command or a ruling."""
 
-    __slots__ = ("_block", "_end", "_first_line", "_lines", "_start", "is_new")
+    __slots__ = ("_block", "_end", "_first_line", "_lines", "_start", "is_new", "last_line")
 
-    def __init__(self, lines: "LineReader", block: Block, start: int, end: int, first_line: int) -> None:
-        self._lines, self._block, self._start, self._end, self._first_line = lines, block, start, end, first_line
+    def __init__(self, lines: "LineReader", block: Block, start: int, end: int, numbers: tuple[int, int]) -> None:
+        self._lines, self._block, self._start, self._end = lines, block, start, end
+        self._first_line, self.last_line = numbers
         self.is_new: Callable[[Event], bool] | None = None  # Whoever passes the stretch on may keep repeats out.
 
     @property
     def size(self) -> int:
         return self._end - self._start
+
+    @property
+    def file(self) -> str:
+        return self._lines.file
+
+    def glance_at(self, numbers: range, words: Collection[str]) -> list[Event]:
+        """Returns the lines with these numbers that hold one of the words. It may be called at any time."""
+        count = self.last_line + 1 - max(self._first_line, numbers.start)
+        near_the_end = max(self._start, self._end - USUAL_LINE * count)
+        start = max(self._start, self._block.data.rfind(b"\n", self._start, near_the_end) + 1)
+        text, wanted = self._block.text(start, self._end), [word.casefold() for word in words]
+        folded, events = text.casefold(), []
+        if count > 0 and (wanted := [word for word in wanted if word in folded]):
+            lines = text.split("\n")[-count - 1 : -1]
+            for number, line in enumerate(lines, self.last_line + 1 - len(lines)):
+                if number in numbers and any(word in line.casefold() for word in wanted):
+                    events.append(self._lines.glance(line, number))
+        return list(filter(None, events))
 
     def events(self, names: Collection[str] | None = None) -> Iterator[Event]:
         """Parses the lines in full. It is valid only before the next item is taken from the reader.
@@ -45,7 +65,7 @@ class Unread:
     def after(self, line: int) -> "Unread":
         """Returns the part of the stretch that comes after one of its lines."""
         start = min(self._block.start_of(line + 1), self._end)
-        rest = Unread(self._lines, self._block, start, self._end, line + 1)
+        rest = Unread(self._lines, self._block, start, self._end, (line + 1, self.last_line))
         rest.is_new = self.is_new
         return rest
 
@@ -77,7 +97,7 @@ class LineReader:
         self.parser = parser
         self.too_slow_on = 0  # This is the latest line that a user's pattern ran out of time on.
         self.fingerprints = Fingerprints(log, parser, recent, self.glance, run)
-        self._file, self._recent, self._full = str(log), recent, full
+        self.file, self._recent, self._full = str(log), recent, full
         self._previous = 0, ""  # This is the number and the text of the line that was parsed before.
         self._has_second_lines = any(form.second_line for form in parser.profile.roll)
 
@@ -92,7 +112,7 @@ class LineReader:
                     yield from self._take(next_number, block.text(position, line_end), True, full)
                 next_number, position = next_number + 1, line_end + 1
             if full and position < start:
-                yield Unread(self, block, position, start, next_number)
+                yield Unread(self, block, position, start, (next_number, number - 1))
             block.bookmark = number, start
             if start < end:
                 yield from self._take(number, block.text(start, end), full or parser.needs_every_line, full)
@@ -162,7 +182,7 @@ class LineReader:
 
     def _label(self, event: Event, number: int, text: str) -> Event:
         """Fills in the event's file, quote and fingerprint. `text` is of the line that was parsed last."""
-        event.file = self._file
+        event.file = self.file
         if event.line == number:
             event.quote = text.rstrip()
         else:

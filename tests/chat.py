@@ -16,6 +16,8 @@ from companion.engine.terms import reading_of, terms_of
 from companion.referee.moves import ConsoleEvent
 from companion.referee.output.notices import Paste, Prompt, Ruling
 from companion.referee.output.summary import summary_of
+from companion.referee.proposals.proposing import Proposals
+from companion.referee.routing.context import Context
 from companion.referee.state.actions import Typed
 from companion.store.files import home
 from companion.store.settings import Settings
@@ -102,6 +104,11 @@ class Chat:
         self._take_notices()
         return self
 
+    def post(self, who=None):
+        """Says the latest lines for the clipboard in chat, as the owner unless someone else is named."""
+        parts = next((each.parts for each in reversed(self.notices) if isinstance(each, Paste) and each.parts), ())
+        return self("\n".join(f"{who or self.table.owner or 'Max'}: {part}" for part in parts))
+
     def do(self, action):
         """Takes an action at the console, or types a command there. It returns the reason if that is refused."""
         end, who = self.reader.end(), self.table.owner or "(host)"
@@ -125,12 +132,25 @@ class Chat:
 
     @property
     def fight(self):
-        """Returns the latest fight itself."""
-        return next(reversed(self.table.fights.values()))
+        """Returns the latest fight itself, or the latest proposal."""
+        return self._fights()[-1]
 
     @property
     def fights(self):
-        return [Played(fight) for fight in self.table.fights.values()] if self.table else []
+        return [Played(fight) for fight in self._fights()]
+
+    def _fights(self):
+        """Lists the fights, and among them whatever an audit would report as unconfirmed."""
+        if not self.table:
+            return []
+        proposals = Proposals(Context(self.table, self.engine.referee.announcer, self.table.now))
+        shown = filter(proposals.is_shown, proposals.fights)
+        proposed = {each.fight.id: each.fight for each in shown if each.has_ruling or not each.goes_on}
+        for board in proposals.boards if proposals.are_boards_selected else ():
+            fight = proposals.played(board).fight.copy()
+            fight.standing.confirmed, proposed[fight.id] = True, fight
+        fights = [fight for fight in (self.table.fights | proposed).values() if not fight.is_called_off]
+        return sorted(fights, key=lambda fight: fight.record.opening.line) if proposed else fights
 
     @property
     def hp(self):

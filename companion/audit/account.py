@@ -20,13 +20,13 @@ from companion.engine.saved_table import BRACKET
 from companion.follow.finished_log import read_finished
 from companion.follow.pieces import Piece
 from companion.follow.progress import Meter
+from companion.referee.features import RollBoard
 from companion.referee.moves import ConsoleEvent
 from companion.referee.output.summary import StoredFight, summary_of
-from companion.referee.routing import roll_boards
 from companion.referee.ruleset import Rules
+from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Fight
-from companion.referee.state.free_rolls import Run
 from companion.referee.state.record import Finding
 from companion.referee.state.table import Table
 from companion.store.journal import Line
@@ -88,14 +88,14 @@ class Account:
         self.brackets: dict[str, Bracket] = {}
         self.rules: dict[str, Rules] = {}  # These were played.
         self.people: dict[str, None] = {}
+        self.taken_for_hosts: dict[str, None] = {}
         self.posted = PostedRulings(has_export=export is not None)
         self.lost_fights: list[Event] = []  # The fights that began on these lines could not be reported.
         self.unplaced_actions = 0  # This many console actions of a version 1 export have no place in these logs.
         self.refused_actions = 0  # This many did not fit their fights.
         self._quoter, self._is_compared = quoter, is_compared
-        self._groups: dict[Run, None] = {}
         self._from_journal: dict[str, _FromJournal] = {}  # The one that the log has shown last comes last.
-        engine.on_known_line = self._note_known_line
+        engine.on_known_line, engine.is_audit = self._note_known_line, True
 
     @property
     def owner(self) -> str:
@@ -110,19 +110,16 @@ class Account:
     def finish(self) -> None:
         """Takes whatever is still at the table, once the last log has been read."""
         self.engine.reach_the_end()
-        if (table := self.engine.table) is None:
+        if self.engine.referee is None:
             return
-        self._take_all_but_fights(table)
+        self.engine.referee.finish()
+        self._take_all_but_fights(table := self.engine.referee.table)
         for fight in table.fights.values():
             self._take_fight(fight.id, fight)
         for fight_id in list(self._from_journal):  # Their rules could not replay these.
             self._take_fight(fight_id, None)
         order = {log.name: place for place, log in enumerate(self.logs)}
         self.fights.sort(key=lambda fight: (order.get(fight.record.file, -1), fight.record.line))
-        for run in (run for run in self._groups if run.is_group):  # A post may since have shown a run to be a duel.
-            board = roll_boards.board_of(table, run)
-            self.boards.append(records.board_record(StoredFight(board.record, summary_of(board, False)), self._quoter))
-            self.boards[-1].set_aside = run.set_aside
         self._take_stored_brackets()
 
     def _pieces(self, log: Path, read: LogRead, meter: Meter) -> Iterator[Piece]:
@@ -156,7 +153,9 @@ class Account:
             logging.getLogger("rollref").exception("The post on line %d cannot be compared", post.line)
 
     def _recent_fights(self) -> Iterator[Fight]:
-        if table := self.engine.table:
+        if referee := self.engine.referee:
+            table = referee.table
+            yield from referee.proposed()
             arriving = filter(None, map(self.engine.fight_from_journal, reversed(self._from_journal)))
             for fights in (arriving, reversed(table.running.values()), reversed(table.fights.values())):
                 yield from islice(fights, RECENT_FIGHTS)
@@ -182,10 +181,22 @@ class Account:
     def _take_all_but_fights(self, table: Table) -> None:
         self.findings += table.findings
         table.findings.clear()
-        self._groups |= dict.fromkeys(table.groups)
+        for proposal in table.lapsed:
+            self._take_proposal(proposal, table)
+        table.lapsed.clear()
         self.brackets |= {bracket.id: bracket for bracket in table.brackets}
         if self._quoter.options.anonymize:
             self.people |= dict.fromkeys(person.name for person in table.people.known.heard.values())
+
+    def _take_proposal(self, proposal: Fight, table: Table) -> None:
+        """A roll board needs nobody to accept it. Under its own rules it is reported as a fight, with its findings."""
+        is_board = proposal.standing.confirmed = isinstance(proposal.bout, RollBoard)
+        stored = StoredFight(proposal.record, summary_of(proposal))
+        if is_board and table.terms.rules != proposal.rules.NAME:
+            self.boards.append(records.board_record(stored, self._quoter))
+        else:
+            self.fights.append(audited_fight(stored, proposal, self._quoter, self._is_compared))
+            self.rules[proposal.rules.NAME] = proposal.rules
 
     def _take_stored_brackets(self) -> None:
         """A journal's bracket has what its host did at the console, which the log does not show."""
@@ -216,6 +227,8 @@ class Account:
 
     def _take_fight(self, fight_id: str, fight: Fight | None) -> None:
         known, stored = self._from_journal.pop(fight_id, None), self.engine.from_journal.get(fight_id)
+        if fight and fight.is_called_off:
+            return
         record = fight.record if fight else self.engine.from_journal[fight_id].record
         try:
             if fight and not (known and stored and not known.was_running and known.moves == len(record.moves)):
@@ -236,6 +249,8 @@ class Account:
         self.fights.append(audited)
         if fight:
             self.rules[fight.rules.NAME] = fight.rules
+        if not known and self.engine.table and roles.is_taken_for_host(self.engine.table, record.opening):
+            self.taken_for_hosts[record.opening.who] = None
 
     def _differences(self, stored: StoredFight, what_if: WhatIf, known: _FromJournal) -> Iterator[FindingRecord]:
         """Gives a finding for each roll on which a fight's stored record and the log disagree."""

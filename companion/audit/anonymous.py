@@ -184,7 +184,6 @@ def _rulings(rulings: Iterable[RulingRecord], aliases: _Aliases) -> Iterator[Rul
 
 def _board(board: BoardRecord, aliases: _Aliases) -> None:
     board.winner, board.tied = aliases.of(board.winner), list(map(aliases.of, board.tied))
-    board.set_aside = list(map(aliases.in_ruling, board.set_aside))
     for roll in board.rolls:
         roll.who = aliases.of(roll.who)
 

@@ -10,8 +10,8 @@ from companion.audit.posted import Mismatch
 from companion.audit.quoting import Quoter
 from companion.audit.report import RULING_DIFFERS, FindingRecord
 from companion.referee.features import HostCalled
-from companion.referee.names import nearest
-from companion.referee.routing.roll_boards import USUAL_BOARD
+from companion.referee.names import key, nearest
+from companion.referee.proposals.proposing import USUAL_BOARD
 from parsers.events import Event
 
 DAMAGED_JOURNAL = (
@@ -26,7 +26,12 @@ def weigh_posted_rulings(accounts: Sequence[Account], quoter: Quoter) -> list[st
     warnings: dict[str, str] = {}  # Each thing is said once, however many logs show it.
     for account in accounts:
         posted, terms = account.posted, account.engine.terms
-        names = [*account.rules, terms.rules or "", USUAL_BOARD]  # A board can be posted under any rules.
+        names = [
+            *account.rules,
+            terms.rules or "",
+            terms.duel_rules or "",
+            USUAL_BOARD,
+        ]  # A board can be posted under any rules.
         played = [terms.rulesets[name].words for name in names if name in terms.rulesets]
         name, foreign = posted.under_other_rules([terms.words, *played])
         if foreign:
@@ -88,6 +93,8 @@ def about(accounts: Sequence[Account], comparison: Comparison, quoter: Quoter) -
                 yield log.name + (_QUOTED_LINE.sub("", text) if quoter.options.anonymize else text)
         yield from _faults(account, quoter)
         yield from _unheard_owner(account)
+        for name in account.taken_for_hosts:
+            yield f"No host is known, so {name} was taken for one, since they gave the raid warnings."
         if refused := account.refused_actions:
             yield (
                 f"{account.logs[0].name}: {words.count(refused, 'console action')} did not fit the fights as they are "
@@ -120,7 +127,7 @@ def _faults(account: Account, quoter: Quoter) -> Iterator[str]:
 def _unheard_owner(account: Account) -> Iterator[str]:
     """A mistyped --me hides every duel, which would look like a clean evening."""
     table, owner = account.engine.table, account.reading.owner
-    if not (owner and table and table.terms.rules) or account.fights or table.people.is_known(owner):
+    if not (owner and table and table.terms.rules) or account.fights or key(owner) in table.people.known.heard:
         return
     if rollers := [each.name for each in table.people.known.heard.values() if each.rolled]:
         near = nearest(owner, rollers, 0.6)

@@ -14,7 +14,7 @@ from companion.referee.features import HostCalled, RollBoard
 from companion.referee.moves import Backdate, NeedsHost
 from companion.referee.outcome import Outcome
 from companion.referee.output import chat_lines, describing
-from companion.referee.output.wording import Words
+from companion.referee.phrases import phrase
 from companion.referee.refusal import Refusal
 from companion.referee.state import clock
 from companion.referee.state.fight import Fight
@@ -22,6 +22,7 @@ from companion.referee.state.play import Play
 from companion.referee.state.record import Undone, in_force
 from companion.referee.state.table import PAUSES_AFTER
 from companion.referee.state.terms import Terms
+from companion.referee.wording import Words
 from companion.rulesets import RULESETS
 from companion.store import wording
 from parsers.events import MARK, Chat
@@ -164,7 +165,8 @@ def _has_just_said(fight: Fight, sentences: list[str]) -> bool:
     """Says whether a post is simply one of the latest rulings, perhaps with a prompt after it."""
     closed = {each for each in sentences if each.endswith((".", "!"))}
     outcomes = [fight.bout.draft, *(ruled.outcome for ruled in reversed(fight.play.rulings[-LATEST:]))]
-    return bool(closed) and any(closed.issubset(_said_in(fight, outcome)) for outcome in outcomes)
+    said = (_said_in(fight, outcome) for outcome in outcomes) if fight.play.rulings else [_asides(fight)]
+    return bool(closed) and any(map(closed.issubset, said))
 
 
 @lru_cache(maxsize=LATEST)
@@ -173,7 +175,7 @@ def _history(fight: Fight, length: int) -> list[list[str]]:
     moves, history = fight.record.moves, []
     before_corrections = [move.serial - 1 for move in moves if move.strikes or move.before][-LATEST:]
     for end in (*before_corrections, length):
-        play, outcomes = Play(fight.rules, fight.record.terms.setup, bool(fight.standing.declared_by)), []
+        play, outcomes = Play(fight.rules, fight.setup, fight.standing.by_real_host), []
         for move in in_force(moves[:end]):
             with suppress(Refusal, NeedsHost, Backdate):
                 outcomes.append(play.make(move))
@@ -183,7 +185,9 @@ def _history(fight: Fight, length: int) -> list[list[str]]:
 
 def _asides(fight: Fight) -> list[str]:
     """Lists what the referee may have said of a fight outside its rulings."""
-    said = [describing.title(fight), *fight.play.starts_on, *fight.play.opening.sentences, *describing.status(fight)]
+    begins = phrase("begins", sides=describing.title(fight))
+    said = [begins, *fight.play.starts_on, *fight.play.opening.sentences, *describing.status(fight)]
+    said += [fight.bout.result] if fight.bout.over and fight.bout.result else []
     return _as_posted(fight, [*fight.words.sentences_of(said), *(each.text for each in fight.record.findings)])
 
 

@@ -9,8 +9,8 @@ from companion.audit.options import Options
 from companion.audit.report import Quote
 from companion.audit.safe import printable
 from companion.audit.words import AT_THE_CONSOLE
-from companion.referee.commands.syntax import LONGEST, commands_in
 from companion.referee.moves import ConsoleEvent
+from companion.referee.syntax import LONGEST, commands_in
 from parsers.events import Chat, Event, Roll
 
 PRIVATE = {"whisper": "a whisper", "officer": "officer chat"}

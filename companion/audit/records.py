@@ -108,6 +108,7 @@ def _fighter_record(fighter: FighterSummary) -> FighterRecord:
         dealt=fighter.dealt,
         crits=fighter.crits,
         exp=fighter.exp,
+        counts=fighter.counts,
         character=fighter.character if fighter.character != fighter.name else "",
     )
 

@@ -28,6 +28,7 @@ class FighterRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
     dealt: int
     crits: int
     exp: int
+    counts: bool = True  # The fight goes into their standings.
     character: str = ""  # It is given only where it is not the fighter's own name, as for one soldier of an army.
     sheet: str = ""
     course: tuple[tuple[int, int], ...] = ()  # Each pair is a number of rulings, and the HP after so many.
@@ -93,7 +94,6 @@ class BoardRecord(Struct, kw_only=True, omit_defaults=True):
     number: int | None  # This is the best of the first rolls.
     tied: list[str]
     rolls: list[BoardRoll]
-    set_aside: list[str] = []  # These rulings were made before the rolls turned out to be a group's.
 
 
 class FightRecord(Struct, kw_only=True, omit_defaults=True):

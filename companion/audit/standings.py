@@ -14,6 +14,8 @@ def standings(fights: Iterable[FightRecord]) -> list[Standing]:
             continue
         won: dict[str, bool] = {}
         for name, fighter in fight.fighters.items():
+            if not fighter.counts:
+                continue
             who = key(fighter.character or name)
             standing = table.get(who) or table.setdefault(who, Standing(fighter.character or name))
             standing.damage += fighter.dealt

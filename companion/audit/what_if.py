@@ -86,7 +86,7 @@ class WhatIf:
 
     def _sheet_matters(self, fight: Fight, name: str) -> bool:
         """A sheet matters if its owner won with it, and would not have with the usual one."""
-        setup, winners = fight.record.terms.setup, fight.bout.winners or ()
+        setup, winners = fight.setup, fight.bout.winners or ()
         for fighter in (each for each in winners if each.name == name and each.seat < len(setup.entrants)):
             if fighter in fight.play.surprises or fight.rules.faults(fighter.entrant):
                 entrants = list(setup.entrants)

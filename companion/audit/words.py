@@ -166,7 +166,7 @@ def board_notes(board: BoardRecord) -> list[str]:
         notes.append(f"Second rolls, not counted: {rolls('second')}.")
     if rolls("other-range"):
         notes.append(f"On another range, not counted: {rolls('other-range')}.")
-    return [*notes, *(f"First taken for a duel, and set aside: {ruling}" for ruling in board.set_aside)]
+    return notes
 
 
 def first_rolls(board: BoardRecord) -> str:

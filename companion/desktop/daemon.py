@@ -20,7 +20,7 @@ from companion.engine.terms import rulesets_of
 from companion.referee.output import views
 from companion.referee.output.chat_lines import squeezed
 from companion.referee.output.notices import Found, Paste, Posted
-from companion.referee.state.actions import Action, DuelWith
+from companion.referee.state.actions import Action, DuelWith, MakeHost, NextProposal
 from companion.store import catalogue, faults
 from parsers.errors import BadInput
 from parsers.events import MARK
@@ -132,12 +132,16 @@ class Daemon(QObject):
                 self._pastes.copy(_latest_board(snapshot.table))
             case Command.COPY_INVITATION:
                 self._copy_invitation(snapshot)
-            case Command.DUEL if value or len(duel.rivals) == 1:
-                self._duel(value or duel.rivals[0])
+            case Command.DUEL if value:
+                self._duel(value)
+            case Command.DUEL if duel.rivals:
+                link.do(NextProposal())
             case Command.DUEL | Command.ASK_WHOM_TO_DUEL:
                 choosers.ask_name("Duel", "Whom are you fighting?", [*duel.rivals, *duel.others], self._duel)
             case Command.ACCEPT_DUEL:
-                self._act(duel.accept, "No duel is waiting to be accepted.")
+                self._act(duel.likeliest or duel.accept, "Nothing is waiting to be accepted.")
+            case Command.MAKE_HOST:
+                link.do(MakeHost(person=value))
             case Command.NOT_A_FIGHT:
                 self._act(duel.not_a_fight, "No duel is waiting to be accepted.")
             case Command.THEY_YIELD:
@@ -155,6 +159,8 @@ class Daemon(QObject):
                 choosers.log(link, folder=command is Command.CHOOSE_FOLDER)
             case Command.USE_RULES:
                 link.change(rules=value)
+            case Command.USE_DUEL_RULES:
+                link.change(duel_rules=value)
             case Command.CHOOSE_CHARACTER:
                 choosers.character(link)
             case Command.CHOOSE_ROSTER:
@@ -319,12 +325,16 @@ class Daemon(QObject):
         return f"On your clipboard, with {more} more to follow." if more else "On your clipboard, ready to paste."
 
     def _duel_hint(self, duel: duels.DuelChoices) -> str:
-        if not duel.accept:
-            return ""
-        yes, no = self._hotkeys.keys.get("accept_key"), self._hotkeys.keys.get("not_a_fight_key")
-        if yes and no:
-            return f"Accept: {yes}. Not a fight: {no}."
-        return "Accept this duel in the tray, or choose “Not a fight”."
+        keys = self._hotkeys.keys
+        yes, no, another = keys.get("accept_key"), keys.get("not_a_fight_key"), keys.get("duel_key")
+        hints = []
+        if duel.likeliest and yes:
+            hints.append(f"If so: {yes}.")
+        elif duel.accept:
+            hints.append(f"Paste it to accept, or {yes}. Not a fight: {no}." if yes and no else "Paste it to accept.")
+        if duel.rivals and duel.can_start and another:
+            hints.append(f"{'Or a' if duel.accept else 'A'} duel with {duel.rivals[0]}? {another}.")
+        return " ".join(hints)
 
     def _menu_state(self, snapshot: Snapshot, duel: duels.DuelChoices, late: str) -> MenuState:
         found = snapshot.found[:MOST_LOGS]
@@ -340,6 +350,7 @@ class Daemon(QObject):
             following=self._name_of_log(),
             found=tuple((f"{log.profile.title}: {(log.newest or log.target).name}", str(log.target)) for log in found),
             rules=catalogue.grouped(rulesets_of(snapshot.terms), snapshot.profile),
+            duel_rules=snapshot.terms.duel_rules if snapshot.terms.duel_rules != snapshot.terms.rules else None,
             late=late,
             autostart=self._autostart,
             overlay_hidden=self._overlay_hidden,

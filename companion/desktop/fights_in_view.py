@@ -12,9 +12,9 @@ def fights_to_show(table: TableView) -> list[FightView]:
     own = [fight for fight in (*table.fights, *table.boards) if fight.owners and fight.state != "paused"]
     own.sort(key=lambda fight: (fight.at, fight.number), reverse=True)
     fights = [fight for fight in own if not fight.board]
-    if running := [fight for fight in fights if not fight.over]:
+    if running := [fight for fight in fights if fight.unconfirmed or not fight.over]:
         running.sort(key=lambda fight: not any(fighter.owners for fighter in fight.fighters))
-        return [*running, fights[0]] if fights[0].over else running
+        return running if fights[0] in running else [*running, fights[0]]
     if own and own[0].board:
         return [fight for fight in own if fight.board and own[0].at - fight.at < LINGER]
     return own[:1]
@@ -45,11 +45,15 @@ def stage_of(fight: FightView) -> str:
         return fight.title
     stage = f"round {fight.round}" if fight.state == "running" else fight.state
     if fight.unconfirmed:
-        return f"A duel? Not confirmed yet · {fight.rules} · {stage}"
+        return f"{'Does this go on' if fight.goes_on else 'A duel'}? Not confirmed yet · {fight.rules} · {stage}"
     return f"{fight.name or fight.rules} · {stage}"
 
 
 def request_in(fight: FightView) -> str:
-    """Tells of the oldest request that waits for an answer. A question of the rules' own is in the prompt already."""
+    """Tells of the oldest thing that waits for an answer. A question of the rules' own is in the prompt already."""
+    for unclear in fight.unclear:
+        meant = f"Is that ({unclear.likeliest_typed})?" if unclear.likeliest else "What does that mean?"
+        waiting = f" Their {unclear.held[0]} waits." if unclear.held else ""
+        return f"{unclear.name} wrote ({unclear.typed}). {meant}{waiting}"
     request = next((each for each in fight.requests if each.asker), None)
     return f"{request.asker} asks for {request.wish}" if request else ""

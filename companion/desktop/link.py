@@ -15,6 +15,7 @@ from companion.store.settings import Settings
 from parsers.errors import BadInput
 
 T = TypeVar("T")
+FAULT = "rollref met a fault, so that was not done."
 CLOSES_WITHIN = 5  # seconds
 PASTES_WITHIN = 0.003  # seconds
 
@@ -45,24 +46,26 @@ class Link(QObject):
 
     def do(self, action: Action, then: Callable[[str], object] | None = None) -> None:
         """Queues an action. `then` is given "" or the reason for a refusal, which is otherwise noted."""
-        self.when_done(self.session.do(action), then or self.note)
+        self.when_done(self.session.do(action), then or self.note, then)
 
     def change(self, then: Callable[[str], object] | None = None, **changes: Any) -> None:
         """Changes some settings or, with none, has the user's files read again. `then` is as in `do`."""
-        self.when_done(self.session.change(**changes), then or self.note)
+        self.when_done(self.session.change(**changes), then or self.note, then)
 
     def ask(self, job: Callable[[Session], T], then: Callable[[T], object]) -> None:
         """Runs a quick job on the session's thread."""
         self.when_done(self.session.submit(job), then)
 
-    def when_done(self, future: Future[T], then: Callable[[T], object]) -> None:
-        """Gives a future's result to `then` on Qt's thread. If the work met bad input, that is noted instead."""
+    def when_done(
+        self, future: Future[T], then: Callable[[T], object], failed: Callable[[str], object] | None = None
+    ) -> None:
+        """Gives a future's result to `then` on Qt's thread. A failure goes to `failed`, or is noted."""
 
         def finish() -> None:
             if (error := future.exception()) is None:
                 then(future.result())
-            elif isinstance(error, BadInput):
-                self.note(str(error))
+            else:
+                (failed or self.note)(str(error) if isinstance(error, BadInput) else FAULT)
 
         future.add_done_callback(lambda _: self._arrived.emit(finish))
 

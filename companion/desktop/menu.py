@@ -11,7 +11,7 @@ from pystray import Menu, MenuItem
 from companion.desktop.duels import DuelChoices
 from companion.desktop.icon import State
 from companion.desktop.paste_queue import Draft
-from companion.store.catalogue import SUGGESTED, Entry, Group
+from companion.store.catalogue import EVENTS, SUGGESTED, Entry, Group
 from companion.store.settings import Settings
 
 PREVIEW = 40  # A draft is shown by this many letters.
@@ -29,6 +29,7 @@ class Command(Enum):
     ASK_WHOM_TO_DUEL = auto()
     ACCEPT_DUEL = auto()
     NOT_A_FIGHT = auto()
+    MAKE_HOST = auto()
     THEY_YIELD = auto()
     I_YIELD = auto()
     INSTALL_ADDON = auto()
@@ -37,6 +38,7 @@ class Command(Enum):
     CHOOSE_LOG = auto()
     CHOOSE_FOLDER = auto()
     USE_RULES = auto()
+    USE_DUEL_RULES = auto()
     CHOOSE_CHARACTER = auto()
     CHOOSE_ROSTER = auto()
     DROP_ROSTER = auto()
@@ -73,6 +75,7 @@ class MenuState(NamedTuple):
     following: str = ""
     found: tuple[tuple[str, str], ...] = ()  # These are the title and the place of each log on this computer.
     rules: Sequence[Group] = ()
+    duel_rules: str | None = None  # These are chosen apart, while the other rules are an event's.
     late: str = ""
     autostart: bool = False
     overlay_hidden: bool = False
@@ -112,6 +115,8 @@ class _Items:
 
     def _duel(self) -> Iterator[MenuItem]:
         duel, item = self._state.duel, self._item
+        if duel.leader:
+            yield item(f"Let {duel.leader}, who leads the group, host", Command.MAKE_HOST, duel.leader)
         if duel.accept:
             accept = f"Accept the duel with {duel.opponent}" if duel.opponent else "Accept the duel"
             yield item(accept, Command.ACCEPT_DUEL)
@@ -138,7 +143,14 @@ class _Items:
             item("Choose a folder…", Command.CHOOSE_FOLDER),
         )
         yield MenuItem(_plain(f"Log: {state.following or 'none yet'}"), logs)
-        yield MenuItem(_plain(f"Rules: {Path(settings.rules).stem or 'none'}"), Menu(*self._rules()))
+        yield MenuItem(
+            _plain(f"Rules: {Path(settings.rules).stem or 'none'}"),
+            Menu(*self._rules(state.rules, Command.USE_RULES, settings.rules)),
+        )
+        if state.duel_rules:
+            groups = [group for group in state.rules if group.title != EVENTS]
+            rules = self._rules(groups, Command.USE_DUEL_RULES, state.duel_rules)
+            yield MenuItem(_plain(f"My own duels: {state.duel_rules}"), Menu(*rules))
         yield item(f"I am {settings.me}…" if settings.me else "My character…", Command.CHOOSE_CHARACTER)
         if settings.roster:
             yield item(f"Roster: {Path(settings.roster).name}…", Command.CHOOSE_ROSTER)
@@ -146,14 +158,13 @@ class _Items:
         else:
             yield item("Choose a roster…", Command.CHOOSE_ROSTER)
 
-    def _rules(self) -> Iterator[MenuItem]:
+    def _rules(self, groups: Sequence[Group], command: Command, chosen: str) -> Iterator[MenuItem]:
         """There is a submenu for each thing that a player may want."""
 
         def item(entry: Entry) -> MenuItem:
-            is_chosen = entry.name == self._settings.rules.lower()
-            return self._item(entry.label, Command.USE_RULES, entry.name, is_chosen, radio=True)
+            return self._item(entry.label, command, entry.name, entry.name == chosen.lower(), radio=True)
 
-        yield from (MenuItem(_plain(group.title), Menu(*map(item, group.entries))) for group in self._state.rules)
+        yield from (MenuItem(_plain(group.title), Menu(*map(item, group.entries))) for group in groups)
         yield Menu.SEPARATOR
         yield MenuItem(SUGGESTED, None, enabled=False)
 

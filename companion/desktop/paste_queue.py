@@ -144,15 +144,15 @@ class PasteQueue:
         now = self._clock()
 
         def stays(line: Line) -> bool:
-            is_replaced = line.paste.fight == paste.fight and (paste.is_ruling or not line.paste.is_ruling)
-            return not is_replaced and line.stale_at > now
+            return line.paste.fight != paste.fight and line.stale_at > now
 
         lines = self._lines_of(paste)
         self._unposted = [*filter(stays, self._unposted), *lines]
         self._due = lines[:] if lines and not self.paused else list(filter(stays, self._due))
-        self._latest_ruling = lines if lines and paste.is_ruling else list(filter(stays, self._latest_ruling))
+        if paste.is_ruling:
+            self._latest_ruling = lines or list(filter(stays, self._latest_ruling))
         if not lines and self._loaded and self._loaded.paste.fight == paste.fight and not self.paused:
-            self._displaced = self._displaced or Draft("", {})  # A ruling that is withdrawn must not stay there.
+            self._displaced = self._displaced or Draft("", {})  # A line that is taken back must not stay there.
             self.give_back()
 
     def _lines_of(self, paste: Paste) -> list[Line]:

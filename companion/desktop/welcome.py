@@ -18,7 +18,7 @@ from companion.engine.terms import rulesets_of
 from companion.referee.moves import Dice
 from companion.referee.names import key
 from companion.referee.output.views import RollView
-from companion.referee.state.actions import ForgetFreeRolls, SetUp
+from companion.referee.state.actions import ForgetLooseLines, SetUp
 from companion.store import catalogue, profiles
 from parsers.games import Games
 from parsers.profile import Profile
@@ -158,7 +158,7 @@ class Welcome(QDialog):
             self._earlier_rolls |= {roll.fingerprint for roll in self._new_rolls()}
             self._set_up(on=True, name=name.partition("-")[0])
         elif own[0] != self._roll and own[0].state == "free":  # A stranger's roll was taken for the test.
-            self._link.do(ForgetFreeRolls())
+            self._link.do(ForgetLooseLines())
 
     def _offer_names(self, snapshot: Snapshot) -> None:
         names = sorted(snapshot.table.about)
@@ -223,7 +223,7 @@ class Welcome(QDialog):
         self._opened = time.time()
         self._load_games()
         self._link.when_done(self._link.session.follow_again(), self._link.note)
-        self._link.do(ForgetFreeRolls())  # The roll that was taught is read now, and was only a test.
+        self._link.do(ForgetLooseLines())  # The roll that was taught is read now, and was only a test.
         self._link.ask(Session.snapshot, self._await_roll)
 
 

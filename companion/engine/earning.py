@@ -5,9 +5,6 @@ from functools import reduce
 from typing import Any
 
 from companion.referee.features import EarnsExp
-from companion.referee.fighter import Fighter
-from companion.referee.moves import ConsoleEvent, Rolled
-from companion.referee.names import key
 from companion.referee.ruleset import Rules
 from companion.referee.state.fight import Fight
 from companion.store.journal import Earned, Journal
@@ -22,22 +19,12 @@ def total(journal: Journal, character: str, rules: Rules) -> Mapping[str, Any]:
 
 
 def earned_in(fight: Fight) -> list[Earned]:
-    """A duel that nobody confirmed earns nothing. Nor does a character whom only a stranger has rolled for."""
     bout = fight.bout
-    if not (isinstance(bout, EarnsExp) and fight.standing.confirmed):
+    if not isinstance(bout, EarnsExp):
         return []
     earned = []
     for fighter in {fighter.character: fighter for fighter in reversed(bout.fighters)}.values():
-        if (earnings := bout.earnings(fighter)) and (players := _rightful_rollers(fight, fighter)):
+        if (earnings := bout.earnings(fighter)) and fight.counts_for(fighter):
+            players = sorted(fight.own_players(fighter)) or fight.players[fighter.character][:1]
             earned.append(Earned(fighter.character, bout.NAME, players, earnings))
     return earned
-
-
-def _rightful_rollers(fight: Fight, fighter: Fighter[Any]) -> list[str]:
-    players = fight.record.terms.players.get(fighter.character, [])
-    rolls = [move.event for move in fight.play.moves if isinstance(move, Rolled) and move.seat == fighter.seat]
-    hosts = fight.record.terms.hosts
-    if any(isinstance(roll, ConsoleEvent) or key(roll.who) in hosts for roll in rolls):
-        return players[:1]
-    stand_ins = {fight.standing.host} - set(players[:1])
-    return sorted({key(roll.who) for roll in rolls}.intersection(players) - stand_ins)

@@ -2,35 +2,36 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, Protocol
 
 from companion.engine import privacy, replaying
 from companion.engine.known_lines import KnownLines
 from companion.engine.saved_table import SavedTable
 from companion.engine.terms import rulesets_of
-from companion.referee.commands.syntax import commands_in
+from companion.referee.hearing.listening import words_to_listen_for
+from companion.referee.hearing.referee import Referee
 from companion.referee.moves import ConsoleEvent
 from companion.referee.output.notices import Notice, Prompt
 from companion.referee.output.summary import StoredFight
 from companion.referee.output.views import TableView
 from companion.referee.phrases import Phrase
-from companion.referee.routing.listening import words_to_listen_for
-from companion.referee.routing.referee import Referee
 from companion.referee.state.actions import Action, SetUp
 from companion.referee.state.fight import Fight, RulesetFault
 from companion.referee.state.table import Between, Table
 from companion.referee.state.terms import Terms
+from companion.referee.syntax import commands_in
 from companion.store.database import is_damage
 from companion.store.journal import NO_FIGHTS, PLACE, Journal, Line
 from parsers.errors import BadInput
-from parsers.events import PRIVATE, Chat, Event, Game, Roll
+from parsers.events import PRIVATE, Chat, Event, Game, Renamed, Roll
 from parsers.lines import NEARBY
 from parsers.profile import Profile
 from parsers.reader import Unread
 
 MOST_UNSAVED = 200  # While a long stretch of log is read, its fights are saved in batches of this many.
 MOST_HELD = 20_000  # lines that wait for later ones to show whether they are known
+LOOKS_BACK = 40  # lines, for what was said just before a roll
 SHORT_STRETCH = 500  # bytes of chat, which take less time to parse than to search
 _logger = logging.getLogger("rollref")
 
@@ -60,6 +61,7 @@ class Engine:
         self.faults: deque[Fault] = deque(maxlen=1000)
         self.from_journal: dict[str, StoredFight] = {}  # These fights were ruled before. It is empty with a `log`.
         self.on_known_line: Callable[[Event, Line], None] | None = None
+        self.is_audit = False  # In an audit there is no owner to ask, and proposals that lapse are kept.
         self._live = False
         self._set_up: tuple[SetUp, ConsoleEvent] | None = None  # This waits until there is a referee.
         self._log, self._known = log or "", KnownLines(self.journal if log is not None else Journal(), log or "")
@@ -70,6 +72,7 @@ class Engine:
         self._owner: str | None = None
         self._now = Event(0, None, 0.0, "")
         self._unread: deque[Unread] = deque(maxlen=100)  # These are the latest stretches that were passed over.
+        self._lately: deque[Unread | Chat] = deque(maxlen=LOOKS_BACK)  # This is the latest chat, parsed or not.
         self._arriving: dict[str, tuple[Fight, Event]] = {}  # Each takes its seats once the log has passed that line.
         if self.saved and (game := self.saved.game):
             self._open_table(game)
@@ -83,6 +86,7 @@ class Engine:
         self._live, self._known.catching_up = live, not live
         if self.referee:
             self.referee.announcer.live = live
+            self.referee.table.trials.clear()
         if self.saved:
             self.saved.catching_up = not live
 
@@ -101,11 +105,17 @@ class Engine:
                 self.turn_to(source)
             assert self.referee
             if isinstance(item, Unread):
+                self._lately.append(item)
                 self._take_chat(self.referee, item)
+            elif isinstance(item, Renamed):
+                self._take_the_held()
+                self.referee.take(item)
             elif isinstance(item, Roll | Chat):
                 count += 1
-                if self._unread and isinstance(item, Chat) and self._has_command(item):
-                    self._note_speakers(self.referee)
+                if isinstance(item, Chat):
+                    self._lately.append(item)
+                    if self._unread and self._has_command(item):
+                        self._note_speakers(self.referee)
                 self._sift(self.referee, item)
         self._take_the_held()
         self.turn_to(source)
@@ -117,7 +127,8 @@ class Engine:
             return
         self._profile, self._owner = source.profile, source.owner
         table = self.table or self._open_table(source.profile.game)
-        table.game, table.owner = source.profile.game, source.owner
+        table.game = source.profile.game
+        table.people.take_owner(source.owner)
 
     def expect(self, game: Game) -> None:
         """Opens the table before the log has shown its game, so that a host can begin while it is still empty."""
@@ -179,6 +190,7 @@ class Engine:
 
     def _open_table(self, game: Game) -> Table:
         table = self.saved.restore(self.terms, game) if self.saved else Table(self.terms, game, Between())
+        table.is_audit, table.earlier_chat = self.is_audit, self._earlier_chat
         self.referee = Referee(table)
         self.referee.announcer.live = self._live
         if self._set_up:
@@ -211,9 +223,26 @@ class Engine:
                 break
         if words is not None:
             self._unread.append(chat)
-            if (table.running or table.unwitnessed) and not self._held and (last := chat.last_event()):
+            if (
+                (table.running or table.unwitnessed or table.loose.lines)
+                and not self._held
+                and (last := chat.last_event())
+            ):
                 self._now = last
                 referee.let_time_pass(last)
+
+    def _earlier_chat(self, event: Event, words: Collection[str]) -> list[Chat]:
+        """Gives the open chat with one of these words in it, among the lines just before this one."""
+        wanted, found = range(event.line - LOOKS_BACK, event.line), list[Event]()
+        folded = [word.casefold() for word in words]
+        for chat in (each for each in reversed(self._lately) if each.file == event.file):
+            if (chat.last_line if isinstance(chat, Unread) else chat.line) < wanted.start:
+                break
+            if isinstance(chat, Unread):
+                found[:0] = chat.glance_at(wanted, words)
+            elif chat.line in wanted and any(map(f"{chat.who} {chat.text}".casefold().__contains__, folded)):
+                found.insert(0, chat)
+        return [each for each in found if type(each) is Chat and each.channel not in (*PRIVATE, "public")]
 
     def _has_command(self, chat: Chat) -> bool:
         return bool(commands_in(chat.text, self.terms.prefix, is_emote=chat.channel == "emote"))
@@ -266,7 +295,7 @@ class Engine:
         except Exception as error:  # No line may end everyone's evening.
             self._report(referee, error, event)
         if private and self.saved:
-            privacy.forget(private, referee.table)
+            private.text = ""  # Whatever has kept the line has this very object.
 
     def _was_ruled_on(self, table: Table, event: Event) -> bool:
         """Says whether a line has been ruled on before. If so, its fight comes to the table as the journal has it."""

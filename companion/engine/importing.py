@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from companion.engine.old_journal import OldEngine, OldJournal
 from companion.follow.followed_log import FollowedLog
+from companion.referee.hearing.referee import Referee
 from companion.referee.moves import ConsoleEvent
 from companion.referee.output.summary import StoredFight
-from companion.referee.routing.referee import Referee
 from companion.referee.ruleset import Rules
 from companion.referee.state import clock
 from companion.referee.state.fight import RulesetFault

@@ -3,7 +3,6 @@
 import math
 import os
 import time
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,7 +24,6 @@ from parsers.reader import Reading, Unread
 LATE = "The game writes its log in blocks, so rulings come late. Install the addon, or referee copied chat."
 UNNAMED_HOST = "(host)"  # No player can be called this.
 SAVE_CHAT_EVERY = 30  # seconds. Until then, a restart reads plain chat again.
-MANY_PASTES = 3  # When one fight has this many at once, a single line says where it now stands.
 
 
 class Live:
@@ -77,7 +75,7 @@ class Live:
         found = self._take_new_lines(look_round)
         notices, table = self.engine.notices(), self.engine.table
         if found or notices or (table and table.changed):
-            self._save_and_tell(self._summed_up(notices))
+            self._save_and_tell(notices)
         elif time.monotonic() - self._saved_at > SAVE_CHAT_EVERY and self.log.end().line != self._saved_line:
             self.save()
         if self.status != status:
@@ -161,13 +159,3 @@ class Live:
     def save(self, is_in_the_log: bool = True) -> None:
         self.engine.save(self.log.place(), is_in_the_log)
         self._saved_at, self._saved_line = time.monotonic(), self.log.end().line
-
-    def _summed_up(self, notices: list[Notice]) -> list[Notice]:
-        """Where many rounds of a fight have landed at once, nobody wants to paste each of them."""
-        referee = self.engine.referee
-        if len(notices) < MANY_PASTES or referee is None:
-            return notices
-        counts = Counter(each.fight for each in notices if isinstance(each, Paste) and each.is_ruling and each.parts)
-        many = [fight_id for fight_id in counts if counts[fight_id] >= MANY_PASTES and fight_id in referee.table.fights]
-        kept = [notice for notice in notices if not (isinstance(notice, Paste) and notice.fight in many)]
-        return [*kept, *(referee.announcer.caught_up(referee.table.fights[fight_id]) for fight_id in many)]

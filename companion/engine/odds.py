@@ -15,11 +15,10 @@ from msgspec.structs import replace
 from companion.engine.autoplayer import Declares, PlainMove, faces_of, plain_moves
 from companion.referee.declarations import Call
 from companion.referee.features import PLAYERS, HostCalled, ReadsChat, RollBoard
+from companion.referee.hearing.referee import Referee
 from companion.referee.moves import Backdate, ConsoleEvent, Declared, Dice, Move, Rolled
 from companion.referee.output import describing, prompts
-from companion.referee.output.wording import Words
 from companion.referee.refusal import Refusal
-from companion.referee.routing.referee import Referee
 from companion.referee.state.actions import Action, Typed
 from companion.referee.state.fight import Fight
 from companion.referee.state.people import Known
@@ -28,6 +27,7 @@ from companion.referee.state.record import Answered, Called, TimeUp
 from companion.referee.state.table import Between, Table
 from companion.referee.state.terms import Terms
 from companion.referee.wait import Owed
+from companion.referee.wording import Words
 from parsers.errors import BadInput
 from parsers.events import Event, Game
 

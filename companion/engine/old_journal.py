@@ -12,12 +12,13 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.engine.engine import Engine
+from companion.referee.hearing.referee import Referee
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
-from companion.referee.routing.referee import Referee
 from companion.referee.ruleset import Rules
 from companion.referee.state import actions
+from companion.referee.state.fight import Fight
 from companion.referee.state.record import Record
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Character, Terms
@@ -136,18 +137,25 @@ class OldEngine(Engine):
 
     def reach_the_end(self) -> None:
         if self.referee:
-            self._take_actions(self.referee.table, before=None)
+            self._take_actions(self.referee, before=None)
         super().reach_the_end()
 
     def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
-        self._take_actions(referee.table, before=event)
+        self._take_actions(referee, before=event)
         self.old.meet(event)
         self._use(self.old.terms_in_hand(self.terms), referee.table)
         super()._take(referee, event, is_known)
+        for fight in referee.proposed() if referee.table.loose.lines else ():
+            if self.old.entries_of(fight.record):  # That release awarded EXP for it, so it is no guess.
+                referee.accept(fight)
 
-    def _take_actions(self, table: Table, before: Event | None) -> None:
+    def _take_actions(self, referee: Referee, before: Event | None) -> None:
+        table = referee.table
         for order, event in self.old.due(before):
             self._use(self.old.terms_in_hand(self.terms, order), table)
+            for fight in referee.proposed():
+                if _is_about(order, fight) and order.verb not in ("swap", "disregard"):
+                    referee.accept(fight)
             self.refused += bool(self.act(_action_of(order, table), event))
             self._use(self.terms, table)
 
@@ -163,11 +171,13 @@ def _action_of(order: Filed, table: Table) -> actions.Action:
         rules, _, name = order.args.partition(" ")
         return actions.ForgetStatedSheet(name=name, rules=rules)
     if order.verb == "disregard":
-        return actions.ForgetFreeRolls()
-    for fight in reversed(table.fights.values()) if order.scope else ():
-        if any(order.scope.endswith(f" {fight.rules.NAME} {each.character}") for each in fight.bout.fighters):
-            return actions.Typed(text=f"{order.verb} {order.args}", fight=fight.id)
-    return actions.Typed(text=f"{order.verb} {order.args}")
+        return actions.ForgetLooseLines()
+    fight_id = next((fight.id for fight in reversed(table.fights.values()) if _is_about(order, fight)), "")
+    return actions.Typed(text=f"{order.verb} {order.args}", fight=fight_id)
+
+
+def _is_about(order: Filed, fight: Fight) -> bool:
+    return any(order.scope.endswith(f" {fight.rules.NAME} {each.character}") for each in fight.bout.fighters)
 
 
 def _with_sheet(terms: Terms, character: str, rules: str, sheet: Any) -> Terms:

@@ -9,7 +9,7 @@ from companion.referee.moves import Entrant
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Rules
 from companion.referee.state.fight import Fight, RulesetFault
-from companion.referee.state.record import Joined, OptionsSet, Record, SheetStated
+from companion.referee.state.record import Joined, OptionsSet, Record, Seated, SheetStated
 from companion.store.rulesets import Rulesets
 from parsers.errors import BadInput
 
@@ -34,7 +34,7 @@ def _read_figures(record: Record, rules: Rules) -> None:
         for heading, agreed in setup.agreed.items()
     }
     for move in record.moves:
-        if isinstance(move, Joined):
+        if isinstance(move, Joined | Seated) and move.entrant:
             move.entrant = _with_sheet(move.entrant, rules)
         elif isinstance(move, SheetStated):
             move.sheet = _read(move.sheet, rules.SHEET)

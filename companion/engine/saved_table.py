@@ -9,24 +9,24 @@ import msgspec
 from companion.engine import earning, replaying
 from companion.engine.terms import rulesets_of
 from companion.referee.features import EarnsExp
-from companion.referee.output.summary import summary_of
+from companion.referee.output.summary import StoredFight, summary_of
 from companion.referee.output.views import FINISHED_SHOWN
 from companion.referee.ruleset import Rules
 from companion.referee.state import seen_rolls
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.carryover import Carryover
 from companion.referee.state.fight import Fight
-from companion.referee.state.free_rolls import FreeRolls
+from companion.referee.state.loose import Loose, LooseRoll
 from companion.referee.state.people import Known
 from companion.referee.state.table import Between, Table
 from companion.referee.state.terms import Terms
 from companion.store.journal import NO_FIGHT, NO_FIGHT_BEFORE_START, Journal, decoded
 from parsers.errors import BadInput
-from parsers.events import Game
+from parsers.events import Game, Roll
 
 # These are the kinds of the journal's documents. A game has the log for its key, and a bracket its id.
 GAME, BRACKET = "game", "bracket"
-PEOPLE, CARRYOVER, FREE_ROLLS, OPEN_BRACKETS, LATEST_ROLLS = "people", "carryover", "rolls", "brackets", "latest rolls"
+PEOPLE, CARRYOVER, LOOSE, OPEN_BRACKETS, LATEST_ROLLS = "people", "carryover", "loose", "brackets", "latest rolls"
 TABLE = ""  # This is the key of the others, since there is one table whichever log is followed.
 
 
@@ -35,12 +35,11 @@ class _Saved(NamedTuple):
 
     moves: int
     running: bool
-    confirmed: bool
     unwitnessed: bool
 
     @classmethod
     def of(cls, fight: Fight) -> "_Saved":
-        return cls(len(fight.record.moves), fight.running, fight.standing.confirmed, fight.standing.unwitnessed)
+        return cls(len(fight.record.moves), fight.running, fight.standing.unwitnessed)
 
 
 class SavedTable:
@@ -67,12 +66,15 @@ class SavedTable:
         between = Between(
             people=decoded(journal.document(PEOPLE, TABLE), Known) or Known(),
             carryover=decoded(journal.document(CARRYOVER, TABLE), Carryover) or Carryover(),
-            free_rolls=decoded(journal.document(FREE_ROLLS, TABLE), FreeRolls) or FreeRolls(),
+            loose=decoded(journal.document(LOOSE, TABLE), Loose) or Loose(),
             brackets=decoded(journal.document(OPEN_BRACKETS, TABLE), dict[str, Bracket]) or {},
         )
         table = self._table = Table(terms, game, between, earnings=self)
         for fight_id in journal.latest_fights(FINISHED_SHOWN):
-            if stored := journal.fight(fight_id):
+            stored = journal.fight(fight_id)
+            if stored and not stored.record.standing.confirmed:  # An earlier release saved its guesses as fights.
+                self._loosen(stored, table.loose)
+            elif stored:
                 try:
                     fight = replaying.fight_of(stored.record, rulesets_of(terms))
                 except BadInput as error:
@@ -80,9 +82,21 @@ class SavedTable:
                     continue
                 self.note_as_saved(fight)
                 table.add(fight)
+        recorded = {move.event.fingerprint for fight in table.running.values() for move in fight.record.moves}
+        table.loose.remove(line for line in table.loose.lines if line.event.fingerprint in recorded)
         kept = decoded(journal.document(LATEST_ROLLS, TABLE), list[seen_rolls.KeptRoll]) or []
         table.seen_rolls.extend(seen_rolls.recalled(table.fights.values(), kept))
         return table
+
+    def _loosen(self, stored: StoredFight, loose: Loose) -> None:
+        """Turns an unconfirmed duel that is still going on into loose lines, and so into a proposal."""
+        record = stored.record
+        if not (stored.summary.over or record.standing.paused):
+            rolls = {move.event.fingerprint: move.event for move in record.moves if isinstance(move.event, Roll)}
+            loose.lines += map(LooseRoll, rolls.values())
+            with self._journal.changing():
+                self._journal.remove_fight(record.id)
+                self._journal.put(LOOSE, TABLE, msgspec.json.encode(loose))
 
     def note_as_saved(self, fight: Fight) -> None:
         self._fights[fight.id] = _Saved.of(fight)
@@ -104,7 +118,7 @@ class SavedTable:
             return
         with journal.changing(is_in_the_log=True):
             for fight in table.changed.values():
-                self._save_fight(fight, table)
+                self._save_fight(fight)
             journal.add_lines(table.set_aside, NO_FIGHT_BEFORE_START if self.catching_up else NO_FIGHT)
             if whole:
                 self._save_the_rest(table)
@@ -114,11 +128,8 @@ class SavedTable:
             self._fights = {fight_id: saved for fight_id, saved in self._fights.items() if fight_id in table.fights}
             self._ruled_live &= table.fights.keys()
 
-    def _save_fight(self, fight: Fight, table: Table) -> None:
+    def _save_fight(self, fight: Fight) -> None:
         earlier, now = self._fights.pop(fight.id, None), _Saved.of(fight)
-        if table.fights.get(fight.id) is not fight:
-            self._journal.remove_fight(fight.id)
-            return
         if not self.catching_up and now != earlier:
             self._ruled_live.add(fight.id)
         fight.standing.before_start = not (fight.running or fight.id in self._ruled_live)
@@ -132,7 +143,7 @@ class SavedTable:
     def _save_the_rest(self, table: Table) -> None:
         journal, between = self._journal, table.between
         table.carry_over()
-        parts = {PEOPLE: between.people, CARRYOVER: between.carryover, FREE_ROLLS: between.free_rolls}
+        parts = {PEOPLE: between.people, CARRYOVER: between.carryover, LOOSE: between.loose}
         documents = {(kind, TABLE): msgspec.json.encode(part) for kind, part in parts.items()}
         documents[LATEST_ROLLS, TABLE] = msgspec.json.encode(
             seen_rolls.to_keep(table.seen_rolls) if table.running else []

@@ -36,7 +36,7 @@ SEARCH_EVERY = 60  # seconds between searches for the games' logs, and a sixth o
 CHECK_FILES_EVERY = 2  # seconds between looks at the roster, the wording and the rules files
 SNAPSHOT_AFTER = 0.005  # seconds, so that drawing never holds a ruling up
 AFTER_A_FAULT = 1  # second
-_TERMS = {"profile", "rules", "roster", "me", "prefix", "language", "also_heard", "bot"}
+_TERMS = {"profile", "rules", "duel_rules", "roster", "me", "prefix", "language", "also_heard", "bot"}
 
 
 class Session:
@@ -273,11 +273,13 @@ class Session:
         table = self.live.engine.table if self.live else None
         if table is None:
             return []
-        return [*(chat.text for chat in table.last_said.values()), *(seen.emote for seen in table.seen_rolls)]
+        return [*(message.last.text for message in table.messages.values()), *(seen.emote for seen in table.seen_rolls)]
 
     def _change(self, changes: dict[str, Any]) -> str:
         """If a file has a mistake, the terms stay as they were."""
         try:
+            if "rules" in changes and self.terms.duel_rules:  # These stay for duels, if the new rules are an event's.
+                changes = {"duel_rules": self.terms.duel_rules} | changes
             settings = stored.changed(self.settings, changes)
             if not changes or not _TERMS.isdisjoint(changes) or self._status.state == "trouble":
                 self._files = _stamps(self.settings)

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import cast
 
+from companion.referee.features import HostCalled, RollBoard
 from companion.referee.state.terms import Terms
 from companion.store import profiles, roster, rulesets, wording
 from companion.store.exports import HostsTerms
 from companion.store.rulesets import Rulesets
-from companion.store.settings import Settings
+from companion.store.settings import USUAL_DUEL, Settings
 from parsers.reader import Reading
 
 
@@ -28,6 +29,11 @@ def terms_of(settings: Settings, hosts: HostsTerms | None = None) -> Terms:
         on_shelf=frozenset(rulesets.shelf().keys() - known.own.keys() - known.in_python.keys()),
         problems=list(known.broken.values()),
     )
+    selected = terms.selected
+    if selected and issubclass(selected.rules, HostCalled):
+        terms.duel_rules = settings.duel_rules.lower() if settings.duel_rules.lower() in known else USUAL_DUEL
+    elif selected and not issubclass(selected.rules, RollBoard):
+        terms.duel_rules = terms.rules
     if settings.roster:
         terms.roster = roster.load(Path(settings.roster), known)
     elif hosts:

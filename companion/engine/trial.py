@@ -8,9 +8,9 @@ from typing import NamedTuple
 from companion.engine.autoplayer import Declares, PlainMove, faces_of, plain_moves
 from companion.referee.declarations import Call
 from companion.referee.features import HostCalled, RollBoard
+from companion.referee.hearing.referee import Referee
 from companion.referee.moves import Dice
 from companion.referee.output.notices import Found, Prompt, Ruling
-from companion.referee.routing.referee import Referee
 from companion.referee.state.fight import Fight
 from companion.referee.state.table import Between, Table
 from companion.referee.state.terms import Terms

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from companion.referee.declarations import Call, CallForm
 from companion.referee.figures import Figures
@@ -55,7 +55,7 @@ class HasRests(Bout[F]):
 class ReadsChat(Bout[F]):
     """Fighters give figures, or post their turns, in plain chat that is no declaration."""
 
-    HEARS_BEFORE_THE_FIGHT: ClassVar[bool] = False  # Chat can begin a duel, so every line of a log must be parsed.
+    HEARS_BEFORE_THE_FIGHT: ClassVar[bool] = False  # What is said in brackets can begin a duel.
 
     @abstractmethod
     def heeds(self, fighter: F, text: str) -> bool:
@@ -134,12 +134,18 @@ class ActsBetweenFights(Bout[F]):
         """Returns the resource that the command spends and what to say, or None if it is only for a fight."""
 
 
+class Lulls(NamedTuple):
+    """After so many seconds with no roll, a board takes no more from such a person."""
+
+    newcomer: int
+    repeater: int
+    tied: int
+
+
 class RollBoard(Bout[F]):
     """This is no fight. Whoever rolls is on the board, nothing is owed, and it has a result at all times."""
 
-    # A board's first roll has one of these as its `why` if it may only belong to another board.
-    SECOND_TRY: ClassVar[str] = "second try"
-    STRAY: ClassVar[str] = "stray"
+    STRAY: ClassVar[str] = "stray"  # A board's first roll has this as its `why` if it may belong to another board.
 
     def __init__(self, setup: Setup) -> None:
         if setup.entrants:
@@ -147,9 +153,15 @@ class RollBoard(Bout[F]):
         super().__init__(setup)
         self.winners = []
 
+    @classmethod
     @abstractmethod
-    def is_open(self, name: str, quiet: float) -> bool:
-        """Says whether the board takes this person's roll, so many seconds after its last one."""
+    def lulls(cls) -> Lulls:
+        """Says how long a board stays open."""
+
+    @classmethod
+    @abstractmethod
+    def shortfall(cls, options: Any, total: int) -> int:
+        """Measures a total so that the smallest measure wins."""
 
     @abstractmethod
     def gather(self, roll: Rolled) -> None:

@@ -1,4 +1,4 @@
-"""A phrase is something to be said, held as data. Only `output/wording.py` turns phrases into words."""
+"""A phrase is something to be said, held as data. Only `wording.py` turns phrases into words."""
 
 from collections.abc import Iterable
 from typing import Literal, TypeAlias

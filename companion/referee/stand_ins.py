@@ -64,7 +64,7 @@ class StandIn(NamedTuple):
 @lru_cache(maxsize=256)
 def stand_in(low: int, high: int, game: Game) -> StandIn | None:
     """Returns the handiest stand-in for one die, or None if the game rolls that die itself."""
-    if game.command(1, low, high):
+    if high < low or game.command(1, low, high):
         return None
     return min(_stand_ins(low, high, game), key=_trouble, default=None)
 

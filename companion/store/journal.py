@@ -174,7 +174,8 @@ class Journal:
         self.database.change("DELETE FROM results WHERE fight = ?", record.id)
         if running or summary.board or not (record.standing.confirmed and summary.rulings):
             return
-        for name in dict.fromkeys(fighter.character for fighter in summary.fighters if not fighter.npc):
+        counted = (fighter.character for fighter in summary.fighters if fighter.counts and not fighter.npc)
+        for name in dict.fromkeys(counted):
             fighters = [fighter for fighter in summary.fighters if fighter.character == name]  # An army has several.
             won = any(fighter.name in summary.winners for fighter in fighters)
             dealt, crits, exp = map(sum, zip(*((each.dealt, each.crits, each.exp) for each in fighters), strict=True))

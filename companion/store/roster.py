@@ -7,9 +7,9 @@ from typing import Any
 
 from companion.referee import figures, names
 from companion.referee.figures import FORM_NAME, FORM_UNREAD, Figures
-from companion.referee.output.wording import Words
 from companion.referee.refusal import Refusal
 from companion.referee.state.terms import Character, Roster, Ruleset
+from companion.referee.wording import Words
 from companion.store import editing, files
 from companion.store.rulesets import Rulesets
 from parsers.errors import BadInput, unknown

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from companion.store import files
 from parsers.errors import BadInput, unknown
 
+USUAL_DUEL = "hits"
 _PREFIX = r"^[!#$+.?@^~]{1,2}$"
 Prefix = Annotated[str, Meta(pattern=_PREFIX)]
 
@@ -17,7 +18,8 @@ Prefix = Annotated[str, Meta(pattern=_PREFIX)]
 class Settings(Struct, frozen=True, omit_defaults=True):
     log: str = ""
     profile: str = ""
-    rules: str = "hits"
+    rules: str = USUAL_DUEL
+    duel_rules: str = USUAL_DUEL  # These are for the owner's own duels, while `rules` are an event's.
     roster: str = ""
     me: str = ""
     prefix: Prefix = "!"

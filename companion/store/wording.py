@@ -11,13 +11,15 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from companion.referee.output.wording import Words
 from companion.referee.ruleset import Rules
+from companion.referee.wording import Words
 from companion.store import editing, files
 from parsers.errors import BadInput, unknown
 
 Sentences = Mapping[str, str]
 REFEREE = "referee"  # This is the heading of the referee's own sentences.
+# rollref no longer says these, but a user's file may still have its own words for them.
+RETIRED = {"caught_up", "group_roll", "group_roll_struck", "several_fighters", "not_unconfirmed", "second_try"}
 _COMMAND = re.compile(r"(?<![\w}])!(?=[a-z{])")
 
 
@@ -58,6 +60,8 @@ def save(heading: str, key: str, sentence: str, original: str) -> None:
 
 def check(sentences: Mapping[str, object], original: Sentences) -> None:
     for key, sentence in sentences.items():
+        if key in RETIRED and key not in original:
+            continue
         if key not in original:
             raise unknown("sentence", key, get_close_matches(key, original, n=5, cutoff=0))  # There are hundreds.
         allowed = _blanks(original[key])

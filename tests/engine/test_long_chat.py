@@ -61,7 +61,7 @@ def test_a_units_post_is_read_amid_small_talk():
 
 def test_a_call_in_words_begins_an_event_amid_small_talk():
     script = [SMALL_TALK, "Ann: (heal)", SMALL_TALK, "Max: Roll to attack! DC 10", SMALL_TALK, "Ann 15/20", "Bob 4/20"]
-    assert_nothing_is_missed(Chat("\n".join(script), rules="host-d20"))
+    assert_nothing_is_missed(Chat("\n".join(script), rules="host-d20", me="Max"))
 
 
 def test_a_namesake_who_talks_nearby_takes_no_fighters_name():

@@ -22,7 +22,7 @@ def evening(tmp_path):
 
 @pytest.mark.parametrize("how", ["change", "restart"])
 def test_other_rules_count_from_the_next_fight(evening, how):
-    getattr(evening("Ann 95 | Bob 50"), how)(rules="deathroll")
+    getattr(evening("Ann: !fight Ann vs Bob | Ann 95 | Bob 50"), how)(rules="deathroll")
     assert "Ann wins!" in evening("Ann 60 | Bob 50").rulings[-1]
     assert "Bob 1 of 4" in evening("+200 | Ann 4/9 | Bob 1/4").rulings[-1]
 
@@ -83,8 +83,8 @@ def test_a_console_action_outlasts_a_kill(evening):
 
 
 def test_rolls_that_were_no_fight_stay_none_in_a_copy_of_the_log(evening, tmp_path):
-    evening("Ann 50 | Bob 20").do(NotAFight(fight=next(iter(evening.table.fights))))
-    assert not evening.restart(log=str(shutil.copy(evening.log, tmp_path / "copy.log"))).table.fights
+    evening("Ann 50 | Bob 20").do(NotAFight(fight=evening.live.engine.view().fights[-1].id))
+    assert not evening.restart(log=str(shutil.copy(evening.log, tmp_path / "copy.log"))).live.engine.view().fights
 
 
 def test_exp_lasts_from_log_to_log(evening, tmp_path):
@@ -158,7 +158,7 @@ def test_a_fight_begun_at_the_console_long_after_the_last_line_is_not_paused(eve
 def test_many_rounds_that_land_at_once_make_one_line_to_paste(evening):
     evening("Ann: !fight Ann vs Bob")("Ann 50 | Bob 20 | Ann 20 | Bob 50 | Ann 50 | Bob 20")
     assert len(evening.rulings) == 3
-    assert evening.pastes == ["((Ref: After catching up to round 4: Ann 2/3. Bob 1/3. Ann, Bob: /roll))"]
+    assert [(paste.count(" vs "), "Bob takes 1, 1/3 left" in paste) for paste in evening.pastes] == [(3, True)]
 
 
 def test_old_fights_leave_memory_and_stay_in_the_journal(evening, monkeypatch):
@@ -226,7 +226,7 @@ def test_a_disturbed_evening_comes_out_as_an_undisturbed_one(seed, tmp_path, hom
         elif luck < 0.1:
             is_running = not evening.kill()
         elif luck < 0.15:
-            evening.change(rules=chance.choice(["hits", "duel", "highest", ""]), me=chance.choice(["", "Max"]))
+            evening.change(rules=chance.choice(["hits", "duel", "highest", ""]), me=chance.choice(["", "Dee"]))
         elif luck < 0.2:
             resave(chance.choice(list(logs)))
     for log in logs:

@@ -98,8 +98,8 @@ def test_from_the_start_a_fight_is_told_as_it_was_ruled(tmp_path):
     evening("Ann: !fight Ann vs Bob | Ann 50 | Bob 20").do("set Bob hp=1")
     evening("Ann 60 | Bob 20").kill().write("+200 | Ann 4/9 | Bob 1/4")
     with watching(evening.log, "--headless", "--from-start", "--rules", "deathroll") as expect:
-        told = [expect("ruling") for _ in range(5)]
-    assert [ruling["line"] for ruling in told] == [4, 4, 6, 7, 8]
+        told = [expect("ruling") for _ in range(4)]
+    assert [ruling["line"] for ruling in told] == [4, 4, 6, 8]
     assert "Ann wins!" in told[2]["text"]
 
 

@@ -23,7 +23,7 @@ def test_an_undo_or_a_draw_leaves_the_match_to_be_fought():
 
 def test_a_strangers_bracket_stays_off_the_owners_clipboard():
     chat = Chat("Zed: !bracket Ann, Bob | Ann 5/9 | Bob 1/5", "deathroll", me="Ann")
-    assert chat.pastes[-1] == "((Ref: Bob 1 of 5. Ann wins!))"
+    assert chat.pastes[-1] == "((Ref: Ann 5 of 9. Bob 1 of 5. Ann wins!))"
 
 
 def test_a_view_draws_it():

@@ -56,7 +56,7 @@ def test_an_aol_emote_can_end_with_a_command():
     [
         ("!atack Bob", "!attack NAME"),
         ("!use", "!use nuke"),
-        ("!use nuk3", "Did you mean nuke"),
+        ("!use atack", "did you mean (attack)?"),
         ("!void", "!void NAME"),
     ],
 )

@@ -45,7 +45,7 @@ def test_a_roll_by_the_console_is_listed_and_the_rounds_summary_says_so():
         do(chat, actions.EnterRoll, seat=2, total=50, rolled_by_console=True)
     assert (latest(chat, "Orc").by_console, latest(chat, "Orc").state) == (True, "counted")
     assert chat("Ann 60 | Bob 40").pastes[0].startswith("((Ref: The console rolled for Orc. Round 1.")
-    assert "console" not in chat("Ann 50 | Bob 50 | Max 50 | Max 50").pastes[0]
+    assert "console" not in chat.post()("Ann 50 | Bob 50 | Max 50 | Max 50").pastes[0]
 
 
 def test_a_running_fights_rolls_can_be_corrected_after_a_restart():

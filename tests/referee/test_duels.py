@@ -2,9 +2,9 @@
 
 import pytest
 
-from companion.referee.output.notices import Paste, Posted
+from companion.referee.output.notices import Paste
 from companion.referee.output.views import invitation
-from companion.referee.state.actions import AcceptDuel, DuelWith, End, NotAFight, SetUp
+from companion.referee.state.actions import AcceptProposal, DuelWith, End, NextProposal, NotAFight, SetUp
 from companion.store.journal import Journal
 from tests.chat import Chat
 
@@ -51,7 +51,7 @@ def test_what_does_not(then):
 
 def test_one_click_accepts_a_duel_or_says_that_it_is_none():
     chat = Chat("Ann 50 | Bob 20", me="Ann")
-    assert (chat.do(AcceptDuel(fight=chat.fight.id)), chat.fights[0].confirmed) == ("", True)
+    assert (chat.do(AcceptProposal(fight=chat.fight.id)), chat.fights[0].confirmed) == ("", True)
     chat = Chat("Ann 50 | Bob 20", me="Ann")
     assert (chat.do(NotAFight(fight=chat.fight.id)), chat.fights) == ("", [])
 
@@ -67,17 +67,16 @@ def test_a_third_roller_makes_it_a_group_roll_however_many_follow():
     assert Paste(duel, (), is_ruling=True, last=True) in chat("+50 | Cid 30").notices
     assert chat("+50 | Dee 40 | +50 | Eve 60 | Fay 70").fights == []
     assert [len(board.fighters) for board in chat.view.boards] == [6]
-    assert pairs(chat("+70 | Ann 50 | Bob 20")) == [["Ann", "Bob"]]
-    assert chat.hp == {"Ann": 3, "Bob": 2}
+
+
+def test_one_passer_by_costs_a_duel_no_round():
+    assert Chat("Ann 50 | +20 | Bob 20 | +30 | Cid 30 | +70 | Ann 50 | Bob 20").hp == {"Ann": 3, "Bob": 1}
 
 
 def test_two_who_go_on_by_themselves_after_a_group_roll_are_duelling():
     chat = Chat("Ann 95 | Bob 5 | Cid 40 | Ann 20 | Bob 50 | Ann 30")
-    assert chat.fights == []
+    assert not any(fight.confirmed for fight in chat.fights)
     assert (chat("Bob 60").hp, chat.fights[0].confirmed) == ({"Ann": 1, "Bob": 3}, True)
-    assert chat.table.groups[0].set_aside == [
-        "Ann 95 vs Bob 5. Critical! Bob takes 2, 1/3 left. Bob fumbles, and only defends next."
-    ]
 
 
 def test_an_evening_of_loot_rolls_confirms_no_duel():
@@ -176,8 +175,8 @@ def test_a_duel_with_someone_s_old_loot_roll_gives_way_to_the_one_who_answers():
 
 
 def test_a_friend_s_rolls_alone_do_not_change_the_opponent():
-    chat = Chat("Ann 95 | Bob 20 | +100 | Zed 5 | +100 | Ann 60 | +100 | Zed 5 | +100 | Zed 5 | +100 | Bob 20")
-    assert chat.winners == ["Ann"]
+    chat = Chat("Ann 95 | Bob 20", me="Ann").post()
+    assert chat("+100 | Zed 5 | +100 | Ann 60 | +100 | Zed 5 | +100 | Zed 5 | +100 | Bob 20").winners == ["Ann"]
 
 
 @pytest.mark.parametrize("duel", ["Ann 60 | Cid 20 | Ann 60 | Cid 20 | Ann 60", "Cid 20 | Ann 60 | Cid 20 | Ann 60"])
@@ -185,34 +184,83 @@ def test_a_duel_soon_after_a_loot_roll_leaves_that_roll_out(duel):
     assert Chat(f"Ann 5 | Bob 70 | +200 | {duel}", me="Ann").hp == {"Ann": 3, "Cid": 1}
 
 
-# A pasted ruling shows which rolls were a duel.
+def test_a_proposal_takes_no_seat_and_is_not_saved_but_its_rolls_outlast_a_restart():
+    chat = Chat("Ann 60 | Bob 30", me="Ann", journal=(journal := Journal()))
+    assert (chat.table.fights, chat.table.seat("ann"), [*journal.database.rows("fights", "1")]) == ({}, None, [])
+    again = Chat(me="Ann", journal=journal)
+    again.script = chat.script
+    assert again("Ann 70 | Bob 20").hp == {"Ann": 3, "Bob": 1}
+
+
+def test_a_proposals_line_tells_every_exchange_that_has_not_been_told():
+    chat = Chat("Ann 60 | Bob 30 | +60 | Ann 70 | Bob 20", me="Ann")
+    told = "((Ref: Ann 60 vs Bob 30. Bob takes 1, 2/3 left. Ann 70 vs Bob 20. Bob takes 1, 1/3 left. Ann, Bob: /roll))"
+    assert chat.pastes == [told]
+    assert chat.post()("Ann 5 | Bob 50").pastes[0].startswith("((Ref: Ann 5 vs Bob 50.")
+
+
+def test_one_key_steps_through_the_owners_possible_opponents():
+    chat = Chat("Zed 11 | +100 | Cid 40 | +100 | Ann 60 | +100 | Bob 30", me="Ann")
+    opponents = []
+    for _ in range(3):
+        opponents += [name for name in chat.hp if name != "Ann"]
+        assert chat.do(NextProposal()) == ""
+    assert (sorted(opponents), chat.table.fights) == (["Bob", "Cid", "Zed"], {})
+
+
+def test_other_peoples_duels_and_deathrolls_explain_their_rolls_away():
+    others = "/me Cid lunges at Dee. | Cid 77 | Eve 412/1000 | Fay 90/412"
+    chat = Chat(f"/me Ann swings. | Ann 60 | {others} | +9 | Dee 15 | Eve 1/90 | +20 | Bob 30", me="Ann")
+    assert chat.pastes == [FIRST]
+
+
+def test_a_roll_that_equals_a_deathrolls_result_is_no_part_of_it():
+    chat = Chat("/me Ann swings. | Ann 60 | Eve 400/1000 | Fay 30/400 | Bob 30 | Eve 1/30", me="Ann")
+    assert chat.pastes == [FIRST]
+
+
+def test_the_rules_of_an_event_never_silence_the_owners_duel():
+    assert Chat("Ann 60 | Bob 30", "host-d20", me="Ann").pastes == [FIRST]
+
+
+def test_rolls_made_just_before_a_hosts_fight_are_offered_to_it():
+    chat = Chat("Ann 60 | Bob 30 | Max: !fight Ann vs Bob", me="Max")
+    (fight,) = chat.table.fights.values()
+    assert (fight.has_roll, "Ann 60 vs Bob 30" in chat.pastes[-1]) == (False, True)
+    assert (chat.post().hp["Bob"], fight.has_roll) == (2, True)
+
+
+def test_a_loot_roll_decides_no_paused_fight():
+    chat = Chat("Ann: !fight Ann vs Bob | Ann 95 | Bob 20 | +3000 | Ann 80 | Bob 7 | Cid 50")
+    assert (chat.hp["Bob"], chat.winners) == (1, [])
+
+
+# A pasted ruling can only agree with a proposal.
 
 FIRST = "((Ref: Ann 60 vs Bob 30. Bob takes 1, 2/3 left. Ann, Bob: /roll))"
 
 
-@pytest.mark.parametrize("me", ["", "Ann", "Bob"])
+@pytest.mark.parametrize("me", ["", "Ann"])
 @pytest.mark.parametrize(
     "rolls",
     ["Ann 60 | Bob 30 | Zed 11", "Zed 11 | Ann 60 | Bob 30 | Yan 4", "Ann 60 | Zed 11 | Yan 4 | Xia 9 | Bob 30"],
 )
-def test_a_pasted_ruling_brings_back_a_duel_that_gave_way_to_passers_by(rolls, me):
+def test_a_pasted_ruling_accepts_a_duel_that_passers_by_had_hidden(rolls, me):
     chat = Chat(f"{rolls} | Ann: {FIRST} | Ann 70 | Zed 5 | Bob 20", me=me)
     duels = [fight for fight in chat.fights if "Ann" in fight.fighters]
     assert [(len(duel.rulings), duel.confirmed, duel.fighters["Bob"].hp) for duel in duels] == [(2, True, 1)]
-    assert not any("Ann" in run.people for run in chat.table.groups)
 
 
-def test_a_later_ruling_brings_back_the_rounds_before_it():
-    chat = Chat("Ann 60 | Bob 30 | Zed 11 | Ann 70 | Bob 20 | Ann: ((Ref: Ann 70 vs Bob 20. Bob takes 1, 1/3 left.))")
-    assert (pairs(chat), chat.hp) == ([["Ann", "Bob"]], {"Ann": 3, "Bob": 1})
+def test_the_owner_accepts_by_rolling_again_after_the_other_side_has_posted_the_line():
+    chat = Chat(f"Ann 60 | Bob 30 | Bob: {FIRST}", me="Ann")
+    assert (chat.fights[0].confirmed, chat("Ann 70").fights[0].confirmed) == (False, True)
 
 
-def test_a_duel_that_was_brought_back_is_not_offered_for_pasting_again_and_outlasts_a_restart():
-    chat = Chat("Ann 60 | Bob 30 | Zed 11", me="Ann", journal=(journal := Journal()))
-    assert isinstance(chat(f"Ann: {FIRST}").notices[-1], Posted)
-    again = Chat(me="Ann", journal=journal)
-    again.script = chat.script
-    assert again("Ann 70 | Bob 20").hp == {"Ann": 3, "Bob": 1}
+@pytest.mark.parametrize("posted", [FIRST.replace("takes", "takesh") + " ...hic!", FIRST[:40]])
+def test_a_paste_is_known_though_the_game_has_slurred_or_cut_it(posted):
+    chat = Chat(f"Ann 60 | Bob 30 | Ann: {posted}", me="Ann")
+    assert chat.fights[0].confirmed
+    assert chat("Ann 70 | Bob 20").pastes == ["((Ref: Ann 70 vs Bob 20. Bob takes 1, 1/3 left. Ann, Bob: /roll))"]
 
 
 def test_a_pasted_ruling_parts_a_fighter_from_someone_elses_old_roll():
@@ -232,9 +280,9 @@ def test_a_stranger_cannot_post_the_owner_away_from_their_opponent():
     assert pairs(chat) == [["Ann", "Bob"]]
 
 
-@pytest.mark.parametrize(("me", "confirmed"), [("", True), ("Ann", False)])
-def test_a_bystanders_post_confirms_a_duel_unless_the_owner_is_in_it(me, confirmed):
-    assert Chat(f"Ann 60 | Bob 30 | Max: {FIRST}", me=me).fights[0].confirmed == confirmed
+@pytest.mark.parametrize("me", ["", "Ann"])
+def test_a_bystanders_post_accepts_nothing(me):
+    assert not Chat(f"Ann 60 | Bob 30 | Max: {FIRST}", me=me).fights[0].confirmed
 
 
 def test_a_roll_from_before_its_rollers_invitation_opens_no_duel():

@@ -10,7 +10,7 @@ from companion.engine import replaying
 from companion.engine.terms import rulesets_of
 from companion.referee.commands import registry
 from companion.referee.features import HostCalled
-from companion.referee.output.notices import Posted
+from companion.referee.output.notices import Paste, Posted
 from companion.referee.output.summary import summary_of
 from companion.rulesets import RULESETS
 from companion.store.files import home
@@ -35,7 +35,8 @@ def test_a_log_gives_the_same_rulings_in_whatever_pieces_it_arrives(rules):
             again.engine.take(again.reader.read(chat.log[at : at + size], TODAY), again.reader)
             at += size
         assert [fight.summary for fight in again.fights] == [fight.summary for fight in chat.fights]
-        assert again.engine.notices()[-len(by_line) :] == by_line
+        by_line, at_once = ([n for n in each if type(n) is not Paste] for each in (by_line, again.engine.notices()))
+        assert at_once[-len(by_line) :] == by_line
 
 
 @each_ruleset

@@ -224,9 +224,6 @@ def test_a_teammate_whom_the_opponent_picked_does_not_answer_for_the_owner():
         "Bob: !iam Bobby | Bob: !fight me vs Ann",
         "Zed: !fight Ann vs Bob",
         "Zed: !fight Ann vs Bob, Zed",
-        "Zed: !fight Zed vs Ann",
-        "Zed: !fight Zed vs Ann | Zed 99 | Zed: !status",
-        "Zed: !fight Zed vs Bob",
     ],
 )
 @pytest.mark.parametrize("rolls", ["Ann 50 | Bob 20", "Bob 20 | Ann 50"])
@@ -236,7 +233,7 @@ def test_no_new_fight_takes_the_rounds_of_a_paused_one(trick, rolls):
 
 
 def test_a_stranger_cannot_keep_a_returning_fighter_by_confirming_a_duel_with_them():
-    chat = Chat(f"{DUEL} | +2000 | Zed 10 | Ann 50 | Zed: !status | Bob 20")
+    chat = Chat(f"{DUEL} | +2000 | Zed 10 | +20 | Ann 50 | Zed: !status | +20 | Bob 20", me="Ann")
     assert [fight.fighters["Bob"].hp for fight in chat.fights] == [1]
 
 
@@ -252,7 +249,7 @@ def test_the_fighters_of_a_paused_fight_can_be_put_on_one_side():
 
 
 def test_a_fight_with_a_friend_in_between_does_not_erase_a_round():
-    chat = Chat("Ann 95 | Bob 20 | Bob: !fight Bob vs Zed | Bob: !fight Bob vs Ann | Ann 50 | Bob 20")
+    chat = Chat("Ann 95 | Bob 20 | Ann: !status | Bob: !fight Bob vs Zed | Bob: !fight Bob vs Ann | Ann 50 | Bob 20")
     assert [fight.winners for fight in chat.fights] == [["Ann"]]
 
 

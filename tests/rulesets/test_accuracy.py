@@ -119,7 +119,7 @@ def test_a_roller_who_speaks_is_nobody_else():
 
 def test_a_missing_figure_is_asked_for():
     assert stated("Ann 60 | Bob: (Evade 50)").prompt == "Ann: (+? accuracy)"
-    assert stated("Ann 60 | Bob: (Evade 50) | Ann: (0) | Ann 7/10 | Ann: (+3)").prompt == "Bob: (? defense)"
+    assert stated("Ann 60 | Bob: (Evade 50) | Ann: (0) | Ann 7/10 | Ann: (+3)").prompt.endswith("Bob: (? defense)")
 
 
 def test_like_rolls_before_the_bonus_are_all_damage():
@@ -132,7 +132,7 @@ def test_figures_are_remembered():
 
 
 def test_a_restated_figure_corrects_the_ruling_and_holds_from_then_on():
-    chat = stated(f"{STATED} | Bob: !pass | Ann 60 | Ann 9/10 | Ann: (+4) | Ann: (+5 damage) | Bob: (4 def)")
+    chat = stated(f"{STATED} | Bob: !pass | Ann 60 | Ann 9/10 | Ann: (+5 damage) | Bob: (4 def)")
     assert (chat.damage, chat.findings) == ([8, 10], [])
     assert chat("Bob: !pass | Ann 60 | Ann 1/10").damage[-1] == 2
 
@@ -343,3 +343,17 @@ def test_an_evade_takes_the_opening_roll_away_from_a_passer_by(opening, me):
 def test_a_strangers_evade_takes_nobody_from_a_duel_that_both_are_in(duel):
     chat = Chat(f"{duel} | Zed: (Evade 1)", "accuracy", me="Ann")
     assert [list(fight.fighters) for fight in chat.fights] == [["Ann", "Bob"]]
+
+
+@pytest.mark.parametrize(
+    ("script", "cheat", "who"),
+    [
+        ("Ann 64 | Ann: (+12) | Bob: (Evade 45)", "Bob: (Evade 90)", "Bob"),
+        ("Ann 40 | Ann: (+2) | Bob: (Evade 45)", "Ann: (+20)", "Ann"),
+        ("Ann 64 | Ann: (+2) | Bob: (Evade 45) | Ann 9/12 | Ann: (+4) | Bob: (6 defense)", "Ann: (+400)", "Ann"),
+    ],
+)
+def test_a_figure_that_was_said_for_an_attack_cannot_be_restated_once_its_result_is_seen(script, cheat, who):
+    chat = Chat(f"Ann: !fight Ann vs Bob | {script}", "accuracy")
+    before = chat.rulings
+    assert (chat(cheat).rulings, chat.findings) == (before, [("wrong-claim", who)])

@@ -120,6 +120,7 @@ def test_a_passer_by_is_not_in_a_fight_whose_sides_were_named():
 def test_a_host_puts_a_passer_by_out_in_one_step():
     chat = Chat("Max: !check | Ann 15/20 | Zed 20/20 | Max: !leave Zed", "check")
     assert "Zed 20" not in chat.pastes[-1]
+    chat.post()
     assert chat("Max: !defend | Zed 3/20 | Ann 15/20").pastes[-1] == "((Ref: Defend, 11 or more. Success: Ann 15.))"
 
 

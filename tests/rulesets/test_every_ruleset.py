@@ -13,12 +13,12 @@ from companion.referee.declarations import Call, Declaration
 from companion.referee.features import HostCalled, ReadsChat, RollBoard
 from companion.referee.kit.statuses import Status
 from companion.referee.moves import Declared, Dice, Entrant, Modifier, NeedsHost, Rolled, Said, Setup
-from companion.referee.output.wording import Words
 from companion.referee.phrases import Listed, Phrase
 from companion.referee.refusal import Refusal
 from companion.referee.state import record
 from companion.referee.state.fight import Fight
 from companion.referee.state.terms import Ruleset
+from companion.referee.wording import Words
 from companion.rulesets import RULESETS
 from companion.store import languages
 from parsers.events import Event, Game

@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from tests.chat import Chat
 
 
@@ -69,13 +71,16 @@ def test_a_roll_on_the_wrong_range_is_shown_until_it_is_made_again():
     assert chat("Bob 60").pastes[-1].endswith("Bob wins with 60! Then Ann 50, Dee 10.))")
 
 
-def test_a_second_roll_after_the_board_has_closed_wins_only_if_others_roll_too():
+def test_one_person_who_rolls_again_wins_nothing_and_several_begin_a_new_board():
     chat = board("Ann 55 | Bob 30 | Dee 10 | +50 | Dee 95")
-    assert ([fight.winners for fight in chat.fights], "Dee has rolled a second time" in chat.pastes[-1]) == (
-        [["Ann"], []],
-        True,
-    )
-    assert (chat("Ann 20").winners, chat.findings) == (["Dee"], [])
+    assert (chat.winners, chat.findings) == (["Ann"], [("extra-roll", "Dee")])
+    assert ([fight.winners for fight in chat("Ann 20").fights], chat.findings) == ([["Ann"], ["Dee"]], [])
+
+
+@pytest.mark.parametrize("between", ["Max: roll for the Shield", "=Ann receives loot: [Sword of Dawn]."])
+def test_a_board_ends_when_its_caller_calls_again_or_its_item_is_handed_out(between):
+    chat = board(f"Max: roll for the Sword | Ann 55 | Bob 30 | {between} | Bob 70 | Cid 10")
+    assert ([fight.winners for fight in chat.fights], chat.findings) == ([["Ann"], ["Bob"]], [])
 
 
 def test_a_late_second_roll_is_shown_and_wins_nothing():

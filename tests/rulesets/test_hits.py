@@ -229,7 +229,7 @@ def test_the_referee_says_when_pairings_change():
     assert "New pairings: Ann vs Dee, Bob vs Cid." in fight("Ann: !attack Dee", "Ann, Bob vs Cid, Dee").pastes[-1]
     chat = fight("Max: !set Cid hp=1 | Ann 50 | Cid 20 | Bob 50 | Dee 50", "Ann, Bob vs Cid, Dee", by="Max")
     assert "New pairings: Ann vs Dee." in " ".join(chat.pastes)
-    assert "pairings" not in " ".join(chat("Ann 50 | Bob 50 | Dee 50 | Dee 50").pastes)
+    assert "pairings" not in " ".join(chat.post()("Ann 50 | Bob 50 | Dee 50 | Dee 50").pastes)
 
 
 def test_a_player_who_takes_a_boss_s_hits_is_noted():

@@ -84,5 +84,5 @@ def test_an_asked_blow_is_told_by_its_figure():
 
 
 def test_whoever_was_standing_under_other_rules_starts_with_a_hit_point():
-    chat = Chat("Max: !adventure | Max: !fight host-d20 Ann vs Orc | Max: !set Ann hp=4 | Max: !end")
+    chat = Chat("Max: !adventure | Max: !fight host-d20 Ann vs Orc | Max: !set Ann hp=4 | Max: !end", me="Max")
     assert chat("Max: !fight crits-and-counters Ann vs Bob").hp == {"Ann": 1, "Bob": 3}

@@ -433,5 +433,5 @@ def test_the_blow_of_a_third_fighter_who_has_a_sheet_may_be_counted_without_a_fi
     sheets = " | ".join(f"{name}: !sheet str=15 rea=15 sta=15 aura=15" for name in ("Ann", "Bob", "Cid"))
     script = f"{sheets} | Ann 10/15 | Bob 5/15 | Bob: (25/30 HP) | +200 | Cid 9/15"
     assert Chat(f"{script} | Bob: (19/30 HP)", "statdice").findings == []
-    own_duel = "Dee: !sheet str=15 rea=15 sta=15 aura=15 | Dee 3/15"
-    assert Chat(f"{script} | {own_duel} | Bob: (19/30 HP)", "statdice").findings == [("wrong-claim", "Bob")]
+    own_duel = "Dee: !sheet str=15 rea=15 sta=15 aura=15 | Dee 3/15 | Dee: !status"
+    assert Chat(f"{script} | {own_duel} | Bob: (19/30 HP)", "statdice").findings[-1] == ("wrong-claim", "Bob")

@@ -62,7 +62,9 @@ def test_broken_settings_are_never_overwritten(text):
 def test_version_1_files_open_whole():
     kept = Path(__file__).parent / "version_1"
     settings.path().write_bytes((kept / "settings.toml").read_bytes())
-    assert settings.load() == settings.Settings("chat.log", "wow", "hits", "roster.toml", "Ann", "?", ("whisper",))
+    assert settings.load() == settings.Settings(
+        "chat.log", "wow", "hits", roster="roster.toml", me="Ann", prefix="?", also_heard=("whisper",)
+    )
     chat = Chat("Val: !fight me vs Troll | Maera: !set Irvine hp=2", roster=(kept / "roster.toml").read_text())
     assert chat("Val 50 | Maera 20 | Val: !use nuke").hp == {"Irvine": 2, "Troll": 7}
 

@@ -14,6 +14,7 @@ from companion.desktop.console.encounters.bar import SceneBar
 from companion.desktop.console.encounters.page import ScenesPage
 from companion.desktop.console.fight.page import FightPage
 from companion.desktop.console.page import Page
+from companion.desktop.console.people import PeoplePage
 from companion.desktop.console.rules.page import RulesPage
 from companion.desktop.console.settings import SettingsPage
 from companion.desktop.console.sheets import SheetsPage
@@ -29,6 +30,7 @@ USUAL_SIZE = QSize(1240, 800)
 PAGES: dict[str, Callable[[Link], QWidget]] = {
     "Fight": FightPage,
     "Scenes": ScenesPage,
+    "People": PeoplePage,
     "Sheets": SheetsPage,
     "Bracket": BracketPage,
     "Campaign": CampaignPage,

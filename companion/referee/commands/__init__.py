@@ -1,1 +1,1 @@
-"""These modules hold the typed actions, the registry of chat commands, and the code that carries them out."""
+"""These modules hold the registry of actions and chat commands, and the code that carries them out."""

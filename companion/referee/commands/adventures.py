@@ -12,20 +12,18 @@ from companion.referee.names import key
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.refusal import Refusal
 from companion.referee.routing.context import Context
-from companion.referee.state import actions, hosts_moves, permissions, preparing
+from companion.referee.state import actions, hosts_moves, preparing, roles
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Adventure, Carried
 from companion.referee.state.record import Called, Request
 
 
 def _callers_key(context: Context) -> str:
-    if not permissions.may_organise(context.table, context.event):
-        raise Refusal("hosts_only")
-    return HOSTS_ADVENTURE if permissions.is_real_host(context.table, context.event) else context.person
+    return HOSTS_ADVENTURE if roles.is_real_host(context.table, context.event) else context.person
 
 
 def own_adventure(context: Context) -> Adventure | None:
     """Returns the adventure that the speaker has called, or that they are a real host of."""
-    is_real_host = permissions.is_real_host(context.table, context.event)
+    is_real_host = roles.is_real_host(context.table, context.event)
     return context.table.carryover.adventures.get(HOSTS_ADVENTURE if is_real_host else context.person)
 
 
@@ -52,26 +50,25 @@ def rest(context: Context, action: actions.Rest) -> None:
         return
     _rest(context, _callers_key(context), tuple(map(key, action.names)))
     said = [phrase("some_rested", names=listed(action.names)) if action.names else Phrase("all_rested")]
-    if any(fight.running for fight in permissions.within_reach(context.table, context.event)):
+    if any(fight.running for fight in roles.within_reach(context.table, context.event)):
         said.append(Phrase("no_rest_in_a_fight"))
     context.reply(None, *said)
 
 
 def _rest_by_the_rules(context: Context, rules: type[HasRests[Any]], kind: str) -> None:
     """Calls one of a ruleset's own rests, in the speaker's running fights and for the characters who are in none."""
-    table, is_real_host = context.table, _callers_key(context) == HOSTS_ADVENTURE
+    table = context.table
     table.carry_over()
     for character, kept in table.carryover.kept.items():
         seat = table.seat(character)
-        is_theirs = is_real_host or (seat and seat.fight.standing.host == context.person)
+        is_theirs = _has_a_say_over(context, character)
         if rules.NAME in kept and is_theirs and not (seat and seat.running):
             kept[rules.NAME] = rules.after_rest(kept[rules.NAME], kind)
             _seal(context, character)
     fights = [each for each in table.running.values() if each.rules.NAME == rules.NAME]
-    fights = [each for each in fights if permissions.is_host(table, context.event, each)]
+    fights = [each for each in fights if roles.may_overrule(table, context.event, each)]
     for fight in fights:
-        if not permissions.must_wait_for_owner(table, context.event, fight):
-            context.play(fight, Called(event=context.event, call=Call(kind)))
+        context.play(fight, Called(event=context.event, call=Call(kind)))
     if not fights:
         context.reply(None, phrase("rested", rest=kind))
 
@@ -91,10 +88,11 @@ def _rest(context: Context, caller: str, characters: tuple[str, ...]) -> None:
     adventure = carryover.adventures.get(caller) or Adventure()
     for character in characters or [*adventure.characters, *carryover.kept]:
         seat = table.seat(character)
-        is_theirs = character in adventure.characters or (seat and seat.fight.standing.host == context.person)
-        if (caller == HOSTS_ADVENTURE or is_theirs) and not (seat and seat.running):
+        has_a_say = _has_a_say_over(context, character)
+        if (has_a_say or character in adventure.characters) and not (seat and seat.running):
             adventure.characters.pop(character, None)
-            carryover.rest(character)
+            if has_a_say:
+                carryover.rest(character)
             _seal(context, character)
 
 
@@ -115,7 +113,7 @@ def set_between_fights(context: Context, action: actions.SetBetweenFights) -> No
         carried, figure = adventure.characters[character], name.lower().rstrip("+-")
         full = carried.max_hp if figure == "hp" else carried.full.get(figure, 0)
         was = max(0, full - (carried.condition.lost if figure == "hp" else carried.condition.spent.get(figure, 0)))
-        now = max(0, min(full, hosts_moves.changed_value(name.lower(), typed, was)))
+        now = max(0, min(full, hosts_moves.changed_value(name.lower(), typed, was, is_spent=True)))
         if figure == "hp":
             carried.condition.lost = full - now
         else:
@@ -126,11 +124,11 @@ def set_between_fights(context: Context, action: actions.SetBetweenFights) -> No
 
 
 def _has_a_say_over(context: Context, character: str) -> bool:
-    """Says whether the speaker is the log's owner, a real host, or the host of that character's last fight."""
+    """Says whether the speaker is a real host, or the host of that character's last fight."""
     table, event, seat = context.table, context.event, context.table.seat(character)
-    if permissions.is_owner_or_real_host(table, event):
+    if roles.is_real_host(table, event):
         return True
-    return seat is not None and permissions.may_overrule(table, event, seat.fight)
+    return seat is not None and roles.may_overrule(table, event, seat.fight)
 
 
 def adventure_around(context: Context) -> Adventure | None:

@@ -6,12 +6,12 @@ from companion.referee import figures, names
 from companion.referee.features import EarnsExp
 from companion.referee.kit.statuses import Status
 from companion.referee.moves import Declared, Dice, Modifier, Rolled
-from companion.referee.output.announcer import dropped_rolls
+from companion.referee.output import describing
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.refusal import Refusal
-from companion.referee.routing import declarations, matcher, paused_fights
+from companion.referee.routing import beginning, matcher
 from companion.referee.routing.context import Context
-from companion.referee.state import actions, hosts_moves, permissions, record
+from companion.referee.state import actions, hosts_moves, record, roles
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Seat
@@ -38,7 +38,7 @@ def enter_roll(context: Context, fight: Fight, action: actions.EnterRoll) -> Tex
     owed = _owed_by(fight, action.seat)
     if owed is None:
         raise Refusal("owes_nothing", name=fighter.name)
-    if not permissions.may_roll_for(context.table, context.event, fight, fighter.character):
+    if not roles.may_roll_for(context.table, context.event, fight, fighter):
         raise Refusal("name_saved", name=fighter.name)
     dice = _dice_for(fight, owed, action.total, action.faces)
     faces = action.faces or ((action.total,) if dice.number == 1 else ())
@@ -73,6 +73,7 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
     if seen.fight is not fight:
         context.at(roll).note(fight, action.seat)
     seen.fight = fight
+    context.table.loose.remove(each for each in context.table.loose.rolls if each.event.fingerprint == roll.fingerprint)
     return said
 
 
@@ -99,29 +100,34 @@ def redeclare_roll(context: Context, fight: Fight, action: actions.RedeclareRoll
         "redeclared",
         name=fight.play.fighter(seat).name,
         total=sum(line.natural for line in lines),
-        declaration=declarations.typed(fight.bout, action.declaration),
+        declaration=describing.typed(fight.bout, action.declaration),
     )
 
 
-def grant(context: Context, fight: Fight, action: actions.Declare, answer: actions.Answer) -> Text:
-    """Allows a declaration that may change a roll: it is only recorded, becomes a given total, or is rolled again."""
+def grant(context: Context, fight: Fight, action: actions.Declare, how: str) -> Text:
+    """Allows a declaration that may change a roll. `how` may hold "story", a total, and whose roll it is.
+
+    In the story it is only recorded. Otherwise the roll becomes that total or, with none, is rolled again.
+    """
     granted = Declared(event=context.event, seat=action.seat, declaration=action.declaration, granted=True)
-    if answer.story or fight.bout.over or (not fight.has_roll and answer.total is None):
+    total = next((figures.number("total", word) for word in how.split() if word.isdigit()), None)
+    whose = " ".join(word for word in how.split() if not word.isdigit())
+    if "story" in whose.lower().split() or fight.bout.over or (not fight.has_roll and total is None):
         return _played(context, fight, granted)
-    fighter = fight.play.fighter(action.seat if answer.seat is None else answer.seat)
+    fighter = fight.bout.named(whose) if whose else fight.play.fighter(action.seat)
     roll = fight.last_roll(fighter)
     granted.before = roll.serial
-    if answer.total is None:
+    if total is None:
         granted.strikes = (roll.serial,)
         return _correction(context, fight, fight.correct(granted), "rolls_again", name=fighter.name, was=roll.natural)
-    _check(answer.total, roll.dice)
-    change = fight.correct(granted, _in_place_of(context, roll, natural=answer.total, faces=(answer.total,)))
-    return _correction(context, fight, change, "becomes", name=fighter.name, was=roll.natural, now=answer.total)
+    _check(total, roll.dice)
+    change = fight.correct(granted, _in_place_of(context, roll, natural=total, faces=(total,)))
+    return _correction(context, fight, change, "becomes", name=fighter.name, was=roll.natural, now=total)
 
 
 def set_figures(context: Context, fight: Fight, action: actions.SetFigures) -> Text:
     fighter = fight.play.fighter(action.seat)
-    if isinstance(fight.bout, EarnsExp) and not permissions.is_real_host(context.table, context.event, fight):
+    if isinstance(fight.bout, EarnsExp) and not roles.is_real_host(context.table, context.event, fight):
         on_sheet = {key: value for key, value in action.figures.items() if key.rstrip("+-") not in fighter.SETTABLE}
         changes = figures.changes(fighter.sheet, hosts_moves.changed_sheet(fighter.sheet, on_sheet))
         if any(figure in fight.bout.EARNED for figure, _, _ in changes):
@@ -167,7 +173,7 @@ def end(context: Context, fight: Fight, action: actions.End) -> Text:
 
 def resume(context: Context, fight: Fight, action: actions.Resume) -> Text:
     if fight.standing.paused and not fight.bout.over:
-        paused_fights.go_on(context, fight)
+        beginning.go_on(context, fight)
         context.reply(fight, Phrase("resumed"))
         return Phrase("resumed")
     return _played(context, fight, record.Resumed(event=context.event))
@@ -177,9 +183,11 @@ def dismiss_host(context: Context, fight: Fight, action: actions.DismissHost) ->
     if not fight.standing.host or fight.standing.by_real_host:
         raise Refusal("no_host_to_dismiss")
     said = phrase("host_dismissed", name=context.table.people.spelling(fight.standing.host))
-    for character, players in fight.record.terms.players.items():
-        if len(players) > 1 and character != fight.standing.host:  # They no longer roll for anyone in their place.
-            players[:] = [person for person in players if person != fight.standing.host]
+    for fighter in fight.fighters_of(host := fight.standing.host):  # They no longer roll in anyone's place.
+        if fighter.character != host and (
+            others := [each for each in fight.players[fighter.character] if each != host]
+        ):
+            beginning.put_in_seat(context, Seat(fight, fighter.seat), others)
     fight.standing.host = ""
     context.reply(fight, said)
     return said
@@ -206,8 +214,7 @@ def _correction(context: Context, fight: Fight, change: Change, key: str, /, **b
 
 
 def _with_dropped(fight: Fight, change: Change, said: Text) -> Text:
-    dropped = dropped_rolls(fight, change)
-    return listed([said, dropped], "space") if dropped else said
+    return listed([said, *describing.dropped_rolls(fight, change)], "space")
 
 
 def _in_place_of(context: Context, roll: Rolled, **changes: object) -> Rolled:

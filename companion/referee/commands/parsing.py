@@ -5,14 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from companion.referee import figures, names
-from companion.referee.commands import adventures, requests
+from companion.referee.commands import adventures
 from companion.referee.features import HasRests
 from companion.referee.names import key
 from companion.referee.phrases import listed
+from companion.referee.proposals.proposing import Proposals, board_rules
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.routing import events, roll_boards
+from companion.referee.routing import events, requests
 from companion.referee.routing.context import Context
-from companion.referee.state import actions, clock, permissions
+from companion.referee.state import actions, clock, roles
 from companion.referee.state.actions import Action, Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.table import LAST_WORDS, Seat
@@ -32,11 +33,8 @@ def fight(context: Context, text: str) -> Action:
     typed = [_names(context, side) for side in _VERSUS.split(listing)]
     if len(typed) < 2 or not all(typed):
         raise Misworded
-    me = Newcomer(people.spelling(people.main(context.person)))
-    sides = tuple(
-        tuple(me if key(name) == "me" else Newcomer(people.resolve(name), typed=name) for name in side)
-        for side in typed
-    )
+    me = people.spelling(people.main(context.person))
+    sides = tuple(tuple(Newcomer(me if key(name) == "me" else name) for name in side) for side in typed)
     return actions.StartFight(rules=rules, sides=sides, options=options)
 
 
@@ -85,7 +83,7 @@ def rest(context: Context, text: str) -> Action:
     for rules in events.rules_at_hand(context):
         if issubclass(rules, HasRests) and (kind := names.match(text or "rest", rules.RESTS)):
             return actions.Rest(kind=kind, rules=rules.NAME)
-    return actions.Rest(names=tuple(map(context.table.people.resolve, _names(context, text))))
+    return actions.Rest(names=tuple(map(context.table.people.character_named, _names(context, text))))
 
 
 def bracket(context: Context, text: str) -> Action:
@@ -103,7 +101,7 @@ def bracket(context: Context, text: str) -> Action:
 
 
 def board(context: Context, text: str) -> Action:
-    return actions.SetBoard(options=dict(roll_boards.ruleset_of(context.table).rules.OPTIONS.from_text(text)))
+    return actions.SetBoard(options=dict(board_rules(context.table).rules.OPTIONS.from_text(text)))
 
 
 def join(context: Context, text: str) -> Action:
@@ -112,9 +110,11 @@ def join(context: Context, text: str) -> Action:
     typed, *other = _AS.split(text, maxsplit=1)
     if not typed:
         raise Misworded
-    friend = seat_named(typed, list(reversed(table.running.values())))
+    friend = seat_named(context, typed, list(reversed(table.running.values())))
     name = people.resolve(other[0]) if other else people.spelling(people.main(context.person))
-    if not (context.person in people.players(key(name)) or permissions.is_host(table, context.event, friend.fight)):
+    if not (
+        context.person in people.players(key(name)) or roles.role(table, context.event, friend.fight) is roles.Role.HOST
+    ):
         raise Refusal("not_yours", name=name)
     if table.is_fighting(key(name)) or any(each.character == key(name) for each in friend.fight.bout.fighters):
         raise Refusal("already_fighting", name=name)
@@ -126,7 +126,7 @@ def leave(context: Context, text: str) -> Action | None:
     text, seat = split_as(context, text)
     fights = in_reach(context) if text and seat is None else []
     if names.match(text, [fighter.name for each in fights for fighter in each.bout.fighters]):
-        seat = seat_named(text, fights)
+        seat = seat_named(context, text, fights)
     if seat is None:
         seats = context.table.seats(context.person)
         main = context.table.people.main(context.person)
@@ -139,34 +139,20 @@ def status(context: Context, text: str) -> Action | None:
     if not (fights := in_reach(context)):
         return None
     own = None if context.chosen_fight else context.table.running_seat(context.person)
-    chosen = seat_named(text, fights).fight if text else own.fight if own else _only_fight(fights, "status")
+    chosen = seat_named(context, text, fights).fight if text else own.fight if own else _only_fight(fights, "status")
     return actions.ShowStatus(fight=chosen.id)
 
 
 def answer(allowed: bool) -> Callable[[Context, str], Action | None]:
     def parse(context: Context, text: str) -> Action | None:
-        """Reads `[ASKER] [story | TOTAL] [WHOSE ROLL]`. The asker is named only where several requests wait."""
-        fights = in_reach(context)
-        waiting = list(requests.answerable(context, fights))
-        asker = ""
-        if len(waiting) > 1:
-            with suppress(Refusal):
-                asker, text = names.split(text, [request.event.who for _, request in waiting])
-        chosen = next((each for each, request in waiting if asker in ("", request.event.who)), None)
+        """The asker is named first, and only where several requests wait."""
+        fights, asker = in_reach(context), ""
         if not (fights or adventures.own_adventure(context)):
             return None
-        total = next((int(word) for word in text.split() if word.isascii() and word.isdigit() and len(word) < 10), None)
-        whose = " ".join(word for word in text.split() if not word.isdigit() and word.lower() != "story")
-        seat = None
-        if whose and chosen and (asker or len(waiting) == 1):
+        if len(waiting := [request.event.who for _, request in requests.answerable(context, fights)]) > 1:
             with suppress(Refusal):
-                seat = chosen.bout.named(whose).seat
-            if seat is None and not names.match(whose, [request.event.who for _, request in waiting]):
-                chosen.bout.named(whose)
-        story = "story" in text.lower().split()
-        return actions.Answer(
-            allowed=allowed, fight=context.chosen_fight, asker=asker, total=total, seat=seat, story=story, text=text
-        )
+                asker, text = names.split(text, waiting)
+        return actions.Answer(allowed=allowed, fight=context.chosen_fight, asker=asker, text=text)
 
     return parse
 
@@ -175,7 +161,7 @@ def undo(context: Context, text: str) -> Action | None:
     if not (fights := in_reach(context)):
         return None
     newest = max(fights, key=lambda each: (bool(each.play.rulings), each.ruled_at))
-    return actions.Undo(fight=(seat_named(text, fights).fight if text else newest).id)
+    return actions.Undo(fight=(seat_named(context, text, fights).fight if text else newest).id)
 
 
 def void(context: Context, text: str) -> Action | None:
@@ -195,7 +181,7 @@ def set_figures(context: Context, text: str) -> Action | None:
     if (seat := _seat_in_reach(context, typed)) is None:
         return None
     is_long_over = seat.fight.bout.over and clock.between(seat.fight.last_event, context.event) > LAST_WORDS
-    if is_long_over and not context.chosen_fight and permissions.is_real_host(table, context.event):
+    if is_long_over and not context.chosen_fight and roles.is_real_host(table, context.event):
         return actions.SetBetweenFights(name=seat.fighter.entrant.name, figures=stated)
     return actions.SetFigures(fight=seat.fight.id, seat=seat.number, figures=stated)
 
@@ -232,7 +218,7 @@ def resume(context: Context, text: str) -> Action | None:
     if not (fights := in_reach(context)):
         return None
     stopped = next((each for each in fights if not each.running), fights[0])
-    return actions.Resume(fight=(seat_named(text, fights).fight if text else stopped).id)
+    return actions.Resume(fight=(seat_named(context, text, fights).fight if text else stopped).id)
 
 
 def dismiss(context: Context, text: str) -> Action | None:
@@ -242,7 +228,9 @@ def dismiss(context: Context, text: str) -> Action | None:
 
 def in_reach(context: Context) -> list[Fight]:
     """Lists the fights that a command can be about. At the console, the chosen one comes first."""
-    fights = permissions.within_reach(context.table, context.event)
+    fights = roles.within_reach(context.table, context.event)
+    if not fights and context.table.loose.lines and roles.is_real_host(context.table, context.event):
+        fights = [best.fight] if (best := Proposals(context).best()) else []
     if chosen := context.table.fights.get(context.chosen_fight):
         return [chosen, *(each for each in fights if each is not chosen)]
     if context.at_console and not fights:
@@ -250,12 +238,14 @@ def in_reach(context: Context) -> list[Fight]:
     return fights
 
 
-def seat_named(typed: str, fights: list[Fight]) -> Seat:
+def seat_named(context: Context, typed: str, fights: list[Fight]) -> Seat:
     """Finds a fighter in the first of these fights that has one of that name. Running fights come first."""
-    seats = {fighter.name: Seat(each, fighter.seat) for each in reversed(fights) for fighter in each.bout.fighters}
+    seats: dict[str, Seat] = {}
+    for each in reversed(fights):
+        seats |= {name: Seat(each, seat) for name, seat in context.table.seats_by_name(each).items()}
+    running = {name: seat for name, seat in seats.items() if not seat.fight.bout.over}
     is_exact = any(key(name) == key(typed) for name in seats)
-    running = [name for name, seat in seats.items() if not seat.fight.bout.over]
-    return seats[(not is_exact and names.match(typed, running)) or names.pick(typed, seats)]
+    return (not is_exact and names.find(typed, running)) or names.find(typed, seats) or seats[names.pick(typed, seats)]
 
 
 def split_as(context: Context, text: str) -> tuple[str, Seat | None]:
@@ -268,7 +258,7 @@ def split_as(context: Context, text: str) -> tuple[str, Seat | None]:
         key(each.name) in key(text) and " as " in each.name for f in fights for each in f.bout.fighters
     ):
         return text, None
-    return rest, seat_named(typed[0], fights)
+    return rest, seat_named(context, typed[0], fights)
 
 
 def only_seat(seats: list[Seat]) -> Seat | None:
@@ -282,14 +272,14 @@ def _seat_in_reach(context: Context, typed: str) -> Seat | None:
         return None
     if not typed:
         raise Misworded
-    return seat_named(typed, fights)
+    return seat_named(context, typed, fights)
 
 
 def _fight_meant(context: Context, typed: str, verb: str) -> Fight | None:
     if not (fights := in_reach(context)):
         return None
     if typed:
-        return seat_named(typed, fights).fight
+        return seat_named(context, typed, fights).fight
     return fights[0] if context.chosen_fight else _only_fight(fights, verb)
 
 

@@ -1,38 +1,45 @@
 """This is the one list of all actions and commands: who may take each, how it is typed, and what carries it out."""
 
 from collections.abc import Callable
-from enum import Enum, auto
 from typing import NamedTuple, cast
 
 from companion.referee import names
-from companion.referee.commands import adventures, fighting, hosting, parsing, requests, sheets, starting, tournament
-from companion.referee.commands.syntax import Command, commands_in
+from companion.referee.commands import (
+    adventures,
+    claiming,
+    fighting,
+    hosting,
+    parsing,
+    proposed,
+    sheets,
+    starting,
+    tournament,
+)
 from companion.referee.features import ActsBetweenFights, HostCalled
 from companion.referee.names import key
 from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.referee.proposals import accepting
+from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.routing import declarations, events, fighters_chat, paused_fights, roll_boards
+from companion.referee.routing import beginning, declarations, declaring, events, requests
 from companion.referee.routing.context import Context
-from companion.referee.state import actions, clock, permissions
+from companion.referee.state import actions, clock, roles
 from companion.referee.state.actions import Action, InFight, Wish
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Answered, Request
+from companion.referee.state.roles import Role, role
 from companion.referee.state.table import PAUSES_AFTER, Seat
-
-
-class Who(Enum):
-    ANYONE = auto()  # The handler says no, where it must.
-    PLAYER = auto()  # This is whoever plays the fighter, or a host in their place.
-    BOTH_SIDES = auto()  # It takes a host, or every side.
-    HOST = auto()  # A fighter's wish for it waits for the other side.
-    CONSOLE = auto()
+from companion.referee.syntax import Command, commands_in
 
 
 class Entry(NamedTuple):
-    """Each verb's form is shown by the sentence `usage_VERB` of the wording."""
+    """Each verb's form is shown by the sentence `usage_VERB` of the wording.
+
+    A fighter's wish for a host's action in their fight is put to the other side. One with no verb is the console's.
+    """
 
     action: type[Action]
-    who: Who
+    role: Role  # Whoever takes the action has this role at least. A fighter may act only for their own seat.
     handler: Callable[..., Text | None]  # An action in a fight is given that fight too.
     parsers: dict[str, Callable[[Context, str], Action | None]] = {}
     routine: bool = False  # It is a part of hosting that overrules nothing.
@@ -41,56 +48,55 @@ class Entry(NamedTuple):
 def carry_out(context: Context, action: Action, wish: str = "") -> None:
     """Carries an action out if the speaker may take it, or puts it to those who must agree. It raises a `Refusal`."""
     entry, table, event = _ENTRIES[type(action)], context.table, context.event
-    if entry.who is Who.CONSOLE and not context.at_console:
-        raise Refusal("hosts_only")
     if not isinstance(action, InFight):
+        if entry.role is Role.HOST and role(table, event, None) is not Role.HOST:
+            raise Refusal("hosts_only")
         entry.handler(context, action)
         return
-    fight = table.fights.get(action.fight)
-    if fight is None:
-        raise Refusal("no_fight")
-    context.words = fight.words
-    fighter = fight.play.fighter(action.seat) if isinstance(action, actions.Declare | actions.Leave) else None
-    if entry.who in (Who.ANYONE, Who.CONSOLE) or fighter in fight.fighters_of(context.person):
+    fight = _fight_of(context, action)
+    context.words, has = fight.words, role(table, event, fight)
+    fighter = fight.play.fighter(action.seat) if isinstance(action, _FOR_A_FIGHTER) else None
+    if entry.role is Role.BYSTANDER or fighter in fight.fighters_of(context.person):
         _run(context, fight, action)
-    elif permissions.is_host(table, event, fight):
-        if permissions.must_wait_for_owner(table, event, fight):
-            requests.ask_owner(context, fight, cast(Wish, action), wish)
-        else:
-            _run(context, fight, action, wish=wish)
+    elif has is Role.HOST and roles.needs_owners_word(table, event, fight):
+        requests.ask_owner(context, fight, cast(Wish, action), wish)
+    elif has is Role.HOST:
+        _run(context, fight, action)
     elif fighter:
         raise Refusal("not_yours", name=fighter.name)
-    elif entry.who is Who.HOST and (permissions.has_real_host(fight) or not fight.fighters_of(context.person)):
-        raise Refusal("hosts_only")
-    else:
+    elif isinstance(action, actions.Join) or (has is Role.FIGHTER and not fight.has_real_host):
         _put_to_the_sides(context, fight, action, wish)
+    else:
+        raise Refusal("hosts_only")
+
+
+def _fight_of(context: Context, action: InFight) -> Fight:
+    """To act on a proposal accepts it."""
+    table = context.table
+    if action.fight not in table.fights:
+        return accepting.accept(context, accepting.shown_as(context, action.fight))
+    if context.at_console and (best := Proposals(context).best()) and best.fight.id == action.fight:
+        return accepting.accept(context, best)
+    return table.fights[action.fight]
 
 
 def _put_to_the_sides(context: Context, fight: Fight, action: InFight, wish: str) -> None:
-    own = permissions.speaks_for(fight, context.person)
-    sides = [side for side in permissions.first_sides(fight) if side not in own]
-    if own and not sides and len(fight.fighters_of(context.person)) == len(fight.bout.fighters):
+    if len(fight.fighters_of(context.person)) == len(fight.bout.fighters):
         _run(context, fight, action)  # Someone who plays every fighter has nobody to ask.
     else:
+        sides = roles.sides_to_ask(fight, context.person)
         requests.ask(context, fight, cast(Wish, action), wish, sides, lapses=not isinstance(action, actions.Join))
 
 
-def _run(context: Context, fight: Fight, action: InFight, wish: str = "", asker: str = "") -> None:
+def _run(context: Context, fight: Fight, action: InFight, asker: str = "") -> None:
     """Calls an action's handler, and puts on the record what a host has changed."""
     entry = _ENTRIES[type(action)]
-    if entry.who is not Who.ANYONE and not isinstance(action, actions.NotAFight):
-        fighters_chat.confirm(context, fight)
-    if (
-        fight.standing.paused
-        and entry.who is Who.HOST
-        and not isinstance(action, actions.End | actions.Resume)
-        and not fight.bout.over
-    ):
-        paused_fights.go_on(context, fight)
+    is_paused = fight.standing.paused and not fight.bout.over
+    if is_paused and entry.role is Role.HOST and not isinstance(action, actions.End | actions.Resume):
+        beginning.go_on(context, fight)
     change = entry.handler(context, fight, action)
-    if isinstance(action, actions.Declare | actions.Leave):
-        done = declarations.typed(fight.bout, action.declaration) if isinstance(action, actions.Declare) else "leave"
-        fighting.record_acting_for(context, fight, action.seat, done)
+    if isinstance(action, _FOR_A_FIGHTER):
+        fighting.record_acting_for(context, fight, action)
     if change is not None:
         is_routine = entry.routine or (isinstance(action, actions.Skip | actions.End) and _is_event(fight))
         _record(context, fight, change, asker, is_routine)
@@ -108,7 +114,7 @@ def _record(context: Context, fight: Fight, change: Text, asker: str, routine: b
 def _answer(context: Context, action: actions.Answer) -> None:
     """Answers the one request, or the one question of the rules, that waits for the speaker."""
     chosen = context.table.fights.get(action.fight)
-    fights = [chosen] if chosen else permissions.within_reach(context.table, context.event)
+    fights = [chosen] if chosen else roles.within_reach(context.table, context.event)
     waiting = [
         (fight, request)
         for fight, request in requests.answerable(context, fights)
@@ -136,9 +142,9 @@ def _answer(context: Context, action: actions.Answer) -> None:
 def _may_answer_question(context: Context, fight: Fight) -> bool:
     if fight.wait.question is None:
         return False
-    has_host = fight.standing.host or permissions.has_real_host(fight)
+    has_host = fight.standing.host or fight.has_real_host
     is_asked = not has_host and fight.wait.question.fighter in fight.fighters_of(context.person)
-    return is_asked or permissions.is_host(context.table, context.event, fight)
+    return is_asked or role(context.table, context.event, fight) is Role.HOST
 
 
 def _answer_request(context: Context, fight: Fight, request: Request, answer: actions.Answer) -> None:
@@ -154,18 +160,21 @@ def _answer_request(context: Context, fight: Fight, request: Request, answer: ac
         context.reply(fight, Phrase("still_asking"))
         return
     elif isinstance(wish, actions.Declare) and not request.for_owner:
-        _record(context, fight, hosting.grant(context, fight, wish, answer), asker="")
+        _record(context, fight, hosting.grant(context, fight, wish, answer.text), asker="")
     elif isinstance(wish, actions.StartAfresh):  # The new fight is still the asker's own.
         _record(context, fight, hosting.end(context, fight, actions.End(fight=fight.id)), asker)
         starting.start_fight(context.as_person(asker), wish.start)
     elif isinstance(wish, InFight):
         _run(context, fight, wish, asker=asker)
+        if isinstance(wish, actions.TakeSeat):
+            for roll in request.held:
+                declaring.give_roll(context.at(roll), roll, [Seat(fight, wish.seat)])
         fight.standing.host_trusted |= request.for_owner
     fight.standing.requests = [each for each in fight.standing.requests if each is not request]
 
 
 def _awaits_more_sides(context: Context, fight: Fight, request: Request) -> bool:
-    own = permissions.answers_for(context.table, fight, context.person)
+    own = roles.answers_for(context.table, fight, context.person)
     request.sides = [side for side in request.sides if side not in own]
     return bool(request.sides)
 
@@ -175,66 +184,74 @@ def _typed(context: Context, action: actions.Typed) -> None:
     commands = commands_in(text if text.startswith(prefix) else prefix + text, prefix, is_emote=False)
     if not commands:
         raise Refusal("no_command", verb=text[:20])
-    context.chosen_fight = action.fight if action.fight in context.table.fights else ""
+    context.chosen_fight = _fight_of(context, InFight(fight=action.fight)).id if action.fight else ""
     _parse_and_carry_out(context, commands[0])
 
 
 ENTRIES = [
-    Entry(actions.StartFight, Who.ANYONE, starting.start_fight, {"fight": parsing.fight}),
-    Entry(actions.StateSheet, Who.ANYONE, sheets.state_sheet, {"sheet": sheets.parse}),
-    Entry(actions.Claim, Who.ANYONE, starting.claim, {"iam": parsing.iam, "as": parsing.as_npcs}),
-    Entry(actions.BeginAdventure, Who.ANYONE, adventures.begin_adventure, {"adventure": parsing.adventure}),
-    Entry(actions.EndAdventure, Who.ANYONE, adventures.end_adventure),
-    Entry(actions.Rest, Who.ANYONE, adventures.rest, {"rest": parsing.rest}),
-    Entry(actions.SetBetweenFights, Who.ANYONE, adventures.set_between_fights),
-    Entry(actions.ActBetweenFights, Who.ANYONE, adventures.ask_between_fights),
-    Entry(actions.DrawBracket, Who.ANYONE, tournament.draw_bracket, {"bracket": parsing.bracket}),
-    Entry(actions.RunBracket, Who.ANYONE, tournament.run_bracket),
-    Entry(actions.SetBoard, Who.ANYONE, roll_boards.set_board, {"board": parsing.board}),
-    Entry(actions.MakeCall, Who.ANYONE, events.make_call),
-    Entry(actions.ShowStatus, Who.ANYONE, fighting.show_status, {"status": parsing.status}),
-    Entry(actions.Answer, Who.ANYONE, _answer, {"allow": parsing.answer(True), "deny": parsing.answer(False)}),
-    Entry(actions.Declare, Who.PLAYER, fighting.declare),
-    Entry(actions.Leave, Who.PLAYER, fighting.leave, {"leave": parsing.leave}),
-    Entry(actions.Join, Who.BOTH_SIDES, fighting.join, {"join": parsing.join}, routine=True),
-    Entry(actions.Undo, Who.HOST, hosting.undo, {"undo": parsing.undo}),
-    Entry(actions.VoidRoll, Who.HOST, hosting.void_roll, {"void": parsing.void}),
-    Entry(actions.SetFigures, Who.HOST, hosting.set_figures, {"set": parsing.set_figures}),
-    Entry(actions.EnterRoll, Who.HOST, hosting.enter_roll, {"rolled": parsing.rolled}),
-    Entry(actions.Skip, Who.HOST, hosting.skip, {"skip": parsing.skip, "next": parsing.next_round}),
-    Entry(actions.End, Who.HOST, hosting.end, {"end": parsing.end}),
-    Entry(actions.Resume, Who.HOST, hosting.resume, {"resume": parsing.resume}),
-    Entry(actions.DismissHost, Who.HOST, hosting.dismiss_host, {"dismiss": parsing.dismiss}),
-    Entry(actions.RedeclareRoll, Who.HOST, hosting.redeclare_roll),
-    Entry(actions.CountRoll, Who.HOST, hosting.count_roll),
-    Entry(actions.AddToRoll, Who.HOST, hosting.add_to_roll),
-    Entry(actions.ChangeHp, Who.HOST, hosting.change_hp),
-    Entry(actions.GiveStatus, Who.HOST, hosting.give_status),
-    Entry(actions.ClearStatus, Who.HOST, hosting.clear_status),
-    Entry(actions.Bench, Who.HOST, hosting.bench, routine=True),
-    Entry(actions.RollOnceForAll, Who.HOST, hosting.roll_once_for_all, routine=True),
-    Entry(actions.AcceptDuel, Who.CONSOLE, starting.accept_duel),
-    Entry(actions.NotAFight, Who.CONSOLE, starting.not_a_fight),
-    Entry(actions.DuelWith, Who.CONSOLE, starting.duel_with),
-    Entry(actions.SetUp, Who.CONSOLE, starting.set_up),
-    Entry(actions.ForgetFreeRolls, Who.CONSOLE, starting.forget_free_rolls),
-    Entry(actions.ForgetStatedSheet, Who.CONSOLE, sheets.forget_stated_sheet),
-    Entry(actions.Typed, Who.CONSOLE, _typed),
+    Entry(actions.StartFight, Role.BYSTANDER, starting.start_fight, {"fight": parsing.fight}),
+    Entry(actions.StateSheet, Role.BYSTANDER, sheets.state_sheet, {"sheet": sheets.parse}),
+    Entry(actions.Claim, Role.BYSTANDER, claiming.claim, {"iam": parsing.iam, "as": parsing.as_npcs}),
+    Entry(actions.BeginAdventure, Role.HOST, adventures.begin_adventure, {"adventure": parsing.adventure}),
+    Entry(actions.EndAdventure, Role.HOST, adventures.end_adventure),
+    Entry(actions.Rest, Role.HOST, adventures.rest, {"rest": parsing.rest}),
+    Entry(actions.SetBetweenFights, Role.HOST, adventures.set_between_fights),
+    Entry(actions.ActBetweenFights, Role.BYSTANDER, adventures.ask_between_fights),
+    Entry(actions.DrawBracket, Role.HOST, tournament.draw_bracket, {"bracket": parsing.bracket}),
+    Entry(actions.RunBracket, Role.BYSTANDER, tournament.run_bracket),
+    Entry(actions.SetBoard, Role.HOST, proposed.set_board, {"board": parsing.board}),
+    Entry(actions.MakeCall, Role.BYSTANDER, events.make_call),
+    Entry(actions.ShowStatus, Role.BYSTANDER, fighting.show_status, {"status": parsing.status}),
+    Entry(actions.Answer, Role.BYSTANDER, _answer, {"allow": parsing.answer(True), "deny": parsing.answer(False)}),
+    Entry(actions.Declare, Role.FIGHTER, declaring.declare),
+    Entry(actions.DeclareInWords, Role.FIGHTER, fighting.declare_in_words),
+    Entry(actions.SayWhatWasMeant, Role.FIGHTER, declaring.say_what_was_meant),
+    Entry(actions.Leave, Role.FIGHTER, fighting.leave, {"leave": parsing.leave}),
+    Entry(actions.Join, Role.HOST, fighting.join, {"join": parsing.join}, routine=True),
+    Entry(actions.Undo, Role.HOST, hosting.undo, {"undo": parsing.undo}),
+    Entry(actions.VoidRoll, Role.HOST, hosting.void_roll, {"void": parsing.void}),
+    Entry(actions.SetFigures, Role.HOST, hosting.set_figures, {"set": parsing.set_figures}),
+    Entry(actions.EnterRoll, Role.HOST, hosting.enter_roll, {"rolled": parsing.rolled}),
+    Entry(actions.Skip, Role.HOST, hosting.skip, {"skip": parsing.skip, "next": parsing.next_round}),
+    Entry(actions.End, Role.HOST, hosting.end, {"end": parsing.end}),
+    Entry(actions.Resume, Role.HOST, hosting.resume, {"resume": parsing.resume}),
+    Entry(actions.DismissHost, Role.HOST, hosting.dismiss_host, {"dismiss": parsing.dismiss}),
+    Entry(actions.RedeclareRoll, Role.HOST, hosting.redeclare_roll),
+    Entry(actions.CountRoll, Role.HOST, hosting.count_roll),
+    Entry(actions.AddToRoll, Role.HOST, hosting.add_to_roll),
+    Entry(actions.ChangeHp, Role.HOST, hosting.change_hp),
+    Entry(actions.GiveStatus, Role.HOST, hosting.give_status),
+    Entry(actions.ClearStatus, Role.HOST, hosting.clear_status),
+    Entry(actions.Bench, Role.HOST, hosting.bench, routine=True),
+    Entry(actions.RollOnceForAll, Role.HOST, hosting.roll_once_for_all, routine=True),
+    Entry(actions.TakeSeat, Role.HOST, fighting.take_seat, routine=True),
+    Entry(actions.AcceptProposal, Role.HOST, proposed.accept),
+    Entry(actions.NotAFight, Role.HOST, proposed.not_a_fight),
+    Entry(actions.NextProposal, Role.HOST, proposed.next_proposal),
+    Entry(actions.DuelWith, Role.HOST, proposed.duel_with),
+    Entry(actions.SetUp, Role.HOST, proposed.set_up),
+    Entry(actions.ForgetLooseLines, Role.HOST, proposed.forget_loose_lines),
+    Entry(actions.GiveName, Role.HOST, claiming.give_name),
+    Entry(actions.MakeHost, Role.HOST, claiming.make_host),
+    Entry(actions.ForgetStatedSheet, Role.HOST, sheets.forget_stated_sheet),
+    Entry(actions.Typed, Role.HOST, _typed),
 ]
 _ENTRIES = {entry.action: entry for entry in ENTRIES}
 VERBS = {verb: parser for entry in ENTRIES for verb, parser in entry.parsers.items()}
-_NOT_ABOUT_A_DUEL = ("fight", "bracket", "board", "adventure", "rest")
+_FOR_A_FIGHTER = actions.Declare | actions.DeclareInWords | actions.SayWhatWasMeant | actions.Leave
+_BETWEEN_FIGHTS = {verb for entry in ENTRIES if not issubclass(entry.action, InFight) for verb in entry.parsers}
+
+
+def is_about_a_fight(context: Context, command: Command) -> bool:
+    """Says whether a command shows that its speaker takes themselves to be in a fight."""
+    ruleset, paused = context.table.terms.for_duels, context.table.paused_fight(context.person)
+    if command.verb in VERBS:
+        return command.verb not in _BETWEEN_FIGHTS and command.verb != "join"
+    return command.verb == "use" or any(command.verb in each.rules.VERBS for each in (ruleset, paused) if each)
 
 
 def obey(context: Context, command: Command) -> None:
     """Carries out a command from chat. If it is refused, the speaker is told why."""
-    seat = context.table.running_seat(context.person)
-    if (
-        seat
-        and command.verb not in _NOT_ABOUT_A_DUEL
-        and (command.verb in VERBS or command.verb in seat.fight.rules.VERBS)
-    ):
-        fighters_chat.confirm(context, seat.fight)
     try:
         _parse_and_carry_out(context, command)
     except Refusal as refusal:
@@ -273,7 +290,7 @@ def _parse(context: Context, command: Command) -> Action | None:
     table, (verb, text, _) = context.table, command
     seats = [seat for seat in table.seats(context.person) if _is_at_hand(context, seat)]
     seats = [seat for seat in seats if declarations.knows(seat.fight.bout, seat.fighter, verb)]
-    if verb in VERBS and all(permissions.is_host(table, context.event, seat.fight) for seat in seats):
+    if verb in VERBS and all(role(table, context.event, seat.fight) is Role.HOST for seat in seats):
         return VERBS[verb](context, text)
     rest, named = parsing.split_as(context, text)
     if named is None:
@@ -291,7 +308,7 @@ def _parse(context: Context, command: Command) -> Action | None:
 
 def _is_at_hand(context: Context, seat: Seat) -> bool:
     if seat.fight.standing.paused:
-        return seat.fight.standing.confirmed and paused_fights.is_recent(context, seat.fight)
+        return seat.fight is context.table.paused_fight(context.person)
     return not seat.fight.bout.over or clock.between(seat.fight.last_event, context.event) < PAUSES_AFTER
 
 
@@ -300,7 +317,7 @@ def _declaration(context: Context, verb: str, text: str, seats: list[Seat]) -> A
         return None
     if len(seats) == 1:
         context.acting = seats[0]
-    readings = {seat: declarations.after_verb(seat.fight.bout, seat.fighter, verb, text) for seat in seats}
+    readings = {seat: declaring.reader(context, seat).after_verb(verb, text) for seat in seats}
     if len(seats) > 1:
         ready = [seat for seat in seats if not seat.fight.play.missing_sheets]
         seats = [seat for seat in ready if seat.fight.bout.could(seat.fighter, readings[seat])] or seats[-1:]
@@ -333,4 +350,4 @@ def _near_miss(context: Context, verb: str) -> None:
     if (seat := context.table.running_seat(context.person)) and (
         near := names.nearest(verb, [*seat.fight.rules.VERBS, *VERBS], 0.75)
     ):
-        raise fighting.usage(near, seat.fight)
+        raise declaring.usage(near, seat.fight)

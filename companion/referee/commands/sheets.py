@@ -16,11 +16,11 @@ from companion.referee.refusal import Misworded, Refusal
 from companion.referee.routing import beginning
 from companion.referee.routing.context import Context, addressed
 from companion.referee.ruleset import Rules
-from companion.referee.state import permissions
+from companion.referee.state import roles
 from companion.referee.state.actions import ForgetStatedSheet, StateSheet
 from companion.referee.state.clock import MINUTE
+from companion.referee.state.loose import LooseSheet
 from companion.referee.state.people import Form, Statement
-from companion.referee.state.record import SheetStated
 from companion.referee.state.table import Seat, Table
 from companion.referee.state.terms import Ruleset
 
@@ -44,7 +44,7 @@ def parse(context: Context, text: str) -> StateSheet:
     typed, stated = figures.pairs(text)
     if stated and "specials:" not in text.lower():
         own = [people.spelling(character) for character in people.characters(context.person)]
-        name = (names.match(typed, own) or people.resolve(typed)) if typed else _own_name(context)
+        name = (names.match(typed, own) or people.character_named(typed)) if typed else _own_name(context)
         return StateSheet(name=name, figures=stated, rules=named)
     if ((form := _form_so_far(context)) and named in ("", form.rules)) and (
         action := _add_line(context, form, text, must_add=False)
@@ -78,11 +78,21 @@ def from_plain_chat(context: Context, text: str) -> StateSheet | None:
         words = ruleset.rules.SHEET.FORM_WORDS
         if words and words.isdisjoint(re.findall("[a-z]+", text.casefold())):
             return None
-        form = forms[context.person] = Form(ruleset.rules.NAME, "", context.event.at)
+        form = forms[context.person] = Form(
+            ruleset.rules.NAME, _lines_before(context) if words else "", context.event.at
+        )
     action = _add_line(context, form, text, must_add=True)
     if action and not form.accepted:
         form.accepted = len(action.figures) >= SURE_OF_A_FORM
     return action if form.accepted else None
+
+
+def _lines_before(context: Context) -> str:
+    """Returns the lines of a form, such as a weapon's, that came before the first one to show that it is a form."""
+    event = context.event
+    own = [each for each in context.table.earlier_chat(event, event.who.split()[:1]) if each.who == event.who]
+    recent = (each.text for each in own[-LINES_BEFORE_A_FIGURE:] if event.at - each.at <= NEXT_LINE_WITHIN)
+    return "\n".join(filter(_FORM_LINE.match, recent))
 
 
 def _form_so_far(context: Context) -> Form | None:
@@ -136,10 +146,10 @@ def state_sheet(context: Context, action: StateSheet) -> None:
     table, people, character = context.table, context.table.people, key(action.name)
     seat = table.seat(character) if table.is_fighting(character) else None
     fight = seat.fight if seat else None
-    is_own, is_real_host = context.person in people.players(character), permissions.is_real_host(table, context.event)
+    is_own, is_real_host = context.person in people.players(character), roles.is_appointed(table, context.event)
     # Whoever merely hosts one fight has a say only there, and only over someone whom no one else plays.
-    hosts_it = fight is not None and permissions.is_host(table, context.event, fight)
-    may_stand_in = hosts_it and not (people.is_played(character) or permissions.is_owner(table, action.name))
+    hosts_it = fight is not None and roles.role(table, context.event, fight) is roles.Role.HOST
+    may_stand_in = hosts_it and not (people.is_played(character) or table.is_owner(character))
     if not (is_own or is_real_host or may_stand_in):
         raise Refusal("not_your_sheet", name=action.name)
     old, sheet, entrant, rules_name = _read(context, action, seat)
@@ -154,8 +164,12 @@ def state_sheet(context: Context, action: StateSheet) -> None:
     if lasts:
         if character not in people.known.heard and not people.is_known(action.name):
             people.known.spellings[character] = action.name
-        people.state(character, Statement(action.figures, rules.NAME if seat else action.rules, unchecked))
-    if seat and _is_locked(seat, changes):
+        stated_for = rules.NAME if seat else action.rules
+        people.state(character, Statement(action.figures, stated_for, unchecked, context.event.fingerprint))
+        table.trials.clear()
+    if not seat and table.loose.lines:
+        table.loose.lines.append(LooseSheet(context.event, action.name))
+    if seat and not beginning.restate(context, seat, sheet):
         raise Refusal("sheet_locked" if lasts else "sheet_locked_host", name=action.name)
     altered = [phrase("figure_changed", key=k, was=str(was), now=str(now)) for k, was, now in changes if was != "-"]
     is_about_hp = any(figure in beginning.HP_KEYS for figure, _, _ in changes)
@@ -168,8 +182,6 @@ def state_sheet(context: Context, action: StateSheet) -> None:
     if action.unread:
         noted.append(phrase("form_unread", words=listed(action.unread, "semicolon")))
     if seat:
-        seat.fight.make(SheetStated(event=context.event, seat=seat.number, sheet=sheet))
-        context.changed(seat.fight)
         context.reply(seat.fight, *noted, *seat.fight.bout.draft.sentences)
         beginning.check_sheets(context, seat.fight, [seat.fighter])
     else:
@@ -194,11 +206,6 @@ def _read(context: Context, action: StateSheet, seat: Seat | None) -> tuple[Figu
     context.words = closest.words
     figures.read(closest.rules.SHEET, action.figures, table.sheet(character, closest.rules))
     raise Misworded
-
-
-def _is_locked(seat: Seat, changes: Changes) -> bool:
-    may_state_late = seat.fight.bout.may_state_late
-    return seat.fight.has_roll and not all(may_state_late(seat.fighter, name, was == "-") for name, was, _ in changes)
 
 
 def _shown(changes: Changes) -> Text:

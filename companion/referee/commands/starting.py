@@ -1,115 +1,130 @@
-"""These handlers start fights and duels, and settle who plays whom."""
+"""This handler starts a fight that someone has declared."""
 
-from contextlib import suppress
 from itertools import islice
 
 from msgspec.structs import replace
 
 from companion.referee import names
-from companion.referee.commands import requests
+from companion.referee.commands import proposed
 from companion.referee.features import HostCalled
 from companion.referee.names import key
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.referee.proposals import accepting
+from companion.referee.proposals.proposing import Proposal, Proposals
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, fighters_chat, paused_fights, undeclared_duels
+from companion.referee.routing import beginning, matcher, requests
 from companion.referee.routing.context import Context
-from companion.referee.state import clock, permissions, preparing
-from companion.referee.state.actions import (
-    AcceptDuel,
-    Claim,
-    DuelWith,
-    ForgetFreeRolls,
-    NotAFight,
-    SetUp,
-    StartAfresh,
-    StartFight,
-)
+from companion.referee.state import clock, preparing, roles
+from companion.referee.state.actions import Newcomer, StartAfresh, StartFight
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Adventure
 from companion.referee.state.fight import Fight
 from companion.referee.state.people import Claimed
-from companion.referee.state.preparing import MOST_FIGHTERS
 from companion.referee.state.record import Standing
-from companion.referee.state.table import OPENING_WAITS, Seat, Table
-from parsers.events import Roll
+from companion.referee.state.roles import Role, role
+from companion.referee.state.table import GOES_ON_WITHIN, PAUSED_AMONG, PAUSES_AFTER, Table
 
-MOST_CLAIMS = 10 * MOST_FIGHTERS  # One person can play this many characters.
+JUST_BEFORE = 2 * clock.MINUTE  # The rolls that were made this long before a host's `!fight` are offered to it.
 
 
 def start_fight(context: Context, action: StartFight) -> None:
-    table, newcomers = context.table, [newcomer for side in action.sides for newcomer in side]
+    table = context.table
     if action.rules not in table.terms.rulesets:
         raise Refusal("which_rules", names=listed(table.terms.rulesets))
     context.words = table.terms.rulesets[action.rules].words
-    characters = [key(names.checked(newcomer.name)) for newcomer in newcomers]
+    action = replace(action, sides=tuple(tuple(_named(table, each) for each in side) for side in action.sides))
+    characters = [key(newcomer.name) for side in action.sides for newcomer in side]
     if len(set(characters)) < len(characters):
         raise Refusal("named_twice")
-    if len(action.sides) < 2 or not all(action.sides):
+    fewest_sides = 1 if issubclass(table.terms.rulesets[action.rules].rules, HostCalled) else 2
+    if len(action.sides) < fewest_sides or not all(action.sides):
         raise Refusal("usage_fight")
+    duel = _proposed_between(context, characters)
+    if duel and context.person in duel.fight.people and not _is_owners_to_say(context, duel):
+        accepting.accept(context, duel)
     if earlier := _unfinished_between(context, action):
         _keep_the_rounds(context, earlier, action)
         return
     replaced = list(dict.fromkeys(fight for each in characters if (fight := _fight_in_the_way(context, each))))
     fight = _prepare(context, action, characters)
-    said: list[Text] = []
-    for old in replaced:
-        if old.play.rulings:  # A duel that was never confirmed stays on the record, unfinished.
-            old.standing.paused = True
-            context.changed(old)
-        else:
-            table.withdraw(old)
-        context.announcer.withdrawn(old, context.event)
-        if old.sides != fight.sides:
-            said.append(phrase("called_off", sides=describing.title(old)))
-    _put_at_table(context, fight, action)
-    opening = [phrase("begins", sides=describing.title(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
+    rolls = [roll for old in replaced for roll in beginning.call_off(context, old)]
+    said: list[Text] = [
+        phrase("called_off", sides=describing.title(old)) for old in replaced if old.sides != fight.sides
+    ]
+    beginning.begin(context, fight)
+    if context.at_console:
+        context.override(fight, phrase("started", sides=describing.title(fight)), routine=True)
+    said += [phrase("begins", sides=describing.title(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
     if isinstance(fight.bout, HostCalled) and not fight.wait.awaited():
         calls = (f"{fight.record.terms.prefix}{name}" for name in fight.bout.CALLS)
-        opening.append(phrase("how_to_call", calls=listed(calls)))
-    context.reply(fight, *said, *opening)
-    for old in replaced:
-        if old.standing.declared_by and not old.play.rulings:  # Mending a misspelt name is no way to roll again.
-            rolls = [move.event for move in old.play.moves if isinstance(move.event, Roll)]
-            undeclared_duels.give_earlier_lines(context, fight, rolls)
+        said.append(phrase("how_to_call", calls=listed(calls)))
+    context.reply(fight, *said)
+    proposed.give_rolls(context, fight, rolls)  # Mending a misspelt name is no way to roll again.
+    _offer_earlier_rolls(context, fight, duel)
+
+
+def _named(table: Table, newcomer: Newcomer) -> Newcomer:
+    return replace(
+        newcomer, name=names.checked(newcomer.name) if newcomer.npc else table.people.character_named(newcomer.name)
+    )
+
+
+def _proposed_between(context: Context, characters: list[str]) -> Proposal | None:
+    duels = Proposals(context).current() if context.table.loose.lines else []
+    unfinished = (each for each in duels if not (each.goes_on or each.fight.bout.over))
+    return next((each for each in unfinished if set(each.fight.players) == set(characters)), None)
+
+
+def _is_owners_to_say(context: Context, duel: Proposal) -> bool:
+    return context.table.owner_to_ask in duel.fight.people or context.table.is_owner(context.person)
+
+
+def _offer_earlier_rolls(context: Context, fight: Fight, duel: Proposal | None) -> None:
+    """People often roll as soon as a host asks, before the fight is declared. Those rolls become a proposal."""
+    table, loose = context.table, context.table.loose
+    if not loose.lines:
+        return
+    if duel:
+        rolls = duel.rolls
+    elif table.is_owner(context.person) or roles.may_overrule(table, context.event, fight):
+        earlier = proposed.rolls_by(context, fight, JUST_BEFORE)
+        rolls = [roll for roll in earlier if matcher.could_be_for(table, fight, roll.event)]
+    else:
+        rolls = []
+    if rolls:
+        loose.remove(rolls)
+        loose.offered[fight.id] = rolls
+    accepting.show(context)
 
 
 def _prepare(context: Context, action: StartFight, characters: list[str]) -> Fight:
     table, people = context.table, context.table.people
-    is_real_host = permissions.is_real_host(table, context.event)
     npcs = {key(newcomer.name) for side in action.sides for newcomer in side if newcomer.npc}
     for character in npcs:
         if people.has_rolled(character) and character not in people.known.claims:
             raise Refusal("name_taken", name=people.spelling(character))
     is_in_it = any(context.person in people.players(c) and not (people.is_npc(c) or c in npcs) for c in characters)
-    may_host = is_real_host or not people.hosts or permissions.is_owner(table, context.event.who)
+    by_real_host = roles.is_appointed(table, context.event) or (
+        roles.is_real_host(table, context.event) and not is_in_it
+    )
     standing = Standing(
         declared_by=context.person,
-        host=context.person if may_host and not is_in_it else "",
-        by_real_host=is_real_host,
+        host=context.person if role(table, context.event, None) is Role.HOST and not is_in_it else "",
+        by_real_host=by_real_host,
         title=action.title,
-        adventure=HOSTS_ADVENTURE if action.carries_over and is_real_host else None,
+        adventure=HOSTS_ADVENTURE if action.carries_over and by_real_host else None,
     )
-    return preparing.new_fight(
-        table, context.event, table.terms.rulesets[action.rules], action.sides, action.options, standing
-    )
-
-
-def _put_at_table(context: Context, fight: Fight, action: StartFight) -> None:
-    table, people, players = context.table, context.table.people, fight.record.terms.players
     roller = key(people.resolve(action.roller)) if action.roller else context.person
-    if fight.standing.adventure == HOSTS_ADVENTURE:
+    ruleset = table.terms.rulesets[action.rules]
+    fight = preparing.new_fight(table, context.event, ruleset, action.sides, action.options, standing)
+    armies = {each.character for each in fight.bout.fighters if each.copies and not people.is_played(each.character)}
+    for character in npcs | armies:
+        name = next(each.name for each in fight.setup.entrants if key(each.name) == character)
+        people.claim(Claimed(name, roller, npc=True, by_host=context.at_console))
+    if standing.adventure == HOSTS_ADVENTURE:
         table.carryover.adventures.setdefault(HOSTS_ADVENTURE, Adventure(only_encounters=True))
-    for seat, newcomer in enumerate(newcomer for side in action.sides for newcomer in side):
-        fighter = fight.bout.fighters[seat]
-        if newcomer.npc or (fighter.copies and not people.is_played(fighter.character)):
-            people.claim(Claimed(newcomer.name, roller, npc=True, by_host=context.at_console))
-            players[fighter.character] = [roller]
-        elif newcomer.typed and not people.has_rolled(key(newcomer.typed)):
-            for typed in (newcomer.typed, names.without_realm(newcomer.typed)):
-                fight.standing.typed_names[key(typed)] = seat
-    beginning.begin(context, fight)
-    if context.at_console:
-        context.override(fight, phrase("started", sides=describing.title(fight)), routine=True)
+    terms = replace(fight.record.terms, players=fight.players | {character: [roller] for character in npcs | armies})
+    return Fight(replace(fight.record, terms=terms), ruleset) if npcs or armies else fight
 
 
 def _unfinished_between(context: Context, action: StartFight) -> Fight | None:
@@ -118,22 +133,20 @@ def _unfinished_between(context: Context, action: StartFight) -> Fight | None:
     sides = [{person for each in side for person in table.people.players(key(each.name))} for side in action.sides]
     characters = {key(newcomer.name) for side in action.sides for newcomer in side}
     people = sorted(person for side in sides for person in side)
-    latest = (fight for person in people for fight in islice(table.fights_of(person), paused_fights.LOOKED_AT))
-    for fight in dict.fromkeys(latest):
-        if fight.bout.over or not fight.has_roll:
+    for fight in dict.fromkeys(fight for each in people for fight in islice(table.fights_of(each), PAUSED_AMONG)):
+        if fight.bout.over or not fight.has_roll or _is_left_behind(context, fight):
             continue
         is_same = {fighter.character for fighter in fight.bout.fighters} == characters
-        if not fight.standing.paused:
-            is_in_the_way = is_same
-        elif permissions.may_overrule(table, context.event, fight) or permissions.is_real_host(table, context.event):
-            is_in_the_way = False
-        elif fight.standing.confirmed:
-            is_in_the_way = paused_fights.is_recent(context, fight) and (is_same or _meet_again(fight, sides))
-        else:
-            is_in_the_way = is_same and clock.between(fight.last_event, context.event) <= OPENING_WAITS
-        if is_in_the_way:
+        if is_same or (fight.standing.paused and _meet_again(fight, sides)):
             return fight
     return None
+
+
+def _is_left_behind(context: Context, fight: Fight) -> bool:
+    """Says whether a fight has been quiet for so long that the speaker may begin another with its fighters."""
+    table, quiet = context.table, clock.between(fight.last_event, context.event)
+    has_a_say = roles.may_overrule(table, context.event, fight) or roles.is_appointed(table, context.event)
+    return quiet > GOES_ON_WITHIN or (has_a_say and (fight.standing.paused or quiet > PAUSES_AFTER))
 
 
 def _meet_again(fight: Fight, sides: list[set[str]]) -> bool:
@@ -150,11 +163,10 @@ def _meet_again(fight: Fight, sides: list[set[str]]) -> bool:
 
 def _keep_the_rounds(context: Context, fight: Fight, action: StartFight) -> None:
     """A second `!fight` between the same people keeps their rounds, unless the other side allows a fresh start."""
-    if permissions.is_host(context.table, context.event, fight) or not fight.fighters_of(context.person):
+    if role(context.table, context.event, fight) is not Role.FIGHTER:
         raise Refusal("paused_fight" if fight.standing.paused else "already_fighting", name=fight.bout.fighters[0].name)
     if fight.standing.paused:
-        paused_fights.go_on(context, fight)
-    fighters_chat.confirm(context, fight)
+        beginning.go_on(context, fight)
     context.reply(fight, Phrase("rounds_stand"), paste=False)
     wish = fight.words.text(Phrase("fresh_start"))
     requests.ask(context, fight, StartAfresh(fight=fight.id, start=action), wish, requests.other_sides(context, fight))
@@ -167,141 +179,21 @@ def _fight_in_the_way(context: Context, character: str) -> Fight | None:
     if seat is None:
         return None
     old, name = seat.fight, seat.fighter.name
-    own = old.fighters_of(context.person)
-    has_a_say = bool(own) or permissions.is_host(table, event, old)
+    has, is_own = role(table, event, old), seat.fighter in old.fighters_of(context.person)
     if not seat.running:
-        if old.bout.may_reopen(event.at) and not has_a_say:
+        if old.bout.may_reopen(event.at) and has is Role.BYSTANDER:
             raise Refusal("not_settled", name=name)
         return None
-    others = [fighter for fighter in old.bout.fighters if fighter not in own]
-    is_misspelt = seat.fighter in own and not any(_is_somebody(table, other.name) for other in others)
+    if old.id in table.events and clock.between(old.last_event, event) > PAUSES_AFTER:
+        return old if has is Role.HOST else None  # Anyone else leaves the event to wait for its host.
+    others = [fighter for fighter in old.bout.fighters if fighter not in old.fighters_of(context.person)]
+    is_misspelt = is_own and not any(_is_somebody(table, other.character) for other in others)
     if is_misspelt and not old.play.rulings:  # Nobody is there to agree to an end.
         return old
-    is_untouched = not old.has_roll or not old.standing.confirmed
-    may_replace = permissions.is_host(table, event, old) or (bool(own) and not old.standing.by_real_host)
-    if not (is_untouched and may_replace):
+    if old.has_roll or not (has is Role.HOST or (has is Role.FIGHTER and not old.standing.by_real_host)):
         raise Refusal("already_fighting", name=name)
     return old
 
 
-def _is_somebody(table: Table, name: str) -> bool:
-    return table.people.is_known(name) or table.people.is_played(key(name)) or permissions.is_owner(table, name)
-
-
-def claim(context: Context, action: Claim) -> None:
-    """Settles who rolls for some characters. Only a host can claim one who is taken, or has anything saved."""
-    table, people = context.table, context.table.people
-    player = people.resolve(action.player) if action.player and context.at_console else context.event.who
-    if len(people.characters(key(player))) + len(action.names) > MOST_CLAIMS:
-        raise Refusal("too_many", most=MOST_CLAIMS)
-    claimed = [people.spelling(key(name)) if people.is_known(name) else names.checked(name) for name in action.names]
-    needs_host = [_needs_host(context, name, key(player)) for name in claimed]
-    for name, by_host in zip(claimed, needs_host, strict=True):
-        seat = table.seat(key(name)) if table.is_fighting(key(name)) else None
-        is_only_for_this_fight = by_host and seat is not None
-        if not (is_only_for_this_fight or key(player) in people.players(key(name))):
-            people.claim(Claimed(name, key(player), npc=action.as_npcs, by_host=by_host))
-        if seat:
-            _take_seat(context, seat, player, is_stand_in=by_host, as_npc=action.as_npcs)
-    context.reply(None, phrase("plays", who=player, names=listed(claimed)))
-
-
-def _needs_host(context: Context, name: str, player: str) -> bool:
-    """Says whether a claim takes a host's word, and refuses it if the speaker is no such host."""
-    table, people, character = context.table, context.table.people, key(name)
-    if player in people.players(character):
-        return False
-    earned_by = table.earnings.players(character) if table.earnings else set()
-    is_saved = character in people.agreed or bool(earned_by - {player})
-    is_taken = people.is_played(character) or permissions.is_owner(table, name)
-    if not (is_taken or is_saved):
-        return False
-    seat = table.seat(character) if table.is_fighting(character) else None
-    if permissions.is_real_host(table, context.event, seat.fight if seat else None):
-        return True
-    if seat and permissions.may_overrule(table, context.event, seat.fight):
-        if not permissions.may_roll_for(table, context.event, seat.fight, character):
-            raise Refusal("name_saved", name=name)
-        return True
-    if not is_taken:
-        raise Refusal("name_saved", name=name)
-    holder = people.spelling(people.players(character)[0])
-    raise Refusal("name_taken" if key(holder) == character else "name_played", name=name, player=holder)
-
-
-def _take_seat(context: Context, seat: Seat, player: str, is_stand_in: bool, as_npc: bool) -> None:
-    fight, fighter, person = seat.fight, seat.fighter, key(player)
-    players = fight.record.terms.players[fighter.character]
-    if person in players:
-        return
-    players.append(person)
-    if is_stand_in:
-        context.override(fight, phrase("plays", who=player, names=fighter.name), routine=fighter.npc)
-    else:
-        context.note(fight)
-        if person != fight.standing.host:
-            fight.standing.late_claims[fighter.character] = person
-        if as_npc and not fighter.npc and seat.number < len(fight.record.terms.setup.entrants):
-            fight.change_entrant(seat.number, replace(fighter.entrant, npc=True))
-    context.table.sit(seat)
-
-
-def duel_with(context: Context, action: DuelWith) -> None:
-    """Starts the owner's duel with someone. A fight with no ruling, or an unconfirmed duel, gives way to it."""
-    table, ruleset = context.table, context.table.terms.selected
-    if not table.owner or ruleset is None:
-        raise Refusal("no_owner")
-    pair = [key(table.owner), key(table.people.resolve(action.name))]
-    if pair[0] == pair[1]:
-        raise Refusal("named_twice")
-    seats = [seat for person in pair if (seat := table.running_seat(person))]
-    if len(seats) == 2 and seats[0].fight is seats[1].fight:
-        accept_duel(context, seats[0].fight, AcceptDuel(fight=seats[0].fight.id))
-        return
-    for seat in seats:
-        if seat.fight.standing.confirmed and seat.fight.play.rulings:
-            raise Refusal("already_fighting", name=seat.fighter.name)
-    for person, name in zip(pair, (table.owner, action.name), strict=True):
-        if not table.people.is_known(person):
-            table.people.meet(name, context.event.at)
-    rolls = [move.event for seat in seats for move in seat.fight.record.moves if isinstance(move.event, Roll)]
-    rolls += [roll for run in table.free_rolls.runs.values() if run.people.issuperset(pair) for roll in run.rolls]
-    for seat in seats:
-        table.withdraw(seat.fight)
-        context.announcer.withdrawn(seat.fight, context.event)
-    opening = undeclared_duels.wait_again(context, rolls, pair)
-    if opening and key(opening.who) == pair[1]:
-        pair.reverse()
-    if fight := undeclared_duels.start(context, ruleset, opening, pair, Standing(declared_by=context.person)):
-        context.override(fight, phrase("swapped", name=action.name), routine=True)
-        if not fight.play.rulings:
-            context.reply(fight, phrase("begins", sides=describing.title(fight)), *fight.play.starts_on)
-
-
-def accept_duel(context: Context, fight: Fight, action: AcceptDuel) -> None:
-    fighters_chat.confirm(context, fight)
-    if fight.standing.paused and not fight.bout.over:
-        with suppress(Refusal):
-            paused_fights.go_on(context, fight)
-    context.reply(fight, Phrase("duel_accepted"), paste=False)
-
-
-def not_a_fight(context: Context, fight: Fight, action: NotAFight) -> None:
-    if fight.standing.confirmed:
-        raise Refusal("not_unconfirmed")
-    context.table.set_aside += [move.event for move in fight.record.moves if isinstance(move.event, Roll)]
-    context.table.withdraw(fight)
-    context.announcer.withdrawn(fight, context.event, Phrase("not_a_fight"))
-
-
-def set_up(context: Context, action: SetUp) -> None:
-    context.table.setting_up = key(action.name) if action.on else None
-    if action.on:
-        context.table.set_up_roll = None
-
-
-def forget_free_rolls(context: Context, action: ForgetFreeRolls) -> None:
-    table = context.table
-    table.set_aside += [line for lines in table.free_rolls.waiting.values() for line in lines if isinstance(line, Roll)]
-    table.free_rolls.waiting.clear()
-    table.free_rolls.runs.clear()
+def _is_somebody(table: Table, character: str) -> bool:
+    return table.people.is_known(character) or table.people.is_played(character)

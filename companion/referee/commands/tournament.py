@@ -8,7 +8,7 @@ from companion.referee.output import describing
 from companion.referee.phrases import Phrase, phrase
 from companion.referee.refusal import Misworded, Refusal
 from companion.referee.routing.context import Context
-from companion.referee.state import permissions, preparing
+from companion.referee.state import preparing, roles
 from companion.referee.state.actions import DrawBracket, Newcomer, RunBracket, StartFight
 from companion.referee.state.brackets import MOST_ENTRANTS, Bracket
 from companion.referee.state.preparing import new_id
@@ -19,13 +19,13 @@ MOST_OPEN = 20  # Beyond this many, only a real host or the owner can draw one. 
 
 def draw_bracket(context: Context, action: DrawBracket) -> None:
     table, open_brackets = context.table, context.table.between.brackets
-    is_real_host = permissions.is_real_host(table, context.event)
-    if not permissions.may_organise(table, context.event):
-        raise Refusal("hosts_only")
-    is_trusted = is_real_host or permissions.is_owner(table, context.event.who)
-    if len(open_brackets) >= MOST_OPEN and context.person not in open_brackets and not is_trusted:
+    is_real_host = roles.is_real_host(table, context.event)
+    if len(open_brackets) >= MOST_OPEN and context.person not in open_brackets and not is_real_host:
         raise Refusal("too_many_brackets")
-    ruleset, entrants = table.terms.rulesets[action.rules], [table.people.resolve(name) for name in action.names]
+    ruleset, entrants = (
+        table.terms.rulesets[action.rules],
+        [table.people.character_named(name) for name in action.names],
+    )
     context.words = ruleset.words
     if len(set(map(key, entrants))) < len(entrants):
         raise Refusal("named_twice")
@@ -55,9 +55,9 @@ def draw_bracket(context: Context, action: DrawBracket) -> None:
 def run_bracket(context: Context, action: RunBracket) -> None:
     table = context.table
     latest_first = list(reversed(table.between.brackets.values()))
-    trusted = sorted((each for each in latest_first if permissions.is_trusted(table, each)), key=_is_strangers)
+    trusted = sorted((each for each in latest_first if roles.is_trusted(table, each)), key=_is_strangers)
     bracket = table.between.brackets.get(context.person)
-    if bracket is None and (action.step == "show" or permissions.is_real_host(table, context.event)):
+    if bracket is None and (action.step == "show" or roles.is_real_host(table, context.event)):
         bracket = next(iter(trusted), None)
     if bracket is None:
         raise Refusal("hosts_only") if latest_first else Misworded
@@ -88,5 +88,5 @@ def _start_matches(context: Context, bracket: Bracket, all_ready: bool) -> None:
     if not ready:
         raise Refusal("no_match")
     for match in ready if all_ready else ready[:1]:
-        sides = tuple((Newcomer(name, typed=name),) for name in (match.one, match.other))
+        sides = tuple((Newcomer(name),) for name in (match.one, match.other))
         starting.start_fight(context, StartFight(rules=bracket.rules, sides=sides, options=bracket.options))

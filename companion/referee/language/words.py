@@ -128,6 +128,11 @@ class Language:
                 entries.put(replace(word, text=word.text + ending, senses=senses))
         return entries
 
+    @cached_property
+    def words_for_roll(self) -> tuple[str, ...]:
+        """Gives each word for a roll, with no ending, to search a log for."""
+        return tuple(entry.removesuffix("*") for entry in self.hears.words["roll"])
+
     def forms(self, text: str) -> list[str]:
         """Lists a word with each ending in place of its own, so that "parry" gives "parries"."""
         endings = ["", *self._endings]

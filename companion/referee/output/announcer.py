@@ -1,172 +1,228 @@
 """The announcer turns what has happened into notices. It changes no fight."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
-from companion.referee.features import HostCalled
-from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
 from companion.referee.output import chat_lines, describing
-from companion.referee.output.notices import Found, Notice, Paste, Prompt, Ruling
-from companion.referee.output.wording import Words
-from companion.referee.phrases import Phrase, Text, listed, phrase
-from companion.referee.state import permissions
+from companion.referee.output.notices import Found, Notice, Paste, Posted, Prompt, Ruling
+from companion.referee.output.untold import Offer, Told, shown_rulings, shows, untold
+from companion.referee.phrases import Phrase, Text
+from companion.referee.state import roles
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
 from companion.referee.state.record import Finding
 from companion.referee.state.table import Table
+from companion.referee.wording import Words
 from parsers.events import Chat, Event
 
-MOST_RETOLD = 2  # If a correction changes more rulings than this, only the HP that it changed is pasted.
+POSTED_AMONG = 30  # A post is compared with the lines of this many of the latest fights.
 
 
 class Announcer:
+    """A fight that is only proposed makes no notice by its moves. `proposed` announces the best one as a whole."""
+
     def __init__(self, table: Table) -> None:
         self.live = False  # An audit, and a first look at a log's past, have no use for notices.
         self.notices: list[Notice] = []
         self._table = table
+        self._told: WeakKeyDictionary[Fight, Told] = WeakKeyDictionary()
+        self._to_paste: dict[Fight, None] = {}  # These fights have something new for the clipboard.
+        self._offered: dict[str, Fight] = {}  # These have had lines on the clipboard, the latest last.
+        self._proposed: tuple[Fight, int] | None = None  # This proposal was announced when it had so many moves.
+
+    def hand_over(self) -> list[Notice]:
+        """Returns what has been announced since the last call. However much a fight has done, it has one line."""
+        notices, self.notices = [*self.notices, *map(self._paste, self._to_paste)], []
+        self._to_paste.clear()
+        return notices
 
     def ruled(self, fight: Fight, change: Change, event: Event) -> None:
         """Announces the rulings that a move has led to."""
         if not self.live:
             return
-        after, pasted = describing.prompt(fight), []
-        for ruled in change.rulings:
-            outcome = ruled.outcome
-            ending = after if ruled is change.rulings[-1] else ""
-            self._ruling(fight, event, outcome.sentences, ending, outcome.damage, is_verifiable(ruled))
-            pasted += outcome.sentences if outcome.paste is None or change.replayed else outcome.paste
+        told = self._told_of(fight, event)
+        told.remarks = []
         if change.replayed:
-            pasted = self._what_changed(fight, change)
-            latest = fight.play.rulings[-1].outcome if fight.play.rulings else None
-            if latest and latest.paste == [] and isinstance(fight.bout, HostCalled):
-                pasted = []  # The round's summary is still to come, and will have it.
-        self._after_ruling(fight, event, pasted, after)
+            self._note_correction(fight, change, told, [])
+        if fight.standing.confirmed:
+            for ruled in change.rulings:
+                after = describing.prompt(fight, self._table.game) if ruled is change.rulings[-1] else ""
+                self._ruling(fight, event, ruled.outcome.sentences, after, [ruled])
+            self._after_ruling(fight, event)
 
     def corrected(self, fight: Fight, change: Change, event: Event, said: Sequence[Text]) -> None:
-        """Announces a host's correction in one ruling, which holds only what has changed."""
+        """Announces a correction in one ruling, which holds only what has changed."""
         if not self.live:
             return
-        sentences = [*said, *(each for each in self._what_changed(fight, change) if each not in said)]
-        after = describing.prompt(fight)
-        self._ruling(fight, event, sentences, after, sum(ruled.outcome.damage for ruled in change.rulings), True)
-        self._after_ruling(fight, event, sentences, after)
-
-    def _what_changed(self, fight: Fight, change: Change) -> list[Text]:
-        said: list[Text] = []
-        retold = change.rulings if len(change.rulings) <= MOST_RETOLD else []
-        for ruled in retold:
-            said += ruled.outcome.sentences
-        told = {hp_change.seat for ruled in retold for hp_change in ruled.outcome.hp_changes}
-        blanks = [dict(sentence.blanks) for sentence in said if isinstance(sentence, Phrase)]
-        with_health = {each.get("name") for each in blanks if "health" in each}
-        told |= {fighter.seat for fighter in change.changed if fighter.name in with_health}
-        if retold and retold[-1] is not fight.play.rulings[-1]:
-            told = set()  # Later rulings have moved the HP on since.
-        said += describing.standing_of([fighter for fighter in change.changed if fighter.seat not in told], fight.words)
-        if fight.bout.over and fight.bout.result and fight.bout.result not in said and change.changed:
-            said.append(fight.bout.result)
-        if dropped := dropped_rolls(fight, change):
-            said.append(dropped)
-        return said
-
-    def _ruling(
-        self, fight: Fight, event: Event, said: Sequence[Text], after: str, damage: int, verifiable: bool
-    ) -> None:
-        sentences = fight.words.sentences_of(said)
-        parts = chat_lines.fit(sentences, self._table.game, after)
-        self.notices.append(Ruling(event, fight.id, tuple(sentences), parts, damage, verifiable))
-
-    def _after_ruling(self, fight: Fight, event: Event, pasted: list[Text], after: str) -> None:
-        is_owners = permissions.is_owners(self._table, fight)
-        if after:
-            self.notices.append(Prompt(event, after, fight.id, is_owners))
-        if is_owners and pasted:
-            self.notices.append(self._paste(fight, pasted, after))
-
-    def _paste(self, fight: Fight, said: list[Text], after: str) -> Paste:
-        """Makes a ruling's lines for the clipboard. The last of a bracket's match says what is to come."""
-        table, over = self._table, fight.bout.over
-        for bracket in table.between.brackets.values():
-            if over and fight.id in bracket.fights.values() and permissions.is_trusted(table, bracket):
-                said = [*said, describing.to_come(bracket)]
-        parts = chat_lines.fit(fight.words.sentences_of(said), table.game, after)
-        return Paste(fight.id, parts, is_ruling=True, last=over)
+        told = self._told_of(fight, event)
+        self._note_correction(fight, change, told, said)
+        if fight.standing.confirmed:
+            only_this = Told(self._moves_before(fight, event))
+            self._note_correction(fight, change, only_this, said)
+            self._ruling(
+                fight, event, untold(fight, only_this), describing.prompt(fight, self._table.game), change.rulings
+            )
+            self._after_ruling(fight, event)
 
     def reply(self, fight: Fight, event: Event, said: Sequence[Text], paste: bool = True) -> None:
         """Tells a fight's players something that is no ruling, and then what the fight waits for."""
         if not self.live:
             return
-        table, after = self._table, describing.prompt(fight)
-        is_owners = permissions.is_owners(table, fight)
-        if text := " ".join([*fight.words.sentences_of(said), after]).strip():
-            self.notices.append(Prompt(event, text, fight.id, is_owners))
-        if not (text and paste and is_owners):
-            return
-        if isinstance(event, Chat) and not self._is_trusted(event, fight):
-            said = [describing.without_typed_words(each, event.text, fight) for each in said]
-        sentences = [*fight.words.sentences_of(said), *([after] if after else [])]
-        self.notices.append(Paste(fight.id, chat_lines.fit(sentences, table.game), last=fight.bout.over))
+        if paste:
+            is_trusted = not isinstance(event, Chat) or self._is_trusted(event, fight)
+            typed = event.text if isinstance(event, Chat) and not is_trusted else ""
+            remarks = [describing.without_typed_words(each, typed, fight) if typed else each for each in said]
+            self._told_of(fight, event).remarks = remarks or [""]
+        if fight.standing.confirmed:
+            self._prompt(fight, event, said)
+            if paste:
+                self._offer(fight)
 
-    def tell(self, event: Event, said: Sequence[Text], words: Words) -> None:
+    def tell(self, event: Event, said: Sequence[Text], words: Words, paste: bool) -> None:
         """Answers someone outside any fight. Only an answer to the owner, or to a host, is theirs to paste."""
         if not self.live:
             return
         sentences, is_owners = words.sentences_of(said), self._is_trusted(event)
         self.notices.append(Prompt(event, " ".join(sentences), for_owner=is_owners))
-        if is_owners:
+        if is_owners and paste:
             self.notices.append(Paste("", chat_lines.fit(sentences, self._table.game), last=True))
+
+    def found(self, fight: Fight | None, finding: Finding) -> None:
+        if not self.live or (fight and not fight.standing.confirmed):
+            return
+        seat = None if fight else self._table.running_seat(key(finding.who))
+        about = fight or (seat.fight if seat else None)
+        for_owner = about is not None and roles.concerns_owner(self._table, about)
+        self.notices.append(Found(finding, fight.id if fight else "", for_owner))
+
+    def proposed(self, fight: Fight | None, event: Event) -> None:
+        """Announces the best proposal, if it is another or has moved on. The line of the one before is taken back."""
+        earlier, moves = self._proposed or (None, 0)
+        self._proposed = (fight, len(fight.record.moves)) if fight else None
+        if earlier and not (fight and fight.id == earlier.id):
+            self.take_back(earlier)
+        if fight is None or (fight is earlier and moves == len(fight.record.moves)):
+            return
+        told, last = self._told_of(fight, event), fight.play.rulings[-1:]
+        is_news = any(fight is not earlier or _changed_at(fight, ruled) > moves for ruled in last)
+        if is_news and (said := untold(fight, told)):
+            self._ruling(fight, event, said, describing.prompt(fight, self._table.game), last)
+        self._prompt(fight, event, told.remarks)
+        if is_news or told.remarks:
+            self._offer(fight)
+
+    def take_back(self, fight: Fight) -> None:
+        """Takes a fight's line off the clipboard."""
+        self._to_paste.pop(fight, None)
+        if self.live:
+            self.notices.append(Paste(fight.id, (), is_ruling=True, last=True))
+
+    def accepted(self, proposed: Fight, fight: Fight, event: Event) -> None:
+        """Announces what was not yet said of a proposal that has become a fight, or the next part of one."""
+        if not self.live:
+            return
+        earlier, moves = self._proposed or (None, 0)
+        if earlier and earlier.id == fight.id:
+            self._proposed = None
+            self._to_paste.pop(earlier, None)
+        told = self._told[fight] = self._told_of(proposed, event)
+        known = moves if earlier is proposed else told.moves
+        self.notices += [Found(each, fight.id) for each in fight.record.findings if each.serial > told.moves]
+        if fresh := [ruled for ruled in fight.play.rulings if _changed_at(fight, ruled) > known]:
+            said = fresh[0].outcome.sentences if len(fresh) == 1 else untold(fight, Told(known))
+            self._ruling(fight, fresh[-1].move.event, said, describing.prompt(fight, self._table.game), fresh)
+            self._after_ruling(fight, event)
+
+    def posted(self, post: Chat) -> None:
+        """Notes that the players have been told a line, if it is one that was offered."""
+        if not self.live:
+            return
+        for fight in reversed(self._offered.values()):
+            told = self._told_of(fight, post)
+            for offer in reversed(told.offers):
+                if part := next((part for part in offer.parts if shows(post.text, part)), None):
+                    self.notices.append(Posted(part))
+                    if part is offer.parts[-1]:
+                        told.take(offer, fight)
+                        if offer is not told.offers[-1]:
+                            self._offer(fight)
+                    return
+        self.notices.append(Posted(post.text))
+
+    def posted_of_proposal(self, fight: Fight, post: Chat) -> bool:
+        """Says whether a post tells one of a proposal's rulings. If so, the players have been told of it."""
+        ruled = next(shown_rulings(fight, post.text, self._table.fights.get(fight.id)), None)
+        if ruled and self.live:
+            told = self._told_of(fight, post)
+            told.moves = max(told.moves, ruled.move.serial)
+        return ruled is not None
+
+    def _told_of(self, fight: Fight, event: Event) -> Told:
+        """The players are taken to know what happened before notices were turned on, but nothing of a proposal."""
+        if (told := self._told.get(fight)) is None:
+            recorded = self._table.fights.get(fight.id)
+            if recorded is fight:
+                told = Told(self._moves_before(fight, event))
+            else:
+                told = Told(len(recorded.record.moves) if recorded else 0)
+            self._told[fight] = told
+        return told
+
+    def _moves_before(self, fight: Fight, event: Event) -> int:
+        return next((move.serial for move in reversed(fight.record.moves) if move.event is not event), 0)
+
+    def _note_correction(self, fight: Fight, change: Change, told: Told, said: Sequence[Text]) -> None:
+        """To take back what nobody has been told needs no word."""
+        is_untold = all(ruled.move.serial > told.moves for ruled in change.gone)
+        told.changed |= set() if is_untold else {fighter.seat for fighter in change.changed}
+        said = [each for each in said if not (is_untold and each == Phrase("undone"))]
+        told.correction, told.remarks = [*said, *describing.dropped_rolls(fight, change)] or [""], []
+
+    def _ruling(self, fight: Fight, event: Event, said: Sequence[Text], after: str, rulings: Sequence[Ruled]) -> None:
+        sentences = fight.words.sentences_of(said)
+        parts = chat_lines.fit(sentences, self._table.game, after)
+        damage, verifiable = sum(each.outcome.damage for each in rulings), all(each.verifiable for each in rulings)
+        self.notices.append(Ruling(event, fight.id, tuple(sentences), parts, damage, verifiable))
+
+    def _after_ruling(self, fight: Fight, event: Event) -> None:
+        self._prompt(fight, event, [])
+        latest = fight.play.rulings[-1].outcome if fight.play.rulings else None
+        if not (latest and latest.paste == []) or self._told[fight].correction:
+            self._offer(fight)
+
+    def _prompt(self, fight: Fight, event: Event, said: Sequence[Text]) -> None:
+        if text := " ".join([*fight.words.sentences_of(said), describing.prompt(fight, self._table.game)]).strip():
+            self.notices.append(Prompt(event, text, fight.id, roles.concerns_owner(self._table, fight)))
+
+    def _offer(self, fight: Fight) -> None:
+        if roles.concerns_owner(self._table, fight):
+            self._to_paste.pop(fight, None)
+            self._to_paste[fight] = None
+
+    def _paste(self, fight: Fight) -> Paste:
+        """Makes a fight's lines for the clipboard. The last of a bracket's match says what is to come."""
+        table, told, prompt = self._table, self._told[fight], describing.prompt(fight, self._table.game)
+        said = untold(fight, told)
+        for bracket in table.between.brackets.values():
+            if said and fight.bout.over and fight.id in bracket.fights.values() and roles.is_trusted(table, bracket):
+                said.append(describing.to_come(bracket))
+        sentences = fight.words.sentences_of([*said, *told.remarks])
+        if told.remarks or (told.correction and not sentences):  # The prompt is then what matters, and must fit.
+            sentences, prompt = [*sentences, prompt] if prompt else sentences, ""
+        parts = chat_lines.fit(sentences, table.game, prompt) if sentences else ()
+        told.offers.append(Offer(parts, len(fight.record.moves), told.remarks))
+        self._offered.pop(fight.id, None)
+        self._offered[fight.id] = fight
+        if len(self._offered) > POSTED_AMONG:
+            del self._offered[next(iter(self._offered))]
+        return Paste(fight.id, parts, is_ruling=bool(said), last=fight.bout.over)
 
     def _is_trusted(self, event: Event, fight: Fight | None = None) -> bool:
         table = self._table
-        if table.owner is None or isinstance(event, ConsoleEvent) or permissions.is_owner(table, event.who):
-            return True
-        return fight is not None and permissions.is_real_host(table, event, fight)
-
-    def found(self, fight: Fight | None, finding: Finding) -> None:
-        """Announces a finding. A duel that is not confirmed raises none."""
-        if not self.live or (fight and not fight.standing.confirmed):
-            return
-        table = self._table
-        if fight:
-            self.notices.append(Found(finding, fight.id, permissions.is_owners(table, fight)))
-        else:
-            seat = table.running_seat(key(finding.who))
-            self.notices.append(Found(finding, for_owner=bool(seat and permissions.is_owners(table, seat.fight))))
-
-    def caught_up(self, fight: Fight) -> Paste:
-        """Says where a fight stands, after many of its rounds have been ruled at once."""
-        bout = fight.bout
-        said = [phrase("caught_up", round=bout.round), *describing.status(fight)]
-        if bout.over and bout.result and bout.result not in said:
-            said.append(bout.result)
-        return self._paste(fight, said, describing.prompt(fight))
-
-    def drop_prompts(self, fight: Fight) -> None:
-        """Takes back the prompts that a fight has just given, since it has moved on before anyone could read them."""
-        self.notices[:] = [each for each in self.notices if not (isinstance(each, Prompt) and each.fight == fight.id)]
-
-    def withdrawn(self, fight: Fight, event: Event, why: Text = "") -> None:
-        if not self.live:
-            return
-        if why:
-            self.notices.append(
-                Prompt(event, fight.words.text(why), fight.id, permissions.is_owners(self._table, fight))
-            )
-        self.notices.append(Paste(fight.id, (), is_ruling=True, last=True))
+        return table.owner is None or table.is_owner(key(event.who)) or roles.is_appointed(table, event, fight)
 
 
-def dropped_rolls(fight: Fight, change: Change) -> Text | None:
-    """Says which later rolls a correction has dropped, if it has dropped any."""
-    if not change.dropped:
-        return None
-    rolls = [listed([roll_by(fight, roll.seat, roll.event), roll.natural], "space") for roll in change.dropped[:12]]
-    return phrase("dropped_rolls", rolls=listed(rolls + (["..."] if len(change.dropped) > 12 else [])))
-
-
-def roll_by(fight: Fight, seat: int, event: Event) -> str:
-    fighters = fight.bout.fighters
-    return str(fighters[seat].name) if seat < len(fighters) else event.who
-
-
-def is_verifiable(ruled: Ruled) -> bool:
-    return all(roll.verifiable for roll in ruled.outcome.rolls)
+def _changed_at(fight: Fight, ruled: Ruled) -> int:
+    """Returns the serial of the move that made a ruling what it now is."""
+    return fight.standing.ruled_again.get(ruled.move.serial, ruled.move.serial)

@@ -4,16 +4,21 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from companion.referee.declarations import Declaration
 from companion.referee.features import RollBoard
 from companion.referee.fighter import Fighter
 from companion.referee.kit.statuses import Status
 from companion.referee.output import prompts
-from companion.referee.output.wording import Words
 from companion.referee.phrases import Listed, Phrase, Text, listed, phrase
+from companion.referee.ruleset import Bout
 from companion.referee.state.brackets import Bracket
-from companion.referee.state.fight import Fight
+from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
+from companion.referee.state.record import Unclear
+from companion.referee.wording import Words
+from parsers.events import Game
 
+MOST_DROPPED = 12  # This many dropped rolls are listed.
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -21,9 +26,9 @@ def title(fight: Fight) -> Text:
     return listed(map(listed, fight.sides), "versus") if fight.bout.fighters else fight.rules.NAME
 
 
-def prompt(fight: Fight, after: Ruled | None = None) -> str:
+def prompt(fight: Fight, game: Game, after: Ruled | None = None) -> str:
     """Words what the fight waits for now, or what it waited for after an earlier ruling."""
-    return prompts.prompt(after.wait if after else fight.wait, fight.record.terms.setup.game, fight.words)
+    return prompts.prompt(after.wait if after else fight.wait, game, fight.words)
 
 
 def label(kind: str, name: str, words: Words) -> Text:
@@ -64,6 +69,31 @@ def status(fight: Fight) -> list[Text]:
     if isinstance(fight.bout, RollBoard):
         return fight.bout.summary()
     return standing_of((fighter for fighter in fight.bout.fighters if fighter.shown), fight.words)
+
+
+def typed(bout: Bout[Any], declaration: Declaration) -> str:
+    """Returns what a player would type in brackets for a declaration."""
+    targets = ", ".join(bout.fighters[seat].name for seat in declaration.targets if seat < len(bout.fighters))
+    number = "" if declaration.number is None else str(declaration.number)
+    return " ".join(filter(None, [declaration.thing or declaration.verb, number, targets, declaration.text]))
+
+
+def question(fight: Fight, unclear: Unclear) -> Text:
+    name = fight.play.fighter(unclear.seat).name
+    if unclear.likeliest is None:
+        return phrase("ask_what_was_meant", name=name)
+    return phrase("ask_if_meant", name=name, declaration=typed(fight.bout, unclear.likeliest))
+
+
+def dropped_rolls(fight: Fight, change: Change) -> list[Text]:
+    """Says which later rolls a correction has dropped, if it has dropped any."""
+    fighters = fight.bout.fighters
+    rolls: list[Text] = [
+        listed([fighters[roll.seat].name if roll.seat < len(fighters) else roll.event.who, roll.natural], "space")
+        for roll in change.dropped[:MOST_DROPPED]
+    ]
+    more = ["..."] if len(change.dropped) > MOST_DROPPED else []
+    return [phrase("dropped_rolls", rolls=listed([*rolls, *more]))] if rolls else []
 
 
 def to_come(bracket: Bracket) -> Text:

@@ -35,16 +35,16 @@ class Found(Struct):
 
 
 class Paste(Struct):
-    """These chat lines are for the clipboard. With none at all, it takes back whatever the fight has put there."""
+    """These chat lines are all that a fight has for the clipboard. With none, it has nothing left to tell."""
 
     fight: str  # It is empty for a reply outside any fight.
     parts: tuple[str, ...]
-    is_ruling: bool = False  # A ruling makes the fight's earlier lines stale. A reply makes only earlier replies stale.
+    is_ruling: bool = False
     last: bool = False  # Nothing more is to come from that fight.
 
 
 class Posted(Struct):
-    """A referee's line has shown up in the log."""
+    """A referee's line has shown up in the log. If it is one that was offered, it is given as it was offered."""
 
     text: str
 

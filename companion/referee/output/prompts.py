@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from companion.referee import stand_ins
 from companion.referee.moves import Dice
-from companion.referee.output.wording import Words
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.wait import Wait
+from companion.referee.wording import Words
 from parsers.events import Game
 
 

@@ -10,7 +10,6 @@ from companion.referee.fighter import Fighter
 from companion.referee.moves import Rolled
 from companion.referee.outcome import Act, HpChange
 from companion.referee.output import chat_lines, describing
-from companion.referee.output.announcer import is_verifiable
 from companion.referee.phrases import Phrase
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Record
@@ -29,6 +28,7 @@ class FighterSummary(Struct, kw_only=True, omit_defaults=True):
     dealt: int = 0
     crits: int = 0
     exp: int = 0
+    counts: bool = True  # The fight goes into their standings.
     sheet: dict[str, Any] = {}  # It holds only the figures that differ from a blank sheet's.
 
 
@@ -76,7 +76,7 @@ def summary_of(fight: Fight, with_rulings: bool = True) -> Summary:
         result=" ".join(words.sentences_of(describing.status(fight) if board else [bout.result] if bout.over else [])),
         rounds=bout.round,
         board=board,
-        options=msgspec.to_builtins(fight.record.terms.setup.options),
+        options=msgspec.to_builtins(fight.setup.options),
         starts_on=words.sentences_of(fight.play.starts_on),
         rulings=_rulings(fight) if with_rulings else [],
         findings=list(findings_of(fight)) if with_rulings else [],
@@ -95,7 +95,7 @@ def findings_of(fight: Fight) -> list[Finding]:
 
 
 def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:
-    at_start, known = fight.play.hp_at_start, bool(fighter.max_hp)
+    at_start, known, counts = fight.play.hp_at_start, bool(fighter.max_hp), fight.counts_for(fighter)
     began_on = at_start[fighter.seat] if fighter.seat < len(at_start) else 0
     return FighterSummary(
         name=fighter.name,
@@ -109,13 +109,14 @@ def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:
         out=fighter.out,
         dealt=fighter.dealt,
         crits=fighter.crits,
-        exp=fighter.exp if fight.standing.confirmed else 0,
+        exp=fighter.exp if counts else 0,
+        counts=counts,
         sheet=msgspec.to_builtins(fighter.sheet),
     )
 
 
 def _rulings(fight: Fight) -> list[RulingSummary]:
-    game, rulings = fight.record.terms.setup.game, []
+    game, rulings = fight.setup.game, []
     for ruled in fight.play.rulings:
         outcome, serial = ruled.outcome, ruled.move.serial
         sentences = fight.words.sentences_of(outcome.sentences)
@@ -125,9 +126,9 @@ def _rulings(fight: Fight) -> list[RulingSummary]:
                 completed_by=fight.standing.ruled_again.get(serial, serial),
                 round=ruled.round,
                 sentences=sentences,
-                parts=chat_lines.fit(sentences, game, describing.prompt(fight, ruled)),
+                parts=chat_lines.fit(sentences, game, describing.prompt(fight, game, ruled)),
                 damage=outcome.damage,
-                verifiable=is_verifiable(ruled),
+                verifiable=ruled.verifiable,
                 rolls=[each for roll in outcome.rolls if type(roll) is Rolled for each in (*roll.earlier, roll.serial)],
                 acts=outcome.acts,
                 hp_changes=outcome.hp_changes,

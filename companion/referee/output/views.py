@@ -15,17 +15,18 @@ from companion.referee.names import key
 from companion.referee.outcome import Act
 from companion.referee.output import chat_lines, describing, prompts
 from companion.referee.phrases import Phrase, phrase
-from companion.referee.state import permissions
+from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket, Match
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Carried
 from companion.referee.state.fight import Fight
-from companion.referee.state.record import Noted
+from companion.referee.state.record import Noted, Unclear
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Ruleset
 from parsers.events import Game, Roll
 
 FINISHED_SHOWN = 20
+RollState = Literal["counted", "voided", "refused", "held", "free"]
 
 
 class ResourceView(Struct, frozen=True):
@@ -72,6 +73,25 @@ class RequestView(Struct, frozen=True):
     changes_a_roll: bool = False  # An answer may give a total, a fighter, or `story`.
 
 
+class UnclearView(Struct, frozen=True):
+    """A fighter's declaration was not understood. `SayWhatWasMeant` answers this."""
+
+    seat: int
+    name: str
+    typed: str
+    likeliest: Declaration | None
+    likeliest_typed: str
+    held: tuple[int, ...]  # These rolls wait for the answer.
+
+
+class PersonView(Struct, frozen=True):
+    name: str
+    other_names: tuple[str, ...]
+    is_host: bool  # The owner has made them one.
+    leads: bool  # They lead the raid.
+    in_group: bool
+
+
 class FightView(Struct, frozen=True, kw_only=True):
     id: str
     rules: str
@@ -80,7 +100,8 @@ class FightView(Struct, frozen=True, kw_only=True):
     round: int
     state: Literal["running", "paused", "over"]
     board: bool = False
-    unconfirmed: bool = False
+    unconfirmed: bool = False  # It is a proposal.
+    goes_on: bool = False  # It proposes the next moves of a fight that has begun.
     sealed: bool = False  # It can no longer be corrected.
     owners: bool = True  # The log's owner declared it, rolled in it or hosts it.
     fighters: tuple[FighterView, ...]
@@ -89,6 +110,7 @@ class FightView(Struct, frozen=True, kw_only=True):
     prompt: str = ""
     status_lines: tuple[str, ...] = ()  # These chat lines say how it stands.
     requests: tuple[RequestView, ...] = ()
+    unclear: tuple[UnclearView, ...] = ()
     calls: dict[str, CallForm] = {}
     map: MapView | None = None
     number: int = 0  # A fight that began later has a higher number.
@@ -107,7 +129,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     total: int
     span: str  # This is the range or the dice, as in "1-100" or "2d6".
     emote: str = ""
-    state: Literal["counted", "voided", "refused", "free"]
+    state: RollState
     reason: str = ""  # It says why the roll was refused.
     fight: str = ""
     seat: int | None = None
@@ -135,7 +157,8 @@ class TableView(Struct, frozen=True, kw_only=True):
     in_adventure: bool = False
     carried: tuple[Carried, ...] = ()  # This is how the host's adventure has left each character.
     about: tuple[str, ...] = ()  # These people have been heard lately, the latest first.
-    rivals: tuple[str, ...] = ()  # The owner may have meant to fight one of these, who have made an opening roll.
+    rivals: tuple[str, ...] = ()  # The owner's rolls may have been a duel with one of these. The next one is first.
+    people: tuple[PersonView, ...] = ()  # These are about, or have another name, or have been made hosts.
     stated: tuple[str, ...] = ()  # These characters have stated a sheet in chat.
     owners_next_roll: str = ""
     set_up_roll: Roll | None = None  # This roll was made while `SetUp` was on.
@@ -148,21 +171,25 @@ class Views:
         self._table = table
         self._kept: dict[str, tuple[object, FightView]] = {}
 
-    def of_table(self, boards: list[Fight], rivals: list[str]) -> TableView:
+    def of_table(self, proposal: Fight | None, boards: list[Fight], rivals: list[str]) -> TableView:
         table, people = self._table, self._table.people
         table.carry_over()
         newest = islice(reversed(table.fights.values()), len(table.running) + FINISHED_SHOWN)
-        fights = sorted({*table.running.values(), *newest}, key=lambda fight: fight.number)
+        shown = (fight for fight in {*table.running.values(), *newest} if not fight.is_called_off)
+        fights = sorted(shown, key=lambda fight: fight.number)
+        if proposal:  # If it goes on with a fight, it is shown in that one's place.
+            proposal.number = fights[-1].number + 1 if fights else 0
+            fights = [*(fight for fight in fights if fight.id != proposal.id), proposal]
         kept, self._kept = self._kept, {}
         for fight in fights:
-            made_at, now = kept.get(fight.id), (fight.revision, table.owner)
+            made_at, now = kept.get(fight.id), (fight, fight.revision, table.owner)
             self._kept[fight.id] = made_at if made_at and made_at[0] == now else (now, fight_view(fight, table))
         adventure = table.carryover.adventures.get(HOSTS_ADVENTURE)
         return TableView(
             owner=table.owner or "",
             fights=tuple(view for _, view in self._kept.values()),
             boards=tuple(fight_view(board, table) for board in boards),
-            rolls=_roll_views(table),
+            rolls=_roll_views(table, [proposal] if proposal else []),
             bracket=_bracket_view(table),
             in_adventure=adventure is not None and not adventure.only_encounters,
             carried=msgspec.convert(msgspec.to_builtins([*adventure.characters.values()]), tuple[Carried, ...])
@@ -170,6 +197,7 @@ class Views:
             else (),
             about=tuple(map(people.spelling, people.recent())),
             rivals=tuple(rivals),
+            people=_people_views(table),
             stated=tuple(map(people.spelling, people.known.statements)),
             set_up_roll=table.set_up_roll,
             owners_next_roll=_owners_next_roll(table),
@@ -185,7 +213,7 @@ def fight_view(fight: Fight, table: Table) -> FightView:
     ]
     if fight.wait.question:
         requests.append(RequestView("", words.text(fight.wait.question.text)))
-    prompt, awaited = describing.prompt(fight), fight.wait.awaited()
+    prompt, awaited = describing.prompt(fight, table.game), fight.wait.awaited()
     return FightView(
         id=fight.id,
         rules=fight.rules.NAME,
@@ -194,15 +222,17 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         round=bout.round,
         state="over" if bout.over else "paused" if standing.paused else "running",
         board=is_board,
-        unconfirmed=not standing.confirmed,
+        unconfirmed=not (standing.confirmed or is_board),
+        goes_on=not standing.confirmed and fight.id in table.fights,
         sealed=standing.sealed,
-        owners=permissions.is_owners(table, fight),
+        owners=roles.concerns_owner(table, fight),
         fighters=tuple(_fighter_view(fight, each, each in awaited, table) for each in bout.in_order() if each.shown),
         winners=tuple(fighter.name for fighter in bout.winners or ()),
         ruling=" ".join(status if is_board else latest),
         prompt=prompt,
         status_lines=chat_lines.fit(status, table.game, prompt),
         requests=tuple(requests),
+        unclear=tuple(_unclear_view(fight, each) for each in standing.unclear if each.seat < len(bout.fighters)),
         calls=dict(bout.CALLS) if isinstance(bout, HostCalled) else {},
         map=bout.map_view() if isinstance(bout, HasMap) else None,
         number=fight.number,
@@ -210,8 +240,23 @@ def fight_view(fight: Fight, table: Table) -> FightView:
     )
 
 
+def _unclear_view(fight: Fight, unclear: Unclear) -> UnclearView:
+    name, likeliest = fight.bout.fighters[unclear.seat].name, unclear.likeliest
+    typed = describing.typed(fight.bout, likeliest) if likeliest else ""
+    return UnclearView(unclear.seat, name, unclear.typed, likeliest, typed, tuple(roll.total for roll in unclear.held))
+
+
+def _people_views(table: Table) -> tuple[PersonView, ...]:
+    people, known, views = table.people, table.people.known, []
+    for person in dict.fromkeys([*people.recent(), *known.hosts, *known.other_names.values()]):
+        heard, given = known.heard.get(person), tuple(name for name, who in known.other_names.items() if who == person)
+        leads, in_group = (heard.leads, heard.in_group) if heard else (False, False)
+        views.append(PersonView(people.spelling(person), given, person in known.hosts, leads, in_group))
+    return tuple(views)
+
+
 def _fighter_view(fight: Fight, fighter: Fighter[Any], awaited: bool, table: Table) -> FighterView:
-    words, players = fight.words, fight.record.terms.players.get(fighter.character, [])
+    words, players = fight.words, fight.players.get(fighter.character, [])
     owed = (owed for owed in fight.wait.rolls if owed.fighter is fighter)
     return FighterView(
         seat=fighter.seat,
@@ -245,17 +290,18 @@ def _fighter_view(fight: Fight, fighter: Fighter[Any], awaited: bool, table: Tab
     )
 
 
-def _roll_views(table: Table) -> tuple[RollView, ...]:
+def _roll_views(table: Table, proposed: list[Fight]) -> tuple[RollView, ...]:
     """Looks each of the latest rolls up in the end of its fight's record, to see what has become of it."""
     counted: dict[str, Rolled] = {}
-    recorded: dict[str, Rolled | Noted] = {}
+    recorded: dict[str, tuple[Fight, Rolled | Noted]] = {}
     reasons: dict[str, str] = {}
     acts: dict[str, Act] = {}
     oldest = min((seen.roll.at for seen in table.seen_rolls), default=0)
-    for fight in {seen.fight for seen in table.seen_rolls if seen.fight and seen.fight.id in table.fights}:
+    fights = {seen.fight for seen in table.seen_rolls if seen.fight and seen.fight.id in table.fights}
+    for fight in [*sorted(fights, key=lambda fight: fight.number), *proposed]:
         reach = _moves_since(fight, oldest)
         counted |= {m.fingerprint: m for m in fight.play.moves[-reach:] if isinstance(m, Rolled)}
-        recorded |= {m.fingerprint: m for m in fight.record.moves[-reach:] if isinstance(m, Rolled | Noted)}
+        recorded |= {m.fingerprint: (fight, m) for m in fight.record.moves[-reach:] if isinstance(m, Rolled | Noted)}
         acts |= _acts_by_roll(fight, reach)
         reasons |= {finding.event.fingerprint: finding.text for finding in fight.record.findings[-reach:]}
     return tuple(
@@ -291,9 +337,12 @@ def _acts_by_roll(fight: Fight, reach: int) -> dict[str, Act]:
 
 
 def _roll_view(
-    seen: SeenRoll, counted: Rolled | None, recorded: Rolled | Noted | None, reason: str, act: Act | None
+    seen: SeenRoll, counted: Rolled | None, on_record: tuple[Fight, Rolled | Noted] | None, reason: str, act: Act | None
 ) -> RollView:
+    fight, recorded = on_record or (None, None)
     roll, move = seen.roll, counted or recorded
+    is_held = fight is not None and roll in fight.standing.held
+    uncounted: RollState = "held" if is_held else "voided" if isinstance(recorded, Rolled) else "refused"
     return RollView(
         fingerprint=roll.fingerprint,
         line=roll.line,
@@ -302,9 +351,9 @@ def _roll_view(
         total=roll.total,
         span=f"{roll.low}-{roll.high}" if roll.count == 1 else f"{roll.count}d{roll.high}",
         emote=seen.emote,
-        state="counted" if counted else "voided" if isinstance(recorded, Rolled) else "refused" if recorded else "free",
+        state="counted" if counted else uncounted if recorded else "free",
         reason="" if counted else reason,
-        fight=seen.fight.id if seen.fight and move else "",
+        fight=fight.id if fight else "",
         seat=move.seat if move else None,
         serial=counted.serial if counted else 0,
         added=counted.total - counted.natural if counted else 0,
@@ -317,7 +366,7 @@ def _roll_view(
 
 
 def _bracket_view(table: Table) -> BracketView | None:
-    trusted: list[Bracket] = [each for each in table.between.brackets.values() if permissions.is_trusted(table, each)]
+    trusted: list[Bracket] = [each for each in table.between.brackets.values() if roles.is_trusted(table, each)]
     if not trusted:
         return None
     bracket = max(reversed(trusted), key=lambda each: each.by_real_host)

@@ -1,1 +1,1 @@
-"""These modules decide which fight a roll or a line of chat belongs to."""
+"""These modules give a roll, a declaration or a call to its fight."""

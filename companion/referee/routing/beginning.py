@@ -1,4 +1,4 @@
-"""This puts a new fight, or a new fighter, at the table, and raises any finding about the sheets that they bring."""
+"""This puts a fight or a fighter at the table, and raises any finding about the sheets that they bring."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -11,7 +11,6 @@ from companion.referee.figures import Figures
 from companion.referee.names import key
 from companion.referee.phrases import Text, phrase
 from companion.referee.refusal import Refusal
-from companion.referee.routing import paused_fights
 from companion.referee.routing.context import Context, addressed
 from companion.referee.ruleset import Rules
 from companion.referee.state import clock, preparing
@@ -19,29 +18,70 @@ from companion.referee.state.actions import Newcomer
 from companion.referee.state.carryover import HOSTS_ADVENTURE
 from companion.referee.state.fight import Fight
 from companion.referee.state.preparing import check_size
-from companion.referee.state.record import Joined
+from companion.referee.state.record import Ended, Joined, Seated, SheetStated, Unpaused
 from companion.referee.state.table import Seat, Table
+from parsers.events import Roll
 
 HP_KEYS = ("hp", "hits")
 
 
 def begin(context: Context, fight: Fight) -> None:
-    fight.standing.may_return = paused_fights.who_may_return(context, fight)
     context.table.begin(fight)
-    for people in fight.record.terms.players.values():
-        for person in people:
-            context.table.free_rolls.waiting.pop(person, None)
     check_sheets(context, fight, fight.bout.fighters)
     for fighter in fight.play.surprises:
         if _arranged_alone(context, fight, fighter):
             said = phrase("arranged_alone", name=fighter.name, health=fighter.health)
-            # They arranged it by a command, so it is a finding even while the duel is not confirmed.
-            context.find(
-                fight if fight.standing.confirmed else None,
-                "override" if fighter.lost else "bad-sheet",
-                fighter.name,
-                said,
-            )
+            context.find(fight, "override" if fighter.lost else "bad-sheet", fighter.name, said)
+
+
+def go_on(context: Context, fight: Fight) -> None:
+    """Ends a fight's pause."""
+    table = context.table
+    for fighter in fight.bout.fighters:
+        if not fighter.left and table.is_fighting(fighter.character):
+            raise Refusal("already_fighting", name=fighter.name)
+    unpause(context, fight)
+    table.seat_everyone(fight)
+    context.changed(fight)
+
+
+def unpause(context: Context, fight: Fight) -> None:
+    fight.standing.paused = False
+    fight.make(Unpaused(event=context.event))
+
+
+def call_off(context: Context, fight: Fight) -> list[Roll]:
+    """Ends a fight that another takes the place of. It returns the rolls that were made in it and never ruled on."""
+    rolls = [] if fight.play.rulings else [move.event for move in fight.record.moves if isinstance(move.event, Roll)]
+    fight.make(Ended(event=context.event, how="closed" if fight.play.rulings else "called off"))
+    fight.standing.paused = False
+    context.changed(fight)
+    context.announcer.take_back(fight)
+    return rolls
+
+
+def put_in_seat(context: Context, seat: Seat, players: Iterable[str], name: str = "", as_npc: bool = False) -> None:
+    """Puts on the record who plays a fighter or, with a name, that the seat has been that character's all along."""
+    table, fight = context.table, seat.fight
+    entrant = replace(seat.fighter.entrant, npc=True) if as_npc else None
+    if name:
+        entrant = preparing.entrant(table, Newcomer(name), seat.fighter.side, fight.rules, fight.standing.adventure)
+    character = key(name) or seat.fighter.character
+    fight.seat(Seated(event=context.event, seat=seat.number, character=character, players=(*players,), entrant=entrant))
+    table.sit(seat)
+    context.changed(fight)
+
+
+def restate(context: Context, seat: Seat, sheet: Figures) -> bool:
+    """Gives a fighter a new sheet, and says whether it has. Most figures lock at the fight's first roll."""
+    fight, changes = seat.fight, figures.changes(seat.fighter.sheet, sheet)
+    if fight.has_roll and not all(
+        fight.bout.may_state_late(seat.fighter, name, was == "-") for name, was, _ in changes
+    ):
+        return False
+    fight.make(SheetStated(event=context.event, seat=seat.number, sheet=sheet))
+    context.changed(fight)
+    return True
 
 
 def join(context: Context, fight: Fight, newcomer: Newcomer, side: int, friend: int | None = None) -> Seat:
@@ -51,7 +91,7 @@ def join(context: Context, fight: Fight, newcomer: Newcomer, side: int, friend: 
         raise Refusal("already_fighting", name=newcomer.name)
     check_size(len(fight.bout.fighters) + 1)
     entrant = preparing.entrant(table, newcomer, side, fight.rules, fight.standing.adventure)
-    move = Joined(event=context.event, entrant=entrant, friend=friend)
+    move = Joined(event=context.event, entrant=entrant, friend=friend, players=(*table.people.players(character),))
     if friend is None:
         fight.make(move)
         context.changed(fight)

@@ -6,7 +6,7 @@ from companion.referee.output.announcer import Announcer
 from companion.referee.phrases import Text, phrase
 from companion.referee.refusal import FindingKind, Refusal
 from companion.referee.state.fight import Change, Fight
-from companion.referee.state.record import AnyMove, Finding
+from companion.referee.state.record import AnyMove, Called, Finding, Skipped
 from companion.referee.state.table import Seat, Table
 from companion.referee.wait import Owed
 from parsers.events import Event
@@ -49,6 +49,11 @@ class Context:
         elif self.announcer.live:
             said += outcome.notes
             self.announcer.reply(fight, self.event, said, paste=bool(said) or not quietly)
+        if fight.standing.unclear and isinstance(move, Called | Skipped):  # The rolls that wait are too late now.
+            passed = (
+                move.seats if isinstance(move, Skipped) else [each.seat for each in fight.standing.unclear if each.held]
+            )
+            fight.standing.unclear = [each for each in fight.standing.unclear if each.seat not in passed]
         if change.rulings and fight.standing.requests:
             fight.standing.requests = [request for request in fight.standing.requests if not request.lapses]
         return change
@@ -56,7 +61,8 @@ class Context:
     def corrected(self, fight: Fight, change: Change, *said: Text) -> None:
         """Takes in a correction that has been made to a fight, and announces it."""
         fight.standing.requests = [request for request in fight.standing.requests if not request.lapses]
-        self.table.seat_everyone(fight, only_unseated=True)
+        if fight.standing.confirmed:
+            self.table.seat_everyone(fight, only_unseated=True)
         self.changed(fight)
         self.announcer.corrected(fight, change, self.event, said)
 
@@ -100,7 +106,7 @@ class Context:
         if fight:
             self.announcer.reply(fight, self.event, said, paste)
         else:
-            self.announcer.tell(self.event, said, self.words)
+            self.announcer.tell(self.event, said, self.words, paste)
 
     def refuse(self, fight: Fight | None, refusal: Refusal, who: str = "") -> None:
         """Tells someone in chat why what they did does not count."""

@@ -6,22 +6,172 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from companion.referee import names
 from companion.referee.declarations import Declaration, Option
 from companion.referee.fighter import Fighter
-from companion.referee.names import key
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
 
 BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+LONGEST_NAME = 4  # words. A bracket with more than this that is not understood is only talk.
+NEAR_A_NAME, NEAR_A_WORD = 0.6, 0.75  # A word that is this much like a known one is taken for a slip.
 _WITH = re.compile(r"(?:^|\s)with\s", re.IGNORECASE)
 _TOWARDS = re.compile(r"^(?:on|at|to|vs\.?|against)\s+", re.IGNORECASE)
+_ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
 _AND = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+and\s+")
 _NUMBER = re.compile(r"([0-9]{1,6})(?:\s+|$)")
 _SIGNED = re.compile(r"([+-])\s?([0-9]{1,6})\s*(?:(?:hp\s+)?(?:to|on|for)\s+)?(.+)", re.IGNORECASE)
 _MARKER = re.compile(r"\{(\w{1,12})\}")
 _MARKERS = ["star", "circle", "diamond", "triangle", "moon", "square", "cross", "skull"]  # These are rt1 to rt8.
 _OTHER_NAMES = {"x": "cross", "coin": "circle", **{f"rt{number}": name for number, name in enumerate(_MARKERS, 1)}}
+
+
+class Reader:
+    """This reads one fighter's words. Whatever it cannot place is left in a declaration's `text`."""
+
+    def __init__(self, bout: Bout[Any], fighter: Fighter[Any], seats: Mapping[str, int]) -> None:
+        """`seats` gives the seat that each name of each fighter stands for."""
+        self._bout, self._fighter, self._by_name = bout, fighter, seats
+        self._options = bout.options_of(fighter)
+
+    def after_verb(self, verb: str, text: str, strictly: bool = False) -> Declaration:
+        """Reads what follows a verb. Read strictly, the name of a weapon or a spell cannot be shortened."""
+        bout, options, thing = self._bout, self._options, ""
+        longer, rest = _option(f"{verb} {text}", options, verb, strictly=True)
+        if longer and len(rest) < len(text):  # The verb is the first word of a name such as "power attack".
+            return self._aimed(longer.verb, longer.thing, rest)
+        if (called := [option for option in options if verb != option.verb and verb in _words(option)]) and (
+            verb not in bout.VERBS or not any(option.verb == verb for option in options)
+        ):
+            verb, thing = called[0].verb, called[0].thing
+        text, *after_with = _WITH.split(text, maxsplit=1)
+        if after_with:
+            chosen, rest = _option(after_with[0], options, verb, strictly)
+            verb, thing = (chosen.verb, chosen.thing) if chosen and not rest else (verb, after_with[0].strip())
+        elif not thing and text and (verb == "use" or self._seats(text) is None):
+            chosen, rest = _option(text, [each for each in options if verb in ("use", each.verb)], verb, strictly)
+            if chosen and (chosen.thing or verb == "use"):
+                verb, thing, text = chosen.verb, chosen.thing, rest
+        if verb not in bout.VERBS and not any(option.verb == verb for option in options):
+            names.pick(text.partition(" ")[0], [option.name for option in options])
+            raise Refusal("not_in_rules", verb=verb, rules=bout.NAME)
+        return self._aimed(verb, thing, text.strip())
+
+    def in_brackets(self, inside: str) -> Declaration | None:
+        """Reads a bracket that begins with an action, or holds only targets or a signed result."""
+        inside = " ".join(inside.split()).strip(" .!")
+        if not inside or len(inside) > 200:
+            return None
+        with suppress(Refusal):
+            if inside[0] in "+-":
+                return self._signed_result(inside)
+            first, _, rest = inside.partition(" ")
+            chosen, after = _option(inside, self._options, "", strictly=True)
+            if chosen and chosen.thing:
+                return self._aimed(chosen.verb, chosen.thing, after)
+            if chosen or knows(self._bout, self._fighter, first.lower()):
+                verb, rest = (chosen.verb, after) if chosen else (first.lower(), rest)
+                return self.after_verb(verb, rest, strictly=True)
+            seats = self._seats(inside, strictly=True)
+            return Declaration(targets=seats) if seats else None
+        return None
+
+    def is_clear(self, declaration: Declaration) -> bool:
+        """Says whether every word of a bracket is known."""
+        if not declaration.verb:
+            return True
+        if not declaration.text and not declaration.thing:
+            return declaration.verb != "use"
+        fitting = self._fitting(declaration)
+        return any(
+            not declaration.text or (each.more and re.fullmatch(each.more, declaration.text)) for each in fitting
+        )
+
+    def is_meant_as_one(self, declaration: Declaration) -> bool:
+        """Says whether a bracket with unknown words in it would change what a bare roll does, if they were known."""
+        is_short = len(declaration.text.split()) <= LONGEST_NAME
+        has_a_choice = len(self._bout.enemies(self._fighter)) > 1
+        return is_short and any(each.targeted and (each.hinted or has_a_choice) for each in self._fitting(declaration))
+
+    def mended(self, declaration: Declaration) -> Declaration | None:
+        """Returns what a declaration most likely is, if its unknown words nearly name an action or a fighter."""
+        if declaration.verb == "use" and not declaration.thing:
+            first, _, rest = declaration.text.partition(" ")
+            word = names.nearest(first, [word for option in self._options for word in _words(option)], NEAR_A_WORD)
+            return self.in_brackets(f"{word} {rest}") if word else None
+        near = names.nearest(declaration.text, self._by_name, NEAR_A_NAME) if declaration.text else None
+        return replace(declaration, targets=(self._by_name[near],), text="") if near else None
+
+    def nearly(self, inside: str) -> Declaration | None:
+        """Returns what a bracket that is no declaration most likely was, as `(haal Bob)` or `(Trol)`."""
+        first, _, rest = inside.strip(" .!").partition(" ")
+        if not first.isalpha() or len(rest.split()) > LONGEST_NAME:
+            return None
+        words = [word for option in self._options if option.hinted for word in _words(option)]
+        if rest and (word := names.nearest(first, words, NEAR_A_WORD)):
+            declaration = self.in_brackets(f"{word} {rest}")
+            return declaration if declaration and declaration.targets and self.is_clear(declaration) else None
+        enemies = {enemy.name: enemy.seat for enemy in self._bout.enemies(self._fighter)}
+        near = names.nearest(inside, enemies, NEAR_A_WORD) if len(enemies) > 1 and len(inside.split()) < 3 else None
+        return Declaration(targets=(enemies[near],)) if near else None
+
+    def _fitting(self, declaration: Declaration) -> list[Option]:
+        return [
+            each for each in self._options if each.verb == declaration.verb and each.thing in ("", declaration.thing)
+        ]
+
+    def _aimed(self, verb: str, thing: str, text: str) -> Declaration:
+        patterns = [option.more for option in self._options if option.verb == verb and option.more]
+        number, seats = None, self._seats(text) if text else ()
+        named, _, more = text.rpartition(",")  # This is as in `(Frost Bob, 4 MP)`.
+        has_more = seats is None and any(re.fullmatch(pattern, more.strip()) for pattern in patterns)
+        if has_more and (listed := self._seats(named) if named else ()) is not None:
+            return Declaration(verb, thing, listed, text=more.strip())
+        if seats is None and (stated := _NUMBER.match(text)):
+            number, text = int(stated[1]), text[stated.end() :]
+            seats = self._seats(text) if text else ()
+        if seats is not None:
+            return Declaration(verb, thing, seats, number=number)
+        word, _, rest = text.partition(" ")
+        if rest and any(re.fullmatch(more, word) for more in patterns) and (seats := self._seats(rest)):
+            return Declaration(verb, thing, seats, number=number, text=word)
+        return Declaration(verb, thing, number=number, text=_TOWARDS.sub("", text))
+
+    def _seats(self, text: str, strictly: bool = False) -> tuple[int, ...] | None:
+        """Returns the seats of the fighters whom a text lists, or None if it holds anything else."""
+        text = text if strictly else _TOWARDS.sub("", text.strip())
+        for listed in ([text], _AND.split(text)):
+            seats = [self._seat(name, strictly) for name in listed]
+            if None not in seats:
+                return tuple(dict.fromkeys(seat for seat in seats if seat is not None))
+        return None
+
+    def _seat(self, typed: str, strictly: bool) -> int | None:
+        """Read strictly, a name cannot be shortened, so that (lol) is not taken for Lola."""
+        if typed in self._by_name:
+            return self._by_name[typed]
+        if marker := _MARKER.fullmatch(typed):
+            return _marked(self._bout, marker[1])
+        if typed.casefold() in ("me", "myself", "self") and not strictly:
+            return self._fighter.seat
+        for name in filter(None, dict.fromkeys([typed, _ARTICLE.sub("", typed)])):
+            with suppress(Refusal):  # A name that could be several fighters' is not understood.
+                if (seat := names.find(name, self._by_name, beginnings=not strictly)) is not None:
+                    return seat
+        return _marked(self._bout, typed) if typed.casefold() in (*_MARKERS, *_OTHER_NAMES) else None
+
+    def _signed_result(self, inside: str) -> Declaration | None:
+        targets, amounts = list[int](), list[int]()
+        for item in re.split(r"\s*[,;]\s*(?=[+-])|\s+(?=[+-][0-9])", inside):
+            found = _SIGNED.fullmatch(item)
+            seats = self._seats(found[3], strictly=len(found[3]) < 3 or " " in found[3]) if found else None
+            if not (found and seats) or found[3].lower() in ("hp", "mp", "acc", "def", "dmg", "dam"):
+                return None
+            targets += seats
+            amounts += [int(found[1] + found[2])] * len(seats)
+        return Declaration(targets=tuple(targets), amounts=tuple(amounts))
 
 
 def knows(bout: Bout[Any], fighter: Fighter[Any], verb: str) -> bool:
@@ -31,69 +181,10 @@ def knows(bout: Bout[Any], fighter: Fighter[Any], verb: str) -> bool:
     return any(word.partition(" ")[0] == verb for option in bout.options_of(fighter) for word in _words(option))
 
 
-def after_verb(bout: Bout[Any], fighter: Fighter[Any], verb: str, text: str, strictly: bool = False) -> Declaration:
-    """Reads what follows a verb. What it cannot place is left in `text`, for the ruleset to use or to refuse."""
-    options, thing = bout.options_of(fighter), ""
-    longer, rest = _option(f"{verb} {text}", options, verb, strictly=True)
-    if longer and len(rest) < len(text):  # The verb is the first word of a name such as "power attack".
-        return _aimed(bout, fighter, longer.verb, longer.thing, rest)
-    if (called := [option for option in options if verb != option.verb and verb in _words(option)]) and (
-        verb not in bout.VERBS or not any(option.verb == verb for option in options)
-    ):
-        verb, thing = called[0].verb, called[0].thing
-    text, *after_with = _WITH.split(text, maxsplit=1)
-    if after_with:
-        chosen, rest = _option(after_with[0], options, verb, strictly)
-        verb, thing = (chosen.verb, chosen.thing) if chosen and not rest else (verb, after_with[0].strip())
-    elif not thing and text and (verb == "use" or _seats(bout, fighter, text) is None):
-        chosen, rest = _option(text, [each for each in options if verb in ("use", each.verb)], verb, strictly)
-        if chosen and (chosen.thing or verb == "use"):
-            verb, thing, text = chosen.verb, chosen.thing, rest
-    if verb not in bout.VERBS and not any(option.verb == verb for option in options):
-        known = [option.name for option in options]
-        names.pick(text.partition(" ")[0], known)
-        raise Refusal("not_in_rules", verb=verb, rules=bout.NAME)
-    return _aimed(bout, fighter, verb, thing, text.strip())
-
-
-def in_brackets(bout: Bout[Any], fighter: Fighter[Any], inside: str) -> Declaration | None:
-    """Reads a bracket that holds a declaration and nothing else. Any other bracket is chat."""
-    inside = " ".join(inside.split()).strip(" .!")
-    if not inside or len(inside) > 200:
-        return None
-    with suppress(Refusal):
-        if inside[0] in "+-":
-            return _signed_result(bout, fighter, inside)
-        options = bout.options_of(fighter)
-        first, _, rest = inside.partition(" ")
-        chosen, after = _option(inside, options, "", strictly=True)
-        if chosen and chosen.thing:
-            declaration = _aimed(bout, fighter, chosen.verb, chosen.thing, after)
-        elif chosen or knows(bout, fighter, first.lower()):
-            verb, rest = (chosen.verb, after) if chosen else (first.lower(), rest)
-            declaration = after_verb(bout, fighter, verb, rest, strictly=True)
-        else:
-            seats = _seats(bout, fighter, inside, strictly=True)
-            return Declaration(targets=seats) if seats else None
-        fitting = [each for each in options if each.verb == declaration.verb and each.thing in ("", declaration.thing)]
-        if any(not declaration.text or (each.more and re.fullmatch(each.more, declaration.text)) for each in fitting):
-            return declaration
-        if not declaration.text and not declaration.thing and declaration.verb != "use":
-            return declaration
-    return None
-
-
 def marked(bout: Bout[Any], text: str) -> tuple[int, ...]:
     """Returns the seats of the fighters whose raid markers are in a message."""
     seats = (_marked(bout, marker) for marker in _MARKER.findall(text))
     return tuple(dict.fromkeys(seat for seat in seats if seat is not None))
-
-
-def typed(bout: Bout[Any], declaration: Declaration) -> str:
-    """Returns what a player would type in brackets for a declaration."""
-    targets = ", ".join(bout.fighters[seat].name for seat in declaration.targets if seat < len(bout.fighters))
-    number = "" if declaration.number is None else str(declaration.number)
-    return " ".join(filter(None, [declaration.thing or declaration.verb, number, targets, declaration.text]))
 
 
 @lru_cache(maxsize=1024)
@@ -124,50 +215,6 @@ def _option(text: str, options: Sequence[Option], verb: str, strictly: bool) -> 
     return None, text
 
 
-def _aimed(bout: Bout[Any], fighter: Fighter[Any], verb: str, thing: str, text: str) -> Declaration:
-    patterns = [option.more for option in bout.options_of(fighter) if option.verb == verb and option.more]
-    number, seats = None, _seats(bout, fighter, text) if text else ()
-    named, _, more = text.rpartition(",")  # This is as in `(Frost Bob, 4 MP)`.
-    has_more = seats is None and any(re.fullmatch(pattern, more.strip()) for pattern in patterns)
-    if has_more and (listed := _seats(bout, fighter, named) if named else ()) is not None:
-        return Declaration(verb, thing, listed, text=more.strip())
-    if seats is None and (stated := _NUMBER.match(text)):
-        number, text = int(stated[1]), text[stated.end() :]
-        seats = _seats(bout, fighter, text) if text else ()
-    if seats is not None:
-        return Declaration(verb, thing, seats, number=number)
-    word, _, rest = text.partition(" ")
-    if rest and any(re.fullmatch(more, word) for more in patterns) and (seats := _seats(bout, fighter, rest)):
-        return Declaration(verb, thing, seats, number=number, text=word)
-    return Declaration(verb, thing, number=number, text=_TOWARDS.sub("", text))
-
-
-def _seats(bout: Bout[Any], fighter: Fighter[Any], text: str, strictly: bool = False) -> tuple[int, ...] | None:
-    """Returns the seats of the fighters whom a text lists, or None if it holds anything else."""
-    text = text if strictly else _TOWARDS.sub("", text.strip())
-    for listed in ([text], _AND.split(text)):
-        seats = [_seat(bout, fighter, name, strictly) for name in listed]
-        if None not in seats:
-            return tuple(dict.fromkeys(seat for seat in seats if seat is not None))
-    return None
-
-
-def _seat(bout: Bout[Any], fighter: Fighter[Any], typed: str, strictly: bool) -> int | None:
-    wanted = key(typed)
-    if marker := _MARKER.fullmatch(typed):
-        return _marked(bout, marker[1])
-    seats = {other.name: other.seat for other in bout.fighters}
-    if typed in seats:
-        return int(seats[typed])
-    if wanted in ("me", "myself", "self") and not strictly:
-        return fighter.seat
-    name = names.match(typed, seats) if wanted else None
-    # A bracket such as (lol) must not be taken for the start of Lola.
-    if name and strictly and key(name) not in (wanted, key(names.without_realm(typed))):
-        name = name if wanted in name.casefold().split() else None
-    return int(seats[name]) if name else None
-
-
 def _marked(bout: Bout[Any], marker: str) -> int | None:
     def plain(name: str) -> str:
         name = name.strip("{} ").lower()
@@ -175,15 +222,3 @@ def _marked(bout: Bout[Any], marker: str) -> int | None:
 
     bearers = [each for each in bout.fighters if plain(getattr(each.sheet, "marker", "")) == plain(marker)]
     return next((each.seat for each in sorted(bearers, key=lambda each: not each.standing)), None)
-
-
-def _signed_result(bout: Bout[Any], fighter: Fighter[Any], inside: str) -> Declaration | None:
-    targets, amounts = list[int](), list[int]()
-    for item in re.split(r"\s*[,;]\s*(?=[+-])|\s+(?=[+-][0-9])", inside):
-        found = _SIGNED.fullmatch(item)
-        seats = _seats(bout, fighter, found[3], strictly=len(found[3]) < 3 or " " in found[3]) if found else None
-        if not (found and seats) or found[3].lower() in ("hp", "mp", "acc", "def", "dmg", "dam"):
-            return None
-        targets += seats
-        amounts += [int(found[1] + found[2])] * len(seats)
-    return Declaration(targets=tuple(targets), amounts=tuple(amounts))

@@ -2,27 +2,28 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 from companion.referee import names
-from companion.referee.commands.syntax import Command
 from companion.referee.declarations import Call, CallForm
 from companion.referee.features import NPCS, PLAYERS, HasRests, HostCalled
 from companion.referee.language.calls import HeardCall, read_call
 from companion.referee.language.words import Someone
+from companion.referee.moves import Dice
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, declarations, hints, matcher, paused_fights
+from companion.referee.routing import beginning, declarations, hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.ruleset import Rules
-from companion.referee.state import permissions, preparing
+from companion.referee.state import preparing, roles
 from companion.referee.state.actions import MakeCall, Newcomer, Rest
 from companion.referee.state.fight import Fight
 from companion.referee.state.preparing import MOST_FIGHTERS
-from companion.referee.state.record import Called, Standing, in_force
-from companion.referee.state.table import Seat
+from companion.referee.state.record import Called, Joined, Standing, in_force
+from companion.referee.state.roles import Role, role
+from companion.referee.state.table import Seat, Table
 from companion.referee.state.terms import Ruleset
+from companion.referee.syntax import Command
 from parsers.events import Roll
 
 _TRAILING_NUMBER = re.compile(r"(.*?)\s*(?<!\S)([0-9]{1,6})")
@@ -33,29 +34,21 @@ def calls_of(rules: Rules) -> dict[str, CallForm]:
 
 
 def hosted(context: Context) -> list[Fight]:
-    """Lists the events in which the speaker may call, the most recently begun first. One of them may be paused."""
-    table = context.table
-    fights = [*reversed(table.events.values()), paused_fights.of(context, context.person)]
-    if permissions.is_real_host(table, context.event):
-        fights += [fight for fight in islice(reversed(table.fights.values()), 5) if _is_resumable(context, fight)]
-    return [fight for fight in fights if fight and isinstance(fight.bout, HostCalled) and _may_call(context, fight)]
-
-
-def _is_resumable(context: Context, fight: Fight) -> bool:
-    return fight.standing.paused and paused_fights.is_recent(context, fight) and not fight.bout.over
+    """Lists the events in which the speaker may call, the most recently begun first."""
+    return [fight for fight in reversed(context.table.events.values()) if _may_call(context, fight)]
 
 
 def _may_call(context: Context, fight: Fight) -> bool:
-    if permissions.is_host(context.table, context.event, fight):
-        return True
-    return not (fight.standing.host or fight.record.terms.hosts) and bool(fight.fighters_of(context.person))
+    """In an event that its own fighters declared, with no host, any of them may call with a command."""
+    has_host = fight.standing.host or fight.record.terms.hosts
+    return role(context.table, context.event, fight) >= (Role.HOST if has_host else Role.FIGHTER)
 
 
 def rules_at_hand(context: Context) -> list[Rules]:
     """Lists the rules of the speaker's latest fight and the selected rules, if the speaker could host under them."""
     table, selected = context.table, context.table.terms.selected
     latest = next(table.fights_of(context.person), None)
-    is_host = permissions.is_real_host(table, context.event) or (latest and latest.standing.host == context.person)
+    is_host = roles.is_real_host(table, context.event) or (latest and latest.standing.host == context.person)
     return [each.rules for each in (latest, selected) if each] if is_host else []
 
 
@@ -80,22 +73,28 @@ def from_command(context: Context, verb: str, text: str, fights: list[Fight]) ->
 
 
 def from_words(context: Context, text: str) -> MakeCall | Rest | None:
-    """Reads a host's message that is surely a call. Only one of the rules' own phrases begins an event, or a rest."""
-    table, selected, lowered = context.table, context.table.terms.selected, text.casefold()
+    """Reads a host's message that is surely a call. Nobody becomes a host by plain words."""
+    table, selected = context.table, context.table.terms.selected
 
-    def by_phrase(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> HeardCall | None:
-        has_phrase = any(words.casefold() in lowered for form in forms.values() for words in form.phrases)
-        heard = read_call(text, ruleset.language, forms) if has_phrase else None
+    def sure(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> HeardCall | None:
+        has_a_cue = any(cue.casefold() in text.casefold() for cue in cues_of(ruleset, forms))
+        heard = read_call(text, ruleset.language, forms, sides=ruleset.rules.USUAL_DIE) if has_a_cue else None
         return heard if heard and heard.sure else None
 
-    fights = hosted(context)
+    fights = [fight for fight in hosted(context) if role(table, context.event, fight) is Role.HOST]
     for fight in fights:
-        if heard := _sure_call(fight, text):
+        if heard := _sure_call(table, fight, text):
             return _made(heard, fight=fight.id)
-    may_begin = selected and not (fights or table.events) and _may_begin(context)
-    if selected and may_begin and (heard := by_phrase(selected, calls_of(selected.rules))):
+    may_begin = selected and not fights and roles.is_real_host(table, context.event) and _may_begin(context)
+    if selected and may_begin and (heard := sure(selected, calls_of(selected.rules))):
         return _made(heard, rules=selected.rules.NAME)
-    return _rest_called(context, lambda ruleset, name, form: bool(by_phrase(ruleset, {name: form})))
+    return _rest_called(context, lambda ruleset, name, form: bool(form.phrases and sure(ruleset, {name: form})))
+
+
+def cues_of(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> list[str]:
+    """Lists some words, one of which is in any plain words that begin an event or call a rest."""
+    phrases = [phrase for form in forms.values() for phrase in form.phrases]
+    return [*phrases, *ruleset.language.words_for_roll] if forms else []
 
 
 def _made(heard: HeardCall, fight: str = "", rules: str = "") -> MakeCall:
@@ -111,7 +110,7 @@ def _made(heard: HeardCall, fight: str = "", rules: str = "") -> MakeCall:
     )
 
 
-def _sure_call(fight: Fight, text: str) -> HeardCall | None:
+def _sure_call(table: Table, fight: Fight, text: str) -> HeardCall | None:
     fighters, open_call = fight.bout.fighters, None
     last = next((move.call for move in reversed(in_force(fight.record.moves)) if isinstance(move, Called)), None)
     if last and any(not owed.optional for owed in fight.wait.rolls):
@@ -121,7 +120,9 @@ def _sure_call(fight: Fight, text: str) -> HeardCall | None:
     for each in fighters:
         is_foe = each.npc or each.side != PLAYERS
         if each.standing or not is_foe:
-            (foes if is_foe else players).append(Someone(each.name, marker=getattr(each.sheet, "marker", "")))
+            (foes if is_foe else players).append(
+                Someone(each.name, (*table.people.other_names(each.character),), getattr(each.sheet, "marker", ""))
+            )
     calls, sides = calls_of(fight.rules), fight.rules.USUAL_DIE
     heard = read_call(text, fight.language, calls, tuple(players), tuple(foes), open_call, sides)
     return heard if heard and heard.sure else None
@@ -135,7 +136,7 @@ def _find_figure(figure: str, text: str) -> re.Match[str] | None:
 def _may_begin(context: Context) -> bool:
     table = context.table
     is_free = context.at_console or not table.running_seat(context.person)
-    return is_free and permissions.may_organise(table, context.event)
+    return is_free and role(table, context.event, None) is Role.HOST
 
 
 def _rules_begun_by(context: Context, verb: str) -> Rules | None:
@@ -145,7 +146,7 @@ def _rules_begun_by(context: Context, verb: str) -> Rules | None:
         return None
     if verb in calls_of(selected.rules):
         return None if _is_players_verb(context, verb) else selected.rules
-    may_choose = permissions.is_owner_or_real_host(table, context.event)
+    may_choose = roles.is_real_host(table, context.event)
     named = table.terms.rulesets.get(verb) if may_choose else None
     return named.rules if named and verb in calls_of(named.rules) else None
 
@@ -156,7 +157,7 @@ def _is_players_verb(context: Context, verb: str) -> bool:
     fits = any(
         verb in bout.VERBS and any(each.side == NPCS and each.standing for each in bout.fighters) for bout in bouts
     )
-    return fits and not permissions.is_real_host(context.table, context.event)
+    return fits and not roles.is_appointed(context.table, context.event)
 
 
 def _read(call: MakeCall, form: CallForm, text: str, fight: Fight | None) -> MakeCall:
@@ -191,22 +192,26 @@ def make_call(context: Context, action: MakeCall) -> None:
     newcomer = table.people.resolve(action.npc) if action.npc and name is None else ""
     if newcomer and (table.is_fighting(key(newcomer)) or table.people.has_rolled(key(newcomer))):
         raise Refusal("no_target", name=newcomer)
-    is_new = fight.id not in table.fights
-    if is_new:
+    if fight.id not in table.fights:
+        _try_call(context, fight.copy(), action, newcomer)
         beginning.begin(context, fight)
     elif fight.standing.paused:
-        paused_fights.go_on(context, fight)
+        beginning.go_on(context, fight)
+    table.seat_everyone(fight, only_free=True)
     if newcomer:
         name = beginning.join(context, fight, Newcomer(newcomer, npc=True), NPCS).fighter.name
     npc = fight.bout.named(name).seat if name else None
     who = tuple(fight.bout.named(each).seat for each in action.who)
     call = Call(action.name, dict(action.figures), npc, action.skill, who, action.times)
-    try:
-        context.play(fight, Called(event=context.event, call=call))
-    except Refusal:
-        if is_new:
-            table.withdraw(fight)
-        raise
+    context.play(fight, Called(event=context.event, call=call))
+
+
+def _try_call(context: Context, event: Fight, action: MakeCall, npc: str) -> None:
+    """Makes the first call in a copy of a new event, so that one which the rules refuse begins nothing."""
+    if npc:
+        entrant = preparing.entrant(context.table, Newcomer(npc, npc=True), NPCS, event.rules, None)
+        event.make(Joined(event=context.event, entrant=entrant))
+    event.make(Called(event=context.event, call=Call(action.name, dict(action.figures), 0 if npc else None)))
 
 
 def _prepare(context: Context, action: MakeCall) -> Fight:
@@ -214,15 +219,18 @@ def _prepare(context: Context, action: MakeCall) -> Fight:
     if action.rules not in table.terms.rulesets:
         raise Refusal("no_fight")
     standing = Standing(
-        declared_by=context.person, host=context.person, by_real_host=permissions.is_real_host(table, context.event)
+        declared_by=context.person, host=context.person, by_real_host=roles.is_real_host(table, context.event)
     )
     return preparing.new_fight(table, context.event, table.terms.rulesets[action.rules], [], {}, standing)
 
 
 def welcome(context: Context, roll: Roll) -> list[Seat]:
     """Seats a roller who is answering a call."""
-    dice = matcher.readings(roll, context.table.game)
-    return _seat_in_first(context, lambda bout: any(map(bout.welcomes, dice)))
+
+    def answers(bout: HostCalled[Any]) -> bool:
+        return any(map(bout.welcomes, matcher.readings_for(roll, Dice(1, bout.USUAL_DIE), context.table.game)))
+
+    return _seat_in_first(context, answers)
 
 
 def welcome_declaration(context: Context, text: str, commands: Sequence[Command]) -> None:
@@ -231,19 +239,26 @@ def welcome_declaration(context: Context, text: str, commands: Sequence[Command]
     def declares(bout: HostCalled[Any]) -> bool:
         if (fighter := bout.stand_in()) is None:
             return False
-        readings = (declarations.in_brackets(bout, fighter, inside) for inside in declarations.BRACKET.findall(text))
+        reader = declarations.Reader(bout, fighter, {each.name: each.seat for each in bout.fighters})
+        readings = [reading for inside in declarations.BRACKET.findall(text) if (reading := reader.in_brackets(inside))]
         is_commanded = any(declarations.knows(bout, fighter, command.verb) for command in commands)
-        return is_commanded or any(reading and reading.verb for reading in readings)
+        is_about = context.table.people.is_known
+        return is_commanded or any(each.verb and (reader.is_clear(each) or is_about(each.text)) for each in readings)
 
     _seat_in_first(context, declares)
+
+
+def _runs(context: Context, event: Fight) -> bool:
+    """Says whether the speaker runs an event, and so is no player in it. The owner may play in anyone else's."""
+    return context.person == event.standing.host or roles.is_appointed(context.table, context.event, event)
 
 
 def _seat_in_first(context: Context, is_answered: Callable[[HostCalled[Any]], bool]) -> list[Seat]:
     """A real host's event, or the owner's, comes before a stranger's."""
     table = context.table
     character = table.people.main(context.person)
-    events = [each for each in reversed(table.events.values()) if not permissions.is_host(table, context.event, each)]
-    events.sort(key=lambda each: not (each.standing.by_real_host or permissions.is_owner(table, each.standing.host)))
+    events = [each for each in reversed(table.events.values()) if not _runs(context, each)]
+    events.sort(key=lambda each: not each.standing.by_real_host)
     for fight in events:
         bout = fight.bout
         if isinstance(bout, HostCalled) and is_answered(bout):

@@ -1,18 +1,24 @@
 """The matcher decides which roll counts, and for whom."""
 
 from functools import lru_cache
+from typing import Any
 
 from msgspec.structs import replace
 
 from companion.referee import stand_ins
+from companion.referee.features import HostCalled
+from companion.referee.fighter import Fighter
 from companion.referee.moves import AnyEvent, Declared, Dice, Rolled
+from companion.referee.names import key
 from companion.referee.phrases import Text, phrase
 from companion.referee.refusal import FindingKind, Refusal
 from companion.referee.routing.context import Context
+from companion.referee.ruleset import Rules
 from companion.referee.stand_ins import StandIn
+from companion.referee.state.fight import Fight
 from companion.referee.state.play import can_pay
 from companion.referee.state.record import Noted
-from companion.referee.state.table import Seat
+from companion.referee.state.table import Seat, Table
 from companion.referee.wait import Owed
 from parsers.events import Game, Roll
 
@@ -29,6 +35,46 @@ def is_possible(roll: Roll) -> bool:
     if len(roll.dice) > 1:
         return roll.low <= min(roll.dice) and max(roll.dice) <= roll.high
     return roll.count * roll.low <= roll.total <= roll.count * roll.high and roll.count > 0
+
+
+def opens(table: Table, rules: Rules, roll: Roll) -> Dice | None:
+    """Returns the dice with which a roll opens a duel, if it does."""
+    if not is_possible(roll) or issubclass(rules, HostCalled):
+        return None
+    sheet = table.sheet(table.people.main(key(roll.who)), rules)
+    wanted = rules.opening(sheet)
+    for dice in readings_for(roll, wanted or Dice(1, rules.USUAL_DIE), table.game):
+        if (dice.lowest == 1 or dice == wanted) and rules.opens(sheet, dice):
+            return dice
+    return None
+
+
+def answers(table: Table, rules: Rules, roll: Roll, opening: Roll) -> bool:
+    """Says whether a roll takes up someone's opening roll."""
+    if (first := opens(table, rules, opening)) is None:
+        return False
+    sheet = table.sheet(table.people.main(key(roll.who)), rules)
+    return any(rules.answers(sheet, dice, first, opening.total) for dice in readings_for(roll, first, table.game))
+
+
+def is_owed(table: Table, fight: Fight, fighter: Fighter[Any], roll: Roll) -> bool:
+    own = (owed for owed in fight.wait.rolls if owed.fighter is fighter)
+    return any(can_pay(dice, owed) for owed in own for dice in readings_for(roll, owed.dice, table.game))
+
+
+def could_be_for(table: Table, fight: Fight, roll: Roll) -> bool:
+    """Says whether a roll is one that its roller owes in a fight, or one that would open an action there."""
+    return any(
+        is_owed(table, fight, fighter, roll) or due in readings_for(roll, due, table.game)
+        for fighter in fight.fighters_of(key(roll.who))
+        for due in [fight.bout.action_die(fighter)]
+    )
+
+
+def readings_for(roll: Roll, wanted: Dice | None, game: Game) -> tuple[Dice, ...]:
+    """Lists the dice that a roll can stand for, with the wanted one first if the roll is a stand-in for that."""
+    counted = counted_as(roll, wanted, game) if wanted else None
+    return (*readings(counted, game), *readings(roll, game)) if counted else readings(roll, game)
 
 
 def move_for(owed: Owed, event: AnyEvent, dice: Dice, total: int, faces: tuple[int, ...], verifiable: bool) -> Rolled:

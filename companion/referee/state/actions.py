@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.referee.declarations import Declaration
 
-Ending = Literal["closed", "flees", "yields", "wins"]
+Ending = Literal["closed", "called off", "flees", "yields", "wins"]
 
 
 class Action(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
@@ -25,7 +25,6 @@ class Newcomer(Struct, frozen=True, omit_defaults=True):
     name: str
     npc: bool = False
     figures: dict[str, Any] = {}  # These go on their sheet for this fight, as in {"hp": 2, "marker": "skull"}.
-    typed: str = ""  # The name was typed like this, and may yet turn out to mean someone else.
 
 
 # These come before a fight, or between fights.
@@ -58,6 +57,18 @@ class Claim(Action, frozen=True, kw_only=True):
     names: tuple[str, ...]
     as_npcs: bool
     player: str = ""  # The console can make the claim for someone else.
+
+
+class GiveName(Action, frozen=True, kw_only=True):
+    """Someone also goes by this name or, with no `person`, nobody does any longer."""
+
+    name: str
+    person: str = ""
+
+
+class MakeHost(Action, frozen=True, kw_only=True):
+    person: str
+    on: bool = True
 
 
 class SetBetweenFights(Action, frozen=True, kw_only=True):
@@ -110,6 +121,20 @@ class DuelWith(Action, frozen=True, kw_only=True):
     name: str
 
 
+class NextProposal(Action, frozen=True, kw_only=True):
+    """The owner steps to the next person whom their rolls may have been a duel with."""
+
+
+class AcceptProposal(Action, frozen=True, kw_only=True):
+    fight: str
+
+
+class NotAFight(Action, frozen=True, kw_only=True):
+    """The rolls of a proposal were for something else."""
+
+    fight: str
+
+
 class SetUp(Action, frozen=True, kw_only=True):
     """While this is on, the next roll by this person is only a test. With no name, everyone's rolls are."""
 
@@ -117,7 +142,7 @@ class SetUp(Action, frozen=True, kw_only=True):
     name: str = ""
 
 
-class ForgetFreeRolls(Action, frozen=True, kw_only=True):
+class ForgetLooseLines(Action, frozen=True, kw_only=True):
     """The rolls that wait for an answer were only a test."""
 
 
@@ -147,6 +172,20 @@ class Declare(InFight, frozen=True, kw_only=True):
     declaration: Declaration
 
 
+class DeclareInWords(InFight, frozen=True, kw_only=True):
+    """The console's user has typed what a fighter does, as a player would type it."""
+
+    seat: int
+    text: str
+
+
+class SayWhatWasMeant(InFight, frozen=True, kw_only=True):
+    """This answers the question on an unclear declaration. With no declaration, the roll counts as a bare one."""
+
+    seat: int
+    declaration: Declaration | None = None
+
+
 class Leave(InFight, frozen=True, kw_only=True):
     seat: int
 
@@ -162,15 +201,12 @@ class ShowStatus(InFight, frozen=True, kw_only=True):
 
 
 class Answer(Action, frozen=True, kw_only=True):
-    """This is `!allow` or `!deny`. `total`, `seat` and `story` say how a called ally changes a roll."""
+    """This is `!allow` or `!deny`."""
 
     allowed: bool
     fight: str = ""
     asker: str = ""  # It says whose request is meant, where several wait.
-    total: int | None = None
-    seat: int | None = None
-    story: bool = False
-    text: str = ""  # This is all that followed the command, for a question that the rules ask.
+    text: str = ""  # This says more, such as how a called ally changes a roll: by a total, a fighter, or "story".
 
 
 # A host takes these. In a fight with no host they wait for the other side.
@@ -257,6 +293,13 @@ class StartAfresh(InFight, frozen=True, kw_only=True):
     start: StartFight
 
 
+class TakeSeat(InFight, frozen=True, kw_only=True):
+    """This person is the fighter whose name is so like their own."""
+
+    seat: int
+    person: str
+
+
 class DismissHost(InFight, frozen=True, kw_only=True):
     pass
 
@@ -268,16 +311,9 @@ class RollOnceForAll(InFight, frozen=True, kw_only=True):
     on: bool
 
 
-class AcceptDuel(InFight, frozen=True, kw_only=True):
-    pass
-
-
-class NotAFight(InFight, frozen=True, kw_only=True):
-    pass
-
-
 # These can wait in a request, and so are kept in the journal.
 Wish = (
     ActBetweenFights | Declare | Join | Leave | Undo | VoidRoll | EnterRoll | RedeclareRoll | SetFigures | ChangeHp
-    | GiveStatus | ClearStatus | Bench | Skip | End | Resume | StartAfresh | DismissHost | RollOnceForAll
+    | GiveStatus | ClearStatus | Bench | Skip | End | Resume | StartAfresh | TakeSeat | DismissHost
+    | RollOnceForAll
 )  # fmt: skip

@@ -1,22 +1,37 @@
 """A fight keeps its record and its play in step. Every correction is an addition to the record, and then a replay."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
-from companion.referee.moves import AnyEvent, Backdate, Entrant, Move, NeedsHost, Rolled, Said
+from companion.referee.moves import AnyEvent, Backdate, ConsoleEvent, Move, NeedsHost, Rolled, Said
 from companion.referee.names import key
 from companion.referee.outcome import Outcome
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
 from companion.referee.state.play import Play, Ruled
-from companion.referee.state.record import AnyMove, Corrected, Noted, Record, Undone, in_force
+from companion.referee.state.record import (
+    AnyMove,
+    Corrected,
+    Ended,
+    Joined,
+    Noted,
+    Record,
+    Seated,
+    Unclear,
+    Undone,
+    in_force,
+)
 from companion.referee.state.terms import Ruleset
 from companion.referee.wait import Owed, Wait
+
+_LASTING = Undone | Noted | Seated  # An undo leaves these moves as they are.
 
 
 class RulesetFault(Exception):
@@ -47,6 +62,7 @@ class Fight:
         self.standing = record.standing
         self.number = 0  # The table numbers its fights in the order in which it takes them.
         self.revision = 0  # This goes up with each change, so that a view of the fight can be kept until then.
+        self._read_seating()
         self.play, _ = self._replay(in_force(record.moves))
         counted = (move for move in reversed(record.moves) if not isinstance(move, Noted))
         self.last_event: AnyEvent = next((move.event for move in counted), record.opening)
@@ -68,6 +84,16 @@ class Fight:
         return any(type(move) is Rolled for move in self.play.moves)
 
     @property
+    def has_real_host(self) -> bool:
+        return bool(self.record.terms.hosts) or self.standing.by_real_host
+
+    @property
+    def is_called_off(self) -> bool:
+        """Says whether another fight took this one's place before it had a ruling."""
+        last = self.play.moves[-1] if self.play.moves else None
+        return isinstance(last, Ended) and last.how == "called off"
+
+    @property
     def ruled_at(self) -> tuple[float, int]:
         """Gives the time and the line of the latest ruling or correction."""
         changes = (move for move in reversed(self.record.moves) if move.strikes or move.before)
@@ -84,8 +110,38 @@ class Fight:
 
     def fighters_of(self, person: str) -> list[Fighter[Any]]:
         """Lists the fighters whom this person plays."""
-        players = self.record.terms.players
-        return [fighter for fighter in self.bout.fighters if person in players.get(fighter.character, ())]
+        return [fighter for fighter in self.bout.fighters if person in self.players.get(fighter.character, ())]
+
+    def counts_for(self, fighter: Fighter[Any]) -> bool:
+        """Says whether the fight may change what is saved about a fighter: their wounds, EXP, wins and losses.
+
+        That takes a real host's act, or else their own player's roll against someone else.
+        """
+        if not self.standing.confirmed or self.is_called_off:
+            return False
+        if self.standing.by_real_host:
+            return True
+        events = (move.event for move in self.play.moves)
+        if any(isinstance(event, ConsoleEvent) or key(event.who) in self.record.terms.hosts for event in events):
+            return True
+        fighters, own = self.bout.fighters, self.own_players(fighter)
+        opponents = {person for each in fighters if each.side != fighter.side for person in self.own_players(each)}
+        if isinstance(self.bout, HostCalled) or any(each.npc for each in fighters):
+            opponents |= {self.standing.host} - {""}
+        return bool(opponents - own) and (bool(own) or fighter.npc)
+
+    def own_players(self, fighter: Fighter[Any]) -> set[str]:
+        """Returns those of a fighter's players who have rolled or spoken for them. A host who stands in is none."""
+        players, seats = (
+            self.players.get(fighter.character, []),
+            {fighter.seat, *(each.seat for each in fighter.copies)},
+        )
+        moved = {key(m.event.who) for m in self.play.moves if isinstance(m, Rolled | Said) and m.seat in seats}
+        return moved.intersection(players) - ({self.standing.host} - set(players[:1]))
+
+    def unclear(self, seat: int) -> Unclear | None:
+        """Returns the question that is open on a fighter's declaration, if there is one."""
+        return next((each for each in self.standing.unclear if each.seat == seat), None)
 
     def has_rolled(self, person: str) -> bool:
         return any(type(move) is Rolled and key(move.event.who) == person for move in self.record.moves)
@@ -103,14 +159,15 @@ class Fight:
             change.outcome.slips += slips
             return change
         except (Refusal, NeedsHost):
-            if _has_begun(play):
-                self.play, _ = self._replay(play.moves)
+            self.play, _ = self._replay(play.moves)
             raise
         except Exception as error:
             self.play, _ = self._replay(play.moves)
             raise RulesetFault(self) from error
         self.record.moves.append(move)
         self.last_event = move.event
+        if type(move) is Joined:
+            self._read_seating()
         return Change(outcome, play.rulings[-1:] if outcome.sentences else ())
 
     def note(self, event: AnyEvent, seat: int | None = None) -> int:
@@ -166,7 +223,7 @@ class Fight:
             for move in reversed(self.record.moves):  # A roll that a correction had replaced must not come back.
                 if move.serial in taken_back:
                     taken_back.update(move.strikes)
-        later = [move for move in counting if move.serial > last.serial and not isinstance(move, Undone | Noted)]
+        later = [move for move in counting if move.serial > last.serial and not isinstance(move, _LASTING)]
         change = self.correct(Undone(event=event, strikes=(*sorted(taken_back), *(move.serial for move in later))))
         change.dropped = [*(move for move in later if isinstance(move, Rolled)), *change.dropped]
         return change
@@ -192,16 +249,35 @@ class Fight:
         rolls = (move for move in self.play.moves if isinstance(move, Rolled))
         return [move for move in rolls if (move.fingerprint, move.seat, move.natural) == known_by]
 
-    def change_entrant(self, seat: int, entrant: Entrant) -> None:
-        """Puts the one who was really meant in a seat, from the start of the fight."""
-        self.record.terms.setup.entrants[seat] = entrant
-        self.play, _ = self._replay(in_force(self.record.moves))
+    def seat(self, move: Seated) -> None:
+        """Puts on the record who is in a seat, and plays the fight again if that is another entrant."""
+        move.serial = len(self.record.moves) + 1
+        self.record.moves.append(move)
+        self._read_seating()
+        if move.entrant:
+            self.play, _ = self._replay(in_force(self.record.moves))
+
+    def copy(self) -> "Fight":
+        """Returns a fight in which moves can be tried, without any change to this one."""
+        record = self.record
+        standing = deepcopy(record.standing)
+        record = replace(record, standing=standing, moves=record.moves.copy(), findings=record.findings.copy())
+        return Fight(record, Ruleset(rules=self.rules, words=self.words, language=self.language))
+
+    def go_on_as(self, copy: "Fight") -> None:
+        """Takes over the moves that were tried in a copy."""
+        self.record, self.standing = copy.record, copy.standing
+        self.play, self.last_event = copy.play, copy.last_event
+
+    def _read_seating(self) -> None:
+        self.setup, self.players = self.record.seating()
+        self.people = {person for some in self.players.values() for person in some}
 
     def _replay(self, moves: Iterable[Move]) -> tuple[Play, list[tuple[Move, Refusal]]]:
         """Plays the moves from the start, and returns the play with the moves that did not fit."""
-        setup, misfits = self.record.terms.setup, []
+        misfits = []
         try:
-            play = Play(self.rules, setup, is_announced=self.standing.by_real_host)
+            play = Play(self.rules, self.setup, is_announced=self.standing.by_real_host)
             for move in moves:
                 try:
                     play.make(move)

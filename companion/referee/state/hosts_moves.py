@@ -50,12 +50,16 @@ def count_down_statuses(bout: Bout[Any]) -> None:
             fighter.statuses.count_down(HOSTS_ROUNDS)
 
 
-def changed_value(key: str, typed: str, now: int) -> int:
-    """Returns a figure's new value. A key that ends in + or -, and a signed HP or MP, change it from what it is."""
+def changed_value(key: str, typed: str, now: int, is_spent: bool) -> int:
+    """Returns a figure's new value.
+
+    A key that ends in + or - changes it from what it is. So does a signed number, if the figure is one that is spent,
+    such as HP or mana.
+    """
     number = figures.number(key.rstrip("+-"), typed)
     if key.endswith("-"):
         return now - number
-    if key.endswith("+") or (key in ("hp", "mp") and typed.lstrip()[0] in "+-"):
+    if key.endswith("+") or (is_spent and typed.lstrip()[0] in "+-"):
         return now + number
     return number
 
@@ -71,7 +75,8 @@ def _set_figures(bout: Bout[Any], fighter: Fighter[Any], stated: Mapping[str, st
             bout.say("set", name=fighter.name, key=key, was=str(was), now=str(now))
     for key, typed in live.items():
         figure = key.rstrip("+-")
-        value = changed_value(key, typed, fighter.figure_now(figure))
+        is_spent = figure in ("hp", "mp") or fighter.resources.full(figure) is not None
+        value = changed_value(key, typed, fighter.figure_now(figure), is_spent)
         if value != figures.number(figure, typed) or typed.lstrip()[0] in "+-":
             value = _within_range(fighter, figure, value)
         bout.say("set", name=fighter.name, key=figure, was=fighter.set_figure(figure, value), now=value)
@@ -83,7 +88,7 @@ def changed_sheet(sheet: figures.Figures, stated: Mapping[str, str]) -> figures.
     for key, typed in stated.items():
         if key.endswith(("+", "-")):
             figure = names.pick(key[:-1], [name for name, value in current.items() if isinstance(value, int)])
-            settled[figure] = str(changed_value(key, typed, figures.number(figure, current[figure])))
+            settled[figure] = str(changed_value(key, typed, figures.number(figure, current[figure]), is_spent=False))
         else:
             settled[key] = typed
     return figures.read(type(sheet), settled, sheet)
@@ -138,7 +143,7 @@ def _bench(bout: Bout[Any], fighter: Fighter[Any], back: bool) -> None:
 
 
 def _end(bout: Bout[Any], move: Ended) -> None:
-    if move.how == "closed" or move.side is None:
+    if move.side is None or move.how in ("closed", "called off"):
         bout.finish(None, "ended")
         return
     side = [fighter for fighter in bout.fighters if fighter.side == move.side and not fighter.left]

@@ -1,5 +1,6 @@
 """This knows who is about, whom they play, and the sheets that they have stated."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
@@ -9,7 +10,7 @@ from msgspec import Struct
 from companion.referee import figures, names
 from companion.referee.figures import Figures
 from companion.referee.moves import Entrant
-from companion.referee.names import key
+from companion.referee.names import key, plain
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Rules
 from companion.referee.state.clock import HOUR, MINUTE
@@ -28,6 +29,8 @@ class Person(Struct, omit_defaults=True):
     realm: str = ""
     rolled: bool = False
     spoke: bool = False
+    in_group: bool = False  # They have spoken in a party or a raid.
+    leads: bool = False  # They last spoke as a raid's leader, so the console offers to make them a host.
 
 
 class Claimed(Struct, omit_defaults=True):
@@ -46,6 +49,7 @@ class Statement(Struct, omit_defaults=True):
     figures: dict[str, Any]
     rules: str = ""  # With no rules, they are for every sheet that has a place for them.
     unchecked: bool = False  # A host stated them, or they are an NPC's, so they may break the ruleset's limits.
+    fingerprint: str = ""  # They were stated on this line.
 
 
 class Form(Struct):
@@ -65,6 +69,9 @@ class Known(Struct):
     statements: dict[str, list[Statement]] = {}
     spellings: dict[str, str] = {}  # These characters have a stated sheet, and are known in no other way.
     forms: dict[str, Form] = {}
+    other_names: dict[str, str] = {}  # Each of these names, as it was spelt, is that person's too.
+    nicks: dict[str, str] = {}  # The log has that person under this nick, since they changed to it.
+    hosts: list[str] = []  # The owner has made these people hosts.
 
 
 class People:
@@ -72,6 +79,8 @@ class People:
 
     def __init__(self, known: Known, roster: Roster, game: Game) -> None:
         self.known = known
+        self.owner: str | None = None  # This is the owner's name, as the log has it.
+        self._given_owner: str | None = None
         self._game = game
         self._now = 0
         self._claims_by: dict[str, dict[str, None]] = {}
@@ -79,10 +88,17 @@ class People:
             self._claims_by.setdefault(claim.player, {})[character] = None
         self.agree(roster)
 
+    def take_owner(self, name: str | None) -> None:
+        if name != self._given_owner:
+            self._given_owner = name
+            self.agree(self._roster)
+
     def agree(self, roster: Roster) -> None:
+        self._roster = roster
         players = [character.player for character in roster.characters.values() if character.player]
-        self._realms: dict[str, str] = {}  # The roster gives these names with a realm.
-        spelt = self._as_in_the_log([*roster.hosts, *roster.characters, *players])
+        owner = [self._given_owner] if self._given_owner else []
+        spelt = self._as_in_the_log([*owner, *roster.hosts, *roster.characters, *players])
+        self.owner = spelt[owner[0]] if owner else None
         self.hosts = {key(spelt[name]) for name in roster.hosts}
         self.agreed: dict[str, Character] = {key(spelt[name]): each for name, each in roster.characters.items()}
         self._listed = {key(name): name for name in spelt.values()}
@@ -93,19 +109,26 @@ class People:
                 self._agreed_by.setdefault(player, []).append(character)
 
     def _as_in_the_log(self, listed: list[str]) -> dict[str, str]:
-        """Takes the realm off each name, unless another in the roster differs from it only by realm."""
+        """Gives each name its bearer's accents, and takes off its realm unless another differs only by realm."""
         parts = {name: names.split_realm(name) if self._game.realms else (name, "") for name in listed}
-        for bare, realm in parts.values():
-            if realm:
-                self._realms.setdefault(key(bare), key(realm))
-        return {
-            name: f"{bare}-{realm}" if realm and self._realms[key(bare)] != key(realm) else bare
-            for name, (bare, realm) in parts.items()
-        }
+        heard, exact = self.known.heard, {key(bare) for bare, _ in parts.values()}
+        self._unheard = {plain(person) for person in exact - heard.keys()}
+        alike = (
+            {plain(each): heard[each].name for each in reversed(heard) if each not in exact} if self._unheard else {}
+        )
+        self._realms: dict[str, str] = {}  # These names were given with a realm.
+        spelt = {}
+        for name, (bare, realm) in parts.items():
+            bare = bare if key(bare) in heard else alike.get(plain(bare), bare)
+            is_namesake = realm and self._realms.setdefault(key(bare), key(realm)) != key(realm)
+            spelt[name] = f"{bare}-{realm}" if is_namesake else bare
+        return spelt
 
     def name_of(self, event: Event, is_fighting: bool) -> str:
         """Returns the name that a line's author goes by. A namesake never gets that of a host or of a fighter."""
         if not event.realm:
+            if person := self.known.nicks.get(key(event.who)):
+                return self.spelling(person)
             known = self.known.heard.get(key(event.who)) if self._game.spaces_matter else None
             differs = known and known.name.casefold().split() != event.who.casefold().split()
             return f"{event.who}-2" if differs else event.who
@@ -118,8 +141,8 @@ class People:
             return event.who
         return bare if holder == key(event.realm) else f"{bare}-{event.realm}"
 
-    def meet(self, name: str, at: float, realm: str = "", rolled: bool = False) -> bool:
-        """Notes a speaker or a roller, and says whether they are new."""
+    def meet(self, name: str, at: float, realm: str = "", rolled: bool = False) -> Person:
+        """Notes a speaker or a roller."""
         heard, person, self._now = self.known.heard, key(name), int(at // MINUTE)
         known = heard.get(person)
         is_new = known is None
@@ -131,18 +154,25 @@ class People:
             known.rolled = True
         else:
             known.spoke, known.realm = True, realm or known.realm
-        return is_new
+        if is_new and plain(person) in self._unheard:
+            self.agree(self._roster)
+        return known
 
     def forget_the_oldest(self) -> None:
         heard = self.known.heard
         if len(heard) > 2 * MOST_KEPT:
+            needed = {*self._listed, *self.known.hosts, *self.known.other_names.values(), *self.known.nicks.values()}
             for person in list(heard)[:-MOST_KEPT]:
-                if not (person in self.known.statements or person in self._claims_by or person in self.hosts):
+                if not (person in self.known.statements or person in self._claims_by or person in needed):
                     del heard[person]
 
     def spelling(self, person: str) -> str:
         known = self.known.heard.get(person) or self.known.claims.get(person)
         return known.name if known else self._listed.get(person) or self.known.spellings.get(person, person)
+
+    def has_realm(self, person: str) -> bool:
+        """Says whether the settings or the roster give this person's realm, so that no namesake can pass for them."""
+        return person in self._realms
 
     def has_rolled(self, person: str) -> bool:
         return person in self.known.heard and self.known.heard[person].rolled
@@ -159,13 +189,27 @@ class People:
         character = key(name)
         return character in self.known.heard or character in self.known.claims or character in self._listed
 
-    def resolve(self, typed: str) -> str:
-        """Returns the known name that `typed` stands for, or else `typed` itself."""
-        typed = names.checked(typed)
-        if self.is_known(typed):
+    def resolve(self, typed: str, beginnings: bool = True) -> str:
+        """Returns the name of whoever `typed` stands for, or else `typed` itself. All typed names come here."""
+        if self.is_known(typed := names.checked(typed)):
             return self.spelling(key(typed))
         about = [character for person in self.recent() for character in self.characters(person)]
-        return names.match(typed, [*map(self.spelling, about), *self._listed.values()]) or typed
+        bearers = {self.spelling(each): each for each in (*about, *self._listed)} | self.known.other_names
+        found = names.find(typed, bearers | self.known.nicks, beginnings)
+        return self.spelling(found) if found else typed
+
+    def character_named(self, typed: str, beginnings: bool = True) -> str:
+        """Returns the character whom a name stands for. A player's own name stands for the character they play."""
+        name = self.resolve(typed, beginnings)
+        has_own_sheet = key(name) in self.agreed or key(name) in self.known.statements
+        return name if has_own_sheet or self.main(key(name)) == key(name) else self.spelling(self.main(key(name)))
+
+    def other_names(self, character: str) -> list[str]:
+        """Lists what else a character is called: their player's name, and any that either has been given."""
+        people = [person for person in self.players(character) if self.main(person) == character]
+        given = (*self.known.other_names.items(), *self.known.nicks.items())
+        also = [name for name, person in given if person == character or person in people]
+        return [*(self.spelling(person) for person in people if person != character), *also]
 
     def is_played(self, character: str) -> bool:
         """Says whether anyone is known to roll for this character."""
@@ -219,24 +263,22 @@ class People:
                 self.known.statements.pop(character, None)
 
     def state(self, character: str, statement: Statement) -> None:
-        """Adds a statement, in place of any earlier one that it wholly replaces."""
-        earlier = [
-            each
-            for each in self.known.statements.get(character, ())
-            if (each.rules, each.figures.keys()) != (statement.rules, statement.figures.keys())
-            or any(isinstance(value, dict) for value in each.figures.values())
-        ]
-        self.known.statements[character] = [*earlier[-MOST_STATEMENTS:], statement]
+        """Adds a statement. When there are too many, those go first that a later one has wholly replaced."""
+        statements = [*self.known.statements.get(character, ()), statement]
+        if len(statements) > MOST_STATEMENTS:
+            latest = {(each.rules, *_flat_keys(each.figures)): each for each in statements}
+            statements = [each for each in statements if each in latest.values()][-MOST_STATEMENTS:]
+        self.known.statements[character] = statements
 
     def agreed_sheet(self, character: str, rules: Rules) -> Figures | None:
         agreed = self.agreed.get(character)
         return agreed.sheets.get(rules.NAME) if agreed else None
 
-    def sheet(self, character: str, rules: Rules, kept: Any = None) -> Figures:
+    def sheet(self, character: str, rules: Rules, kept: Any = None, too_late: Collection[str] = ()) -> Figures:
         """Returns the roster's sheet or the usual one, with all that has been stated in chat and fits it."""
         sheet = self.agreed_sheet(character, rules) or rules.usual_sheet()
         for statement in self.known.statements.get(character, ()):
-            if statement.rules in ("", rules.NAME):
+            if statement.rules in ("", rules.NAME) and statement.fingerprint not in too_late:
                 with suppress(Refusal):
                     stated = figures.read(rules.SHEET, statement.figures, sheet)
                     # Figures that were stated for these very rules were checked against their limits at the time.
@@ -244,3 +286,7 @@ class People:
                     if checked or not rules.faults(Entrant(character, 0, stated, kept=kept or {})):
                         sheet = stated
         return sheet
+
+
+def _flat_keys(stated: dict[str, Any]) -> list[str]:
+    return sorted(name for name, _ in figures.flat(stated))

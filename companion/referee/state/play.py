@@ -21,6 +21,7 @@ from companion.referee.state.record import (
     Joined,
     Noted,
     OptionsSet,
+    Seated,
     SheetStated,
     Skipped,
     TimeUp,
@@ -32,13 +33,17 @@ from companion.referee.wait import Ask, Owed, Wait
 _NOTHING = Wait()
 
 
-class Ruled(Struct, gc=False):
+class Ruled(Struct, gc=False, eq=False):
     """This move led to a ruling."""
 
     move: Move
     outcome: Outcome
     round: int
     wait: Wait  # This is what the fight waited for next.
+
+    @property
+    def verifiable(self) -> bool:
+        return all(roll.verifiable for roll in self.outcome.rolls)
 
 
 class Play:
@@ -78,7 +83,7 @@ class Play:
             if not is_whole:
                 self.moves.append(move)
                 return outcome
-        elif isinstance(move, Noted | Corrected | Undone):
+        elif isinstance(move, Noted | Corrected | Undone | Seated):
             return outcome
         elif isinstance(move, Unpaused):
             self._preface.append(Phrase("resumed"))

@@ -1,9 +1,8 @@
 """This makes a new fight from the terms that hold at a table, and gives each fighter their sheet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from hashlib import sha256
 from typing import Any
-
-from stringzilla import sha256  # hashlib would load all of OpenSSL, which is 4 MB of the tray's memory.
 
 from companion.referee import figures
 from companion.referee.moves import AnyEvent, Entrant, Setup
@@ -22,10 +21,13 @@ from parsers.events import Event
 MOST_FIGHTERS = 100
 
 
-def entrant(table: Table, newcomer: Newcomer, side: int, rules: Rules, adventure: str | None) -> Entrant:
+def entrant(
+    table: Table, newcomer: Newcomer, side: int, rules: Rules, adventure: str | None, too_late: Collection[str] = ()
+) -> Entrant:
+    """The figures that were stated on the lines with the fingerprints `too_late` are left off the sheet."""
     character = key(newcomer.name)
     kept = table.kept(character, rules)
-    sheet = table.people.sheet(character, rules, kept)
+    sheet = table.people.sheet(character, rules, kept, too_late)
     stated = {_hp_key(name, rules): value for name, value in newcomer.figures.items()}
     is_new_npc = newcomer.npc and stated
     return Entrant(
@@ -45,6 +47,7 @@ def new_fight(
     sides: Sequence[Sequence[Newcomer]],
     options: Mapping[str, Any],
     standing: Standing,
+    too_late: Collection[str] = (),
 ) -> Fight:
     """Makes a fight that the rules allow, which is not yet at the table."""
     rules, terms = ruleset.rules, table.terms
@@ -58,7 +61,11 @@ def new_fight(
         callers = [HOSTS_ADVENTURE, standing.declared_by, *(each for some in players.values() for each in some)]
         standing.adventure = table.carryover.adventure_of(callers)
     setup = Setup(
-        entrants=[entrant(table, each, n, rules, standing.adventure) for n, side in enumerate(sides) for each in side],
+        entrants=[
+            entrant(table, newcomer, number, rules, standing.adventure, too_late)
+            for number, side in enumerate(sides)
+            for newcomer in side
+        ],
         options=figures.read(rules.OPTIONS, options, rules.usual_options()) if options else rules.usual_options(),
         game=table.game,
         at=opening.at,
@@ -88,8 +95,7 @@ def check_size(fighters: int) -> None:
 def new_id(opening: Event, *details: str) -> str:
     """Makes an id that is the same whenever the same line begins the same thing."""
     known_by = "\n".join([opening.fingerprint or str(opening.line), *details])
-    digest: bytes = sha256(known_by.encode(errors="replace"))
-    return digest[:8].hex()
+    return sha256(known_by.encode(errors="replace")).digest()[:8].hex()
 
 
 def _hp_key(name: str, rules: Rules) -> str:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.referee.declarations import Call
+from companion.referee.declarations import Call, Declaration
 from companion.referee.kit.statuses import Status
 from companion.referee.moves import AnyEvent, Declared, Entrant, Move, Rolled, Said, Setup
+from companion.referee.names import key
 from companion.referee.refusal import FindingKind
 from companion.referee.state.actions import Ending, Wish
+from parsers.events import Roll
 
 
 class Called(Move, kw_only=True, gc=False):
@@ -26,6 +29,16 @@ class Answered(Move, kw_only=True, gc=False):
 class Joined(Move, kw_only=True, gc=False):
     entrant: Entrant
     friend: int | None = None  # With no friend's seat, they came in by answering a call, which needs no ruling.
+    players: tuple[str, ...] = ()  # These people play them, all by `names.key`.
+
+
+class Seated(Move, kw_only=True, gc=False):
+    """It has turned out who is in a seat. This holds from the fight's start, and no undo takes it back."""
+
+    seat: int
+    character: str
+    players: tuple[str, ...]
+    entrant: Entrant | None = None  # This fighter takes the place of the one who was named at the start.
 
 
 class Left(Move, kw_only=True, gc=False):
@@ -104,8 +117,9 @@ class Noted(Move, kw_only=True, gc=False):
 
 
 AnyMove = (
-    Rolled | Declared | Said | Called | Answered | Joined | Left | Benched | Skipped | SheetStated | FiguresSet
-    | HpChanged | StatusChanged | OptionsSet | Ended | Resumed | Unpaused | TimeUp | Corrected | Undone | Noted
+    Rolled | Declared | Said | Called | Answered | Joined | Seated | Left | Benched | Skipped | SheetStated
+    | FiguresSet | HpChanged | StatusChanged | OptionsSet | Ended | Resumed | Unpaused | TimeUp | Corrected | Undone
+    | Noted
 )  # fmt: skip
 
 
@@ -134,12 +148,7 @@ class FightTerms(Struct, kw_only=True, omit_defaults=True):
     prefix: str = "!"
     also_heard: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()  # These are the roster's hosts, by `names.key`.
-    players: dict[str, list[str]] = {}  # This gives the people who play each character, all by `names.key`.
-
-    @property
-    def people(self) -> set[str]:
-        """Gives everyone who plays a character in the fight."""
-        return {person for some in self.players.values() for person in some}
+    players: dict[str, list[str]] = {}  # This gives the people who play each entrant, all by `names.key`.
 
 
 class Request(Struct, kw_only=True, omit_defaults=True):
@@ -152,6 +161,17 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     for_owner: bool = False  # Only the log's owner, or a real host, can allow it.
     lapses: bool = False  # It is about the latest ruling, and goes with the next one.
     swapped: bool = False  # It could decide the fight, and has only just taken the place of the asker's last.
+    held: list[Roll] = []  # The asker's rolls wait for the answer.
+
+
+class Unclear(Struct, kw_only=True, omit_defaults=True):
+    """A fighter's declaration was not understood, so their roll waits until someone says what was meant."""
+
+    event: AnyEvent
+    seat: int
+    typed: str
+    likeliest: Declaration | None = None
+    held: list[Roll] = []
 
 
 class Standing(Struct, kw_only=True, omit_defaults=True):
@@ -161,21 +181,23 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     host: str = ""  # This person hosts only this fight.
     by_real_host: bool = False  # The console's user or one of the roster's hosts declared it.
     host_trusted: bool = False  # The log's owner, who is a fighter, has allowed one of that host's corrections.
-    confirmed: bool = True
-    crowded: bool = False  # Someone else has rolled the duel's range since its latest exchange.
+    confirmed: bool = True  # It is False while the fight is only proposed.
     paused: bool = False
     sealed: bool = False  # A fighter has gone on to another fight, so this one cannot be reopened.
     unwitnessed: bool = False  # Its rules need a host to be about, and none has been so far.
     adventure: str | None = None  # This is the key of the adventure that it is a part of.
     title: str = ""  # This is the name of a prepared encounter.
     requests: list[Request] = []
-    typed_names: dict[str, int] = {}  # Whoever turns out to bear one of these names takes that seat.
-    late_claims: dict[str, str] = {}  # Each of these characters was claimed by that person after the fight began.
-    may_return: list[str] = []  # These people have a paused fight, and have not shown that they prefer this one.
+    unclear: list[Unclear] = []
     outsiders: dict[str, str] = {}  # Each of these fighters was attacked by that person, who is not in the fight.
     rolls_once: list[int] = []  # One roll from each of these seats stands against everyone.
     ruled_again: dict[int, int] = {}  # The ruling of each of these moves was last changed by that correction.
     before_start: bool = False  # It was over before rollref first saw the log, so nobody was given its rulings.
+
+    @property
+    def held(self) -> list[Roll]:
+        """Lists the rolls that wait for the answer to a question."""
+        return [roll for each in self.unclear for roll in each.held] + [r for each in self.requests for r in each.held]
 
 
 class Record(Struct, kw_only=True):
@@ -185,6 +207,21 @@ class Record(Struct, kw_only=True):
     standing: Standing
     moves: list[AnyMove] = []
     findings: list[Finding] = []
+
+    def seating(self) -> tuple[Setup, dict[str, list[str]]]:
+        """Returns the setup, and the players of each character, as the moves have left them."""
+        setup, players = self.terms.setup, dict(self.terms.players)
+        for move in self.moves:
+            if type(move) is Joined and move.players:
+                players[key(move.entrant.name)] = list(move.players)
+            elif type(move) is Seated:
+                if move.entrant:
+                    entrants = list(setup.entrants)
+                    players.pop(key(entrants[move.seat].name), None)
+                    entrants[move.seat] = move.entrant
+                    setup = replace(setup, entrants=entrants)
+                players[move.character] = list(move.players)
+        return setup, players
 
 
 def in_force(moves: Sequence[AnyMove]) -> list[AnyMove]:
@@ -198,12 +235,11 @@ def in_force(moves: Sequence[AnyMove]) -> list[AnyMove]:
         if move.before:
             moved_up.setdefault(move.before, []).append(move)
     ordered: list[AnyMove] = []
-    # A move that is put before another may have others put before it, so each one's are laid out first.
-    pending = [(move, False) for move in reversed(moves) if not move.before]
-    while pending:
-        move, is_due = pending.pop()
-        if not is_due and move.serial in moved_up:
-            pending += [(move, True), *((earlier, False) for earlier in reversed(moved_up[move.serial]))]
+    to_lay_out = [move for move in reversed(moves) if not move.before]  # The next one is last.
+    while to_lay_out:
+        move = to_lay_out.pop()
+        if earlier := moved_up.pop(move.serial, None):  # These go first, and may have others before them in turn.
+            to_lay_out += [move, *reversed(earlier)]
         elif move.serial not in struck:
             ordered.append(move)
     return ordered

@@ -1,7 +1,8 @@
 """The table holds the fights of one log, and knows who sits in which."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from itertools import islice
 from math import inf
 from typing import Any
 
@@ -10,25 +11,28 @@ from msgspec import Struct, field
 from companion.referee.features import EarnsExp, HostCalled, RollBoard
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
+from companion.referee.messages import Message
+from companion.referee.names import key
 from companion.referee.ruleset import Rules
 from companion.referee.state import clock
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.carryover import Carryover, Earnings
 from companion.referee.state.clock import HOUR, MINUTE
 from companion.referee.state.fight import Fight
-from companion.referee.state.free_rolls import FreeRolls, Run, range_of
+from companion.referee.state.loose import Loose, LooseChat, LooseLine
 from companion.referee.state.people import Known, People
 from companion.referee.state.record import Finding
 from companion.referee.state.seen_rolls import ROLLS_SHOWN, SeenRoll
 from companion.referee.state.terms import Terms
 from parsers.events import Chat, Event, Game, Roll
 
+LULL = 10 * MINUTE  # After a fight has been quiet for this long, its fighters may be rolling for something else.
 PAUSES_AFTER = 30 * MINUTE
-OPENING_WAITS = 15 * MINUTE  # An opening roll, or a duel that is not confirmed, waits this long for the next roll.
-GOES_ON_WITHIN = 12 * HOUR  # For this long, its fighters can bring a paused fight back by rolling.
+GOES_ON_WITHIN = 12 * HOUR  # For this long, its fighters can bring a paused fight back, and an event waits.
 LAST_WORDS = 2 * MINUTE  # A finished fight hears its fighters for this long.
 WITNESSED_WITHIN = 10 * MINUTE  # A host who is heard this long before or after a fight is its witness.
 REACHABLE = 200  # A host can still correct this many finished fights.
+PAUSED_AMONG = 8  # A paused fight is sought among this many of a person's latest.
 MOST_OLD_MOVES = 300  # Sealed fights stay in memory until the later finished fights have so many moves.
 
 
@@ -46,40 +50,52 @@ class Seat(Struct, frozen=True):
         return self.fight.running and not self.fighter.left
 
 
+class Trial(Struct):
+    """These loose lines have been played in a fight that is at no table."""
+
+    fight: Fight
+    lines: list[LooseLine] = []
+    posted_by: set[str] = set()  # These people have posted one of its rulings.
+    latest_word: LooseChat | None = None  # This is the latest chat of a fighter's that meant something in it.
+
+
 class Between(Struct):
     """This is what a table knows besides its fights. The journal keeps each part."""
 
     people: Known = field(default_factory=Known)
     carryover: Carryover = field(default_factory=Carryover)
-    free_rolls: FreeRolls = field(default_factory=FreeRolls)
+    loose: Loose = field(default_factory=Loose)
     brackets: dict[str, Bracket] = {}  # Each host has at most one that is open.
+
+
+# Most plain chat is never parsed. This gives what was said, with one of some words in it, just before a line.
+EarlierChat = Callable[[Event, Collection[str]], list[Chat]]
 
 
 class Table:
     def __init__(self, terms: Terms, game: Game, between: Between, earnings: Earnings | None = None) -> None:
         self.terms, self.game, self.between, self.earnings = terms, game, between, earnings
         self.people = People(between.people, terms.roster, game)
-        self.carryover, self.free_rolls = between.carryover, between.free_rolls
-        self.owner: str | None = None
+        self.carryover, self.loose = between.carryover, between.loose
+        self.is_audit = False
+        self.earlier_chat: EarlierChat = lambda event, words: []
+        self.now = Event(0, None, 0.0, "")  # This is the latest line.
         self.fights: dict[str, Fight] = {}
         self.running: dict[str, Fight] = {}  # The one that has been quiet for longest comes first.
         self.events: dict[str, Fight] = {}  # In these running fights a host calls for the rolls.
         self.brackets = list(between.brackets.values())  # The closed ones are here too.
-        self.groups: list[Run] = []
+        self.vacant: dict[str, Fight] = {}  # These fights may have a fighter who has never been heard.
+        self.trials: dict[Hashable, Trial] = {}
+        self.lapsed: list[Fight] = []  # An audit reports these proposals, which nothing has accepted.
         self.findings: list[Finding] = []  # These belong to no fight.
         self.seen_rolls: deque[SeenRoll] = deque(maxlen=ROLLS_SHOWN)
-        self.last_said: dict[str, Chat] = {}  # This is each person's latest chat since their last roll.
-        self.last_emote: dict[str, str] = {}  # This is the same, but stays to be shown after it has been acted on.
-        self.last_free_roll: dict[str, Roll] = {}
+        self.messages: dict[str, Message] = {}  # This is each person's latest chat since their last roll.
         self.last_host_line: Event | None = None
         self.setting_up: str | None = None  # This person's next roll is only a test. With "", everyone's are.
         self.set_up_roll: Roll | None = None
         self.set_aside: list[Event] = []  # These lines are a part of no fight, which the journal has yet to be told.
-        self.boards: dict[tuple[int, int, int], Fight] = {}  # This is the latest roll board on each range.
         self.unwitnessed: dict[str, Fight] = {}  # A host may yet turn up for these.
         self.changed: dict[str, Fight] = {}  # The journal has not seen these as they now are.
-        self.typed_names: dict[str, Fight] = {}
-        self._unconfirmed: dict[str, Fight] = {}
         self._with_deadline: dict[str, Fight] = {}
         self._no_deadline_before = inf
         self._stopped: dict[str, Fight] = {}  # These have ended or paused, and may still hear their fighters.
@@ -89,10 +105,23 @@ class Table:
         self._fights_of: dict[str, dict[str, Fight]] = {}  # A person plays in these fights, or hosts them.
         self._count = self._count_when_tidied = 0
 
+    @property
+    def owner(self) -> str | None:
+        return self.people.owner
+
+    @property
+    def owner_to_ask(self) -> str | None:
+        """Gives the owner, by `names.key`, if they are there to say what their rolls were."""
+        return key(self.owner) if self.owner and not self.is_audit else None
+
+    def is_owner(self, person: str) -> bool:
+        return self.owner is not None and key(self.owner) == person
+
     def agree(self, terms: Terms) -> None:
         """Takes new terms, which count from the next fight. Only the wording of a running fight follows them."""
         self.terms = terms
         self.people.agree(terms.roster)
+        self.trials.clear()
         for fight in self.running.values():
             held, ruleset = fight.record.terms, terms.rulesets.get(fight.rules.NAME)
             if ruleset and (ruleset.sources, terms.prefix) == (held.sources, held.prefix):
@@ -116,7 +145,7 @@ class Table:
             seat = self.seat(character)
             if seat is None or (running and not seat.fight.running):
                 continue
-            if person in seat.fight.record.terms.players.get(character, ()):
+            if person in seat.fight.players.get(character, ()):
                 fighter = seat.fighter
                 if not (running and fighter.left):
                     seats.append(seat)
@@ -133,6 +162,47 @@ class Table:
     def fights_of(self, person: str) -> Iterator[Fight]:
         """Gives the latest fights that a person plays in or hosts, the newest first."""
         return reversed(self._fights_of.get(person, {}).values())
+
+    def paused_fight(self, person: str) -> Fight | None:
+        """Returns the paused fight that a person plays in, if it can still go on by itself."""
+        for fight in islice(self.fights_of(person), PAUSED_AMONG):
+            if clock.between(fight.last_event, self.now) > GOES_ON_WITHIN:
+                return None
+            if fight.standing.paused and not fight.bout.over and any(not f.left for f in fight.fighters_of(person)):
+                return fight
+        return None
+
+    def fight_to_return_to(self, person: str) -> Fight | None:
+        """Returns the fight that a person's loose lines may be for: one that is in a lull, or else a paused one."""
+        if (seat := self.running_seat(person)) is None:
+            return self.paused_fight(person)
+        is_in_a_lull = clock.between(seat.fight.last_event, self.now) > LULL and seat.fight.id not in self.events
+        return seat.fight if is_in_a_lull else None
+
+    def has_fought_since(self, character: str, event: Event) -> bool:
+        """Says whether a character's line is no part of a new duel, since they are in a fight or have since been."""
+        seat = self.seat(character)
+        if seat is None or seat.fight.id in self.events:
+            return False
+        return seat.running or 0 <= seat.fight.last_event.at - event.at < GOES_ON_WITHIN
+
+    def vacant_seats(self) -> list[Seat]:
+        """Lists the seats of running fights that were given to a name which nobody is known to roll under."""
+        seats = []
+        for fight in list(self.vacant.values()):
+            entrants = fight.bout.fighters[: len(fight.setup.entrants)] if fight.running else []
+            unplayed = [each for each in entrants if fight.players.get(each.character) == [each.character]]
+            empty = [each for each in unplayed if not (each.copies or self.people.has_rolled(each.character))]
+            seats += [Seat(fight, each.seat) for each in empty]
+            if not empty:
+                del self.vacant[fight.id]
+        return seats
+
+    def seats_by_name(self, fight: Fight) -> dict[str, int]:
+        """Gives the seat that each name of each fighter stands for."""
+        fighters = fight.bout.fighters
+        also = {name: each.seat for each in reversed(fighters) for name in self.people.other_names(each.character)}
+        return also | {each.name: each.seat for each in fighters}
 
     def listening(self, now: Event) -> Iterator[Fight]:
         """Gives the fights that could take an interest in plain chat. Plain words can bring a paused one back."""
@@ -172,23 +242,21 @@ class Table:
         self._count += 1
         fight.number = self._count
         self.fights[fight.id] = fight
-        self.typed_names |= dict.fromkeys(fight.standing.typed_names, fight)
+        self.vacant[fight.id] = fight
         if fight.standing.host:
             self._list_for(fight.standing.host, fight)
         if fight.standing.unwitnessed:
             self.unwitnessed[fight.id] = fight
-        if isinstance(fight.bout, RollBoard) and isinstance(first := fight.record.opening, Roll):
-            self.boards.pop(range_of(first), None)
-            self.boards[range_of(first)] = fight
         self.seat_everyone(fight)
         self._sort_in(fight)
 
-    def seat_everyone(self, fight: Fight, only_unseated: bool = False) -> None:
+    def seat_everyone(self, fight: Fight, only_unseated: bool = False, only_free: bool = False) -> None:
         """Seats a fight's fighters. The first soldier of an army holds the seat for all of it."""
         if isinstance(fight.bout, RollBoard):
             return
         for fighter in {fighter.character: fighter for fighter in reversed(fight.bout.fighters)}.values():
-            if not ((only_unseated or fighter.left) and self.seat(fighter.character)):
+            seat = self.seat(fighter.character)
+            if not (seat and (only_unseated or fighter.left or (only_free and seat.running))):
                 self.sit(Seat(fight, fighter.seat))
 
     def sit(self, seat: Seat) -> None:
@@ -199,7 +267,7 @@ class Table:
             earlier.fight.standing.sealed = True
             self.mark_changed(earlier.fight)
         self._seat_of[character] = seat
-        for person in fight.record.terms.players.setdefault(character, self.people.players(character)):
+        for person in fight.players.get(character, ()):
             self._characters_of.setdefault(person, {})[character] = None
             self._list_for(person, fight)
 
@@ -209,34 +277,29 @@ class Table:
         if len(fights) > REACHABLE:
             del fights[next(iter(fights))]
 
-    def withdraw(self, fight: Fight) -> None:
-        """Takes a fight away as if it had never begun."""
-        self._not_carried.pop(fight.id, None)
-        self._forget(fight)
-        self.changed[fight.id] = fight
-
     def _forget(self, fight: Fight) -> None:
-        for held in (self.fights, self.running, self.events, self.unwitnessed):
+        for held in (
+            self.fights,
+            self.running,
+            self.events,
+            self.unwitnessed,
+            self.vacant,
+            self._with_deadline,
+            self._stopped,
+        ):
             held.pop(fight.id, None)
-        for held in (self._unconfirmed, self._with_deadline, self._stopped):
-            held.pop(fight.id, None)
-        for person in (fight.standing.host, *fight.record.terms.people):
+        for person in (fight.standing.host, *fight.people):
             self._fights_of.get(person, {}).pop(fight.id, None)
-        for character in fight.record.terms.players:
+        for character in fight.players:
             if (seat := self._seat_of.get(character)) and seat.fight is fight:
                 del self._seat_of[character]
-        self.free_rolls.returning.pop(fight.id, None)
-        for typed in fight.standing.typed_names:
-            self.typed_names.pop(typed, None)
 
     def forget_the_oldest(self) -> None:
         """Lets go of what the journal has and no host is likely to want, so that memory stays level."""
         self.people.forget_the_oldest()
-        del self.groups[:-5], self.findings[:-REACHABLE], self.brackets[:-REACHABLE]
-        if len(self.last_emote) + len(self.last_free_roll) > 4 * ROLLS_SHOWN:
-            self.last_said = dict(list(self.last_said.items())[-ROLLS_SHOWN:])
-            self.last_emote = dict(list(self.last_emote.items())[-ROLLS_SHOWN:])
-            self.last_free_roll = dict(list(self.last_free_roll.items())[-ROLLS_SHOWN:])
+        del self.findings[:-REACHABLE], self.brackets[:-REACHABLE]
+        if len(self.messages) > 2 * ROLLS_SHOWN:
+            self.messages = dict(list(self.messages.items())[-ROLLS_SHOWN:])
         if self._count != self._count_when_tidied:
             self._count_when_tidied = self._count
             self.carry_over()
@@ -256,11 +319,14 @@ class Table:
 
     def mark_changed(self, fight: Fight) -> None:
         fight.revision += 1
-        self.changed[fight.id] = fight
+        if fight.standing.confirmed:
+            self.changed[fight.id] = fight
 
     def touch(self, fight: Fight) -> None:
-        """Takes in a change to a fight's moves or its standing."""
+        """Takes in a change to a fight's moves or its standing. One that is only proposed changes nothing here."""
         self.mark_changed(fight)
+        if not fight.standing.confirmed:
+            return
         self._not_carried[fight.id] = fight
         self._sort_in(fight)
         for bracket in self.between.brackets.values():
@@ -270,50 +336,47 @@ class Table:
         fight_id, bout = fight.id, fight.play.bout
         self.running.pop(fight_id, None)
         self._stopped.pop(fight_id, None)
-        if self._unconfirmed:
-            self._unconfirmed.pop(fight_id, None)
         if not fight.running:
             self.events.pop(fight_id, None)
             self._with_deadline.pop(fight_id, None)
-            is_abandoned = fight.standing.paused and not fight.standing.confirmed
-            if not (is_abandoned or isinstance(bout, RollBoard)):
+            if not isinstance(bout, RollBoard):
                 self._stopped[fight_id] = fight
             return
         self.running[fight_id] = fight
-        if not fight.standing.confirmed:
-            self._unconfirmed[fight_id] = fight
         if bout.deadline is not None:
             self._with_deadline[fight_id] = fight
             self._no_deadline_before = min(self._no_deadline_before, bout.deadline)
         if fight_id not in self.events and isinstance(bout, HostCalled):
             self.events[fight_id] = fight
 
-    @property
-    def unconfirmed(self) -> Sequence[Fight]:
-        return list(self._unconfirmed.values())
-
     def carry_over(self) -> None:
         """Notes how the fights that have changed leave their fighters."""
         fights, self._not_carried = self._not_carried, {}
         for fight in fights.values():
-            if fight.standing.sealed or not fight.standing.confirmed:
+            if fight.standing.sealed:
                 continue
             for fighter in fight.bout.fighters:
-                if self._seat_of.get(fighter.character) == Seat(fight, fighter.seat) and not fighter.copies:
+                is_latest = self._seat_of.get(fighter.character) == Seat(fight, fighter.seat) and not fighter.copies
+                if is_latest and fight.counts_for(fighter):
                     self.carryover.note(fighter, fight.bout, fight.standing.adventure)
+
+    def pause(self, fight: Fight) -> None:
+        fight.standing.paused = True
+        self.touch(fight)
 
     def pass_time(self, now: Event) -> list[Fight]:
         """Pauses the fights that have been quiet for too long, and returns those whose time is up."""
-        for fights, patience in ((self._unconfirmed, OPENING_WAITS), (self.running, PAUSES_AFTER)):
-            while fights:
-                quietest = next(iter(fights.values()))
-                deadline = quietest.bout.deadline
-                if deadline is not None and deadline <= min(now.at, quietest.last_event.at + patience):
-                    break
-                if clock.between(quietest.last_event, now) <= patience:
-                    break
-                quietest.standing.paused = True
-                self.touch(quietest)
+        self.now = now
+        quiet = []
+        for fight in self.running.values():
+            if (silence := clock.between(fight.last_event, now)) <= PAUSES_AFTER:
+                break
+            deadline = fight.bout.deadline
+            is_time_up = deadline is not None and deadline <= min(now.at, fight.last_event.at + PAUSES_AFTER)
+            if not is_time_up and (silence > GOES_ON_WITHIN or fight.id not in self.events):
+                quiet.append(fight)
+        for fight in quiet:
+            self.pause(fight)
         if now.at < self._no_deadline_before:
             return []
         timed = [(fight, at) for fight in self._with_deadline.values() if (at := fight.bout.deadline) is not None]

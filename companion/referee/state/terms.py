@@ -6,9 +6,9 @@ from msgspec import Struct, field
 
 from companion.referee.figures import Figures
 from companion.referee.language.words import Language
-from companion.referee.output.wording import Words
 from companion.referee.ruleset import Rules
 from companion.referee.state.record import Source
+from companion.referee.wording import Words
 
 
 class Character(Struct):
@@ -23,7 +23,7 @@ class Roster(Struct):
     agreed: dict[str, dict[str, Figures]] = {}  # These are maps and the like, by heading and `names.key`.
 
 
-class Ruleset(Struct, kw_only=True):
+class Ruleset(Struct, kw_only=True, eq=False):
     """These are some rules, with the words that they speak in and the files that they were made from."""
 
     rules: Rules
@@ -39,6 +39,7 @@ class Terms(Struct, kw_only=True):
     words: Words  # These are the referee's own.
     roster: Roster = field(default_factory=Roster)
     rules: str | None = None  # This is the name of the selected ruleset.
+    duel_rules: str | None = None  # Duels start by themselves under these. They differ where a host calls the rolls.
     prefix: str = "!"
     also_heard: tuple[str, ...] = ()  # Commands count in these channels too: "whisper" and "public".
     problems: list[str] = []  # Each of these says why a rules file was left out.
@@ -47,3 +48,7 @@ class Terms(Struct, kw_only=True):
     @property
     def selected(self) -> Ruleset | None:
         return self.rulesets[self.rules] if self.rules else None
+
+    @property
+    def for_duels(self) -> Ruleset | None:
+        return self.rulesets[self.duel_rules] if self.duel_rules else None

@@ -97,7 +97,7 @@ class Chat(Attacks, ReadsChat[AccuracyFighter], ABC):
             figure = "number" if stated.signed else "dealt"  # The dice plus the bonus are not yet the damage.
         elif figure == "damage" and not (stated.signed or stated.parts) and latest:
             # "(11 damage)" is a bonus only from an attacker who has not yet given one.
-            figure = "dealt" if latest is struck or latest.bonus_stated else figure
+            figure = "dealt" if latest is struck or "damage" in latest.stated else figure
         if figure in _OWN:
             return Placed(figure, stated, own)
         if figure in _AGAINST:
@@ -131,10 +131,9 @@ class Chat(Attacks, ReadsChat[AccuracyFighter], ABC):
             fighter.remembered[key] = value
         if attack and figure == "evade" and attack.target is None:
             attack.target = fighter
-        if attack and figure == "defense":
-            attack.defense_stated = True
+        if attack:
+            attack.stated.add(figure)
         if attack and figure == "damage":
-            attack.bonus_stated = True
             attack.dice_done = attack.dice_done or bool(attack.dice)
 
     def _hear_spell(self, fighter: AccuracyFighter, text: str, found: list[Placed]) -> None:
@@ -168,9 +167,10 @@ class Chat(Attacks, ReadsChat[AccuracyFighter], ABC):
 
 
 def _is_settled(figure: str, attack: Attack) -> bool:
-    """Once a hit's damage is ruled, its target cannot change their evade, or a defence that they gave for it."""
+    """A figure that was said for an attack stands once it has been used. So does any evade, once damage is ruled."""
+    is_restated = any(key[0] == figure for _, key in attack.corrected)
     is_dealt = attack.closed and "defense" in attack.used
-    return is_dealt and (figure == "evade" or (figure == "defense" and attack.defense_stated))
+    return (figure in attack.used and (figure in attack.stated or is_restated)) or (figure == "evade" and is_dealt)
 
 
 def _if_current(attack: Attack | None) -> Attack | None:

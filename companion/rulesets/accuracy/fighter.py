@@ -121,8 +121,7 @@ class Attack:
     claims: list[Claim] = field(default_factory=list)  # These are checked once it is ruled.
     hit: bool | None = None
     damage: int = 0
-    bonus_stated: bool = False
-    defense_stated: bool = False
+    stated: set[str] = field(default_factory=set)  # These figures were said for this attack, and not only remembered.
     closed: bool = False
 
     @property

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from companion.referee import names
-from companion.referee.features import RollBoard
+from companion.referee.features import Lulls, RollBoard
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures, Sheet
 from companion.referee.kit.reports import shown
@@ -48,7 +48,7 @@ class Options(Figures, frozen=True):
 
 class House(Figures, frozen=True):
     lull: Seconds = 30  # After this long with no roll, the next one begins a new board.
-    repeat_lull: Seconds = 30  # This is the same, for someone who is on the board already.
+    repeat_lull: Seconds = 120  # For this long, another roll by someone who is on the board is a second roll.
     tie_lull: Seconds = 120  # The tied have this long to roll again.
 
 
@@ -99,11 +99,13 @@ class Highest(RollBoard[Roller]):
     def wait(self) -> Wait:
         return Wait()
 
-    def is_open(self, name: str, quiet: float) -> bool:
-        roller = self._by_name.get(names.key(name))
-        if roller is None or not roller.rolls:
-            return quiet <= self.HOUSE.lull
-        return quiet <= (self.HOUSE.tie_lull if roller in self._owing else self.HOUSE.repeat_lull)
+    @classmethod
+    def lulls(cls) -> Lulls:
+        return Lulls(cls.HOUSE.lull, cls.HOUSE.repeat_lull, cls.HOUSE.tie_lull)
+
+    @classmethod
+    def shortfall(cls, options: Options, total: int) -> int:
+        return options.shortfall(total)
 
     def gather(self, roll: Rolled) -> None:
         roller = self._by_name.get(names.key(roll.event.who))
@@ -156,8 +158,7 @@ class Highest(RollBoard[Roller]):
         span, count = _span(self.dice), len(self._ranked)
         said: list[Text] = []
         if count == 1:
-            key = "second_try" if self._ranked[0].rolls[0].why == self.SECOND_TRY else "alone"
-            said.append(phrase(key, name=self._ranked[0].name, total=self._ranked[0].health, span=span))
+            said.append(phrase("alone", name=self._ranked[0].name, total=self._ranked[0].health, span=span))
         else:
             said.append(phrase(f"heading_{self.options.wins}", span=span, count=count, to=self.options.to or 0))
             said.append(self._verdict("wins_with"))
@@ -195,7 +196,7 @@ class Highest(RollBoard[Roller]):
             tied = [roller for roller in tied if shortfalls[roller] == least]
             turn += 1
         self._leaders = tied
-        is_in_doubt = len(self._ranked) == 1 and tied[0].rolls[0].why in (self.SECOND_TRY, self.STRAY)
+        is_in_doubt = len(self._ranked) == 1 and tied[0].rolls[0].why == self.STRAY
         self.winners = tied if len(tied) == 1 and not is_in_doubt else []
         self._owing = [] if len(tied) == 1 else [roller for roller in tied if len(roller.rolls) <= turn]
         for roller in self._owing:

@@ -58,7 +58,7 @@ def test_a_roll_and_its_damage_name_each_term():
 
 def test_under_any_rules_the_terms_add_up_unless_the_sum_gives_its_formula():
     checked = 0
-    for seed in range(25):
+    for seed in range(35):
         chance = Random(seed)
         chat = play(sound_rules(chance), npcs="Orc Imp")
         for _ in range(40):

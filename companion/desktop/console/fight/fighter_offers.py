@@ -150,7 +150,7 @@ def _ask_for_action(page: Page, fight: FightView, fighter: FighterView) -> None:
         page,
         f"What does {fighter.name} do?",
         {"Action": typed},
-        lambda: actions.Typed(text=f"{typed.text()} as {fighter.name}", fight=fight.id),
+        lambda: actions.DeclareInWords(fight=fight.id, seat=fighter.seat, text=typed.text()),
     )
 
 

@@ -62,7 +62,11 @@ class FightList(Rows):
         if fight.state == "paused":
             return [title_of(fight), "paused", ""]
         minutes, seconds = divmod(max(0, round(time.time() + self._ahead - fight.at)), 60)
-        awaited = "you: a request" if fight.requests else ", ".join(f.name for f in fight.fighters if f.awaited)
+        awaited = (
+            "you: a question"
+            if fight.requests or fight.unclear
+            else ", ".join(f.name for f in fight.fighters if f.awaited)
+        )
         return [title_of(fight), awaited, f"{minutes}:{seconds:02}" if minutes < 60 else "long"]
 
 

@@ -27,7 +27,7 @@ def buttons(page: Page, fight: FightView | None, roll: RollView, latest: RollVie
     fighter = next((fighter for fighter in fight.fighters if fighter.seat == roll.seat), None)
     if roll.state == "counted":
         return list(_for_counted(page, fight, fighter, roll, is_latest=latest is roll)) if fighter else []
-    if roll.entered or (fight.over and roll.fight != fight.id):
+    if roll.entered or roll.state == "held" or (fight.over and roll.fight != fight.id):
         return []
     return list(_for_uncounted(page, fight, fighter, roll, can_replace=latest is not None))
 

@@ -13,7 +13,13 @@ from companion.desktop.console.painted_list import PaintedList
 from companion.desktop.console.painting import MIDDLE, box, pale, strip, styled, write
 from companion.referee.output.views import FightView, RollView, TableView
 
-_STATES = {"counted": "", "voided": "voided", "refused": "not counted", "free": "in no fight"}
+_STATES = {
+    "counted": "",
+    "voided": "voided",
+    "refused": "not counted",
+    "held": "waits for an answer",
+    "free": "in no fight",
+}
 
 
 class RollList(PaintedList[RollView]):

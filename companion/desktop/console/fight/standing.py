@@ -1,16 +1,18 @@
 """This card says how a fight stands: its last ruling, and what it waits for. Its height never changes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from companion.desktop.console.fight import aiming
+from companion.desktop.console.fight.fighter_offers import as_label, option_offers
 from companion.desktop.console.fight.roll_offers import early_rolls
 from companion.desktop.console.offers import Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.fights_in_view import request_in
-from companion.desktop.widgets import Line, MessageLine, button, column, having, holding, row
+from companion.desktop.widgets import Line, MessageLine, button, column, having, holding, plain_label, row
+from companion.referee.declarations import Declaration
 from companion.referee.output.views import FightView, RollView
 from companion.referee.state import actions
 
@@ -25,32 +27,41 @@ class Standing(QFrame):
         self.terms = having(QLineEdit(), placeholderText="a total, a name or story", fixedWidth=160)
         allow = button("A&llow", partial(self._answer, True), look="primary")
         self._request = holding(row(self.terms, allow, button("Den&y", partial(self._answer, False))))
-        accept = button("It is a duel", partial(self._do, actions.AcceptDuel), look="primary")
-        self._duel = holding(row(accept, button("Not a fight", partial(self._do, actions.NotAFight))))
+        self._accept = button("", partial(self._do, actions.AcceptProposal), look="primary")
+        self._duel = holding(row(self._accept, button("Not a fight", partial(self._do, actions.NotAFight))))
+        self.likeliest = button("", self._take_likeliest, look="primary")
+        self._unclear = holding(row(self.likeliest, menu_button("Something else", self._other_meanings)))
         self._copy = button("&Copy status", self._copy_status, "Copy everyone's HP, and who must roll", look="quiet")
         self._early_rolls: list[actions.CountRoll] = []
         self._count = button("", self._count_early_rolls, "They came before your call", look="primary")
         self._unaimed: list[RollView] = []
         self._aim = menu_button("", self._ways_to_aim, "These rolls have no target yet", look="primary")
         lines = having(column(self.ruling, self.waiting), spacing=0)
-        self.setLayout(layout := row(lines, self._request, self._duel, self._count, self._aim, self._copy))
+        self.setLayout(
+            layout := row(lines, self._unclear, self._request, self._duel, self._count, self._aim, self._copy)
+        )
         layout.setContentsMargins(3, 3, 6, 3)
         layout.setStretch(0, 1)
 
     def draw(self, fight: FightView | None, owners_next_roll: str) -> None:
         self._fight, request = fight, fight.requests[0] if fight and fight.requests else None
+        unclear = fight.unclear[0] if fight and fight.unclear else None
         self.ruling.setText(fight.ruling if fight else "")
-        if fight and request:
-            self.waiting.tell(request_in(fight) or request.wish, "wait")
+        if fight and (request or unclear):
+            self.waiting.tell(request_in(fight) or (request.wish if request else ""), "wait")
         elif owners_next_roll:
             self.waiting.tell(f"Your next roll is for {owners_next_roll}", "wait")
         elif fight and fight.calls and not (fight.over or fight.prompt):
             self.waiting.tell("Make your next call with a button above, or say it in the game.", "wait")
         else:
             self.waiting.tell(fight.prompt if fight else "", "")
-        self._request.setVisible(request is not None)
+        self._unclear.setVisible(unclear is not None)
+        self.likeliest.setVisible(bool(unclear and unclear.likeliest))
+        self.likeliest.setText(plain_label(as_label(unclear.likeliest_typed)) if unclear else "")
+        self._request.setVisible(request is not None and unclear is None)
+        self._accept.setText("Count these rolls" if fight and fight.goes_on else "It is a duel")
         self.terms.setVisible(bool(request and (request.changes_a_roll or not request.asker)))
-        self._duel.setVisible(bool(fight and fight.unconfirmed and not (request or fight.board or fight.over)))
+        self._duel.setVisible(bool(fight and fight.unconfirmed and not (request or unclear)))
         self._copy.setEnabled(fight is not None)
         self._early_rolls = early_rolls(self._page.link.snapshot.table.rolls, fight) if fight and fight.calls else []
         self._count.setVisible(len(self._early_rolls) > 1)
@@ -62,11 +73,26 @@ class Standing(QFrame):
     def _ways_to_aim(self) -> Iterable[Offer]:
         return aiming.offers(self._page, self._fight, self._unaimed) if self._fight and self._unaimed else []
 
+    def _take_likeliest(self) -> None:
+        if self._fight and self._fight.unclear:
+            self._meaning(self._fight.unclear[0].likeliest)()
+
+    def _other_meanings(self) -> Iterator[Offer]:
+        if (fight := self._fight) and fight.unclear:
+            fighter = next(each for each in fight.fighters if each.seat == fight.unclear[0].seat)
+            yield from option_offers(fight, fighter, self._meaning)
+            yield Offer("It was only talk", self._meaning(None))
+
+    def _meaning(self, declaration: Declaration | None) -> Callable[[], None]:
+        assert self._fight
+        meant = actions.SayWhatWasMeant(fight=self._fight.id, seat=self._fight.unclear[0].seat, declaration=declaration)
+        return partial(self._page.do, meant)
+
     def _count_early_rolls(self) -> None:
         for count in self._early_rolls:
             self._page.do(count)
 
-    def _do(self, kind: type[actions.InFight]) -> None:
+    def _do(self, kind: type[actions.AcceptProposal | actions.NotAFight]) -> None:
         if self._fight:
             self._page.do(kind(fight=self._fight.id))
 
@@ -78,9 +104,5 @@ class Standing(QFrame):
         if not (self._fight and self._fight.requests):
             return
         asker, terms = self._fight.requests[0].asker, self.terms.text().strip()
-        if allowed and terms:
-            named = asker if len(self._fight.requests) > 1 else ""
-            self._page.do(actions.Typed(text=f"allow {named} {terms}", fight=self._fight.id))
-        else:
-            self._page.do(actions.Answer(allowed=allowed, fight=self._fight.id, asker=asker))
+        self._page.do(actions.Answer(allowed=allowed, fight=self._fight.id, asker=asker, text=terms if allowed else ""))
         self.terms.clear()

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 LONGEST = 1000  # A longer message is plain chat. No game lets anyone type half as many characters.
-_EMOTE_MARKS = ("::", "*", "-", "~")  # People emote in plain chat by starting with one of these.
+EMOTE_MARKS = ("::", "*", "-", "~")  # People emote in plain chat by starting with one of these.
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
 
@@ -35,7 +35,7 @@ def _commands_in(message: str, prefix: str, is_emote: bool) -> tuple[Command, ..
     outside = " ".join(pieces[::2]).strip(" " if is_form else "() ")
     found = [pattern.match(outside)]
     is_whole = bool(found[0]) and message.startswith(prefix) and message[-1] not in ")]"
-    if not found[0] and (is_emote or outside.startswith(_EMOTE_MARKS)):
+    if not found[0] and (is_emote or outside.startswith(EMOTE_MARKS)):
         found += [*pattern.finditer(outside)][-1:]
     found += map(pattern.search, pieces[1::2])
     return tuple(Command(each[1].lower(), _trimmed(each.string[each.end() :]), is_whole) for each in found if each)

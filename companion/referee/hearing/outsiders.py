@@ -1,4 +1,4 @@
-"""Someone who rolls at a duel without having joined it is told how to join."""
+"""Someone who rolls at a fight that they have no seat in is told how to take one."""
 
 from collections.abc import Sequence
 from itertools import islice, takewhile
@@ -11,20 +11,34 @@ from companion.referee.names import key
 from companion.referee.phrases import phrase
 from companion.referee.routing import hints, matcher
 from companion.referee.routing.context import Context
-from companion.referee.routing.undeclared_duels import MOST_WAITING, opens
+from companion.referee.routing.matcher import opens
 from companion.referee.state import clock
 from companion.referee.state.fight import Fight
-from companion.referee.state.table import LAST_WORDS, OPENING_WAITS, Seat, Table
+from companion.referee.state.loose import LASTS
+from companion.referee.state.table import LAST_WORDS, Seat, Table
 from parsers.events import Chat, Roll
 
+MOST_TOLD = 40  # It is remembered of this many people that they have been told how to join.
 
-def hint_at_joining(context: Context, roll: Roll, emote: Chat | None) -> None:
+
+def hint_at_npc(context: Context) -> bool:
+    """Tells a host how to roll for a fighter whom nobody plays, and says whether there is such a fighter."""
+    table = context.table
+    for seat in table.vacant_seats() if table.vacant else ():
+        is_host = context.person in (seat.fight.standing.host, *seat.fight.record.terms.hosts)
+        if is_host and seat.fighter in seat.fight.wait.awaited():
+            context.reply(seat.fight, phrase("whose_roll", who=context.event.who, name=seat.fighter.name), paste=False)
+            return True
+    return False
+
+
+def hint_at_joining(context: Context, roll: Roll, emote: str) -> None:
     """Tells someone how to join a duel, if their roll looks like an attack in it."""
     table = context.table
     for fight in islice(reversed(table.running.values()), 3):
         if not (_is_hostless(fight) and _is_in_style(table, fight, roll)):
             continue
-        named = hints.named_in(emote.text, fight.bout.fighters) if emote else []
+        named = hints.named_in(emote, fight.bout.fighters) if emote else []
         dice = opens(table, fight.rules, roll)
         is_by_own_sheet = dice is not None and not fight.rules.opens(fight.rules.usual_sheet(), dice)
         attacked = fight.bout.fighters if is_by_own_sheet else named[:1]
@@ -42,26 +56,26 @@ def note_answer_to_outsider(context: Context, chat: Chat, seat: Seat) -> None:
     last = next((move.event for move in moves), None)
     if isinstance(last, Roll) and last.who != chat.who and opens(table, rules, last):
         return  # That roll is the one which they answer.
-    recent = takewhile(lambda seen: clock.between(seen.roll, chat) <= OPENING_WAITS, reversed(table.seen_rolls))
+    recent = takewhile(lambda seen: clock.between(seen.roll, chat) <= LASTS, reversed(table.seen_rolls))
     seen = next((seen for seen in recent if opens(table, rules, seen.roll)), None)
     if seen and seen.fight is None:
         _tell_outsider(context, fight, seen.roll, fight.bout.fighters, paste=True)
 
 
 def _is_hostless(fight: Fight) -> bool:
-    return fight.standing.confirmed and not (fight.standing.host or isinstance(fight.bout, HostCalled))
+    return fight.running and not (fight.standing.host or isinstance(fight.bout, HostCalled))
 
 
 def _tell_outsider(context: Context, fight: Fight, roll: Roll, attacked: Sequence[Fighter[Any]], paste: bool) -> None:
     """Notes whose counts an outsider may have upset. They are told how to join once, and again when it is plain."""
-    told, outsiders, person = context.table.free_rolls.told_to_join, fight.standing.outsiders, key(roll.who)
+    told, outsiders, person = context.table.loose.told_to_join, fight.standing.outsiders, key(roll.who)
     is_news = told.get(person) != fight.id or (paste and roll.who not in outsiders.values())
     if attacked:
         outsiders |= {fighter.name: roll.who for fighter in attacked}
         context.table.mark_changed(fight)
     if is_news:
         told[person] = fight.id
-        if len(told) > MOST_WAITING:
+        if len(told) > MOST_TOLD:
             del told[next(iter(told))]
         said = phrase("how_to_join", who=roll.who, one=fight.sides[0][0], other=fight.sides[-1][0])
         context.reply(fight, said, paste=paste)
@@ -69,8 +83,5 @@ def _tell_outsider(context: Context, fight: Fight, roll: Roll, attacked: Sequenc
 
 def _is_in_style(table: Table, fight: Fight, roll: Roll) -> bool:
     opening = fight.record.opening
-    if opens(table, fight.rules, roll):
-        return True
-    sheet, dice = table.sheet(table.people.main(key(roll.who)), fight.rules), matcher.readings(roll, table.game)[0]
-    first = matcher.readings(opening, table.game)[0] if isinstance(opening, Roll) else dice
-    return fight.rules.answers(sheet, dice, first, getattr(opening, "total", 0))
+    is_answer = isinstance(opening, Roll) and matcher.answers(table, fight.rules, roll, opening)
+    return is_answer or opens(table, fight.rules, roll) is not None

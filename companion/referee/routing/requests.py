@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from companion.referee.names import key
 from companion.referee.phrases import phrase
 from companion.referee.routing.context import Context
-from companion.referee.state import clock, permissions
+from companion.referee.state import clock, roles
 from companion.referee.state.actions import End, SetFigures, Wish
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Request
@@ -16,18 +16,17 @@ TIME_TO_READ = clock.MINUTE
 
 def ask(context: Context, fight: Fight, action: Wish, wish: str, sides: list[int], lapses: bool = True) -> None:
     """Puts a request to the fight's host, or to these sides. It takes the place of the asker's earlier request."""
-    request = Request(event=context.event, action=action, wish=wish, sides=sides, lapses=lapses)
+    put(context, fight, Request(event=context.event, action=action, wish=wish, sides=sides, lapses=lapses))
     to_whom = "ask_host" if not sides else "ask_side" if len(sides) == 1 else "ask_sides"
-    _put(context, fight, request)
     context.reply(fight, phrase(to_whom, who=context.event.who, wish=wish))
 
 
 def ask_owner(context: Context, fight: Fight, action: Wish, wish: str) -> None:
-    _put(context, fight, Request(event=context.event, action=action, wish=wish, for_owner=True, lapses=True))
+    put(context, fight, Request(event=context.event, action=action, wish=wish, for_owner=True, lapses=True))
     context.reply(fight, phrase("ask_owner", who=context.event.who, wish=wish, owner=context.table.owner or ""))
 
 
-def _put(context: Context, fight: Fight, request: Request) -> None:
+def put(context: Context, fight: Fight, request: Request) -> None:
     others = [each for each in fight.standing.requests if key(each.event.who) != context.person]
     request.swapped = isinstance(request.action, End | SetFigures) and any(
         each not in others
@@ -35,18 +34,14 @@ def _put(context: Context, fight: Fight, request: Request) -> None:
         and clock.between(each.event, request.event) < TIME_TO_READ
         for each in fight.standing.requests
     )
-    # When too many wait, a stranger's goes before a fighter's.
-    others.sort(key=lambda each: bool(fight.fighters_of(key(each.event.who))))
+    others.sort(key=lambda each: key(each.event.who) in fight.people)  # When too many wait, a stranger's goes first.
     fight.standing.requests = [*others[-MOST_WAITING:], request]
     context.note(fight)
 
 
 def other_sides(context: Context, fight: Fight) -> list[int]:
     """Lists the sides that must agree to something that the speaker asks for. Where there is a real host, none can."""
-    if permissions.has_real_host(fight):
-        return []
-    own = permissions.speaks_for(fight, context.person)
-    return [side for side in permissions.first_sides(fight) if side not in own]
+    return [] if fight.has_real_host else roles.sides_to_ask(fight, context.person)
 
 
 def answerable(context: Context, fights: list[Fight]) -> Iterator[tuple[Fight, Request]]:
@@ -59,14 +54,10 @@ def answerable(context: Context, fights: list[Fight]) -> Iterator[tuple[Fight, R
 
 def has_last_word(context: Context, fight: Fight, request: Request) -> bool:
     """Says whether the speaker's answer settles a request by itself."""
-    table, event = context.table, context.event
-    if permissions.is_real_host(table, event, fight):
-        return True
-    if request.for_owner:
-        return permissions.is_owner(table, event.who)
-    return permissions.may_overrule(table, event, fight)
+    is_asked = request.for_owner and context.table.is_owner(context.person)
+    return is_asked or roles.may_overrule(context.table, context.event, fight)
 
 
 def _speaks_for_a_side(context: Context, fight: Fight, request: Request) -> bool:
     is_asker = key(request.event.who) == context.person
-    return not is_asker and not permissions.answers_for(context.table, fight, context.person).isdisjoint(request.sides)
+    return not is_asker and not roles.answers_for(context.table, fight, context.person).isdisjoint(request.sides)

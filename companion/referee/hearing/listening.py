@@ -5,9 +5,12 @@ from functools import lru_cache
 
 from companion.referee.commands import sheets
 from companion.referee.features import HasRests, HostCalled, ReadsChat, RollBoard
-from companion.referee.ruleset import Rules
+from companion.referee.routing import events
+from companion.referee.state import clock
 from companion.referee.state.fight import Fight
+from companion.referee.state.loose import LASTS
 from companion.referee.state.table import Table
+from companion.referee.state.terms import Ruleset
 from parsers.events import Event
 
 MOST_FIGHTS = 20  # With more, it takes less time to parse every line than to look for each name.
@@ -17,9 +20,11 @@ _AFTER_FIRST_WORD = re.compile(r"[\s-].*")
 def words_to_listen_for(table: Table, now: Event) -> set[str] | None:
     """Returns some words, such that a line of plain chat can matter only if it has one. With None, any line can."""
     selected = table.terms.selected
-    openers = _words_before_a_fight(selected.rules) if selected else frozenset()
+    openers = _words_before_a_fight(selected) if selected else frozenset()
     if openers is None:
         return None
+    if table.loose.lines and clock.between(table.loose.lines[-1].event, now) <= LASTS:
+        openers = openers.union("()", table.game.loot)
     names: set[str] = set()
     people = [*table.people.hosts, *table.people.known.forms]
     for count, fight in enumerate(table.listening(now), 1):
@@ -27,26 +32,23 @@ def words_to_listen_for(table: Table, now: Event) -> set[str] | None:
             return None
         if not isinstance(fight.bout, RollBoard):
             names.update(fighter.entrant.name for fighter in fight.bout.fighters)
-            names.update(fight.standing.typed_names)
-            people += [fight.standing.host, *fight.record.terms.people]
+            people += [fight.standing.host, *fight.people]
     names.update(table.people.spelling(person) for person in people if person)
     # A log may write a surname or a realm in its own way, so only the first word of a name is sure to be there.
     return {_AFTER_FIRST_WORD.sub("", name) for name in names} | openers
 
 
 @lru_cache(maxsize=8)
-def _words_before_a_fight(rules: Rules) -> frozenset[str] | None:
-    """Gives the words by which plain chat can begin a sheet or an event under the selected rules."""
-    if issubclass(rules, ReadsChat) and rules.HEARS_BEFORE_THE_FIGHT:
-        return None
+def _words_before_a_fight(ruleset: Ruleset) -> frozenset[str] | None:
+    """Gives the words by which plain chat can begin a sheet, a duel or an event under the selected rules."""
+    rules = ruleset.rules
     if sheets.has_form(rules) and not rules.SHEET.FORM_WORDS:
         return None
-    words = set(rules.SHEET.FORM_WORDS)
+    words = {*rules.SHEET.FORM_WORDS, *events.cues_of(ruleset, events.calls_of(rules))}
     if issubclass(rules, HasRests):
-        words.update(phrase for rest in rules.RESTS.values() for phrase in rest.phrases)
-    if issubclass(rules, HostCalled):
-        words.update(phrase for call in rules.CALLS.values() for phrase in call.phrases)
-        words.update("({")  # A player may declare an action just before the first call.
+        words.update(events.cues_of(ruleset, rules.RESTS))
+    if issubclass(rules, HostCalled) or (issubclass(rules, ReadsChat) and rules.HEARS_BEFORE_THE_FIGHT):
+        words.update("(){")  # A player may say what they do just before the first call, or the first roll.
     return frozenset(words)
 
 

@@ -1,0 +1,251 @@
+"""The referee takes each event of a log, and each action from the console, and hands it to whatever it concerns."""
+
+from collections.abc import Iterable, Sequence
+
+from companion.referee import messages
+from companion.referee.commands import proposed, registry, sheets
+from companion.referee.features import HostCalled, ReadsChat
+from companion.referee.hearing import identities, outsiders
+from companion.referee.messages import Message
+from companion.referee.moves import ConsoleEvent
+from companion.referee.names import key
+from companion.referee.output.announcer import Announcer
+from companion.referee.output.notices import Notice
+from companion.referee.output.summary import findings_of
+from companion.referee.output.views import TableView, Views
+from companion.referee.phrases import phrase
+from companion.referee.proposals import accepting, groups
+from companion.referee.proposals.proposing import Proposals
+from companion.referee.refusal import Refusal
+from companion.referee.routing import declaring, events, fighters_chat, hints, matcher
+from companion.referee.routing.context import Context
+from companion.referee.state import clock
+from companion.referee.state.actions import Action
+from companion.referee.state.fight import Fight
+from companion.referee.state.record import TimeUp
+from companion.referee.state.seen_rolls import SeenRoll
+from companion.referee.state.table import LAST_WORDS, LULL, WITNESSED_WITHIN, Seat, Table
+from companion.referee.syntax import LONGEST, Command, commands_in
+from parsers.events import MARK, PRIVATE, Chat, Event, Forgery, Renamed, Roll
+
+_FROM_AFAR = ("whisper", "public")  # Commands count in these channels only if a setting lets them in.
+DECLARED_AHEAD = 5 * clock.MINUTE  # What a newcomer to an event said this long before their roll counts for it.
+
+
+class Referee:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.announcer = Announcer(table)
+        self._views = Views(table)
+
+    def note_speakers(self, speakers: Iterable[tuple[str, str]], now: Event) -> None:
+        """Takes the names and realms of those who spoke in chat that was passed over."""
+        people = self.table.people
+        for name, realm in speakers:
+            who = people.name_of(Event(0, None, now.at, name, realm=realm), self.table.is_fighting(key(name)))
+            people.meet(who, now.at, realm)
+
+    def take(self, event: Roll | Chat | Renamed) -> None:
+        """Referees one line of the log."""
+        table = self.table
+        bare = key(event.who.removesuffix(f"-{event.realm}")) if event.realm else ""
+        event.who = table.people.name_of(event, is_fighting=bool(bare) and table.is_fighting(bare))
+        self.let_time_pass(event)
+        context = Context(table, self.announcer, event)
+        if isinstance(event, Roll):
+            identities.meet(context)
+            self._take_roll(context, event)
+        elif isinstance(event, Chat):
+            self._take_chat(context, event)
+        else:
+            identities.rename(table, event)
+
+    def pass_over(self, event: Roll | Chat) -> None:
+        """Takes a line that has been ruled on before. It shows only who is about."""
+        who = self.table.people.name_of(event, is_fighting=False)
+        self.table.people.meet(who, event.at, event.realm, rolled=isinstance(event, Roll))
+
+    def let_time_pass(self, now: Event) -> None:
+        """Takes the time of a line. Whatever is due then happens at a bare moment, since the line is no part of it."""
+        table = self.table
+        if table.loose.next_look is not None and now.at > table.loose.next_look:
+            accepting.accept_what_goes_on(self._at_moment(table.now))
+        for fight in table.pass_time(now):
+            context = self._at_moment(now)
+            context.play(fight, TimeUp(event=context.event))
+        for fight in list(table.unwitnessed.values()) if table.unwitnessed else ():
+            if not fight.running and clock.between(fight.last_event, now) > WITNESSED_WITHIN:
+                del table.unwitnessed[fight.id]
+                for finding in findings_of(fight)[-1:]:
+                    self.announcer.found(fight, finding)
+
+    def finish(self) -> None:
+        """Says that no more lines will come, so every proposal lapses."""
+        accepting.accept_what_goes_on(self._at_moment(self.table.now))
+        accepting.tidy(self._at_moment(self.table.now), everything=True)
+
+    def act(self, action: Action, event: ConsoleEvent) -> str:
+        """Carries out an action from the console. It returns the reason if the action is refused, and otherwise ""."""
+        context = Context(self.table, self.announcer, event)
+        try:
+            registry.carry_out(context, action)
+        except Refusal as refusal:
+            return context.words.text(refusal.reason)
+        return ""
+
+    def notices(self) -> list[Notice]:
+        return self.announcer.hand_over()
+
+    def proposed(self) -> list[Fight]:
+        """Lists the fights that the loose lines would be, the latest first."""
+        return [proposal.fight for proposal in Proposals(self._at_moment(self.table.now)).current()]
+
+    def accept(self, proposed: Fight) -> None:
+        """Accepts a proposal that is known to have been a fight."""
+        context = self._at_moment(self.table.now)
+        accepting.accept(context, accepting.shown_as(context, proposed.id))
+
+    def view(self) -> TableView:
+        context = self._at_moment(self.table.now)
+        proposals, spelling = Proposals(context), self.table.people.spelling
+        best, fewest = proposals.best(), 1 if proposals.are_boards_selected else 2
+        boards = [board for board in proposals.boards if len(board.people) >= fewest][-groups.BOARDS_SHOWN :]
+        return self._views.of_table(
+            proposal=best.fight if best and not proposals.are_boards_selected else None,
+            boards=[proposals.played(board).fight for board in boards],
+            rivals=[spelling(character) for character in proposed.next_opponents(context, proposals)],
+        )
+
+    def _at_moment(self, now: Event) -> Context:
+        return Context(self.table, self.announcer, Event(now.line, now.time, now.at, "", file=now.file))
+
+    def _take_roll(self, context: Context, roll: Roll) -> None:
+        table = self.table
+        message = table.messages.pop(context.person, None)
+        table.seen_rolls.append(seen := SeenRoll(roll, message.whole if message else ""))
+        seats = table.seats(context.person, running=True)
+        if not seats and table.setting_up in ("", context.person):
+            table.set_up_roll, table.setting_up = roll, "" if table.setting_up == "" else None
+            table.set_aside.append(roll)
+            return
+        if not seats and table.events and (seats := events.welcome(context, roll)):
+            self._hear_newcomer(context, seats, message)
+        if not seats or _may_be_for_something_else(table, seats[0], roll):
+            seen.fight = self._take_loose_roll(context, roll, message, is_seated=bool(seats))
+            return
+        if seats[0].fight.id in table.loose.offered:
+            accepting.pass_over_offer(context, seats[0].fight.id)
+        if message and message.unclosed:  # The rest of the bracket never came.
+            fighters_chat.hear(context.at(message.last), seats, f"{message.unclosed})")
+        elif message and not message.is_acted_on and self.announcer.live and len(seats) == 1:
+            seen.hint = hints.reading_of(seats[0].fight.bout, seats[0].fighter, message.whole)
+        seen.fight = declaring.give_roll(context, roll, seats).fight
+
+    def _hear_newcomer(self, context: Context, seats: list[Seat], message: Message | None) -> None:
+        """What someone declared just before they answered a call counts, though they were not yet in the event."""
+        if message and clock.between(message.last, context.event) <= DECLARED_AHEAD:
+            earlier = context.at(message.last)
+            for command in self._commands(earlier, message.last, message.whole):
+                if command.verb not in registry.VERBS:
+                    registry.obey(earlier, command)
+            message.is_acted_on = fighters_chat.hear(earlier, seats, message.whole)
+
+    def _take_loose_roll(self, context: Context, roll: Roll, message: Message | None, is_seated: bool) -> Fight | None:
+        """Returns the fight that has the roll, if it turns out to be for one."""
+        if not is_seated:
+            if fight := identities.ask_whose_roll(context, roll) or proposed.add_to_accepted_board(context, roll):
+                return fight
+            if outsiders.hint_at_npc(context):
+                return None
+        accepting.take_roll(context, roll)
+        seen = self.table.seen_rolls[-1]
+        if self.table.running and not (is_seated or seen.fight):
+            outsiders.hint_at_joining(context, roll, message.whole if message else "")
+        return seen.fight
+
+    def _take_chat(self, context: Context, chat: Chat) -> None:
+        table, is_post = self.table, MARK in chat.text
+        if is_post:
+            self.announcer.posted(chat)
+        if chat.channel in _FROM_AFAR:
+            seat = table.running_seat(context.person)
+            if chat.channel not in (seat.fight.record.terms if seat else table.terms).also_heard:
+                return
+        if isinstance(chat, Forgery):
+            seat = table.running_seat(context.person)
+            context.find(seat.fight if seat else None, "forged-roll", chat.who, phrase("forged", name=chat.who))
+            return
+        identities.meet(context)
+        if is_post:
+            accepting.take_post(context, chat)
+        elif table.game.hands_out(chat):
+            accepting.take_loot(context, chat)
+        elif len(chat.text) <= LONGEST:
+            message = messages.joined(table.messages.pop(context.person, None), chat)
+            if chat.channel not in PRIVATE:  # The console shows a roll's emote, and the journal keeps it.
+                table.messages[context.person] = message
+            message.is_acted_on = self._act_on_chat(context, chat, message.new)
+
+    def _commands(self, context: Context, chat: Chat, text: str) -> Sequence[Command]:
+        """A fight keeps the prefix that it began with. The game's own command for a roll is none of ours."""
+        table, is_emote = self.table, chat.channel == "emote"
+        latest = next(table.fights_of(context.person), None)
+        held = latest.record.terms.prefix if latest and not latest.bout.over else table.terms.prefix
+        commands = commands_in(text, held, is_emote) or commands_in(text, table.terms.prefix, is_emote)
+        return [command for command in commands if not table.game.roll.startswith(f"{held}{command.verb} ")]
+
+    def _act_on_chat(self, context: Context, chat: Chat, text: str) -> bool:
+        """Says whether the message has been acted on, as far as it is about the speaker's next roll."""
+        table, commands = self.table, self._commands(context, chat, text)
+        if table.events and not table.running_seat(context.person):
+            events.welcome_declaration(context, text, commands)
+        identities.link_roller(context, chat)
+        is_command = any(registry.is_about_a_fight(context, command) for command in commands)
+        may_be_a_move = is_command or (not commands and ("(" in text or _is_for_a_paused_fight(context, text)))
+        if may_be_a_move and accepting.take_chat(context, chat, text, is_command):
+            return True
+        for command in commands:
+            registry.obey(context, command)
+        is_obeyed = bool(commands) and bool(table.running_seat(context.person) or not table.events)
+        if commands and (commands[0].is_whole_message or any(command.verb == "sheet" for command in commands)):
+            return is_obeyed
+        if not commands and (action := events.from_words(context, text) or sheets.from_plain_chat(context, text)):
+            registry.obey_action(context, action)
+            return False
+        seats = [seat for seat in table.seats(context.person) if _is_listening(context, seat)]
+        if not seats:
+            return is_obeyed
+        outsiders.note_answer_to_outsider(context, chat, seats[0])
+        is_heard = fighters_chat.hear(context, seats, text)
+        if not (is_heard or commands) and self.announcer.live and len(seats) == 1:
+            fighters_chat.offer_reading(context, seats[0], text)
+        return is_heard or is_obeyed
+
+
+def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll) -> bool:
+    """After a lull, a fighter's roll is a loose one at first. An event takes whatever it could be waiting for."""
+    fight = seat.fight
+    if clock.between(fight.last_event, roll) <= LULL:
+        return False
+    return not (isinstance(fight.bout, HostCalled) and matcher.could_be_for(table, fight, roll))
+
+
+def _is_for_a_paused_fight(context: Context, text: str) -> bool:
+    """Under some rules, a fighter acts by plain words or by a form."""
+    fight = context.table.paused_fight(context.person)
+    if fight is None or not isinstance(bout := fight.bout, ReadsChat):
+        return False
+    return any(bout.heeds(fighter, text) for fighter in fight.fighters_of(context.person))
+
+
+def _is_listening(context: Context, seat: Seat) -> bool:
+    """A finished fight hears a fighter for a short while, and only until they roll for something else."""
+    fight = seat.fight
+    if fight.standing.sealed or fight.standing.paused or seat.fighter.left:
+        return False
+    if not fight.bout.over:
+        return True
+    if clock.between(fight.last_event, context.event) > LAST_WORDS:
+        return False
+    later = (roll.event for roll in context.table.loose.rolls if roll.event.at >= fight.last_event.at)
+    return not any(key(roll.who) == context.person for roll in later)

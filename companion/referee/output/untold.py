@@ -1,0 +1,154 @@
+"""The line to paste is what is true of a fight, and has not been told. This works it out, and knows it when posted."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import islice
+
+from msgspec import Struct, field
+
+from companion.referee.features import HostCalled, RollBoard
+from companion.referee.moves import Move
+from companion.referee.output import chat_lines, describing
+from companion.referee.phrases import Text
+from companion.referee.state.fight import Fight
+from companion.referee.state.play import Ruled
+from companion.referee.state.record import Called, FiguresSet, HpChanged
+from parsers.events import MARK
+
+MOST_RULINGS = 3  # Of any rulings before these, a line gives only the HP that they left.
+MOST_PROPOSED = 12  # A proposal's line is the first that anyone hears of the duel, so it holds more.
+MOST_RETOLD = 2  # If a correction changes more told rulings than this, a line gives only the HP.
+LOOKS_BACK = 300  # rulings
+FEWEST_LETTERS = 15  # A line that the game has cut shorter than this could be any line.
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_NUMBER = re.compile(r"\d+")
+
+
+class Offer(Struct):
+    """These chat lines were put on the clipboard when the fight's record had so many moves."""
+
+    parts: tuple[str, ...]
+    moves: int
+    remarks: list[Text]
+
+
+class Told(Struct):
+    """This is what a fight's players have been told, and what there is to say besides its rulings."""
+
+    moves: int  # They have heard of this many moves of the record.
+    correction: list[Text] = []  # These sentences tell of the latest correction since.
+    changed: set[int] = set()  # Corrections have changed the HP in these seats since.
+    remarks: list[Text] = []  # These answer the latest line that led to no ruling.
+    offers: deque[Offer] = field(default_factory=lambda: deque(maxlen=8))
+
+    def take(self, offer: Offer, fight: Fight) -> None:
+        """Notes that an offer has been posted."""
+        self.moves = max(self.moves, offer.moves)
+        if self.remarks is offer.remarks:
+            self.remarks = []
+        if not any(move.strikes or move.before for move in fight.record.moves[self.moves :]):
+            self.correction, self.changed = [], set()
+
+
+def untold(fight: Fight, told: Told) -> list[Text]:
+    """Gives the sentences that would bring a fight's players up to date."""
+    fresh = _since(fight, told.moves)
+    pasted = _worth_pasting(fight, fresh)
+    retold = _ruled_again(fight, told.moves) if told.correction else []
+    retold = retold if len(retold) <= MOST_RETOLD else []
+    said = [*told.correction, *(sentence for ruled in retold for sentence in ruled.outcome.sentences)]
+    for ruled in pasted:
+        said += _to_paste(ruled)
+    if isinstance(fight.bout, RollBoard):
+        return said
+    if len(pasted) < len(fresh) or told.changed:
+        said += _hp_left_unsaid(fight, told, fresh, [*retold, *pasted])
+    result = fight.bout.result if fight.bout.over else ""
+    if result and result not in said and (told.changed or any(result in _to_paste(ruled) for ruled in fresh)):
+        said.append(result)
+    return said
+
+
+def _to_paste(ruled: Ruled) -> list[Text]:
+    return ruled.outcome.sentences if ruled.outcome.paste is None else ruled.outcome.paste
+
+
+def _first_made(fight: Fight, move: Move) -> int:
+    """Returns the serial of the move whose place this one has, which is its own unless it is a correction."""
+    while move.before:
+        move = fight.record.moves[move.before - 1]
+    return move.serial
+
+
+def _since(fight: Fight, moves: int) -> list[Ruled]:
+    fresh = []
+    for ruled in islice(reversed(fight.play.rulings), LOOKS_BACK):
+        if _first_made(fight, ruled.move) <= moves:
+            break
+        fresh.append(ruled)
+    return fresh[::-1]
+
+
+def _ruled_again(fight: Fight, moves: int) -> list[Ruled]:
+    """Lists the rulings that were told, and that a correction has changed since."""
+    again = fight.standing.ruled_again
+    changed = (ruled for ruled in fight.play.rulings if again.get(ruled.move.serial, 0) > moves)
+    return [ruled for ruled in changed if _first_made(fight, ruled.move) <= moves]
+
+
+def _worth_pasting(fight: Fight, fresh: list[Ruled]) -> list[Ruled]:
+    """Picks the latest rulings. A round's summary stands for its call, and a list of HP for a host's changes."""
+    pasted = [ruled for ruled in fresh if _to_paste(ruled)]
+    if len(pasted) < 2:
+        return pasted
+    if isinstance(fight.bout, RollBoard):
+        return pasted[-1:]
+    by_hand = [ruled for ruled in pasted if isinstance(ruled.move, HpChanged | FiguresSet) and ruled.outcome.hp_changes]
+    if len(by_hand) > 1:
+        pasted = [ruled for ruled in pasted if ruled not in by_hand]
+    if isinstance(fight.bout, HostCalled):
+        summaries = [ruled for ruled in pasted if _to_paste(ruled) != ruled.outcome.sentences][-1:]
+        later = pasted[pasted.index(summaries[0]) + 1 :] if summaries else pasted
+        return summaries + [each for each in later if type(each.move) is not Called or each.round == fight.bout.round]
+    return pasted[-MOST_RULINGS if fight.standing.confirmed else -MOST_PROPOSED :]
+
+
+def _hp_left_unsaid(fight: Fight, told: Told, fresh: list[Ruled], said: list[Ruled]) -> list[Text]:
+    """Gives the HP of each fighter whose latest change is in none of the rulings that are said."""
+    said_rounds = {ruled.round for ruled in said} | ({fight.bout.round} if fight.wait.awaited() else set())
+    said_serials, unsaid = {ruled.move.serial for ruled in said}, set(told.changed)
+    is_latest_retold = bool(said) and said[-1] is fight.play.rulings[-1]
+    for ruled in fresh or (said if is_latest_retold else []):
+        seats = {change.seat for change in ruled.outcome.hp_changes}
+        waits_for_summary = ruled.outcome.paste == [] and ruled.round in said_rounds
+        unsaid = unsaid - seats if ruled.move.serial in said_serials or waits_for_summary else unsaid | seats
+    return describing.standing_of([fighter for fighter in fight.bout.fighters if fighter.seat in unsaid], fight.words)
+
+
+def shown_rulings(fight: Fight, post: str, recorded: Fight | None) -> Iterator[Ruled]:
+    """Gives each ruling of a proposal that a post tells, the latest first. Those of the `recorded` fight are old."""
+    for ruled in reversed(fight.play.rulings[len(recorded.play.rulings) if recorded else 0 :][-MOST_PROPOSED:]):
+        sentences = fight.words.sentences_of(_to_paste(ruled))
+        parts = chat_lines.fit(sentences, fight.setup.game) if sentences else ()
+        if parts and _NUMBER.search(parts[0]) and shows(post, parts[0], is_whole=False):
+            yield ruled
+
+
+def shows(post: str, line: str, is_whole: bool = True) -> bool:
+    """Says whether a post is this chat line or, if it need not be whole, holds it. It may be slurred or cut."""
+    posted, wanted = post.partition(MARK)[2], line.partition(MARK)[2]
+    if wanted == posted:
+        return True
+    is_cut = "))" not in posted
+    figures, wanted_figures = (" ".join(_NUMBER.findall(each)) for each in (posted, wanted))
+    posted, wanted = (_NOT_A_LETTER.sub("", each).casefold() for each in (posted, wanted))
+    if is_cut and FEWEST_LETTERS <= len(posted) < len(wanted):
+        has_figures, wanted = wanted_figures.startswith(figures), wanted[: len(posted)]
+    else:
+        has_figures = figures == wanted_figures if is_whole else f" {wanted_figures} " in f" {figures} "
+    if not has_figures or (is_whole and len(posted) > 1.5 * len(wanted)):
+        return False
+    blocks = SequenceMatcher(None, wanted, posted, autojunk=False).get_matching_blocks
+    return wanted in posted or sum(block.size for block in blocks()) >= 0.9 * len(wanted)

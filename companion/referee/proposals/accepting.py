@@ -1,0 +1,279 @@
+"""This takes the lines that no fight has taken, shows the best proposal, and accepts one when someone has said so."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from companion.referee import names
+from companion.referee.features import ReadsChat
+from companion.referee.names import key
+from companion.referee.output.untold import shown_rulings, shows
+from companion.referee.output.views import invitation
+from companion.referee.proposals import groups
+from companion.referee.proposals.proposing import Proposal, Proposals, board_rules
+from companion.referee.refusal import Refusal
+from companion.referee.routing import beginning, matcher
+from companion.referee.routing.context import Context
+from companion.referee.state import clock, roles
+from companion.referee.state.clock import MINUTE
+from companion.referee.state.fight import Fight
+from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, range_of
+from companion.referee.state.seen_rolls import ROLLS_SHOWN
+from companion.referee.state.table import Table
+from companion.referee.syntax import EMOTE_MARKS
+from parsers.events import MARK, Chat, Roll
+
+MOST_LINES = 1000  # With more loose lines than this, the older half lapses.
+LEADS_UP_FOR = 3 * MINUTE  # What was said this long before a roll may be about it.
+GROUP_SHOWS_WITHIN = 2 * groups.AT_ONCE.newcomer
+SHORTEST_EMOTE = 5  # words, in a line that is not marked as an emote
+LONGEST_KEPT = 600  # letters of an emote or a call
+
+
+def take_roll(context: Context, roll: Roll) -> None:
+    table, loose = context.table, context.table.loose
+    if not matcher.is_possible(roll):
+        return
+    _tidy_if_due(context)
+    loose.lines.append(_with_what_was_said(table, roll))
+    returning = table.fight_to_return_to(context.person)
+    if returning and returning.running and loose.next_look is None:
+        loose.next_look = roll.at + GROUP_SHOWS_WITHIN
+    if context.announcer.live or returning or table.between.brackets or _may_end_a_second_exchange(loose.lines):
+        look(context)
+
+
+def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool:
+    """Takes a bracket, or a command that is about a fight. It says whether that went to a proposal."""
+    table = context.table
+    is_seated = table.running_seat(context.person) is not None
+    if not _may_have_a_proposal(context, text, is_seated):
+        return False
+    own = next((each for each in Proposals(context).current() if context.person in each.fight.people), None)
+    if own and (is_command or is_seated) and _may_accept_by_a_word(context, own):
+        accept(context, own)
+        return False
+    if is_seated or (is_command and own is None):
+        return False
+    _tidy_if_due(context)
+    table.loose.lines.append(line := LooseChat(chat, text))
+    return any(line in proposal.trial.lines for proposal in look(context).fights)
+
+
+def take_loot(context: Context, chat: Chat) -> None:
+    if context.table.loose.lines:
+        context.table.loose.lines.append(LooseChat(chat, chat.text, is_loot=True))
+        show(context)
+
+
+def take_post(context: Context, post: Chat) -> None:
+    """A post can only agree with a proposal. Whoever posts an invitation has not begun, whatever they have rolled."""
+    table, loose, ruleset = context.table, context.table.loose, context.table.terms.for_duels
+    if not (loose.lines or loose.offered):
+        return
+    if ruleset and shows(post.text, invitation(ruleset, table.game)[0]):
+        loose.remove([roll for roll in loose.rolls if key(roll.event.who) == context.person])
+        show(context)
+        return
+    proposals = Proposals(context)
+    agreed = (each for each in _open_to(context, proposals) if any(shown_rulings(each.fight, post.text, each.goes_on)))
+    proposal = next(agreed, None)
+    if proposal and _may_accept(context, proposal):
+        context.announcer.posted_of_proposal(proposal.fight, post)
+        accept(context, proposal)
+    elif proposal:
+        loose.lines.append(LooseChat(post, post.text))
+
+
+def look(context: Context) -> Proposals:
+    """Accepts each proposal that the line in hand has settled, and shows the best of the rest."""
+    proposals = Proposals(context)
+    for proposal in proposals.current():
+        if _is_settled(context, proposal):
+            accept(context, proposal)
+            return proposals
+    show(context, proposals)
+    return proposals
+
+
+def show(context: Context, proposals: Proposals | None = None) -> None:
+    if context.announcer.live:
+        best = (proposals or Proposals(context)).best()
+        context.announcer.proposed(best.fight if best else None, context.event)
+
+
+def accept(context: Context, proposal: Proposal) -> Fight:
+    """Makes a proposal a fight, or the next moves of one. From here on only a correction can change it."""
+    table, loose, proposed = context.table, context.table.loose, proposal.fight
+    fight, lines = proposal.goes_on or proposed, proposal.trial.lines
+    loose.remove(lines)
+    loose.offered.pop(fight.id, None)
+    if key(table.owner or "") in fight.people:
+        loose.opponent = ""
+    table.trials.clear()
+    proposed.standing.confirmed = True
+    if proposal.goes_on:
+        fight.go_on_as(proposed)
+        table.seat_everyone(fight)
+        context.changed(fight)
+    else:
+        beginning.begin(context.at(fight.record.opening), fight)
+    if context.event is not lines[-1].event and context.event.who:
+        context.note(fight)
+    events = {id(line.event) for line in lines}
+    for seen in islice(reversed(table.seen_rolls), ROLLS_SHOWN):
+        seen.fight = fight if id(seen.roll) in events else seen.fight
+    context.announcer.accepted(proposed, fight, context.event)
+    show(context)
+    return fight
+
+
+def accept_what_goes_on(context: Context) -> None:
+    """Gives each fight that is not paused the rolls that came after its lull, now that no group has joined in."""
+    context.table.loose.next_look = None
+    for proposal in Proposals(context).fights:
+        if proposal.goes_on and proposal.goes_on.running and proposal.goes_on.id not in context.table.loose.offered:
+            accept(context, proposal)
+
+
+def shown_as(context: Context, fight_id: str) -> Proposal:
+    """Returns the proposal that the windows show under this id."""
+    proposals = Proposals(context)
+    played = (*proposals.current(), *map(proposals.played, proposals.boards[-groups.BOARDS_SHOWN :]))
+    if proposal := next((each for each in played if each.fight.id == fight_id), None):
+        return proposal
+    raise Refusal("no_fight")
+
+
+def tidy(context: Context, everything: bool = False) -> None:
+    """Clears away what has lapsed. An audit keeps it, to report it as unconfirmed."""
+    table, loose, proposals = context.table, context.table.loose, Proposals(context)
+    newer = loose.lines[-MOST_LINES // 2 :] if len(loose.lines) > MOST_LINES else loose.lines
+    current = set() if everything else {line for line in newer if clock.between(line.event, table.now) <= LASTS}
+    used: set[LooseLine] = set()
+    for proposal in proposals.fights:
+        if not current.isdisjoint(proposal.trial.lines):
+            used.update(proposal.trial.lines)
+        elif table.is_audit and proposal.has_ruling and proposals.is_shown(proposal) and not _is_offer(table, proposal):
+            table.lapsed.append(proposal.fight)
+    for board in proposals.boards:
+        if not current.isdisjoint(board.rolls):
+            used.update(board.rolls)
+        elif table.is_audit and (proposals.are_boards_selected or len(board.people) >= groups.GROUP):
+            table.lapsed.append(fight := proposals.played(board).fight)
+            fight.standing.confirmed = proposals.are_boards_selected  # The auditor has asked for boards.
+    loose.lines = [line for line in loose.lines if line in current or line in used][-MOST_LINES:]
+    loose.next_tidy, loose.opponent = table.now.at + LASTS, loose.opponent if loose.lines else ""
+    for fight_id in list(loose.offered) if everything else ():
+        pass_over_offer(context, fight_id)
+
+
+def pass_over_offer(context: Context, fight_id: str) -> None:
+    """The rolls that were made before a fight lapse once somebody rolls in it."""
+    table = context.table
+    offers = (each for each in Proposals(context).fights if _is_offer(table, each) and each.fight.id == fight_id)
+    table.lapsed += [offer.fight for offer in offers] if table.is_audit else []
+    del table.loose.offered[fight_id]
+    show(context)
+
+
+def _tidy_if_due(context: Context) -> None:
+    loose, now = context.table.loose, context.event
+    is_long_quiet = bool(loose.lines) and clock.between(loose.lines[-1].event, now) > LASTS
+    if not loose.lines:
+        loose.next_tidy = now.at + LASTS
+    elif is_long_quiet or now.at > loose.next_tidy + LASTS or len(loose.lines) > MOST_LINES:
+        tidy(context)
+
+
+def _with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
+    """Notes the roller's emote, who has spoken of them, and any call for rolls, since their last loose roll."""
+    line, person, language = LooseRoll(roll), key(roll.who), board_rules(table).language
+    last = next((each.event for each in reversed(table.loose.lines[-40:]) if each.event.who == roll.who), None)
+    name = names.words(roll.who)
+    for chat in table.earlier_chat(roll, [roll.who.split()[0], *language.words_for_roll]):
+        if clock.between(chat, roll) > LEADS_UP_FOR or (last and chat.at < last.at):
+            continue
+        if MARK in chat.text or table.game.hands_out(chat):
+            continue
+        if groups.is_a_call(chat.text, language) and chat.channel != "emote":
+            line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
+        elif key(chat.who) == person and _is_emote(chat):
+            line.emote = f"{line.emote} {chat.text}".strip()[-LONGEST_KEPT:]
+        elif key(chat.who) != person and not name.isdisjoint(names.words(chat.text)):
+            line.named_by = (*line.named_by, key(chat.who))
+    return line
+
+
+def _is_emote(chat: Chat) -> bool:
+    is_long = chat.channel == "say" and len(chat.text.split()) >= SHORTEST_EMOTE and not chat.text.startswith("((")
+    return chat.channel == "emote" or chat.text.startswith(EMOTE_MARKS) or is_long
+
+
+def _may_end_a_second_exchange(lines: Sequence[LooseLine]) -> bool:
+    """Says, at little cost, whether the latest roller has rolled before with at most one other on their range since."""
+    *earlier, latest = (line.event for line in lines[-40:] if type(line) is LooseRoll)
+    others = set()
+    for roll in reversed(earlier):
+        if roll.who == latest.who:
+            return True
+        if range_of(roll) == range_of(latest):
+            others.add(roll.who)
+            if len(others) > 1:
+                break
+    return False
+
+
+def _may_have_a_proposal(context: Context, text: str, is_seated: bool) -> bool:
+    table, loose, ruleset = context.table, context.table.loose, context.table.terms.for_duels
+    if is_seated:
+        return bool(loose.offered) or loose.next_look is not None
+    if table.fight_to_return_to(context.person):
+        return True
+    if ruleset and issubclass(ruleset.rules, ReadsChat) and ruleset.rules.HEARS_BEFORE_THE_FIGHT:
+        return bool(loose.lines) or MARK not in text
+    character = table.people.main(context.person)
+    return any(table.people.main(key(roll.event.who)) == character for roll in loose.rolls)
+
+
+def _is_offer(table: Table, proposal: Proposal) -> bool:
+    return proposal.goes_on is not None and proposal.goes_on.id in table.loose.offered
+
+
+def _open_to(context: Context, proposals: Proposals) -> list[Proposal]:
+    """Lists what a post could be of. Only the owner can take someone from the owner, or from a clear duel."""
+    table, best = context.table, proposals.current()
+    character, is_owner = table.people.main(context.person), context.person == table.owner_to_ask
+    kept = [each.fight for each in best if each.fight.play.exchanges > 1 or key(table.owner or "") in each.fight.people]
+    taken = {each for fight in kept if character not in fight.players for each in fight.players}
+    posted = names.words(context.event.text) if isinstance(context.event, Chat) else frozenset()
+    for opponent in proposals.opponents(context.person):
+        if (is_owner or opponent not in taken) and not posted.isdisjoint(names.words(table.people.spelling(opponent))):
+            best = [*best, *proposals.duels_between([character, opponent])]
+    return best
+
+
+def _may_accept(context: Context, proposal: Proposal) -> bool:
+    """Says whether the speaker's word is enough. If the owner fights in it and is there, only theirs is."""
+    table, fight = context.table, proposal.fight
+    if table.owner_to_ask in fight.people:
+        return context.person == table.owner_to_ask
+    return roles.role(table, context.event, fight) is not roles.Role.BYSTANDER
+
+
+def _may_accept_by_a_word(context: Context, proposal: Proposal) -> bool:
+    """To go on from the rolls that were offered to a fight accepts them, if they have hurt nobody."""
+    if _is_offer(context.table, proposal):
+        is_harmless = not any(ruled.outcome.hp_changes for ruled in proposal.fight.play.rulings)
+        return is_harmless and _may_accept(context, proposal)
+    return bool(proposal.goes_on and proposal.goes_on.running) or _may_accept(context, proposal)
+
+
+def _is_settled(context: Context, proposal: Proposal) -> bool:
+    trial, owner = proposal.trial, context.table.owner_to_ask
+    if proposal.is_match or (proposal.is_evident and owner not in trial.fight.people):
+        return True
+    if trial.lines[-1].event is not context.event or not _may_accept(context, proposal):
+        return False
+    if trial.lines[-1] is trial.latest_word:
+        return proposal.has_ruling
+    return context.person == owner and not trial.posted_by.isdisjoint(trial.fight.people)

@@ -1,0 +1,179 @@
+"""This finds the loose rolls that were made with others for some end of their own: deathrolls and roll boards."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from companion.referee import figures, names
+from companion.referee.features import Lulls, RollBoard
+from companion.referee.language.words import Language, has, pieces_of
+from companion.referee.names import key
+from companion.referee.state import clock
+from companion.referee.state.clock import MINUTE
+from companion.referee.state.loose import BoardRule, LooseChat, LooseLine, LooseRoll, Range, range_of
+
+GROUP = 3  # This many people on one range make a group roll.
+BOARDS_SHOWN = 5
+SEVERAL = 2  # When this many people roll again, that is for something new.
+AT_ONCE = Lulls(newcomer=10, repeater=-1, tied=-1)  # People who roll as one group do so this close together.
+SAID_AHEAD = 5 * MINUTE  # `!board` waits this long for the first roll.
+CHAINED_WITHIN = MINUTE
+USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
+SHORTEST_ITEM_WORD = 4
+
+
+class Board:
+    """These rolls were made on one range, for one thing."""
+
+    def __init__(self, rules: type[RollBoard[Any]], first: LooseRoll, options: dict[str, str]) -> None:
+        self.rolls: list[LooseRoll] = []  # A roll on another range is among them if it may have been meant for this.
+        self.people: dict[str, LooseRoll] = {}  # This gives each roller's first roll.
+        self.is_handed_out = self.may_be_a_slip = False
+        self._rules, self._repeats = rules, dict[str, int]()
+        self._tied: set[str] = set()  # These people have shared the lead, and so may roll again.
+        self._leaders: list[str] = []
+        self._best = 0
+        self.set_options(options)
+        self.add(first)
+
+    @property
+    def first(self) -> LooseRoll:
+        return self.rolls[0]
+
+    @property
+    def is_for_loot(self) -> bool:
+        """Says whether it is known to be a roll board, even with only two people on it."""
+        return self.is_handed_out or (bool(self.first.caller) and self.first.caller not in self.people)
+
+    def set_options(self, options: dict[str, str]) -> None:
+        self.options = options
+        self._ranking = figures.read(self._rules.OPTIONS, options) if options else self._rules.usual_options()
+
+    def takes(self, roll: LooseRoll, lulls: Lulls) -> bool:
+        person, first = key(roll.event.who), self.first
+        is_called_anew = roll.caller == first.caller and first.call.casefold() not in roll.call.casefold()
+        lull = lulls.tied if person in self._tied else lulls.repeater if person in self.people else lulls.newcomer
+        return clock.between(self._latest.event, roll.event) <= lull and not (self.is_handed_out or is_called_anew)
+
+    def add(self, roll: LooseRoll) -> None:
+        person, shortfall = key(roll.event.who), self._rules.shortfall(self._ranking, roll.event.total)
+        self.rolls.append(roll)
+        self._latest = roll
+        if person not in self.people:
+            self.people[person] = roll
+            if not self._leaders or shortfall < self._best:
+                self._leaders, self._best = [person], shortfall
+            elif shortfall == self._best:
+                self._leaders.append(person)
+                self._tied.update(self._leaders)
+        elif person not in self._tied:
+            self._repeats.setdefault(person, len(self.rolls) - 1)
+
+    def split(self) -> "list[Board]":
+        """Returns this board or, if several have rolled again, the two that it turns out to be."""
+        if len(self._repeats) < SEVERAL:
+            return [self]
+        rolls = self.rolls
+        after_their_first = 1 + max(rolls.index(self.people[person]) for person in self._repeats)
+        first_repeat = min(self._repeats.values())
+        places = range(first_repeat, min(after_their_first, first_repeat) - 1, -1)
+        start = max(places, key=lambda place: clock.between(rolls[place - 1].event, rolls[place].event))
+        own = [roll for roll in rolls[start:] if range_of(roll.event) == range_of(self.first.event)]
+        return [self._of(rolls[:start], self.options), self._of(own, {})]
+
+    def _of(self, rolls: list[LooseRoll], options: dict[str, str]) -> "Board":
+        board = Board(self._rules, rolls[0], options)
+        for roll in rolls[1:]:
+            (board.add if range_of(roll.event) == range_of(rolls[0].event) else board.rolls.append)(roll)
+        return board
+
+    def hear_of_loot(self, hand_out: LooseChat) -> None:
+        """Other loot drops all the while, so it must be the item that was called, or go to whoever leads."""
+        item = {word for word in names.words(hand_out.text) if len(word) >= SHORTEST_ITEM_WORD}
+        is_its_item = key(hand_out.event.who) in self._leaders or not item.isdisjoint(names.words(self.first.call))
+        self.is_handed_out |= is_its_item and clock.between(self._latest.event, hand_out.event) <= SAID_AHEAD
+
+
+def boards_of(lines: Sequence[LooseLine], rules: type[RollBoard[Any]], lulls: Lulls) -> list[Board]:
+    """Sorts every roll onto a board, and lists the boards in the order in which they began."""
+    ended: list[Board] = []
+    latest: dict[Range, Board] = {}
+    ahead: BoardRule | None = None
+    for line in lines:
+        if type(line) is LooseRoll:
+            span = range_of(line.event)
+            if (board := latest.get(span)) and board.takes(line, lulls):
+                board.add(line)
+                *earlier, latest[span] = board.split()
+                ended += earlier
+                continue
+            ended += [latest.pop(span)] if board else []
+            is_ruled = ahead is not None and clock.between(ahead.event, line.event) < SAID_AHEAD
+            board, ahead = Board(rules, line, ahead.options if ahead and is_ruled else {}), None
+            meant = _open_ones(latest, line, lulls)
+            if meant and key(line.event.who) not in meant[-1].people:
+                meant[-1].rolls.append(line)
+                board.may_be_a_slip = True
+            latest[span] = board
+        elif type(line) is BoardRule:
+            changed = _open_ones(latest, line, lulls) if line.may_change else []
+            for board in changed:
+                board.set_options(line.options)
+            ahead = None if changed else line
+        elif type(line) is LooseChat and line.is_loot:
+            for board in latest.values():
+                board.hear_of_loot(line)
+    place = {line: number for number, line in enumerate(lines)}
+    return sorted([*ended, *latest.values()], key=lambda board: place[board.first])
+
+
+def _open_ones(latest: dict[Range, Board], line: LooseLine, lulls: Lulls) -> list[Board]:
+    recent = list(latest.values())[-BOARDS_SHOWN:]
+    return [each for each in recent if clock.between(each.rolls[-1].event, line.event) <= lulls.newcomer]
+
+
+def group_rolls(lines: Sequence[LooseLine], rules: type[RollBoard[Any]]) -> dict[LooseRoll, Board]:
+    """Gives the group of each roll that was surely one of a group's. A roll that comes with an emote never is."""
+    plain = [line for line in lines if not (type(line) is LooseRoll and line.emote)]
+    groups = [board for board in boards_of(plain, rules, AT_ONCE) if len(board.people) >= GROUP]
+    if any(line.caller if type(line) is LooseRoll else type(line) is LooseChat and line.is_loot for line in plain):
+        groups += [board for board in boards_of(plain, rules, rules.lulls()) if board.is_for_loot]
+    return {roll: board for board in groups for roll in board.people.values()}
+
+
+def deathrolls(rolls: Sequence[LooseRoll], is_answer: Callable[[LooseRoll, LooseRoll], bool]) -> set[LooseRoll]:
+    """Finds the rolls with which two people take turns, each up to the other's last result.
+
+    `is_answer` says whether a roll takes up an earlier one under the rules of a duel, and so is no such thing.
+    """
+    by_total: dict[int, list[int]] = {}  # These are places among the rolls.
+    latest: dict[str, int] = {}
+    earlier: dict[LooseRoll, list[LooseRoll]] = {}  # Each roll could be up to the result of any of these.
+    for place, roll in enumerate(rolls):
+        event, own = roll.event, latest.get(roll.event.who, -1)
+        results = by_total.get(event.high, [])[-GROUP:] if event.count == 1 else []
+        others = (rolls[each] for each in results if own < each == latest[rolls[each].event.who])
+        earlier[roll] = [each for each in others if clock.between(each.event, event) <= CHAINED_WITHIN]
+        by_total.setdefault(event.total, []).append(place)
+        latest[event.who] = place
+    following: dict[LooseRoll, LooseRoll] = {}
+    for later in filter(earlier.get, reversed(rolls)):
+        if after := following.get(later):
+            fitting = [roll for roll in earlier[later] if roll.event.who == after.event.who]
+        else:
+            fitting = [roll for roll in earlier[later] if not (roll.emote or is_answer(later, roll))]
+        in_turn = [roll for roll in fitting if any(each.event.who == later.event.who for each in earlier[roll])]
+        if fitting:
+            following[(in_turn or fitting)[-1]] = later
+    followed = set(following.values())
+    sure = (
+        (roll, later)
+        for roll, later in following.items()
+        if roll in followed or later in following or later.event.total == 1 or later.event.high not in USUAL_SIDES
+    )
+    return {roll for link in sure for roll in link}
+
+
+def is_a_call(text: str, language: Language) -> bool:
+    """Says whether a line calls for rolls for something, as "roll for the sword" and "Sword, roll!" do."""
+    words = language.entries.read([piece for piece in pieces_of(text) if piece.isalnum()])
+    return "?" not in text and has([*words[:2], *words[-1:]], "roll")

@@ -1,0 +1,211 @@
+"""This pairs everybody's loose rolls into duels. Other people's duels explain their rolls away."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from companion.referee.state import clock
+from companion.referee.state.clock import MINUTE
+from companion.referee.state.loose import LASTS, LooseChat, LooseRoll, range_of
+from parsers.events import Roll
+
+MOST_PEOPLE = 10  # Only the latest rollers are paired.
+CROWD_WITHIN = MINUTE  # A third person who rolls this near an exchange may have been rolling with the two.
+# These weigh the evidence for a pair, against 0 for leaving their rolls unexplained.
+EXCHANGE, SECOND_ROLL, GROUP_ROLL, NAMING, FIGURES, ONLY_SAID = 3.0, -2.0, -1.0, 3.0, 2.0, -0.2
+USUAL_WAIT = 60  # seconds for an answer. A longer wait counts against a pair, but never outweighs the exchange.
+ANSWERS_AN_EMOTE = 1.0  # The roll that comes with an emote is most often the first of its exchange.
+
+
+class Turn(Struct, eq=False, gc=False):
+    """This roll could be a part of an exchange, and so could this chat, where the rules take an answer in chat."""
+
+    line: LooseRoll | LooseChat
+    character: str
+    place: int  # This is its place among the loose lines.
+    opens: bool
+    group: object = None  # It was one of this group's rolls, unless it only fell among them.
+    names: frozenset[str] = frozenset()  # These characters are named by, or have just named, its roller.
+
+
+class Pair(NamedTuple):
+    characters: tuple[str, str]  # Whoever rolled first comes first.
+    turns: list[Turn]
+    exchanges: list[tuple[Turn, Turn]]
+    weight: float
+
+
+class _Reading(NamedTuple):
+    weight: float = 0
+    exchanges: tuple[tuple[Turn, Turn], ...] = ()
+    waiting: Turn | None = None  # This roll has yet to be answered.
+
+
+class Pairing:
+    def __init__(self, answers: Callable[[Turn, Turn], bool], gave_figures: Collection[str] = ()) -> None:
+        """`answers` says whether a turn takes up an earlier one. `gave_figures` have said a figure of the rules'."""
+        self._answers, self._gave_figures = answers, gave_figures
+
+    def pairs(self, turns: Sequence[Turn], chosen: Collection[str] = ()) -> list[Pair]:
+        """Returns the likeliest duels, with one between the two `chosen` characters if their rolls allow it."""
+        pairs: list[Pair] = []
+        while found := self._best_matching(self._candidates(turns, chosen), set(chosen)):
+            taken = {turn for pair in found for turn in pair.turns}
+            free = [turn for turn in turns if turn not in taken]
+            pairs += [self._from_the_first_roll(pair, free) for pair in found]
+            taken = {turn for pair in pairs for turn in pair.turns}
+            turns, chosen = [turn for turn in turns if turn not in taken], ()
+        return pairs
+
+    def opponents(self, turns: Sequence[Turn], character: str) -> list[Pair]:
+        """Lists the best reading of this character's rolls with each other's, the likeliest first."""
+        own = _by_character(turns)
+        theirs = own.pop(character, [])
+        pairs = filter(None, (self._pair(theirs, others) for others in own.values()))
+        return sorted(pairs, key=lambda pair: -pair.weight)
+
+    def _candidates(self, turns: Sequence[Turn], chosen: Collection[str]) -> list[Pair]:
+        """Lists the best reading of each two people's rolls, whatever the others' were."""
+        own = _by_character(turns)
+        latest = sorted(
+            own, key=lambda each: (each not in chosen, all(turn.group for turn in own[each]), -own[each][-1].place)
+        )
+        return list(
+            filter(None, (self._pair(own[one], own[other]) for one, other in combinations(latest[:MOST_PEOPLE], 2)))
+        )
+
+    def _pair(self, ones: Sequence[Turn], others: Sequence[Turn]) -> Pair | None:
+        """Finds the run of exchanges that best explains two people's rolls. What both rolled in one group is loot."""
+        shared = {turn.group for turn in ones} & {turn.group for turn in others} - {None}
+        turns = sorted((turn for turn in (*ones, *others) if turn.group not in shared), key=_place)
+        best = _Reading()
+        readings: Iterable[_Reading] = ()
+        for turn in turns:
+            kept: dict[str, _Reading] = {}  # This is the best one that waits on each character's roll, or on nobody's.
+            for reading in (after for before in (*readings, _Reading()) for after in self._after(before, turn)):
+                state = reading.waiting.character if reading.waiting else ""
+                if state not in kept or reading.weight > kept[state].weight:
+                    kept[state] = reading
+            readings = kept.values()
+            best = kept[""] if "" in kept and kept[""].weight > best.weight else best
+        if not best.exchanges:
+            return None
+        first, last = best.exchanges[0], best.exchanges[-1][1]
+        characters, used = (first[0].character, first[1].character), {turn for each in best.exchanges for turn in each}
+        later = [turn for turn in turns if turn.place > last.place and not turn.group]
+        # One more roll begins their next exchange. More than that may be for a duel with someone else.
+        end = later[0] if len(later) == 1 and _seconds(last, later[0]) <= LASTS else last
+        theirs = [t for t in turns if first[0].place <= t.place <= end.place and (t in used or not t.group)]
+        namings = sum(not turn.names.isdisjoint(characters) for turn in theirs)
+        evidence = NAMING * min(namings, 2) + FIGURES * sum(each in self._gave_figures for each in characters)
+        return Pair(characters, theirs, list(best.exchanges), best.weight + evidence)
+
+    def _after(self, reading: _Reading, turn: Turn) -> Iterable[_Reading]:
+        """Gives each reading that this one can become with the next turn."""
+        weight, exchanges, waiting = reading
+        latest = waiting or (exchanges[-1][1] if exchanges else turn)
+        if _seconds(latest, turn) > LASTS:
+            return
+        cost = GROUP_ROLL if turn.group else 0
+        if waiting and waiting.character != turn.character and self._answers(turn, waiting):
+            yield _Reading(weight + cost + _weight_of(waiting, turn), (*exchanges, (waiting, turn)))
+        elif turn.opens and not waiting:
+            yield _Reading(weight + cost, exchanges, turn)
+        elif turn.opens and waiting and waiting.character == turn.character and not turn.group:
+            yield _Reading(weight + SECOND_ROLL, exchanges, waiting)
+        elif not turn.group:
+            yield reading
+        if turn.group:
+            yield reading
+
+    def _best_matching(self, candidates: list[Pair], chosen: set[str]) -> list[Pair]:
+        """Picks the pairs that weigh most together, with nobody in two of them."""
+        first = [pair for pair in candidates if set(pair.characters) == chosen]
+        of: dict[str, list[Pair]] = {}
+        for pair in candidates:
+            of.setdefault(min(pair.characters), []).append(pair)
+
+        @cache
+        def best(free: frozenset[str]) -> tuple[float, tuple[Pair, ...]]:
+            if len(free) < 2:
+                return 0, ()
+            one = min(free)
+            ways = [best(free - {one})]
+            for pair in of.get(one, ()):
+                if free.issuperset(pair.characters):
+                    weight, others = best(free.difference(pair.characters))
+                    ways.append((weight + pair.weight, (pair, *others)))
+            return max(ways, key=lambda way: way[0])
+
+        everyone = frozenset(character for pair in candidates for character in pair.characters)
+        return [*first, *best(everyone - chosen if first else everyone)[1]]
+
+    def _from_the_first_roll(self, pair: Pair, free: list[Turn]) -> Pair:
+        """A fighter's first roll stands, unless it was nearer to a roll of someone else's that nothing explains."""
+        turns = pair.turns
+        for turn in reversed([turn for turn in free if turn.place < turns[0].place]):
+            answer = next(each for each in turns if each.character != turn.character)
+            if turn.character not in pair.characters or turn.group or not self._fit(turn, answer):
+                continue
+            wait = _seconds(turn, turns[0])
+            others = (each for each in free if each.character not in pair.characters and not each.group)
+            if wait > LASTS or any(_seconds(turn, other) < wait and self._fit(turn, other) for other in others):
+                break
+            turns = [turn, *turns]
+        characters = sorted(pair.characters, key=lambda character: character != turns[0].character)
+        return pair._replace(characters=(characters[0], characters[1]), turns=turns)
+
+    def _fit(self, one: Turn, other: Turn) -> bool:
+        first, second = sorted((one, other), key=_place)
+        return first.opens and self._answers(second, first)
+
+
+def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], turns: Sequence[Turn]) -> bool:
+    """Says whether nothing was said for a pair, and each of its exchanges had a third person rolling beside it."""
+    if _has_words(pair):
+        return False
+    explained = {turn for each in pairs if len(each.exchanges) > 1 or _has_words(each) for turn in each.turns}
+    others = [turn for turn in turns if turn.character not in pair.characters and turn not in explained]
+    beside = [{other for turn in each for other in others if _is_beside(turn, other)} for each in pair.exchanges]
+    return all(beside) and len(set[Turn]().union(*beside)) >= len(beside)
+
+
+def _is_beside(turn: Turn, other: Turn) -> bool:
+    one, another = turn.line.event, other.line.event
+    is_on_its_range = isinstance(one, Roll) and isinstance(another, Roll) and range_of(one) == range_of(another)
+    return is_on_its_range and _seconds(turn, other) <= CROWD_WITHIN
+
+
+def _by_character(turns: Sequence[Turn]) -> dict[str, list[Turn]]:
+    own: dict[str, list[Turn]] = {}
+    for turn in turns:
+        own.setdefault(turn.character, []).append(turn)
+    return own
+
+
+def _has_words(pair: Pair) -> bool:
+    return any(type(t.line) is LooseChat or _has_emote(t) or t.names & {*pair.characters} for t in pair.turns)
+
+
+def _has_emote(turn: Turn) -> bool:
+    return type(turn.line) is LooseRoll and bool(turn.line.emote)
+
+
+def _weight_of(opening: Turn, answer: Turn) -> float:
+    wait = _seconds(opening, answer)
+    lateness = math.log1p((wait / USUAL_WAIT) ** 2) / math.log1p((LASTS / USUAL_WAIT) ** 2)
+    order = ANSWERS_AN_EMOTE * (_has_emote(opening) > _has_emote(answer))
+    return EXCHANGE * (1 - 0.9 * lateness) + order + ONLY_SAID * (type(answer.line) is LooseChat)
+
+
+def _seconds(one: Turn, other: Turn) -> float:
+    first, second = (one, other) if one.place < other.place else (other, one)
+    return clock.between(first.line.event, second.line.event)
+
+
+def _place(turn: Turn) -> int:
+    return turn.place

@@ -1,0 +1,359 @@
+"""One function of the loose lines gives the proposals. It is run afresh, so a later roll can overturn a pairing."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.referee import names
+from companion.referee.features import ReadsChat, RollBoard
+from companion.referee.names import key
+from companion.referee.proposals import groups, trials
+from companion.referee.proposals.groups import Board
+from companion.referee.proposals.pairs import Pair, Pairing, Turn, is_lost_in_a_crowd
+from companion.referee.routing import matcher
+from companion.referee.routing.context import Context
+from companion.referee.state import clock, roles
+from companion.referee.state.clock import MINUTE
+from companion.referee.state.fight import Fight
+from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, LooseSheet, range_of
+from companion.referee.state.record import Standing
+from companion.referee.state.table import LAST_WORDS, Table, Trial
+from companion.referee.state.terms import Ruleset
+from parsers.events import MARK
+
+USUAL_BOARD = "highest"
+SLOW_BOARD = MINUTE  # A board that is only shown waits this long for its next roller.
+DUELS_OVERLAP = 3 * MINUTE  # Two people who begin this soon after another duel's roll may be in that one.
+
+
+class Proposal(Struct, eq=False):
+    """This is a reading of some loose lines, played out. It takes no seat, earns nothing and is not saved."""
+
+    trial: Trial
+    goes_on: Fight | None = None  # The lines would be the next moves of this fight.
+    is_evident: bool = False  # Its rolls alone are enough to accept it, where there is no owner to ask.
+    is_match: bool = False  # A bracket has drawn these two, so nobody need be asked.
+
+    @property
+    def fight(self) -> Fight:
+        return self.trial.fight
+
+    @property
+    def rolls(self) -> list[LooseRoll]:
+        return [line for line in self.trial.lines if type(line) is LooseRoll]
+
+    @property
+    def has_ruling(self) -> bool:
+        return len(self.fight.play.rulings) > (len(self.goes_on.play.rulings) if self.goes_on else 0)
+
+
+def board_rules(table: Table) -> Ruleset:
+    """With a board's rules selected, boards are pasted and audited like fights. With any others they are only shown."""
+    selected = table.terms.selected
+    return selected if selected and issubclass(selected.rules, RollBoard) else table.terms.rulesets[USUAL_BOARD]
+
+
+class Proposals:
+    """These are the proposals as the loose lines now stand. Each part is worked out when it is first asked for."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._table = context, context.table
+        self._lines, self._rolls = context.table.loose.lines, context.table.loose.rolls
+        self._board_rules = cast(type[RollBoard[Any]], board_rules(context.table).rules)
+        self._place = {line: place for place, line in enumerate(self._lines)}
+
+    @cached_property
+    def fights(self) -> list[Proposal]:
+        """Lists the fights that go on, and the duels, in the order of their latest rolls."""
+        proposals = [*self._offers()]
+        is_taken = self._deathrolls.copy()
+        for find in (self._evident_returns, self._matches, self._duels, self._returns):
+            found = list(find([line for line in self._lines if line not in is_taken]))
+            is_taken.update(line for each in found for line in each.trial.lines if _is_own(line, each.fight.people))
+            proposals += found
+        return sorted(proposals, key=lambda proposal: self._place.get(proposal.trial.lines[-1], -1))
+
+    @cached_property
+    def boards(self) -> list[Board]:
+        """Lists the boards of all the rolls that are in none of the fights."""
+        lulls = self._board_rules.lulls()
+        taken: set[LooseLine] = {roll for proposal in self.fights for roll in proposal.rolls}
+        if not self.are_boards_selected:
+            lulls, taken = lulls._replace(newcomer=max(lulls.newcomer, SLOW_BOARD)), taken | self._deathrolls
+        return groups.boards_of([line for line in self._lines if line not in taken], self._board_rules, lulls)
+
+    @property
+    def are_boards_selected(self) -> bool:
+        return self._table.terms.rules == self._board_rules.NAME
+
+    def played(self, board: Board) -> Proposal:
+        return Proposal(trials.of_board(self._context, board_rules(self._table), board))
+
+    def current(self) -> list[Proposal]:
+        """Lists the fights that have not lapsed, the latest first."""
+        now = self._table.now
+        return [each for each in self.fights[::-1] if clock.between(each.trial.lines[-1].event, now) <= LASTS]
+
+    def best(self) -> Proposal | None:
+        """Returns the proposal to show. One that the owner fights in comes first."""
+        owner = key(self._table.owner or "")
+        shown = [each for each in self.current() if self.is_shown(each)]
+        if self.are_boards_selected and self._rolls and not shown:
+            latest = self._rolls[-1]
+            return (
+                self.played(next((each for each in self.boards if latest in each.rolls), self.boards[-1]))
+                if self.boards
+                else None
+            )
+        return min(shown, key=lambda each: owner not in each.fight.people, default=None)
+
+    def is_shown(self, proposal: Proposal) -> bool:
+        """Where a host calls the rolls, other people's duels are no concern of theirs."""
+        table, fight = self._table, proposal.fight
+        if proposal.goes_on:
+            return roles.concerns_owner(table, fight) and (proposal.has_ruling or proposal.goes_on.running)
+        is_own = key(table.owner or "") in fight.people
+        return is_own or (table.terms.rules == table.terms.duel_rules and roles.concerns_owner(table, fight))
+
+    def opponents(self, person: str) -> list[str]:
+        """Lists each character whom this person's rolls could have been a duel with, the likeliest first."""
+        table, ruleset = self._table, self._table.terms.for_duels
+        character = table.people.main(person)
+        if ruleset is None or not self._is_rolling(character):
+            return []
+        lines = [line for line in self._lines if line not in self._deathrolls]
+        pairing, turns = self._pairing(ruleset, lines), self._turns(ruleset, lines)
+        found = [*pairing.opponents(turns, character), *pairing.opponents(_as_if_alone(turns), character)]
+        current = (pair for pair in found if clock.between(pair.turns[-1].line.event, table.now) <= LASTS)
+        return list(dict.fromkeys(each for pair in current for each in pair.characters if each != character))
+
+    def duels_between(self, characters: Collection[str]) -> Iterator[Proposal]:
+        """Gives the duel that two characters' rolls would be and then the one that includes their group rolls."""
+        if ruleset := self._table.terms.for_duels:
+            lines = [line for line in self._lines if line not in self._deathrolls]
+            for with_groups in (False, True):
+                duels = self._duels_under(ruleset, lines, characters, with_groups)
+                yield from [each for each in duels if set(each.fight.players) == set(characters)][-1:]
+
+    # These take out the rolls that are no duel's.
+
+    @cached_property
+    def _deathrolls(self) -> set[LooseLine]:
+        table, ruleset = self._table, self._table.terms.for_duels
+
+        def is_answer(roll: LooseRoll, opening: LooseRoll) -> bool:
+            fight = table.fight_to_return_to(key(roll.event.who))
+            if fight and matcher.could_be_for(table, fight, roll.event):
+                return True
+            return ruleset is not None and matcher.answers(table, ruleset.rules, roll.event, opening.event)
+
+        return {*groups.deathrolls(self._rolls, is_answer)}
+
+    @cached_property
+    def _groups(self) -> dict[LooseRoll, Board]:
+        return groups.group_rolls([line for line in self._lines if line not in self._deathrolls], self._board_rules)
+
+    def _is_loot(self, line: LooseLine, fighters: set[str]) -> bool:
+        """Says whether a line was one of a group's rolls, unless the group may only be these fighters."""
+        group = self._groups.get(line) if type(line) is LooseRoll else None
+        return group is not None and (group.is_for_loot or not fighters.issuperset(group.people))
+
+    # These find the fights that go on.
+
+    def _offers(self) -> Iterator[Proposal]:
+        for fight_id, rolls in self._table.loose.offered.items():
+            if (fight := self._table.running.get(fight_id)) and not fight.has_roll:
+                offer = Proposal(trials.of_going_on(self._context, fight, rolls), fight)
+                yield from [offer] if offer.has_ruling else []
+
+    def _evident_returns(self, lines: list[LooseLine]) -> Iterator[Proposal]:
+        """A fight that is not paused, or that two sides have rolled for, has the first claim on its fighters' rolls."""
+        for proposal in self._returns(lines):
+            assert proposal.goes_on
+            sides = {each.side for roll in proposal.rolls for each in proposal.fight.fighters_of(key(roll.event.who))}
+            if proposal.goes_on.running or len(sides) > 1:
+                yield proposal
+
+    def _returns(self, lines: list[LooseLine]) -> Iterator[Proposal]:
+        table = self._table
+        people = dict.fromkeys(key(line.event.who) for line in lines)
+        for fight in dict.fromkeys(filter(None, map(table.fight_to_return_to, people))):
+            own = self._lines_for(fight, lines)
+            if own and (fight.running or not any(table.is_fighting(each.character) for each in fight.bout.fighters)):
+                trial = trials.of_going_on(self._context, fight, own)
+                exchanges = trial.fight.play.exchanges - fight.play.exchanges
+                yield Proposal(trial, fight, is_evident=exchanges > 1 and self._is_alone(trial))
+
+    def _lines_for(self, fight: Fight, lines: list[LooseLine]) -> list[LooseLine]:
+        """Picks the lines of a fight's people since it last moved, but for their rolls in a group with others."""
+        own: list[LooseLine] = []
+        for line in lines:
+            if line.event.at < fight.last_event.at or not _is_for(line, fight.people):
+                continue
+            if own and clock.between(own[-1].event, line.event) > LASTS:
+                own = []
+            if type(line) is LooseRoll:
+                may_be_for_it = own or fight.running or matcher.could_be_for(self._table, fight, line.event)
+                if self._is_loot(line, fight.people) or not may_be_for_it:
+                    continue
+            if own or _is_own(line, fight.people):
+                own.append(line)
+        return own
+
+    # These find the duels.
+
+    def _matches(self, lines: list[LooseLine]) -> Iterator[Proposal]:
+        table = self._table
+        for bracket in table.between.brackets.values():
+            ruleset = table.terms.rulesets.get(bracket.rules)
+            drawn = {key(name) for match in bracket.undecided() for name in (match.one, match.other)}
+            for match in bracket.undecided() if ruleset and roles.is_trusted(table, bracket) else ():
+                characters = key(match.one), key(match.other)
+                if ruleset and all(map(self._is_rolling, characters)):
+                    turns = [turn for turn in self._turns(ruleset, lines) if turn.character in characters]
+                    turns = _as_if_alone([turn for turn in turns if not self._is_loot(turn.line, drawn)])
+                    for pair in self._pairing(ruleset, lines).pairs(turns)[-1:]:
+                        # Whoever merely drew a bracket gets no power over a match that began by itself.
+                        is_host = bracket.by_real_host and not any(
+                            bracket.host in table.people.players(each) for each in characters
+                        )
+                        standing = Standing(host=bracket.host if is_host else "", by_real_host=bracket.by_real_host)
+                        own = self._lines_of(pair, [pair], lines)
+                        trial = trials.of_duel(self._context, ruleset, pair.characters, own, standing, bracket.options)
+                        yield from [Proposal(trial, is_match=True)] if trial else []
+
+    def _duels(self, lines: list[LooseLine]) -> Iterator[Proposal]:
+        table, ruleset = self._table, self._table.terms.for_duels
+        chosen = [table.people.main(key(table.owner or "")), table.loose.opponent] if table.loose.opponent else []
+        if ruleset and chosen and (duel := next(self.duels_between(chosen), None)):
+            yield duel
+            lines = [line for line in lines if line not in duel.rolls]
+        yield from self._duels_under(ruleset, lines) if ruleset else ()
+
+    def _duels_under(
+        self, ruleset: Ruleset, lines: list[LooseLine], chosen: Collection[str] = (), with_groups: bool = False
+    ) -> Iterator[Proposal]:
+        turns = _as_if_alone(self._turns(ruleset, lines)) if with_groups else self._turns(ruleset, lines)
+        pairs = self._pairing(ruleset, lines).pairs(turns, chosen) if any(turn.opens for turn in turns) else []
+        duels = []
+        for pair in sorted(pairs, key=lambda pair: pair.turns[0].place):
+            if set(pair.characters) != set(chosen) and is_lost_in_a_crowd(pair, pairs, turns):
+                continue
+            own = self._lines_of(pair, pairs, lines, with_groups)
+            if trial := trials.of_duel(self._context, ruleset, pair.characters, own):
+                needed = 3 if any(_is_just_before(other, pair) for other in pairs) else 2
+                is_evident = trial.fight.play.exchanges >= needed and self._is_alone(trial)
+                duels.append(Proposal(trial, is_evident=is_evident))
+                if len(trial.lines) < len(own):  # The duel has ended, so the later rolls are paired afresh.
+                    yield duels[-1]
+                    rest = [line for line in lines if line not in duels[-1].rolls]
+                    yield from self._duels_under(ruleset, rest, chosen, with_groups)
+                    return
+        yield from duels
+
+    def _pairing(self, ruleset: Ruleset, lines: list[LooseLine]) -> Pairing:
+        table, rules = self._table, ruleset.rules
+
+        @cache
+        def answers(turn: Turn, opening: Turn) -> bool:
+            assert type(opening.line) is LooseRoll
+            return type(turn.line) is not LooseRoll or matcher.answers(
+                table, rules, turn.line.event, opening.line.event
+            )
+
+        if not issubclass(rules, ReadsChat):
+            return Pairing(answers)
+        chat = (line for line in lines if type(line) is LooseChat and MARK not in line.text)
+        figures = [line for line in chat if rules.owns_a_roll(line.text) or rules.answers_in_chat(line.text)]
+        return Pairing(answers, {table.people.main(key(line.event.who)) for line in figures})
+
+    def _turns(self, ruleset: Ruleset, lines: list[LooseLine]) -> list[Turn]:
+        table, rules, turns = self._table, ruleset.rules, []
+        rolls = [line for line in lines if type(line) is LooseRoll]
+        opening = {roll for roll in rolls if matcher.opens(table, rules, roll.event)}
+        for line in lines if opening else ():
+            character = table.people.main(key(line.event.who))
+            if table.has_fought_since(character, line.event):
+                continue
+            if type(line) is LooseRoll:
+                named = frozenset(self._named_with(line) - {character})
+                turns.append(Turn(line, character, self._place[line], line in opening, self._groups.get(line), named))
+            elif type(line) is LooseChat and issubclass(rules, ReadsChat) and rules.answers_in_chat(line.text):
+                turns += [Turn(line, character, self._place[line], opens=False)] if MARK not in line.text else []
+        return turns
+
+    def _named_with(self, roll: LooseRoll) -> set[str]:
+        named = {self._table.people.main(person) for person in roll.named_by}
+        return named.union(*(self._called.get(word, ()) for word in names.words(roll.emote)))
+
+    @cached_property
+    def _called(self) -> dict[str, set[str]]:
+        """Gives the rolling characters whom each word is a name of."""
+        people, called = self._table.people, dict[str, set[str]]()
+        for character in self._rolling:
+            for name in (people.spelling(character), *people.other_names(character)):
+                for word in names.words(name):
+                    called.setdefault(word, set()).add(character)
+        return called
+
+    @cached_property
+    def _rolling(self) -> set[str]:
+        return {self._table.people.main(key(roll.event.who)) for roll in self._rolls}
+
+    def _is_rolling(self, character: str) -> bool:
+        return character in self._rolling
+
+    def _lines_of(
+        self, pair: Pair, pairs: list[Pair], lines: list[LooseLine], with_groups: bool = False
+    ) -> list[LooseLine]:
+        """Picks all that two fighters rolled and said from their first roll, until one of them is in another duel."""
+        people = {person for character in pair.characters for person in self._table.people.players(character)}
+        theirs, first = {turn.line for turn in pair.turns}, pair.turns[0]
+        others = {turn.line for each in pairs if each is not pair for turn in each.turns}
+        own: list[LooseLine] = []
+        for line in lines:
+            is_before = self._place[line] < first.place
+            if not _is_for(line, people) or (is_before and not _leads_up_to(line, first.line)):
+                continue
+            is_after = self._place[line] > pair.turns[-1].place
+            if is_after and (line in others or clock.between(own[-1].event, line.event) > LASTS):
+                break
+            if line in theirs or not (line in others or (line in self._groups and not with_groups)):
+                own.append(line)
+        return own
+
+    def _is_alone(self, trial: Trial) -> bool:
+        """Says whether nobody else has rolled on a proposal's ranges between its first roll and its last."""
+        own = [line for line in trial.lines if type(line) is LooseRoll]
+        spans, between = {range_of(roll.event) for roll in own}, self._lines[self._place[own[0]] : self._place[own[-1]]]
+        others = (line for line in between if type(line) is LooseRoll and key(line.event.who) not in trial.fight.people)
+        return not any(range_of(roll.event) in spans for roll in others)
+
+
+def _is_own(line: LooseLine, people: Collection[str]) -> bool:
+    """Says whether a line is a roll of one of these people, or something that they said of their next move."""
+    is_said = type(line) is LooseChat and not (line.is_loot or MARK in line.text)
+    return (is_said or type(line) is LooseRoll) and key(line.event.who) in people
+
+
+def _is_for(line: LooseLine, people: Collection[str]) -> bool:
+    """Anyone's post of a ruling, and anyone's statement of a sheet, may bear on a fight."""
+    return _is_own(line, people) or type(line) is LooseSheet or (type(line) is LooseChat and MARK in line.text)
+
+
+def _leads_up_to(line: LooseLine, roll: LooseLine) -> bool:
+    """A fighter may say what they do just before the duel's first roll."""
+    return type(line) is LooseChat and MARK not in line.text and clock.between(line.event, roll.event) <= LAST_WORDS
+
+
+def _is_just_before(other: Pair, pair: Pair) -> bool:
+    first = pair.turns[0]
+    earlier = (turn for turn in other.turns if turn.place < first.place and turn.character not in pair.characters)
+    return any(clock.between(turn.line.event, first.line.event) <= DUELS_OVERLAP for turn in earlier)
+
+
+def _as_if_alone(turns: Sequence[Turn]) -> list[Turn]:
+    return [replace(turn, group=None) for turn in turns]

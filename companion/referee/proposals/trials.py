@@ -1,0 +1,137 @@
+"""This plays a proposal's lines in a fight that is at no table. It is kept for as long as lines are only added."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from companion.referee.features import RollBoard
+from companion.referee.moves import Dice, Rolled
+from companion.referee.names import key
+from companion.referee.proposals.groups import Board
+from companion.referee.refusal import Refusal
+from companion.referee.routing import beginning, declarations, declaring, fighters_chat
+from companion.referee.routing.context import Context
+from companion.referee.state import preparing
+from companion.referee.state.actions import Declare, Newcomer
+from companion.referee.state.fight import Fight
+from companion.referee.state.loose import LooseChat, LooseLine, LooseRoll, LooseSheet
+from companion.referee.state.record import Standing
+from companion.referee.state.table import Seat, Trial
+from companion.referee.state.terms import Ruleset
+from companion.referee.syntax import commands_in
+from parsers.events import MARK, Roll
+
+MOST_KEPT = 60
+
+
+def of_duel(
+    context: Context,
+    ruleset: Ruleset,
+    characters: Sequence[str],
+    lines: Sequence[LooseLine],
+    standing: Standing | None = None,
+    options: dict[str, object] | None = None,
+) -> Trial | None:
+    """Returns None if the rules allow no such duel."""
+    table, first = context.table, next(line for line in lines if type(line) is LooseRoll)
+
+    def begin() -> Fight:
+        sides = [[Newcomer(table.people.spelling(character))] for character in characters]
+        too_late = {line.event.fingerprint for line in lines if type(line) is LooseSheet}
+        proposed = standing or Standing()
+        proposed.confirmed = False
+        return preparing.new_fight(table, first.event, ruleset, sides, options or {}, proposed, too_late)
+
+    try:
+        return _played(context, (first, ruleset.rules, *characters), lines, begin, _give)
+    except Refusal:
+        return None
+
+
+def of_going_on(context: Context, fight: Fight, lines: Sequence[LooseLine]) -> Trial:
+    def begin() -> Fight:
+        copy = fight.copy()
+        copy.standing.confirmed = False
+        if copy.standing.paused:
+            beginning.unpause(context.at(lines[0].event), copy)
+        return copy
+
+    return _played(context, (fight, fight.revision), lines, begin, _give)
+
+
+def of_board(context: Context, ruleset: Ruleset, board: Board) -> Trial:
+    def begin() -> Fight:
+        standing = Standing(confirmed=False)
+        return preparing.new_fight(context.table, board.first.event, ruleset, [], board.options, standing)
+
+    def give(context: Context, trial: Trial, line: LooseLine, _: Sequence[LooseLine]) -> None:
+        assert type(line) is LooseRoll
+        move = board_move(line.event)
+        move.why = RollBoard.STRAY if line is board.first and board.may_be_a_slip else ""
+        context.play(trial.fight, move, quietly=True)
+
+    return _played(context, (board.first, *board.options.items()), board.rolls, begin, give)
+
+
+def board_move(roll: Roll) -> Rolled:
+    dice = Dice(roll.count, roll.high, roll.low)
+    return Rolled(event=roll, seat=0, dice=dice, natural=roll.total, faces=roll.dice, verifiable=roll.verifiable)
+
+
+def _played(
+    context: Context,
+    known_by: Hashable,
+    lines: Sequence[LooseLine],
+    begin: Callable[[], Fight],
+    give: Callable[[Context, Trial, LooseLine, Sequence[LooseLine]], None],
+) -> Trial:
+    """Plays lines until there are no more, or until a roll comes after the fight's end."""
+    trials = context.table.trials
+    trial = trials.pop(known_by, None)
+    if trial is None or trial.lines != lines[: len(trial.lines)]:
+        trial = Trial(begin())
+    for place in range(len(trial.lines), len(lines)):
+        line, bout = lines[place], trial.fight.bout
+        if type(line) is LooseRoll and bout.over and not isinstance(bout, RollBoard):
+            break
+        give(context.at(line.event), trial, line, lines[place + 1 :] if type(line) is LooseSheet else ())
+        trial.lines.append(line)
+    trials[known_by] = trial
+    if len(trials) > MOST_KEPT:
+        del trials[next(iter(trials))]
+    return trial
+
+
+def _give(context: Context, trial: Trial, line: LooseLine, later: Sequence[LooseLine]) -> None:
+    fight = trial.fight
+    seats = [Seat(fight, fighter.seat) for fighter in fight.fighters_of(context.person) if not fighter.left]
+    if type(line) is LooseChat and MARK in line.text:
+        if context.announcer.posted_of_proposal(fight, line.event):
+            trial.posted_by.add(context.person)
+    elif type(line) is LooseRoll and seats:
+        declaring.give_roll(context, line.event, seats)
+    elif type(line) is LooseChat and seats:
+        moves = len(fight.record.moves)
+        is_heard = _obey_declarations(context, seats[0], line) or fighters_chat.hear(context, seats, line.text)
+        trial.latest_word = line if is_heard or len(fight.record.moves) > moves else trial.latest_word
+    elif type(line) is LooseSheet:
+        _restate(context, fight, line, {each.event.fingerprint for each in later if type(each) is LooseSheet})
+
+
+def _obey_declarations(context: Context, seat: Seat, line: LooseChat) -> bool:
+    """A fighter's other commands need a fight, and are passed over."""
+    fight = seat.fight
+    commands = commands_in(line.text, fight.record.terms.prefix, is_emote=line.event.channel == "emote")
+    known = [command for command in commands if declarations.knows(fight.bout, seat.fighter, command.verb)]
+    for verb, text, _ in known:
+        try:
+            declaration = declaring.reader(context, seat).after_verb(verb, text)
+            declaring.declare(context, fight, Declare(fight=fight.id, seat=seat.number, declaration=declaration))
+        except Refusal as refusal:
+            context.refuse(fight, refusal, seat.fighter.name)
+    return bool(known)
+
+
+def _restate(context: Context, fight: Fight, line: LooseSheet, too_late: set[str]) -> None:
+    for fighter in fight.bout.fighters:
+        if fighter.character == key(line.name):
+            sheet = context.table.people.sheet(fighter.character, fight.rules, fighter.kept, too_late)
+            beginning.restate(context, Seat(fight, fighter.seat), sheet)

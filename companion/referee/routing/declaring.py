@@ -1,0 +1,142 @@
+"""This carries out what a fighter declares. Where that is unclear, it asks, and their roll waits for the answer."""
+
+from msgspec.structs import replace
+
+from companion.referee import names
+from companion.referee.declarations import Declaration
+from companion.referee.features import PLAYERS, HostCalled
+from companion.referee.moves import Declared, NeedsHost
+from companion.referee.names import key
+from companion.referee.output import describing
+from companion.referee.refusal import Misworded, Refusal
+from companion.referee.routing import beginning, matcher, requests
+from companion.referee.routing.context import Context
+from companion.referee.routing.declarations import Reader
+from companion.referee.state.actions import Declare, Newcomer, RedeclareRoll, SayWhatWasMeant
+from companion.referee.state.fight import Fight
+from companion.referee.state.record import Unclear
+from companion.referee.state.table import Seat
+from parsers.events import Roll
+
+MOST_HELD = 20  # rolls
+NOT_UNDERSTOOD = ("did_you_mean", "none_such", "ambiguous")  # These refusals say that a name was not understood.
+
+
+def reader(context: Context, seat: Seat) -> Reader:
+    return Reader(seat.fight.bout, seat.fighter, context.table.seats_by_name(seat.fight))
+
+
+def declare(context: Context, fight: Fight, action: Declare) -> None:
+    if fight.play.fighter(action.seat).left:
+        raise Refusal("has_left")
+    if fight.standing.sealed:
+        raise Refusal("moved_on")
+    if fight.standing.paused:
+        beginning.go_on(context, fight)
+    seat, declaration = Seat(fight, action.seat), _with_newcomer(context, fight, action.declaration)
+    try:
+        move = Declared(event=context.event, seat=action.seat, declaration=declaration)
+        context.play(fight, move, quietly=not declaration.verb or isinstance(fight.bout, HostCalled))
+    except NeedsHost:
+        wish = f"{fight.record.terms.prefix}{declaration.verb} {declaration.thing or declaration.text}".strip()
+        requests.ask(context, fight, action, wish, _sides_to_ask(context, fight), lapses=False)
+    except Misworded:
+        raise usage(declaration.verb, fight) from None
+    except Refusal as refusal:
+        if refusal.key in NOT_UNDERSTOOD and not refusal.kind and not context.at_console:
+            ask(context, seat, describing.typed(fight.bout, declaration), reader(context, seat).mended(declaration))
+        elif not _ask_to_redeclare(context, fight, action):
+            raise
+    else:
+        _give_held_rolls(context, seat)
+
+
+def usage(verb: str, fight: Fight | None = None) -> Refusal:
+    """Makes the refusal that shows a command's form. A ruleset from another package may not give one."""
+    if fight is None or f"usage_{verb}" in fight.words.sentences:
+        return Refusal(f"usage_{verb}")
+    return Refusal("usage_command", verb=verb)
+
+
+def ask(context: Context, seat: Seat, typed: str, likeliest: Declaration | None) -> None:
+    """Asks what a fighter meant. Until someone says, their rolls wait."""
+    fight, earlier = seat.fight, seat.fight.unclear(seat.number)
+    held = earlier.held if earlier else []
+    unclear = Unclear(event=context.event, seat=seat.number, typed=typed, likeliest=likeliest, held=held)
+    fight.standing.unclear = [*(each for each in fight.standing.unclear if each is not earlier), unclear]
+    context.note(fight, seat.number)
+    context.reply(fight, describing.question(fight, unclear))
+
+
+def give_roll(context: Context, roll: Roll, seats: list[Seat]) -> Seat:
+    """Gives a roll to the fight that it is for, unless its declaration is unclear. It returns the roll's seat."""
+    for seat in seats:
+        if seat.fight.standing.unclear and (unclear := seat.fight.unclear(seat.number)):
+            unclear.held = [*unclear.held, roll][:MOST_HELD]
+            context.note(seat.fight, seat.number)
+            context.reply(seat.fight, describing.question(seat.fight, unclear))
+            return seat
+    return matcher.assign(context, roll, seats)
+
+
+def say_what_was_meant(context: Context, fight: Fight, action: SayWhatWasMeant) -> None:
+    """A name that the host has once read for a player is known from then on."""
+    unclear, declaration = fight.unclear(action.seat), action.declaration
+    if unclear is None:
+        raise Refusal("no_request")
+    if declaration is None:
+        _give_held_rolls(context, Seat(fight, action.seat))
+        return
+    declare(context, fight, Declare(fight=fight.id, seat=action.seat, declaration=declaration))
+    misread = reader(context, Seat(fight, action.seat)).in_brackets(unclear.typed)
+    if misread and misread.text and len(declaration.targets) == 1:
+        target = fight.play.fighter(declaration.targets[0])
+        if not (target.npc or context.table.people.is_known(misread.text)):
+            context.table.people.known.other_names[misread.text] = target.character
+
+
+def _give_held_rolls(context: Context, seat: Seat) -> None:
+    fight = seat.fight
+    if fight.standing.unclear and (unclear := fight.unclear(seat.number)):
+        fight.standing.unclear.remove(unclear)
+        context.table.mark_changed(fight)
+        for roll in unclear.held:
+            matcher.assign(context.at(roll), roll, [seat])
+
+
+def _with_newcomer(context: Context, fight: Fight, declaration: Declaration) -> Declaration:
+    """In an event that anyone may join, to name someone who is about brings them in."""
+    if declaration.text and (name := newcomer_named(context, fight, declaration.text)):
+        seat = beginning.join(context, fight, Newcomer(name), PLAYERS)
+        return replace(declaration, targets=(seat.number,), text="")
+    return declaration
+
+
+def newcomer_named(context: Context, fight: Fight, typed: str) -> str | None:
+    table, people = context.table, context.table.people
+    if fight.setup.entrants or not (isinstance(fight.bout, HostCalled) and fight.running and names.is_a_name(typed)):
+        return None
+    name = people.character_named(typed, beginnings=False)
+    is_in_it = any(fighter.character == key(name) for fighter in fight.bout.fighters)
+    return name if people.is_known(name) and not (is_in_it or table.is_fighting(key(name))) else None
+
+
+def _sides_to_ask(context: Context, fight: Fight) -> list[int]:
+    return [] if fight.standing.host else requests.other_sides(context, fight)
+
+
+def _ask_to_redeclare(context: Context, fight: Fight, action: Declare) -> bool:
+    """A declaration has come after its roll. If the emote before that roll said the same, it can still be allowed."""
+    own = (seen for seen in reversed(context.table.seen_rolls) if key(seen.roll.who) == context.person)
+    seen, declaration = next(own, None), action.declaration
+    if not (seen and seen.hint and seen.fight is fight) or fight.standing.sealed:
+        return False
+    if (seen.hint.verb, seen.hint.thing) != (declaration.verb, declaration.thing):
+        return False
+    roll = next((move for move in reversed(fight.play.moves) if move.fingerprint == seen.roll.fingerprint), None)
+    if roll is None:
+        return False
+    late = RedeclareRoll(fight=fight.id, serial=roll.serial, declaration=declaration)
+    wish = f"({describing.typed(fight.bout, declaration)})"
+    requests.ask(context, fight, late, wish, _sides_to_ask(context, fight))
+    return True

@@ -1,0 +1,69 @@
+"""Loose lines are the rolls and chat that no fight has taken. Nothing here says what any of them meant."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from companion.referee.moves import AnyEvent
+from companion.referee.state.clock import MINUTE
+from parsers.events import Chat, Roll
+
+LASTS = 15 * MINUTE  # A loose line waits this long for the next line that bears on it.
+Range = tuple[int, int, int]
+
+
+class LooseRoll(Struct, tag=True, omit_defaults=True, eq=False, gc=False):
+    """This is a roll, with what was said just before it."""
+
+    event: Roll
+    emote: str = ""  # The roller wrote this.
+    named_by: tuple[str, ...] = ()  # These people spoke of the roller.
+    caller: str = ""  # This person called for rolls,
+    call: str = ""  # in these words.
+
+
+class LooseChat(Struct, tag=True, eq=False, gc=False):
+    """This chat could bear on a proposal. It holds a bracket or a command, or is a ruling, or hands out loot."""
+
+    event: Chat
+    text: str  # A bracket that was cut in two is whole here.
+    is_loot: bool = False
+
+
+class LooseSheet(Struct, tag=True, eq=False):
+    """This character's sheet was stated after some loose rolls, so it may have come too late for their duel."""
+
+    event: AnyEvent
+    name: str
+
+
+class BoardRule(Struct, tag=True, eq=False):
+    """Someone has said what wins on a roll board."""
+
+    event: AnyEvent
+    options: dict[str, str]
+    may_change: bool  # They may change a board that has begun.
+
+
+LooseLine = LooseRoll | LooseChat | LooseSheet | BoardRule
+
+
+class Loose(Struct, omit_defaults=True):
+    lines: list[LooseLine] = []
+    offered: dict[str, list[LooseRoll]] = {}  # These rolls came just before the fight with that id was declared.
+    opponent: str = ""  # The owner has stepped to their proposed duel with this character.
+    told_to_join: dict[str, str] = {}  # Each of these people has been told how to join the fight with that id.
+    next_tidy: float = 0  # At this time on the log's clock, what has lapsed is cleared away.
+    next_look: float | None = None  # At this time it will be clear whether a fighter's roll was one of a group's.
+
+    @property
+    def rolls(self) -> list[LooseRoll]:
+        return [line for line in self.lines if type(line) is LooseRoll]
+
+    def remove(self, lines: Iterable[LooseLine]) -> None:
+        gone = set(lines)
+        self.lines = [line for line in self.lines if line not in gone]
+
+
+def range_of(roll: Roll) -> Range:
+    return roll.count, roll.high, roll.low
