@@ -52,9 +52,7 @@ def test_an_empty_log_is_an_empty_result(log):
 def test_demo_referees_its_fight_in_the_terminal(rules):
     result = run("demo", "--headless", "--rules", rules)
     assert (result.returncode, result.stderr) == (0, "")
-    assert {"check": "Cid win!", "highest": "Dana wins"}.get(
-        rules, "Ann wins!"
-    ) in result.stdout.splitlines()[-1]
+    assert {"check": "Cid win!", "highest": "Dana wins"}.get(rules, "Ann wins!") in result.stdout.splitlines()[-1]
 
 
 def test_a_wrong_profile_or_owner_does_not_pass_for_a_clean_evening(log):
