@@ -6,7 +6,7 @@ import pytest
 
 from companion.rulesets.rules_file.loading import RulesMistake, load
 from tests.rulesets.rules_file import made_up
-from tests.rulesets.rules_file.playing import awaited, duel, figure, play
+from tests.rulesets.rules_file.playing import awaited, duel, figure, play, statuses
 
 VETO = '[action.veto]\nwhen = "anyone acted"\ndo = "cancel"\n'
 PARRY = '[action.parry]\nwhen = "hurt"\ndo = "cover free"\n'
@@ -53,8 +53,8 @@ def state_of(chat):
         {name: plain(getattr(value, "name", value)) for name, value in each.copy().items() if name not in NOT_STATE}
         for each in bout.fighters
     ]
-    statuses = [{held.name: held for held in each.statuses} for each in bout.fighters]
-    return fighters, statuses, awaited(chat), bout.over, bout.round
+    held = [{status.name: status for status in each.statuses} for each in bout.fighters]
+    return fighters, held, awaited(chat), bout.over, bout.round
 
 
 def test_a_cancelled_action_leaves_the_state_as_a_pass_would_but_for_its_cost():
@@ -119,3 +119,15 @@ def test_a_win_stands_after_a_reaction_that_does_not_cancel_it():
     rules += '[action.spite]\nwhen = "hurt"\ndo = "deal 1"'
     chat = play(rules, "Maera: !fight Ann vs Bob | Maera: !go | Ann 5/20 | Bob: (spite)")
     assert (chat.hp["Ann"], chat.winners) == (8, ["Ann"])
+
+
+@pytest.mark.parametrize("step", ["win if target.hp < 8", "act again if dealt > 2", "withdraw if dealt", "take dealt"])
+def test_cover_takes_back_the_later_steps_that_went_by_the_damage_and_no_others(step):
+    rules = f'[status.cut]\n[action.attack]\nroll = "d20"\ndo = "deal roll; {step}; give cut if target.hp > 0"\n'
+    chat = duel(rules + PARRY, "Ann 5/20 | Bob: (parry)")
+    assert (chat.hp, chat.winners, awaited(chat), statuses(chat, "Bob")) == (
+        {"Ann": 10, "Bob": 10},
+        [],
+        ["Bob"],
+        ["cut"],
+    )

@@ -21,7 +21,7 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
     bout, run, dealer = scene.bout, scene.run, scene.giver or scene.actor
     number, shown, summed = amount.number, amount.shown, replace(amount.summed, purpose="damage")
     run.amounts.append((victim, -number, -number))
-    scene.dealt = 0
+    scene.dealt, scene.damage = 0, None
     if number and victim.seat < 0:  # An event may have no enemy.
         scene.tell("deals", phrase("brief_deals_nobody", damage=number), name=dealer.name, damage=shown)
         scene.record(dealer, None, summed)
@@ -65,7 +65,7 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
             open_to_reactions(bout, occasion, "hurt")
         yield from _after_damage(scene, occasion, dealer)
         if occasion.changes:  # No trigger has covered the damage, so a reaction can take it back with all it set off.
-            occasion.changes = run.changes[start : run.cut(run.is_copied)]
+            occasion.changes, scene.damage = run.changes[start : run.cut(run.is_copied)], occasion
     if run.is_copied and not is_copied:
         run.cut(is_copied=False)
 

@@ -1,5 +1,7 @@
 """This works formulas out, waits for their dice, and does the steps of a row."""
 
+from copy import copy
+
 from msgspec import Struct
 
 from companion.referee.outcome import Sum
@@ -8,11 +10,13 @@ from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.formulas.tray import Lacking, Tray, Unrolled
 from companion.rulesets.rules_file.interpreter.sums import arithmetic, sum_of
+from companion.rulesets.rules_file.state.fight import Occasion
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import UNNAMED, Due, NoTarget, Reached, Scene, Task
 from companion.rulesets.rules_file.system import Step, Steps
 
 OTHER_ROLL = Phrase("why_effect")
+_OF_THE_DAMAGE = {"dealt", "target.hp", "enemies"}
 
 
 class Amount(Struct, frozen=True):
@@ -97,7 +101,21 @@ def do_steps(steps: Steps, scene: Scene, first: bool = True) -> Task[None]:
         if (first or step.is_for_each_target) and (
             not step.condition or (yield from rolled_aside(step.condition, scene))
         ):
-            yield from do_step(step, scene)
+            yield from _do_after(scene.damage, step, scene) if scene.damage else do_step(step, scene)
+
+
+def _do_after(damage: Occasion, step: Step, scene: Scene) -> Task[None]:
+    """A step such as `win if target.hp = 0` or `recover dealt` is taken back with the damage that it goes by."""
+    run, is_copied, condition = scene.run, scene.run.is_copied, step.condition
+    is_by_amount = step.amount is not None and "dealt" in step.amount.names
+    if not (is_by_amount or (condition and not condition.has_dice and condition.names & _OF_THE_DAMAGE)):
+        yield from do_step(step, scene)
+        return
+    unhurt, start = copy(scene), run.cut(is_copied=True)
+    unhurt.dealt = 0
+    yield from do_step(step, scene)
+    changes = run.changes[start : run.cut(is_copied)]
+    damage.followers.append((lambda: not is_by_amount and unhurt.holds(condition), changes))
 
 
 def do_step(step: Step, scene: Scene) -> Task[None]:

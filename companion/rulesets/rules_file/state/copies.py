@@ -48,8 +48,6 @@ class Change:
 def _without(now: Any, before: Any, after: Any, is_count: bool) -> Any:
     if before == after:
         return now
-    if now == after:
-        return before
     if isinstance(now, dict):
         values = {key: _without(now.get(key), before.get(key), after.get(key), is_count) for key in now | before}
         return {key: value for key, value in values.items() if value is not None}

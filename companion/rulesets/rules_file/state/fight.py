@@ -1,7 +1,7 @@
 """This is the part of a fight that formulas and steps can see and change."""
 
 from abc import ABC
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar
 
@@ -61,6 +61,8 @@ class Occasion(Struct, eq=False, kw_only=True):
     amount: int = 0
     what: str = ""  # This is "hurt", "rolled", "acted" or "attacked", if a reaction can answer it.
     changes: Sequence[Change] = ()  # A reaction can take these back.
+    # Later steps went by this damage. Each comes with a test of whether it would have been done without it.
+    followers: list[tuple[Callable[[], bool], Sequence[Change]]] = []
     objections: dict[tuple[Combatant, Action], Refusal | None] = {}  # These are as of the ruling.
     # The rest are for a roll.
     tray: Tray = Tray()

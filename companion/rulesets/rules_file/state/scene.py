@@ -49,6 +49,7 @@ class Scene(Rolls):
     kinds: frozenset[str] = frozenset()
     stated: Mapping[str, int] = {}
     answers: Occasion | None = None  # This is what a reaction or a trigger answers.
+    damage: Occasion | None = None  # This is the latest damage that was dealt here, if a reaction could cover it.
     fallen: Combatant | None = None  # These are the steps of `[down]` for this fighter.
     previous_totals: Mapping[Combatant, int] = {}  # This was the actor's `last_total` before the roll of this scene.
     triggered = False  # A trigger led to this, so it sets off no other.

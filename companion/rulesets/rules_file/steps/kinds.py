@@ -4,6 +4,7 @@ A new step needs a class here and a row in the manual, and nothing else. Whateve
 fight's `pending`, is taken back by `cancel` with no help from the step.
 """
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.interpreter import effects, exchange, health
 from companion.rulesets.rules_file.interpreter.rolling import Amount, do_step
 from companion.rulesets.rules_file.plain_words import PlainWords, figure, person, whose
+from companion.rulesets.rules_file.state.copies import Change
 from companion.rulesets.rules_file.state.fight import Occasion
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Due, Scene, Task
@@ -199,7 +201,7 @@ class Then(Step):
             following.kinds, following.cause = scene.kinds | action.kinds, action.name
             following.fallen, following.defender = scene.fallen, None
             yield exchange.play(action, following, [fighter], leads=False)
-            scene.dealt = following.dealt
+            scene.dealt, scene.damage = following.dealt, following.damage
 
     def describe(self, words: PlainWords) -> str:
         return f"use {figure(self.name)}" + ("" if self.whom.text == "target" else f" on {person(self.whom.text)}")
@@ -305,10 +307,17 @@ def _take_back(scene: Scene, occasion: Occasion) -> list[Combatant]:
     """Restores the state from before the occasion, and returns the fighters whose HP that has changed."""
     bout, changes, occasion.changes = scene.bout, occasion.changes, ()
     lost = {fighter: fighter.lost for fighter in bout.fighters}
-    for change in reversed(changes):
-        change.take_back()
-        if occasion.run is not scene.run:  # Within its own run, taking it back is one more change of that run.
-            change.forget()
+
+    def restore(changes: Sequence[Change]) -> None:
+        for change in reversed(changes):
+            change.take_back()
+            if occasion.run is not scene.run:  # Within its own run, taking it back is one more change of that run.
+                change.forget()
+
+    restore(changes)
+    for stands, later in occasion.followers:
+        if not stands():
+            restore(later)
     bout.draft.damage = max(0, bout.draft.damage - sum(max(0, lost[each] - each.lost) for each in lost))
     return [fighter for fighter in lost if fighter.lost != lost[fighter]]
 
