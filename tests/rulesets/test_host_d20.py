@@ -58,6 +58,8 @@ def test_a_check_needs_no_foe_and_adds_the_skill_that_is_called():
     chat = event("Ann: !sheet skills.Perception=3 | Max: !check")
     chat("Max: Perception rolls please, 15 to pass | Ann 12/20")
     assert chat.rulings[-1] == "Ann 12+3=15 vs 15. Success."
+    assert chat("Max: !check Perception 14 | Ann 12/20").rulings[-1] == "Ann 12+3=15 vs 14. Success."
+    assert list(chat.hp) == ["Ann"]
     assert chat("Max: !check 15 | Ann 12/20").rulings[-1] == "Ann 12 vs 15. Failure."
 
 

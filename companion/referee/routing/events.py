@@ -172,14 +172,17 @@ def _read(call: MakeCall, form: CallForm, text: str, fight: Fight | None) -> Mak
     if not is_a_name and form.figures and (found := _TRAILING_NUMBER.fullmatch(text)):
         given.setdefault(form.figures[0], int(found[2]))
         text = found[1]
+    skill = ""
     if marked:
         npc = marked[0].name
+    elif form.names_skill and not (text and names.match(text, [each.name for each in fighters])):
+        npc, skill = "", text.lower()
     elif form.brings_npc:
         npc = text
     else:
         named = [each.name for each in hints.named_in(text, npcs)]
         npc = named[0] if named else (text and names.match(text, [f.name for f in npcs])) or ""
-    return MakeCall(name=call.name, fight=call.fight, rules=call.rules, figures=given, npc=npc)
+    return MakeCall(name=call.name, fight=call.fight, rules=call.rules, figures=given, npc=npc, skill=skill)
 
 
 def make_call(context: Context, action: MakeCall) -> None:

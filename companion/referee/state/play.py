@@ -60,6 +60,7 @@ class Play:
         self.wait = _NOTHING
         self.moves: list[Move] = []  # These are the ones that fitted, in the order played.
         self.rulings: list[Ruled] = []
+        self._latest_serial = self._ruled_by = 0  # These are the newest move played, now and as of the latest ruling.
         self.exchanges = 0  # This counts the rulings before each of which two fighters have rolled.
         self._rolled_since_exchange: set[int] = set()
         self.part_paid: dict[int, list[Rolled]] = {}  # These dice came one to a line, and more are owed by that seat.
@@ -77,6 +78,7 @@ class Play:
         bout = self.bout
         outcome, number, was_over = Outcome(), bout.round, bout.over
         bout.move, bout.fresh, bout.draft = move, fresh, outcome
+        self._latest_serial = max(self._latest_serial, move.serial)
         if type(move) is Rolled:
             is_whole = self._roll(move, owed)
             self._rolled_since_exchange.add(move.seat)
@@ -106,10 +108,13 @@ class Play:
                 outcome.sentences[:0] = self._preface
                 outcome.paste = outcome.paste and [*self._preface, *outcome.paste]
                 self._preface = []
+            self._ruled_by = self._latest_serial
             self.rulings.append(Ruled(move, outcome, bout.round if type(move) is Called else number, self.wait))
             if len(self._rolled_since_exchange) > 1:
                 self.exchanges += 1
                 self._rolled_since_exchange.clear()
+        elif self.rulings and move.serial < self._ruled_by:  # It had been made by the time that the ruling was told.
+            self.rulings[-1].wait = self.wait
         return outcome
 
     def _mark_console_rolls(self, outcome: Outcome, ends_round: bool) -> None:

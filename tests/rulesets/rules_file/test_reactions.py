@@ -53,3 +53,10 @@ def test_a_free_action_can_come_in_someone_elses_turn():
         rules + '[status.nimble]\nlasts = "next roll"\nadds = { bonus = 5 }', "Ann 12/20 | Bob: (dodge) | Bob 8/20"
     )
     assert chat.rulings[-1] == "Ann 12 vs Bob 8+5=13. No effect."
+
+
+def test_after_a_reroll_in_a_contest_only_that_fighter_is_asked_to_roll():
+    rules = '[action.clash]\ncontest = true\nroll = "d20"\n[action.luck]\nwhen = "rolled"\ndo = "reroll"'
+    chat = duel(rules, "Ann 5/20 | Bob 10/20")("Ann: (luck)")
+    assert chat.pastes[-1].endswith("again. Ann (vs Bob): /roll 20 (clash)))")
+    assert chat("Ann 8/20").fights[0].rulings[0].text.endswith("again. Ann (vs Bob): /roll 20 (clash)))")

@@ -123,5 +123,4 @@ class FightState(HasRests[Combatant], ABC):
         self.work += work
         if self.work > limits.WORK:
             self.work = 0
-            self.say("runaway")  # The referee replays a fight whose refused move has said something.
             raise Refusal("runaway")
