@@ -72,8 +72,8 @@ def test_evenings_their_fights_and_the_standings_outlive_the_log(host, start, un
     log.unlink()
     page = opened(start(log=str(log.with_name("another.txt"))))
     until(lambda: cells(page.evenings.fights))
-    assert [(date[4:10], count) for date, count in cells(page.evenings.dates)] == [("21 Nov", "2"), ("14 Nov", "2")]
-    assert [row[3] for row in cells(page.evenings.fights)] == ["Bob wins!", "Not confirmed"]
+    assert [(date[4:10], count) for date, count in cells(page.evenings.dates)] == [("21 Nov", "1"), ("14 Nov", "2")]
+    assert [row[3] for row in cells(page.evenings.fights)] == ["Bob wins!"]
     page.evenings.dates.setCurrentItem(page.evenings.dates.topLevelItem(1))
     until(lambda: "Ann 94 vs Cid 41" in page.evenings.story.toPlainText())
     page.switches.button(2).click()

@@ -174,13 +174,17 @@ def test_a_first_start_welcomes_and_a_second_raises_the_console(screen, home):
         until(lambda: screen.window("rollref console"))
 
 
-def test_a_duel_is_thrown_out_taken_up_and_yielded_by_hotkey(screen, log):
+def test_a_duel_is_thrown_out_stepped_to_and_yielded_by_hotkey(screen, log):
     with watching(log, "--me", "Ann", env=screen.env):
         append(log, *DUEL)
         until(lambda: screen.clipboard() == RULING and screen.window("rollref overlay"))
         screen.xdotool("key", "ctrl+shift+F7")
         until(lambda: not screen.clipboard())
-        until(lambda: screen.xdotool("key", "ctrl+shift+F5") or "Ann 94 vs Bob 41" in screen.clipboard())
+        append(log, "Ann rolls 60 (1-100)", time="20:03:00")
+        append(log, "Cid rolls 7 (1-100)", time="20:03:20")
+        until(lambda: "Ann 60 vs Cid 7" in screen.clipboard())
+        screen.xdotool("key", "ctrl+shift+F5")
+        until(lambda: "Bob 41 vs Ann 60" in screen.clipboard())
         until(lambda: screen.xdotool("key", "ctrl+shift+F8") or "Ann wins" in screen.clipboard())
 
 

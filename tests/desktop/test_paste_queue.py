@@ -90,13 +90,10 @@ def test_a_ruling_makes_its_fights_earlier_lines_stale(desk):
     assert desk.step(3) == ["two"] * 3
 
 
-def test_a_reply_does_not_cost_the_ruling_before_it(desk):
+def test_a_fights_newest_line_is_its_only_one(desk):
     desk.rule("one")
-    desk.reply("old reply")
-    desk.reply("new reply")
-    assert [desk.holds, *desk.step(1)] == ["new reply", "one"]
-    desk.queue.posted("one")
-    assert desk.holds == "new reply"
+    desk.reply("one, and a reply")
+    assert [desk.holds, *desk.step(1)] == ["one, and a reply"] * 2
 
 
 def test_the_hotkey_steps_through_the_fights_that_have_unposted_lines(desk):

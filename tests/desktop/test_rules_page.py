@@ -249,6 +249,7 @@ def test_the_manuals_fights_give_the_rulings_shown(name, rules):
     for line in fight.splitlines():
         if not line.startswith("((Ref:"):
             played += [line, *chat(f"={line}").pastes]
+            chat.post()
     assert played == fight.splitlines()
 
 

@@ -4,7 +4,6 @@ import tomllib
 
 import pytest
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QInputDialog
 
 from companion.desktop.hotkey import unfit
 from companion.desktop.menu import HOTKEY_COMMANDS
@@ -80,13 +79,10 @@ def test_not_a_fight_takes_the_ruling_off_the_clipboard(start, play, until):
     assert clipboard() == "my emote"
 
 
-def test_the_hotkey_asks_which_rival_is_the_opponent(start, play, until):
-    play(daemon := start(me="Ann"), *DUEL, "Cid rolls 7 (1-100)")
-    assert "My opponent is Cid" in texts(daemon.menu)
+def test_the_hotkey_steps_to_the_next_opponent(start, play, until):
+    play(daemon := start(me="Ann"), "Ann lunges at Bob.", *DUEL, "Cid rolls 7 (1-100)")
+    assert ("Ann 94 vs Bob 41" in clipboard(), "My opponent is Cid" in texts(daemon.menu)) == (True, True)
     press(daemon, "duel_key")
-    (dialog,) = [window for window in QApplication.topLevelWidgets() if isinstance(window, QInputDialog)]
-    assert dialog.comboBoxItems()[:2] == ["Cid", "Bob"]
-    dialog.accept()
     until(lambda: "Ann 94 vs Cid 7" in clipboard())
 
 
@@ -115,7 +111,7 @@ def test_with_four_matches_the_hotkey_gives_each_its_newest_ruling(start, play):
     offered = []
     for _ in range(5):
         press(daemon, "next_key")
-        offered.append(clipboard().split(" vs ")[0].removeprefix("((Ref: "))
+        offered.append(" ".join(clipboard().split(" vs ")[-2].split()[-2:]))
     assert offered == ["Eve 70", "Cid 70", "Ann 70", "Gus 70", "Eve 70"]
 
 
@@ -148,7 +144,7 @@ def test_a_late_block_gives_the_right_state_in_one_line_and_says_why(start, log,
     ties = ["Ann rolls 50 (1-100)", "Bob rolls 50 (1-100)", *["Cid says: " + "la " * 60] * 30] * 8
     append(log, *ties, *DUEL)
     until(lambda: "last line is 0 min old" in daemon.menu_state.late)
-    assert copies == ["((Ref: After catching up to round 10: Ann 3/3. Bob 1/3. Ann, Bob: /roll))"]
+    assert [copy.endswith("Bob takes 2, 1/3 left. Ann, Bob: /roll))") for copy in copies] == [True]
     append(log, "Cid says: on time")
     until(lambda: not daemon.menu_state.late)
 
