@@ -3,7 +3,9 @@ import pytest
 from companion.referee.declarations import Option
 from companion.referee.language.emotes import Suggestion, read_emote
 from companion.referee.language.words import Someone
+from companion.referee.state.actions import Newcomer, StartFight
 from companion.store import languages
+from tests.chat import Chat
 
 OPTIONS = [
     Option("attack", hinted=False),
@@ -67,3 +69,11 @@ def test_an_emote_suggests_an_action_and_a_target(emote, action, target):
 )
 def test_a_stated_modifier_is_read_if_it_fits_the_roll(said, modifier):
     assert read(said).modifier == modifier
+
+
+def test_a_marker_is_known_by_its_name_in_the_tables_language():
+    chat = Chat("Ann: hi", me="Max", language="de")
+    ghouls = (Newcomer("Ghul 1", True, {"marker": "cross"}), Newcomer("Ghul 2", True, {"marker": "skull"}))
+    chat.do(StartFight(rules="host-d20", sides=((Newcomer("Ann"),), ghouls)))
+    chat("Max: Angriffswurf bitte | /me Ann schlägt nach dem {Totenschädel}. | Ann 15/20")
+    assert chat.hp == {"Ann": 10, "Ghul 1": 10, "Ghul 2": 8}

@@ -38,7 +38,7 @@ def hint_at_joining(context: Context, roll: Roll, emote: str) -> None:
     for fight in islice(reversed(table.running.values()), 3):
         if not (_is_hostless(fight) and _is_in_style(table, fight, roll)):
             continue
-        named = hints.named_in(emote, fight.bout.fighters) if emote else []
+        named = hints.named_in(table, fight, emote, fight.bout.fighters) if emote else []
         dice = opens(table, fight.rules, roll)
         is_by_own_sheet = dice is not None and not fight.rules.opens(fight.rules.usual_sheet(), dice)
         attacked = fight.bout.fighters if is_by_own_sheet else named[:1]

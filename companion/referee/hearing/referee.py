@@ -138,7 +138,7 @@ class Referee:
         if message and message.unclosed:  # The rest of the bracket never came.
             fighters_chat.hear(context.at(message.last), seats, f"{message.unclosed})")
         elif message and not message.is_acted_on and self.announcer.live and len(seats) == 1:
-            seen.hint = hints.reading_of(seats[0].fight.bout, seats[0].fighter, message.whole)
+            seen.hint = hints.reading_of(table, seats[0].fight, seats[0].fighter, message.whole)
         seen.fight = declaring.give_roll(context, roll, seats).fight
 
     def _hear_newcomer(self, context: Context, seats: list[Seat], message: Message | None) -> None:

@@ -11,6 +11,7 @@ from companion.referee.language.clauses import LONGEST_TEXT, pieces_outside_spee
 from companion.referee.language.words import Entries, Language, Someone, Word, has, plain, with_names
 
 _ASIDE = re.compile(r"\(\(([^()]*)(?:\)\)|$)")  # This is talk out of character.
+_BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")  # This is a declaration, or else no prose.
 _TERMS = r"((?: ?[+-] ?[0-9]{1,3}){1,5})"
 _SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1,4}}))?")
 _BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
@@ -36,7 +37,7 @@ def read_emote(
     """Returns what a player's message suggests for their roll. A stated sum counts only if it begins with `roll`."""
     text = text[:LONGEST_TEXT]
     entries = with_names(language, _actions(language, tuple(options)), tuple(dict.fromkeys((actor, *friends))), foes)
-    words = entries.read(pieces_outside_speech(_ASIDE.sub(" . ", text)))
+    words = entries.read(pieces_outside_speech(_BRACKET.sub(" . ", _ASIDE.sub(" . ", text))))
     place = _place_of_action(words, actor, options)
     option = None if place is None else options[words[place].number or 0]
     group = "" if place is None else words[place].meaning
@@ -51,7 +52,7 @@ def read_emote(
     else:
         target = _target(words, place or 0, foes, None)
     suggestion = Suggestion(
-        option=option, target=target if option is None or option.targeted else "", modifier=_modifier(text, roll)
+        option=option, target=target if option is None or option.targeted else "", modifier=stated_modifier(text, roll)
     )
     return None if suggestion == Suggestion() else suggestion
 
@@ -104,7 +105,7 @@ def _target(words: list[Word], start: int, among: tuple[Someone, ...], actor: So
     return ""
 
 
-def _modifier(text: str, roll: int | None) -> int | None:
+def stated_modifier(text: str, roll: int | None) -> int | None:
     """Reads "14+3=17", or "(+3)". A sum that does not add up is left alone."""
     for found in _SUM.finditer(text):
         modifier = sum(map(int, re.findall(r"[+-][0-9]+", found[2].replace(" ", ""))))

@@ -148,11 +148,13 @@ class Language:
 
     def marker_names(self, marker: str) -> list[str]:
         """Lists all the names of a raid marker, given any of them."""
-        wanted = plain(marker.strip("{} "))
-        for number, names in enumerate(self.hears.markers, 1):
-            if wanted in (known := [*map(plain, names), f"rt {number}"]):
-                return known
-        return [wanted] if wanted else []
+        wanted = plain(marker.strip("{} ")) if marker else ""
+        return self._markers.get(wanted, [wanted] if wanted else [])
+
+    @cached_property
+    def _markers(self) -> dict[str, list[str]]:
+        listed = ([*map(plain, names), f"rt {number}"] for number, names in enumerate(self.hears.markers, 1))
+        return {name: names for names in listed for name in names}
 
     def _spelt_out(self, listed: Iterable[str]) -> Iterator[str]:
         for entry in listed:

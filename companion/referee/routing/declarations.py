@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from companion.referee import names
 from companion.referee.declarations import Declaration, Option
 from companion.referee.fighter import Fighter
+from companion.referee.language.words import Language
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
 
@@ -24,17 +25,15 @@ _AND = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+and\s+")
 _NUMBER = re.compile(r"([0-9]{1,6})(?:\s+|$)")
 _SIGNED = re.compile(r"([+-])\s?([0-9]{1,6})\s*(?:(?:hp\s+)?(?:to|on|for)\s+)?(.+)", re.IGNORECASE)
 _MARKER = re.compile(r"\{(\w{1,12})\}")
-_MARKERS = ["star", "circle", "diamond", "triangle", "moon", "square", "cross", "skull"]  # These are rt1 to rt8.
-_OTHER_NAMES = {"x": "cross", "coin": "circle", **{f"rt{number}": name for number, name in enumerate(_MARKERS, 1)}}
 
 
 class Reader:
     """This reads one fighter's words. Whatever it cannot place is left in a declaration's `text`."""
 
-    def __init__(self, bout: Bout[Any], fighter: Fighter[Any], seats: Mapping[str, int]) -> None:
+    def __init__(self, bout: Bout[Any], fighter: Fighter[Any], seats: Mapping[str, int], language: Language) -> None:
         """`seats` gives the seat that each name of each fighter stands for."""
         self._bout, self._fighter, self._by_name = bout, fighter, seats
-        self._options = bout.options_of(fighter)
+        self._options, self._language = bout.options_of(fighter), language
 
     def after_verb(self, verb: str, text: str, strictly: bool = False) -> Declaration:
         """Reads what follows a verb. Read strictly, the name of a weapon or a spell cannot be shortened."""
@@ -153,14 +152,14 @@ class Reader:
         if typed in self._by_name:
             return self._by_name[typed]
         if marker := _MARKER.fullmatch(typed):
-            return _marked(self._bout, marker[1])
+            return _marked(self._bout, self._language, marker[1])
         if typed.casefold() in ("me", "myself", "self") and not strictly:
             return self._fighter.seat
         for name in filter(None, dict.fromkeys([typed, _ARTICLE.sub("", typed)])):
             with suppress(Refusal):  # A name that could be several fighters' is not understood.
                 if (seat := names.find(name, self._by_name, beginnings=not strictly)) is not None:
                     return seat
-        return _marked(self._bout, typed) if typed.casefold() in (*_MARKERS, *_OTHER_NAMES) else None
+        return _marked(self._bout, self._language, typed) if len(self._language.marker_names(typed)) > 1 else None
 
     def _signed_result(self, inside: str) -> Declaration | None:
         targets, amounts = list[int](), list[int]()
@@ -181,9 +180,9 @@ def knows(bout: Bout[Any], fighter: Fighter[Any], verb: str) -> bool:
     return any(word.partition(" ")[0] == verb for option in bout.options_of(fighter) for word in _words(option))
 
 
-def marked(bout: Bout[Any], text: str) -> tuple[int, ...]:
+def marked(bout: Bout[Any], language: Language, text: str) -> tuple[int, ...]:
     """Returns the seats of the fighters whose raid markers are in a message."""
-    seats = (_marked(bout, marker) for marker in _MARKER.findall(text))
+    seats = (_marked(bout, language, marker) for marker in _MARKER.findall(text))
     return tuple(dict.fromkeys(seat for seat in seats if seat is not None))
 
 
@@ -215,10 +214,7 @@ def _option(text: str, options: Sequence[Option], verb: str, strictly: bool) -> 
     return None, text
 
 
-def _marked(bout: Bout[Any], marker: str) -> int | None:
-    def plain(name: str) -> str:
-        name = name.strip("{} ").lower()
-        return _OTHER_NAMES.get(name, name)
-
-    bearers = [each for each in bout.fighters if plain(getattr(each.sheet, "marker", "")) == plain(marker)]
+def _marked(bout: Bout[Any], language: Language, marker: str) -> int | None:
+    wanted = language.marker_names(marker)
+    bearers = [each for each in bout.fighters if language.marker_names(getattr(each.sheet, "marker", "")) == wanted]
     return next((each.seat for each in sorted(bearers, key=lambda each: not each.standing)), None)

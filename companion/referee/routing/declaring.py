@@ -23,7 +23,7 @@ NOT_UNDERSTOOD = ("did_you_mean", "none_such", "ambiguous")  # These refusals sa
 
 
 def reader(context: Context, seat: Seat) -> Reader:
-    return Reader(seat.fight.bout, seat.fighter, context.table.seats_by_name(seat.fight))
+    return Reader(seat.fight.bout, seat.fighter, context.table.seats_by_name(seat.fight), seat.fight.language)
 
 
 def declare(context: Context, fight: Fight, action: Declare) -> None:

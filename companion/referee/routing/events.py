@@ -8,7 +8,6 @@ from companion.referee import names
 from companion.referee.declarations import Call, CallForm
 from companion.referee.features import NPCS, PLAYERS, HasRests, HostCalled
 from companion.referee.language.calls import HeardCall, read_call
-from companion.referee.language.words import Someone
 from companion.referee.moves import Dice
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
@@ -65,11 +64,11 @@ def from_command(context: Context, verb: str, text: str, fights: list[Fight]) ->
     """Reads a command as a call in one of these events, as the call that begins one, or as a rest."""
     for fight in fights:
         if form := calls_of(fight.rules).get(verb):
-            return _read(MakeCall(name=verb, fight=fight.id), form, text, fight)
+            return _read(context.table, MakeCall(name=verb, fight=fight.id), form, text, fight)
     rules = _rules_begun_by(context, verb)
     if rules is None:
         return _rest_called(context, lambda _, name, __: name == verb)
-    return _read(MakeCall(name=verb, rules=rules.NAME), calls_of(rules)[verb], text, None)
+    return _read(context.table, MakeCall(name=verb, rules=rules.NAME), calls_of(rules)[verb], text, None)
 
 
 def from_words(context: Context, text: str) -> MakeCall | Rest | None:
@@ -116,15 +115,10 @@ def _sure_call(table: Table, fight: Fight, text: str) -> HeardCall | None:
     if last and any(not owed.optional for owed in fight.wait.rolls):
         who = tuple(fighters[seat].name for seat in last.who)
         open_call = HeardCall(name=last.name, skill=last.skill, figures=last.figures, who=who, times=last.times)
-    players, foes = list[Someone](), list[Someone]()
-    for each in fighters:
-        is_foe = each.npc or each.side != PLAYERS
-        if each.standing or not is_foe:
-            (foes if is_foe else players).append(
-                Someone(each.name, (*table.people.other_names(each.character),), getattr(each.sheet, "marker", ""))
-            )
+    players = [each for each in fighters if not each.npc and each.side == PLAYERS]
+    foes = hints.as_named(table, (each for each in fighters if each not in players and each.standing))
     calls, sides = calls_of(fight.rules), fight.rules.USUAL_DIE
-    heard = read_call(text, fight.language, calls, tuple(players), tuple(foes), open_call, sides)
+    heard = read_call(text, fight.language, calls, hints.as_named(table, players), foes, open_call, sides)
     return heard if heard and heard.sure else None
 
 
@@ -160,14 +154,14 @@ def _is_players_verb(context: Context, verb: str) -> bool:
     return fits and not roles.is_appointed(context.table, context.event)
 
 
-def _read(call: MakeCall, form: CallForm, text: str, fight: Fight | None) -> MakeCall:
+def _read(table: Table, call: MakeCall, form: CallForm, text: str, fight: Fight | None) -> MakeCall:
     given = {}
     for figure in form.figures:
         if found := _find_figure(figure, text):
             given[figure], text = int(found[1]), text.replace(found[0], " ", 1)
     fighters, text = fight.bout.fighters if fight else [], text.strip(" ,")
     npcs = [fighter for fighter in fighters if fighter.npc or fighter.side != PLAYERS]
-    marked = [fighters[seat] for seat in declarations.marked(fight.bout, text)] if fight else []
+    marked = [fighters[seat] for seat in declarations.marked(fight.bout, fight.language, text)] if fight else []
     is_a_name = any(fighter.character == key(text) for fighter in fighters)  # "Orc 2" is a name.
     if not is_a_name and form.figures and (found := _TRAILING_NUMBER.fullmatch(text)):
         given.setdefault(form.figures[0], int(found[2]))
@@ -180,7 +174,7 @@ def _read(call: MakeCall, form: CallForm, text: str, fight: Fight | None) -> Mak
     elif form.brings_npc:
         npc = text
     else:
-        named = [each.name for each in hints.named_in(text, npcs)]
+        named = [each.name for each in hints.named_in(table, fight, text, npcs)] if fight else []
         npc = named[0] if named else (text and names.match(text, [f.name for f in npcs])) or ""
     return MakeCall(name=call.name, fight=call.fight, rules=call.rules, figures=given, npc=npc, skill=skill)
 
@@ -238,11 +232,12 @@ def welcome(context: Context, roll: Roll) -> list[Seat]:
 
 def welcome_declaration(context: Context, text: str, commands: Sequence[Command]) -> None:
     """Seats a speaker who answers a call by declaring an action, which may need no roll."""
+    language = next(iter(context.table.events.values())).language
 
     def declares(bout: HostCalled[Any]) -> bool:
         if (fighter := bout.stand_in()) is None:
             return False
-        reader = declarations.Reader(bout, fighter, {each.name: each.seat for each in bout.fighters})
+        reader = declarations.Reader(bout, fighter, {each.name: each.seat for each in bout.fighters}, language)
         readings = [reading for inside in declarations.BRACKET.findall(text) if (reading := reader.in_brackets(inside))]
         is_commanded = any(declarations.knows(bout, fighter, command.verb) for command in commands)
         is_about = context.table.people.is_known

@@ -33,7 +33,7 @@ def hear(context: Context, seats: list[Seat], text: str) -> bool:
 def offer_reading(context: Context, seat: Seat, text: str) -> None:
     """Tells a fighter how to declare what their emote seems to say. In an event, the host has a button for it."""
     fight = seat.fight
-    if seat.running and (reading := hints.reading_of(fight.bout, seat.fighter, text)):
+    if seat.running and (reading := hints.reading_of(context.table, fight, seat.fighter, text)):
         said = phrase("did_they_mean", name=seat.fighter.name, declaration=describing.typed(fight.bout, reading))
         context.reply(fight, said, paste=bool(reading.verb) and not isinstance(fight.bout, HostCalled))
 
@@ -56,13 +56,17 @@ def _declare(context: Context, seats: list[Seat], text: str) -> tuple[str, bool]
         if chosen := _meant([(seat, reading) for seat, reading in readings if reading]):
             seat, declaration = chosen
             if not (declaration.targets or declaration.text) and "{" in text:
-                declaration = replace(declaration, targets=declarations.marked(seat.fight.bout, text))
+                declaration = replace(
+                    declaration, targets=declarations.marked(seat.fight.bout, seat.fight.language, text)
+                )
             _carry_out(context, seat, declaration)
         elif len(seats) > 1 or not _ask_if_unclear(context, seats[0], bracket):
             continue
         text, declared = text.replace(bracket[0], " "), True
     if "{" in text and not declared:
-        marked = [(seat, declarations.marked(seat.fight.bout, text)) for seat in seats if seat.running]
+        marked = [
+            (seat, declarations.marked(seat.fight.bout, seat.fight.language, text)) for seat in seats if seat.running
+        ]
         if chosen := _meant([(seat, Declaration(targets=targets)) for seat, targets in marked if targets]):
             _carry_out(context, *chosen)
             declared = True

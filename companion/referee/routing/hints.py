@@ -1,50 +1,45 @@
-"""Prose is a hint, and never an order. This finds the action or the target that an emote seems to name."""
+"""Prose is a hint, and never an order. This finds what an emote seems to say of a roll, and whom a text names."""
 
-import re
+from collections.abc import Iterable
 from typing import Any
 
 from companion.referee.declarations import Declaration
 from companion.referee.fighter import Fighter
-from companion.referee.ruleset import Bout
+from companion.referee.language.emotes import read_emote
+from companion.referee.language.words import Someone, pieces_of, with_names
+from companion.referee.state.fight import Fight
+from companion.referee.state.table import Table
 
-_BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
-SHORTEST_WORD = 4  # One word of a longer name stands for it if it has this many letters.
+
+def as_named(table: Table, fighters: Iterable[Fighter[Any]]) -> tuple[Someone, ...]:
+    """Gives fighters with every name and marker by which chat may speak of them."""
+    return tuple(
+        Someone(each.name, tuple(table.people.other_names(each.character)), getattr(each.sheet, "marker", ""))
+        for each in fighters
+    )
 
 
-def reading_of(bout: Bout[Any], fighter: Fighter[Any], emote: str) -> Declaration | None:
-    """Returns what an emote suggests, unless a bare roll would do that anyway."""
-    prose = _BRACKETS.sub(" ", emote)
-    options = [option for option in bout.options_of(fighter) if option.hinted]
-    option = next((each for each in options if any(_has(prose, word) for word in (each.name, *each.words))), None)
-    named = named_in(prose, [other for other in bout.fighters if other is not fighter and other.shown])
-    if option:
-        return Declaration(option.verb, option.thing, (named[0].seat,) if named and option.targeted else ())
-    enemies = bout.enemies(fighter)
-    named = [other for other in named if other in enemies]
-    if len(enemies) > 1 and named and fighter.target not in named:
+def reading_of(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> Declaration | None:
+    """Returns the action and the target that an emote suggests, unless a bare roll would do that anyway."""
+    bout = fight.bout
+    options, enemies = bout.options_of(fighter), bout.enemies(fighter)
+    if len(enemies) < 2 and not any(option.hinted for option in options):
+        return None
+    friends = (each for each in bout.fighters if each.side == fighter.side and each.shown)
+    (actor,) = as_named(table, [fighter])
+    found = read_emote(emote, fight.language, options, actor, as_named(table, friends), as_named(table, enemies))
+    if found is None:
+        return None
+    named = [each for each in bout.fighters if each.name == found.target]
+    if found.option and found.option.hinted:
+        return Declaration(found.option.verb, found.option.thing, tuple(each.seat for each in named))
+    if len(enemies) > 1 and named and named[0] in enemies and fighter.target not in named:
         return Declaration(targets=(named[0].seat,))
     return None
 
 
-def named_in(text: str, fighters: list[Fighter[Any]]) -> list[Fighter[Any]]:
-    """Lists the fighters whom a text names, the longest name first. A word that two of them share names neither."""
-    whole = [fighter for fighter in fighters if _has(text, fighter.name, endings=False)]
-    if whole:
-        return sorted(whole, key=lambda fighter: -len(fighter.name))
-    words = [word for fighter in fighters for word in fighter.name.casefold().split()]
-    return [
-        fighter
-        for fighter in fighters
-        if any(
-            len(word) >= SHORTEST_WORD and words.count(word) == 1 and _has(text, word, endings=False)
-            for word in fighter.name.casefold().split()
-        )
-    ]
-
-
-def _has(text: str, word: str, endings: bool = True) -> bool:
-    stem = word.casefold()[:-1] if endings and word.endswith(("y", "e")) else word.casefold()
-    if stem not in text.casefold():
-        return False
-    ending = f"(?:{word[len(stem) :]}|{word[len(stem) :]}s|e?s|ies|i?ed|y?ing)" if endings else ""
-    return bool(re.search(rf"(?<!\w){re.escape(stem)}{ending}(?!\w)", text.casefold()))
+def named_in(table: Table, fight: Fight, text: str, fighters: list[Fighter[Any]]) -> list[Fighter[Any]]:
+    """Lists those of the fighters whom a text names, in its order. A word that two of them share names neither."""
+    entries = with_names(fight.language, fight.language.entries, (), as_named(table, fighters))
+    names = [word.names[0] for word in entries.read(pieces_of(text)) if "foe" in word.senses and len(word.names) == 1]
+    return sorted((each for each in fighters if each.name in names), key=lambda each: names.index(each.name))
