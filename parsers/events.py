@@ -75,6 +75,7 @@ class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     say: str = ""  # what must come before a line of chat, where a bare line is taken for a command
     charset: str = "utf-8"
     unsafe: str = ""  # characters that the chat box would act on
+    harmless: str = ""  # a pattern for the uses of those characters that may stay
     spaces_matter: bool = False  # "Ann Lee" and "An Nlee" are two people.
     realms: bool = False  # Players are on realms or worlds, which a roster may give after a name.
     loot: tuple[str, ...] = ()  # The game says that an item was handed out in a line of chat that holds one of these.

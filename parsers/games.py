@@ -127,6 +127,7 @@ def _try_out(profile: Profile) -> None:
     for at_table in (profile, *(profile.with_bot(form.literal, "") for form in profile.roll)):
         at_table.game.roll.format(count=1, sides=6)
         at_table.game.range_roll.format(low=0, high=6)
+    re.compile(game.harmless)
     if not all(sides.isdecimal() for sides in game.plain_roll):
         raise ValueError("each key of plain_roll must be a number of sides")
     if not 1 <= game.fewest_dice <= game.most_dice:

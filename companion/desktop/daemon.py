@@ -275,7 +275,8 @@ class Daemon(QObject):
 
     def _check_narration(self, chat: list[str]) -> None:
         for line in self._pastes.to_paste[:1]:
-            if squeezed(line) in map(squeezed, chat):
+            game = self.link.snapshot.game
+            if squeezed(line.removeprefix(game.say if game else "")) in map(squeezed, chat):
                 self._pastes.posted(line)
                 self._draw()
 

@@ -41,6 +41,7 @@ def test_a_duel_is_ruled_alike_from_both_logs_and_the_audit_is_clean(bot, comman
             assert ruling["text"].endswith(f": {command}))")
         others = [line for referee in referees.values() for line in referee.passed_over]
         assert [line for line in others if line["type"] == "finding"] == []
+        assert [line for line in others if "!rolled" in line.get("text", "")] == []
         audit = run("audit", *table.logs.values(), "--rules", "hits", "--strict")
         assert (audit.returncode, ". Clean." in audit.stdout, "gives the same result" in audit.stdout) == (
             0,

@@ -79,9 +79,9 @@ def obeyed(asked, game):
     return [rolled_by(command, game)] * int(times or 1)
 
 
-def table_in(game, rules, roster=""):
+def table_in(game, rules, roster="", **settings):
     """The game's dice are rolled in World of Warcraft's log, which can then show several dice in a line."""
-    chat = Chat(rules=rules, roster=roster)
+    chat = Chat(rules=rules, roster=roster, **settings)
     profile = replace(GAMES["wow"], game=PROFILES[game].game, roll=[*GAMES["wow"].roll, SEVERAL])
     chat.reader = Reader(Path("chat.log"), replace(reading_of(chat.settings, finished=False), given=profile))
     return chat
@@ -163,3 +163,42 @@ def test_the_lines_of_two_people_s_stand_ins_may_cross_and_a_roll_that_is_set_as
     for who, dice in [("Ann", "6 6"), ("Ann", "5 5"), ("Bob", "6 6"), ("Bob", "6 5")]:
         chat(f"={who} throws {dice} (1-6)")
     assert "Ann 35 vs Bob 5" in chat.rulings[-1]
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "rolls", "ruled"),
+    [
+        ("ffxi", "hits", ["560 (0-999)", "923 (0-999)"], "Ann 60 vs Bob 23"),
+        ("aol", "thousand-hp", ["5 10 3 (1-10)", "1 10 10 (1-10)"], "503"),
+        ("daoc", "grindstone", ["601 (1-1000)", "301 (1-1000)"], "600"),
+        ("GameServ", "deathroll", ["5 3 7 (1-10)", "100 42 (1-100)"], "Bob 42 of 537"),
+        ("ffxiv", "deathroll", ["537 (0-999)", "42 (1-537)"], "Bob 42 of 537"),
+        ("ffxi", "deathroll", ["537 (0-999)", "42 (0-999)"], "Bob 42 of 537"),
+    ],
+)
+def test_two_people_who_obey_an_invitation_are_ruled_on(game, rules, rolls, ruled):
+    chat = table_in(game, rules, me="Ann")
+    for who, roll in zip(["Ann", "Bob"], rolls, strict=True):
+        chat(f"={who} throws {roll}")
+    assert ruled in " ".join(chat.pastes)
+
+
+@pytest.mark.parametrize("rules", ["check", "host-d20"])
+def test_a_stand_in_answers_a_host_s_call(rules):
+    chat = table_in("ffxi", rules, me="Max")("Max: !defend")
+    chat("=Ann throws 517 (0-999)")
+    assert "Ann" in chat.rulings[-1] and " 17" in chat.rulings[-1]
+
+
+def test_a_roll_that_the_bot_gave_to_nobody_is_asked_about_and_the_prompt_follows_the_bot():
+    chat = Chat(rules="hits", me="Ann")
+    lines = [
+        "<Ann> !fight hits Ann vs Bob",
+        "<Ann> .roll 1d100",
+        "<Bob> .roll 1d100",
+        "<Sopel> [dice] 1d100: (60) = 60",
+    ]
+    chat.raw("".join(f"[20:00:00] {line}\n" for line in lines))
+    assert "Was 60 Ann's, or Bob's?" in " ".join(chat.pastes)
+    chat.raw("[20:00:01] <Sopel> [dice] 1d100: (40) = 40\n")
+    assert chat.pastes[-1].endswith(": .roll 1d100))")

@@ -8,19 +8,21 @@ from functools import cache
 from parsers.events import MARK, Game
 
 _OPEN, _CLOSE = f"(({MARK} ", "))"
+_CHANGED_BY_GAMES = re.compile(rf"^.{{1,12}}?(?={re.escape(_OPEN)})|\s|(?<=[sS])h+")
 
 
 def squeezed(text: str) -> str:
-    """Games change the spaces in a line, so lines are compared without them."""
-    return "".join(text.split())
+    """Leaves out what a game changes in a line: the word that says it, its spaces, and a drunk's "sh" for "s"."""
+    return _CHANGED_BY_GAMES.sub("", text)
 
 
 def fit(sentences: Sequence[str], game: Game, prompt: str = "") -> tuple[str, ...]:
     """Splits at sentences to fit the game's limit, and ends with the prompt if there is room for it."""
-    room = game.limit - len(_OPEN) - len(_CLOSE)
+    opening = game.say + _OPEN
+    room = game.limit - len(opening) - len(_CLOSE)
     whole = _clean(" ".join([*sentences, prompt]), game).strip()
     if len(whole.encode(game.charset)) <= room:
-        return (f"{_OPEN}{whole}{_CLOSE}",)
+        return (f"{opening}{whole}{_CLOSE}",)
     parts: list[str] = []
     for sentence in sentences:
         for piece in _pieces(_clean(sentence, game), room, game):
@@ -30,15 +32,16 @@ def fit(sentences: Sequence[str], game: Game, prompt: str = "") -> tuple[str, ..
                 parts.append(piece)
     if prompt and parts and _size(ending := f"{parts[-1]} {_clean(prompt, game)}", game) <= room:
         parts[-1] = ending
-    return tuple(f"{_OPEN}{part}{_CLOSE}" for part in parts)
+    return tuple(f"{opening}{part}{_CLOSE}" for part in parts)
 
 
 def _pieces(sentence: str, room: int, game: Game) -> list[str]:
-    """A sentence that is too long by itself is cut between words, or failing that between characters."""
+    """A sentence that is too long by itself is cut after a comma, or failing that between words or characters."""
     pieces = []
     while _size(sentence, game) > room:
         most = sentence.encode(game.charset)[:room].decode(game.charset, "ignore")
-        piece = most.rpartition(" ")[0] or most
+        comma = most.rfind(", ", len(most) // 2)
+        piece = most[: comma + 1] or most.rpartition(" ")[0] or most
         pieces.append(piece)
         sentence = sentence[len(piece) :].lstrip()
     return [*pieces, sentence]
@@ -50,15 +53,15 @@ def _size(text: str, game: Game) -> int:
 
 def _clean(text: str, game: Game) -> str:
     if not text.isprintable() or any(map(text.__contains__, game.unsafe)):
-        text = _blanks(game.unsafe).sub(" ", text)
+        text = _blanks(game.unsafe, game.harmless).sub(lambda found: found["harmless"] or " ", text)
     if text.isascii() or text.encode(game.charset, "ignore").decode(game.charset) == text:
         return text
     return "".join(_typeable(character, game.charset) for character in text)
 
 
 @cache
-def _blanks(unsafe: str) -> re.Pattern[str]:
-    return re.compile(rf"[\x00-\x1f\x7f-\x9f\u2028\u2029{re.escape(unsafe)}]")
+def _blanks(unsafe: str, harmless: str) -> re.Pattern[str]:
+    return re.compile(rf"(?P<harmless>{harmless or '(?!)'})|[\x00-\x1f\x7f-\x9f\u2028\u2029{re.escape(unsafe)}]")
 
 
 def _typeable(character: str, charset: str) -> str:

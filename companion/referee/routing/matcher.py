@@ -54,7 +54,10 @@ def answers(table: Table, rules: Rules, roll: Roll, opening: Roll) -> bool:
     if (first := opens(table, rules, opening)) is None:
         return False
     sheet = table.sheet(table.people.main(key(roll.who)), rules)
-    return any(rules.answers(sheet, dice, first, opening.total) for dice in readings_for(roll, first, table.game))
+    total = (counted_as(opening, first, table.game) or opening).total
+    hoped_for = (first, Dice(1, max(1, total)))  # A deathroll's next die is the last result.
+    possible_dice = (dice for wanted in hoped_for for dice in readings_for(roll, wanted, table.game))
+    return any(rules.answers(sheet, dice, first, total) for dice in possible_dice)
 
 
 def is_owed(table: Table, fight: Fight, fighter: Fighter[Any], roll: Roll) -> bool:

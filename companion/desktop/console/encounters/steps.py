@@ -125,10 +125,11 @@ def figures_of(twist: Twist) -> dict[str, str]:
 def lines_of(narration: str, game: Game) -> tuple[str, ...]:
     """Splits narration at its paragraphs and sentences, into lines that the game will take and will not obey."""
     opening, closing = f"(({MARK} ", "))"
-    wider = replace(game, limit=game.limit + len(opening) + len(closing))
+    wider = replace(game, limit=game.limit - len(game.say) + len(opening) + len(closing), say="")
     paragraphs = (_END_OF_SENTENCE.split(each.strip()) for each in narration.splitlines())
     lines = (line for sentences in paragraphs for line in chat_lines.fit(sentences, wider))
-    return tuple(filter(None, (line[len(opening) : -len(closing)].lstrip("/ ") for line in lines)))
+    texts = (line[len(opening) : -len(closing)].lstrip("/ ") for line in lines)
+    return tuple(game.say + text for text in texts if text)
 
 
 def _boss(twist: Twist, fight: FightView) -> FighterView | None:
