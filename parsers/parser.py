@@ -205,7 +205,8 @@ class Parser:
         """Reads a line that is not the game's own roll. If it holds a roll's literal, that is given."""
         profile = self.profile
         if profile.rename and profile.rename.literal in line and (fields := self._rename_line.read(line)) and fields.to:
-            who = fields.who or self.owner or UNNAMED_OWNER
+            if not (who := fields.who or self.owner):  # Nothing says what the owner was called before.
+                return None
             return Renamed(number, *self.clock.read(number, fields), who, fields.to, fields.forgeable is None)
         if self._ask and not self._askers.commands:
             self._askers.bot = next((f.literal for f in profile.roll if f.nick and f.nick in line), self._askers.bot)

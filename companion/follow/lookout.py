@@ -20,6 +20,7 @@ from parsers.reader import Reader, Reading
 LOOK_EVERY = 0.2  # seconds
 LIST_EVERY = 2  # seconds between looks for a new channel's log, or a new day's
 MOST_TIME_LISTING = 0.01  # of all time, where years of logs make it slow
+FILE_TIMES_LAG = 0.05  # seconds behind the clock, at most
 LATELY = 120  # seconds
 
 
@@ -44,7 +45,7 @@ class Lookout:
         self._orders: tuple[list[Found], Reading, Path] | None = None
         self._watched: dict[Path, _Watched] = {}
         self._owner_played: dict[Path, float] = {}  # This is when they last did so in each log.
-        self._stopped = Event()
+        self._began, self._stopped = 0.0, Event()
 
     def watch(self, logs: list[Found], reading: Reading, followed: Path) -> None:
         """Watches these logs, and any that their games begin beside them, in place of those that it watched before."""
@@ -52,6 +53,7 @@ class Lookout:
         if logs or not is_first:
             self._orders = logs, reading, followed
         if logs and is_first:
+            self._began = time.time()
             Thread(target=self._run, name="rollref lookout", daemon=True).start()
 
     def stop(self) -> None:
@@ -59,15 +61,15 @@ class Lookout:
 
     def _run(self) -> None:
         given: list[Found] = []
-        logs, list_at, since = given, 0.0, time.time()
+        logs, list_at, since, listed = given, 0.0, 0.0, self._began
         while not self._stopped.is_set() and self._orders:
             ordered, reading, followed = self._orders
             if ordered is not given or time.monotonic() > list_at:
+                since, listed = listed - FILE_TIMES_LAG, time.time()
                 now, given, logs = time.monotonic(), ordered, found_again(ordered)
                 list_at = now + max(LIST_EVERY, (time.monotonic() - now) / MOST_TIME_LISTING)
             if all(log.target == followed for log in logs):
                 self._watched = {}
-                since = time.time() - LIST_EVERY - 1
             else:
                 for log in logs:
                     with suppress(OSError):
@@ -75,7 +77,7 @@ class Lookout:
             self._stopped.wait(LOOK_EVERY)
 
     def _look_at(self, log: Found, reading: Reading, followed: Path, since: float) -> None:
-        """All of a file is new if it was first seen after it had been written to `since`."""
+        """All of a file is new if it has not been seen before, and was written `since` the listing before the last."""
         if log.newest is None:
             return
         size = log.newest.stat().st_size

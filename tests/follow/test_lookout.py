@@ -49,7 +49,6 @@ def started(**choices):
     tray.session.start()
     try:
         until(lambda: any(isinstance(each, Snapshot) and each.ready for each in tray.news))
-        time.sleep(0.1)  # The lookout takes its first look.
         yield tray
     finally:
         tray.session.stop(PATIENCE)

@@ -113,7 +113,7 @@ def _was_meant(seat: Seat, name: str) -> bool:
 
 def ask_whose_roll(context: Context, roll: Roll) -> Fight | None:
     """Holds a roll, and asks, if its roller's name is nearly that of a fighter who owes it. It returns their fight."""
-    table, bare = context.table, key(roll.who.rstrip(_ADDED_TO_A_NICK))
+    table, bare = context.table, key(roll.who.partition("|")[0].rstrip(_ADDED_TO_A_NICK))
     returned = [seat] if bare != context.person and (seat := table.seat(bare)) and seat.running else []
     vacant = {seat.fighter.name: seat for seat in table.vacant_seats()} if table.vacant else {}
     near = names.nearest(roll.who, vacant, NEAR_A_NAME) if vacant else None
