@@ -1,19 +1,16 @@
 """The campaign is all that the journal holds: evenings, fights and characters. This reads it."""
 
-from contextlib import suppress
 from datetime import date
 
-import msgspec
 from msgspec import Struct
 
 from companion.engine import earning
-from companion.engine.saved_table import CARRYOVER, TABLE
+from companion.engine.saved_table import carryover_in
 from companion.referee.features import EarnsExp
-from companion.referee.moves import Condition
 from companion.referee.output.summary import StoredFight
-from companion.referee.state.carryover import HOSTS_ADVENTURE, Carried, Carryover
+from companion.referee.state.carryover import Carried
 from companion.referee.state.terms import Terms
-from companion.store.journal import Journal, Totals, decoded
+from companion.store.journal import Journal, Totals
 
 
 class Character(Struct, frozen=True, kw_only=True):
@@ -37,7 +34,7 @@ def whole_fights(journal: Journal, evening: str) -> list[StoredFight]:
 def characters(journal: Journal, terms: Terms) -> list[Character]:
     """Lists every player's character who has a record, wounds or EXP, by name."""
     totals = {each.character: each for each in journal.totals()}
-    carried = _carried(journal)
+    carried = carryover_in(journal).by_character()
     reached: dict[str, dict[str, dict[str, int]]] = {}
     for character, name in journal.earners():
         ruleset = terms.rulesets.get(name)
@@ -53,18 +50,3 @@ def characters(journal: Journal, terms: Terms) -> list[Character]:
         )
         for key in sorted(names)
     ]
-
-
-def _carried(journal: Journal) -> dict[str, Carried]:
-    """Says what each character carries. The host's adventure outranks what a ruleset keeps."""
-    carryover = decoded(journal.document(CARRYOVER, TABLE), Carryover) or Carryover()
-    carried = {}
-    for character, by_rules in carryover.kept.items():
-        for rules, kept in by_rules.items():
-            with suppress(msgspec.ValidationError):  # A ruleset may keep something that is no wound.
-                condition = msgspec.convert(kept, Condition)
-                condition.lost = condition.spent.pop("hp", 0)
-                carried[character] = Carried(character.title(), rules, 0, condition)
-    for caller in sorted(carryover.adventures, key=lambda caller: caller == HOSTS_ADVENTURE):
-        carried |= carryover.adventures[caller].characters
-    return {character: each for character, each in carried.items() if not each.npc}

@@ -11,12 +11,11 @@ from shutil import rmtree
 
 import msgspec
 
-from companion.engine.saved_table import BRACKET, CARRYOVER, OPEN_BRACKETS, PEOPLE, TABLE
+from companion.engine.saved_table import BRACKET, CARRYOVER, OPEN_BRACKETS, PEOPLE, TABLE, carryover_in
 from companion.engine.session import Session
 from companion.referee.names import key
 from companion.referee.output.notices import Paste
 from companion.referee.state.brackets import Bracket
-from companion.referee.state.carryover import Carryover
 from companion.store import archive, backups, copied, database, files, recovery, version_1
 from companion.store.database import Database
 from companion.store.journal import EVENING_ENDS, PLACE, Journal, decoded, evening_of
@@ -29,9 +28,7 @@ def delete_fights(session: Session, fight_ids: Collection[str], keep_exp: bool, 
     """Deletes fights for good. With an evening, its brackets and its copied chat go too. Wounds stay as they are."""
 
     def delete(journal: Journal) -> None:
-        ids = {*fight_ids, *journal.fight_ids(evening)}
-        _forget_carried(journal, set() if keep_exp else journal.earners_in(ids), only_earned=True)
-        for fight_id in ids:
+        for fight_id in {*fight_ids, *journal.fight_ids(evening)}:
             journal.remove_fight(fight_id, keep_earnings=keep_exp)
         for bracket in journal.documents(BRACKET, Bracket).values():
             if evening_of(bracket.opening) == evening:
@@ -60,7 +57,8 @@ def delete_character(session: Session, character: str) -> None:
                 stored.record.standing.sealed = True  # A correction would bring all of it back.
                 journal.save_standing(stored.record)
         journal.remove_character(character)
-        _forget_carried(journal, [character], only_earned=False)
+        (carryover := carryover_in(journal)).forget(character)
+        journal.put(CARRYOVER, TABLE, msgspec.json.encode(carryover))
 
     if session.live and (table := session.live.engine.table) and (seat := table.seat(character)) and seat.running:
         raise BadInput(f"{seat.fighter.name} is in a fight. End it first.")
@@ -122,17 +120,6 @@ def _forget_copied(journal: Journal, was_copied_then: Callable[[float], bool]) -
         with journal.changing():
             journal.remove(PLACE, log)
             journal.sightings.move(log, f"deleted {copied.NAME}", times)
-
-
-def _forget_carried(journal: Journal, characters: Collection[str], only_earned: bool) -> None:
-    carryover = decoded(journal.document(CARRYOVER, TABLE), Carryover) or Carryover()
-    for character in characters:
-        carryover.earned.pop(character, None)
-        if not only_earned:
-            carryover.rest(character)
-            for adventure in carryover.adventures.values():
-                adventure.characters.pop(character, None)
-    journal.put(CARRYOVER, TABLE, msgspec.json.encode(carryover))
 
 
 def _take_back_pastes(session: Session, fight_ids: Collection[str]) -> None:

@@ -108,8 +108,9 @@ class Engine:
                 self._lately.append(item)
                 self._take_chat(self.referee, item)
             elif isinstance(item, Renamed):
-                self._take_the_held()
-                self.referee.take(item)
+                if not self._known.is_past(item):
+                    self._take_the_held()
+                    self.referee.take(item)
             elif isinstance(item, Roll | Chat):
                 count += 1
                 if isinstance(item, Chat):
@@ -200,7 +201,7 @@ class Engine:
     def _take_chat(self, referee: Referee, chat: Unread) -> None:
         """Only the plain chat that could matter is parsed. Each line that does can change which of the rest could."""
         table = referee.table
-        if self._known.is_past(chat.last_event):
+        if self._known.is_past(chat):
             return
         if self._held:  # A stretch cannot be parsed later.
             for event in chat.events():

@@ -6,7 +6,7 @@ The fewer the rolls, the more else must fit.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import log2
 
 from companion.engine.same_rolls import stretches
@@ -17,6 +17,7 @@ from companion.store.sightings import Sighting
 from companion.store.tables import digest
 from parsers.events import MARK, Chat, Event, Roll
 from parsers.fingerprint import content, is_dated
+from parsers.reader import Unread
 
 # These say how unlikely by chance some rolls must be, in bits. Each d100 gives 6.6, and each d20 gives 4.3.
 WHATEVER_THE_CLOCKS = 39
@@ -47,15 +48,16 @@ class KnownLines:
         self._taken: set[int] = set()  # This log has had these lines, which the journal has yet to be told.
         self._unsaved: dict[int, tuple[Line, Sighting]] = {}
 
-    def is_past(self, last_line: Callable[[], Event | None]) -> bool:
-        """Says whether some plain chat is from before the latest line that the table has had."""
-        if not (self._is_in_the_past and self.catching_up and self._latest_at and (last := last_line())):
+    def is_past(self, read: Event | Unread) -> bool:
+        """Says whether a line, or a stretch of plain chat, is from before the latest line that the table has had."""
+        if not (self._is_in_the_past and self.catching_up and self._latest_at):
             return False
-        return is_dated(last.time) and last.at - self._ahead < self._latest_at
+        last = read.last_event() if isinstance(read, Unread) else read
+        return last is not None and is_dated(last.time) and last.at - self._ahead < self._latest_at
 
     def is_doubtful(self, event: Line) -> bool:
         """Says whether only the lines after this one can tell if it is known."""
-        return self._has_others and (self.is_past(lambda: event) or bool(self._alike(event)))
+        return self._has_others and (self.is_past(event) or bool(self._alike(event)))
 
     def sort(self, events: Sequence[Line]) -> list[bool]:
         """Says of each of some lines in a row whether it is known, and notes them all."""

@@ -30,6 +30,10 @@ PEOPLE, CARRYOVER, LOOSE, OPEN_BRACKETS, LATEST_ROLLS = "people", "carryover", "
 TABLE = ""  # This is the key of the others, since there is one table whichever log is followed.
 
 
+def carryover_in(journal: Journal) -> Carryover:
+    return decoded(journal.document(CARRYOVER, TABLE), Carryover) or Carryover()
+
+
 class _Saved(NamedTuple):
     """While none of this changes, a fight's summary stands, even if an update to its rules would word it otherwise."""
 
@@ -65,7 +69,7 @@ class SavedTable:
         journal = self._journal
         between = Between(
             people=decoded(journal.document(PEOPLE, TABLE), Known) or Known(),
-            carryover=decoded(journal.document(CARRYOVER, TABLE), Carryover) or Carryover(),
+            carryover=carryover_in(journal),
             loose=decoded(journal.document(LOOSE, TABLE), Loose) or Loose(),
             brackets=decoded(journal.document(OPEN_BRACKETS, TABLE), dict[str, Bracket]) or {},
         )

@@ -14,7 +14,7 @@ from companion.store.settings import Prefix
 from companion.store.version_1 import Entry, Filed, Text
 from parsers.errors import BadInput
 
-VERSION = 2
+VERSION = 3
 LARGEST = 50_000_000  # bytes
 MOST_FIGHTS, MOST_MOVES = 5000, 20_000
 _Name = Annotated[str, Meta(pattern=r"^[\w-]{1,100}\Z")]
@@ -60,7 +60,7 @@ def write(file: Path, export: Export) -> None:
 def read(file: Path) -> Export:
     try:
         table = msgspec.json.decode(files.text_of(file, LARGEST), type=dict)
-        files.check_version(file, table.get("version", VERSION), 1, VERSION)
+        files.check_version(file, table.get("version", VERSION), 1, 2, VERSION)
         export = msgspec.convert(table, Export, str_keys=True)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise BadInput(f"{file}: {error}. Ask the host for the file from the console's Export actions.") from None

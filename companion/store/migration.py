@@ -19,8 +19,8 @@ OLD_TABLES = {  # Version 1 had only the first of these.
     "earnings": "character, rules, fight, players, rolls, at, log, body",
     "lines": "number, fingerprint, fight, content, at, log, stands_for",
 }
-_BY_LOG = ("people", "carryover", "rolls", "brackets")  # Version 2 kept one of each for every log.
-_DROPPED = ("last action", "last log", "latest rolls")
+_BY_LOG = ("people", "carryover", "brackets")  # Version 2 kept one of each for every log.
+_DROPPED = ("last action", "last log", "latest rolls", "rolls")
 _ROLL = re.compile(r" \d+d-?\d+--?\d+=[-\d,]+$")
 _IS_PRIVATE = re.compile(f'"channel":"(?:{"|".join(PRIVATE)})"'.encode())
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
@@ -112,12 +112,11 @@ def _records(connection: sqlite3.Connection) -> Iterator[tables.Row]:
         if kind in by_kind:
             with suppress(ValueError):
                 by_kind[kind][log] = json.loads(body)
-    people, carryovers, rolls, brackets = by_kind.values()
+    people, carryovers, brackets = by_kind.values()
     parts = dict.fromkeys(part for each in people.values() for part in each)
     merged = {
         "people": {part: _merged([each.get(part, {}) for each in people.values()]) for part in parts},
         "carryover": _carryover(carryovers, _last_fought(connection)) if carryovers else {},
-        "rolls": next(reversed(rolls.values()), {}),
         "brackets": _merged(list(brackets.values())),
     }
     yield from ((kind, "", json.dumps(each, separators=(",", ":")).encode()) for kind, each in merged.items() if each)

@@ -186,9 +186,24 @@ def test_each_version_keeps_its_encounters_and_parties(version):
     assert (prepared["2"].party, parties["1"].members) == ("1", ("Ann", "Bob"))
 
 
-@pytest.mark.parametrize("version", [2, 3])
-def test_each_version_opens_with_its_running_fight(tmp_path, version):
-    restore(version, tmp_path / "chat.log")
+def test_version_3_opens(tmp_path):
+    restore(3)
+    evening = Evening(tmp_path / "chat.log", "+300 | Cid: hello", me="Ida")
+    assert (len(list(evening.journal.fights())), evening.earned()) == (5, [1, 1, 10])
+    assert "Ann takes 1, 1/3" in evening("Gil 70 | Ann 10").rulings[-1]
+    assert "Ida 40 vs Jon 50" in evening("Jon 50").rulings[-1]
+    evening.kill()
+
+
+def test_a_version_3_export_opens():
+    export = exports.read(STORED / "version_3/actions.json")
+    journal, problems = exporting.journal_of(export, terms_of(Chat().settings, export.terms))
+    moves = {type(move).__name__ for fight in journal.fights() for move in fight.record.moves}
+    assert (problems, len(list(journal.fights())), {"Seated", "Joined", "Ended"} - moves) == ([], 5, set())
+
+
+def test_version_2_opens_with_its_running_fight(tmp_path):
+    restore(2, tmp_path / "chat.log")
     evening = Evening(tmp_path / "chat.log", "+100 | Cid: hello")
     assert ([winners for winners, _ in evening.results], evening.earned()) == ([["Ann"]], [1, 1, 10])
     assert evening("Dee 20").hp == {"Cid": 3, "Dee": 0}
@@ -214,7 +229,7 @@ def test_an_export_holds_no_folder_and_no_small_talk(tmp_path):
     evening.kill()
 
 
-@pytest.mark.parametrize("text", ["", "[1]", json.dumps({"version": 1, "orders": [{"key": "a"}]}), '{"version": 3}'])
+@pytest.mark.parametrize("text", ["", "[1]", json.dumps({"version": 1, "orders": [{"key": "a"}]}), '{"version": 40}'])
 def test_a_broken_export_is_named(tmp_path, text):
     (tmp_path / "actions.json").write_text(text, encoding="utf-8")
     with pytest.raises(BadInput, match=r"actions\.json: "):

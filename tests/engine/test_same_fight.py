@@ -102,3 +102,14 @@ def test_wounds_sheets_brackets_and_a_running_fight_follow_the_host_from_log_to_
     assert evening("Max: !fight Ann, Cid vs Bob").hp == {"Ann": 1, "Cid": 5, "Bob": 2}
     assert evening.live.engine.view().bracket
     evening.kill()
+
+
+def test_an_undeclared_duel_that_is_finished_in_copied_chat_is_one_duel(tmp_path):
+    lines = DUEL.split(" | ")[1:]
+    evening = Evening(game := tmp_path / "chat.log", me="Ann")(" | ".join(lines[:4]))
+    last = paste(evening, lines).pastes[-1]
+    paste(evening, [f"Ann: {last}"]).log = game
+    evening.write(" | ".join([*lines[4:], f"Ann: {last}"]))
+    (fight,) = evening.restart(log=str(game)).journal.fights()
+    assert (wins(evening), len(fight.summary.rulings), evening.table.loose.rolls) == ({"Ann": 1}, 4, [])
+    evening.kill()

@@ -1,9 +1,10 @@
 """This is what characters take from one fight to the next: wounds in an adventure, and what a ruleset keeps."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
 from companion.referee.features import EarnsExp
@@ -33,16 +34,15 @@ class Adventure(Struct, omit_defaults=True):
 
 
 class Carryover(Struct):
+    """The campaign has one of these, whichever log is followed. EXP is added up from the fights that gave it."""
+
     adventures: dict[str, Adventure] = {}  # The key is whoever called it.
     kept: dict[str, dict[str, Mapping[str, Any]]] = {}  # This is by character, and then by ruleset.
-    earned: dict[str, dict[str, Mapping[str, Any]]] = {}  # These totals serve where there is no journal.
 
     def note(self, fighter: Fighter[Any], bout: Bout[Any], adventure: str | None) -> None:
         """Remembers how a fighter's latest fight has left them."""
         rules = bout.NAME
-        if isinstance(bout, EarnsExp):
-            self.earned.setdefault(fighter.character, {})[rules] = bout.add_up(fighter.kept, bout.earnings(fighter))
-        elif kept := fighter.keep():
+        if not isinstance(bout, EarnsExp) and (kept := fighter.keep()):
             self.kept.setdefault(fighter.character, {})[rules] = kept
         if adventure is None or adventure not in self.adventures:
             return
@@ -63,6 +63,24 @@ class Carryover(Struct):
         """Forgets what rulesets have kept for a character. What they have earned stays."""
         self.kept.pop(character, None)
 
+    def forget(self, character: str) -> None:
+        self.rest(character)
+        for adventure in self.adventures.values():
+            adventure.characters.pop(character, None)
+
+    def by_character(self) -> dict[str, Carried]:
+        """Says what each player's character carries. The host's adventure outranks what a ruleset keeps."""
+        carried = {}
+        for character, by_rules in self.kept.items():
+            for rules, kept in by_rules.items():
+                with suppress(ValidationError):  # A ruleset may keep something that is no wound.
+                    condition = convert(kept, Condition)
+                    condition.lost = condition.spent.pop("hp", 0)
+                    carried[character] = Carried(character.title(), rules, 0, condition)
+        for caller in sorted(self.adventures, key=lambda caller: caller == HOSTS_ADVENTURE):
+            carried |= self.adventures[caller].characters
+        return {character: each for character, each in carried.items() if not each.npc}
+
     def adventure_of(self, callers: list[str]) -> str | None:
         """Returns the first of these callers whose adventure covers every fight."""
         adventures = self.adventures
@@ -78,7 +96,7 @@ class Carryover(Struct):
 
 
 class Earnings(Protocol):
-    """The journal knows what characters have earned, at this table and at every other."""
+    """The journal knows what characters have earned in all their fights."""
 
     def total(self, character: str, rules: Rules) -> Mapping[str, Any]:
         """Returns all that the character has earned under these rules, in the form of `Entrant.kept`."""

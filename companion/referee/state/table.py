@@ -99,6 +99,7 @@ class Table:
         self._with_deadline: dict[str, Fight] = {}
         self._no_deadline_before = inf
         self._stopped: dict[str, Fight] = {}  # These have ended or paused, and may still hear their fighters.
+        self._earned: dict[tuple[str, str], Mapping[str, Any]] = {}  # These totals serve where there is no journal.
         self._not_carried: dict[str, Fight] = {}
         self._seat_of: dict[str, Seat] = {}  # This is each character's seat in their latest fight.
         self._characters_of: dict[str, dict[str, None]] = {}
@@ -221,7 +222,7 @@ class Table:
             return self.carryover.kept.get(character, {}).get(rules.NAME, {})
         if self.earnings:
             return self.earnings.total(character, rules)
-        return self.carryover.earned.get(character, {}).get(rules.NAME, {})
+        return self._earned.get((character, rules.NAME), {})
 
     def sheet(self, character: str, rules: Rules) -> Figures:
         if character not in self.people.known.statements:
@@ -358,7 +359,9 @@ class Table:
             for fighter in fight.bout.fighters:
                 is_latest = self._seat_of.get(fighter.character) == Seat(fight, fighter.seat) and not fighter.copies
                 if is_latest and fight.counts_for(fighter):
-                    self.carryover.note(fighter, fight.bout, fight.standing.adventure)
+                    self.carryover.note(fighter, bout := fight.bout, fight.standing.adventure)
+                    if isinstance(bout, EarnsExp) and not self.earnings:
+                        self._earned[fighter.character, bout.NAME] = bout.add_up(fighter.kept, bout.earnings(fighter))
 
     def pause(self, fight: Fight) -> None:
         fight.standing.paused = True
