@@ -40,6 +40,7 @@ KINDS = {
     "wrong-claim": "Figure differs",
     "bad-sheet": "Sheet over limits",
     "impossible-roll": "Out of range",
+    "unclear-roll": "Action unclear",
     HOSTING: "Hosting",
     "unwitnessed": "No host present",
     LOGS_DIFFER: "Logs differ",

@@ -13,6 +13,7 @@ FindingKind = Literal[
     "wrong-claim",
     "bad-sheet",
     "impossible-roll",
+    "unclear-roll",
     "override",
     "unwitnessed",
 ]

@@ -36,6 +36,10 @@ def meet(context: Context) -> None:
         _end_claim(context, claim)
     if vacant:
         _take_vacant_seat(context, vacant)
+    for bracket in table.between.brackets.values() if is_new else ():
+        unheard = [name for name in bracket.names if key(name) not in table.people.known.heard]
+        if typed := next((name for name in unheard if _is_called(name, event.who)), None):
+            bracket.rename(typed, event.who)
     if person in table.people.hosts:
         witness(table, event)
 
@@ -104,10 +108,13 @@ def _was_meant(seat: Seat, name: str) -> bool:
     """A name that was typed in full outranks a longer one that it was taken to be the beginning of."""
     opening, seated = seat.fight.record.opening, seat.fighter.name
     typed = names.words(opening.text) if isinstance(opening, Chat) else frozenset()
-    if key(seated).startswith(key(name)) and names.words(name) <= typed and not names.words(seated) <= typed:
-        return True
+    is_lengthened = key(seated).startswith(key(name)) and not names.words(seated) <= typed
+    return (is_lengthened and names.words(name) <= typed) or _is_called(seated, name)
+
+
+def _is_called(typed: str, name: str) -> bool:
     with suppress(Refusal):
-        return names.find(seated, {name: name}, beginnings=False) is not None
+        return names.find(typed, {name: name}, beginnings=False) is not None
     return False
 
 

@@ -15,6 +15,7 @@ from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
 from companion.referee.state.record import Unclear
+from companion.referee.wait import Ask, Wait
 from companion.referee.wording import Words
 from parsers.events import Game
 
@@ -28,7 +29,12 @@ def title(fight: Fight) -> Text:
 
 def prompt(fight: Fight, game: Game, after: Ruled | None = None) -> str:
     """Words what the fight waits for now, or what it waited for after an earlier ruling."""
-    return prompts.prompt(after.wait if after else fight.wait, game, fight.words)
+    wait = after.wait if after else fight.wait
+    if fight.standing.unclear and not after:
+        held = [fight.play.fighter(each.seat) for each in fight.standing.unclear if each.held]
+        asks = [*wait.asks, *(Ask(fighter, Phrase("say_it_again")) for fighter in held)]
+        wait = Wait([owed for owed in wait.rolls if owed.fighter not in held], asks, wait.rolled, wait.question)
+    return prompts.prompt(wait, game, fight.words)
 
 
 def label(kind: str, name: str, words: Words) -> Text:

@@ -8,13 +8,14 @@ from companion.referee.features import PLAYERS, HostCalled
 from companion.referee.moves import Declared, NeedsHost
 from companion.referee.names import key
 from companion.referee.output import describing
+from companion.referee.phrases import phrase
 from companion.referee.refusal import Misworded, Refusal
 from companion.referee.routing import beginning, matcher, requests
 from companion.referee.routing.context import Context
 from companion.referee.routing.declarations import Reader
 from companion.referee.state.actions import Declare, Newcomer, RedeclareRoll, SayWhatWasMeant
 from companion.referee.state.fight import Fight
-from companion.referee.state.record import Unclear
+from companion.referee.state.record import Finding, Unclear
 from companion.referee.state.table import Seat
 from parsers.events import Roll
 
@@ -73,7 +74,9 @@ def give_roll(context: Context, roll: Roll, seats: list[Seat]) -> Seat:
     for seat in seats:
         if seat.fight.standing.unclear and (unclear := seat.fight.unclear(seat.number)):
             unclear.held = [*unclear.held, roll][:MOST_HELD]
-            context.note(seat.fight, seat.number)
+            name, serial = seat.fighter.name, context.note(seat.fight, seat.number)
+            text = seat.fight.words.text(phrase("unclear_roll", name=name, total=roll.total, typed=unclear.typed))
+            seat.fight.record.findings.append(Finding("unclear-roll", roll, name, text, serial=serial))
             context.reply(seat.fight, describing.question(seat.fight, unclear))
             return seat
     return matcher.assign(context, roll, seats)
@@ -99,6 +102,7 @@ def _give_held_rolls(context: Context, seat: Seat) -> None:
     fight = seat.fight
     if fight.standing.unclear and (unclear := fight.unclear(seat.number)):
         fight.standing.unclear.remove(unclear)
+        fight.record.findings[:] = [each for each in fight.record.findings if each.event not in unclear.held]
         context.table.mark_changed(fight)
         for roll in unclear.held:
             matcher.assign(context.at(roll), roll, [seat])

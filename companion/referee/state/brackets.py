@@ -83,6 +83,12 @@ class Bracket(Struct, kw_only=True, omit_defaults=True, eq=False):
             winners = [each.character for each in fight.bout.winners or () if each.character in match.split("|")]
             self.winners[match] = winners[0] if winners else ""
 
+    def rename(self, typed: str, name: str) -> None:
+        """Spells an entrant's name as the log does, unless it is in the bracket already or has been in a match."""
+        decided = {character for match in (*self.fights, *self.winners) for character in match.split("|")}
+        if key(typed) not in decided and key(name) not in map(key, self.names):
+            self.names[self.names.index(typed)] = name
+
     def award(self, match: Match, winner: str) -> None:
         self.fights.pop(pair(match.one, match.other), None)
         self.winners[pair(match.one, match.other)] = key(winner)

@@ -1,0 +1,78 @@
+"""What the referee does not understand, it asks about. It never falls back to another action or target."""
+
+import pytest
+
+from companion.referee.state.actions import SayWhatWasMeant
+from companion.store.journal import Journal
+from tests.chat import Chat
+
+each_called_ruleset = pytest.mark.parametrize("rules", ["check", "host-d20"])
+
+
+def called(rules, **settings):
+    chat = Chat(f"Zoë: hi | Max: !fight {rules} Ann, Zoë vs Troll | Max: !sheet Troll hp=9", me="Max", **settings)
+    return chat("Max: !set Zoë hp=2 | Max: !attack Troll")
+
+
+def outcome(chat):
+    """Says whether Zoë has been healed, and whether the Troll has been hurt."""
+    troll = chat.fights[-1].fighters["Troll"]
+    return chat.hp["Zoë"] > 2, troll.hp < troll.max_hp
+
+
+@each_called_ruleset
+@pytest.mark.parametrize(
+    "emote",
+    [
+        "Ann: (heal Zoe)",
+        "Ann: (HEAL zoë)",
+        "/me Ann kneels, and prays over her friend. (heal » | /me Ann » Zoë)",
+        "/me Ann kneels, and prays over her friend. (heal | /me Ann Zoë)",
+        "/me Ann kneels. (heal Zoë) (1/2) | /me Ann prays. (2/2)",
+    ],
+)
+def test_a_heal_is_a_heal_however_it_is_spelt_or_cut(rules, emote):
+    chat = called(rules)(f"{emote} | Ann 15/20")
+    assert (outcome(chat), [kind for kind, _ in chat.findings]) == ((True, False), ["override"])
+
+
+@each_called_ruleset
+@pytest.mark.parametrize("bracket", ["heal Zeo", "haal Zoë", "heal the lady"])
+def test_an_unclear_bracket_holds_its_roll_until_it_is_said_again(rules, bracket):
+    chat = called(rules)(f"Ann: ({bracket}) | Ann 15/20")
+    assert (outcome(chat), chat.findings[-1]) == ((False, False), ("unclear-roll", "Ann"))
+    assert "Ann: your action, in brackets" in chat.pastes[-1]
+    assert (outcome(chat("Ann: (heal Zoë)")), chat.findings[-1][0]) == ((True, False), "override")
+
+
+@each_called_ruleset
+def test_the_likeliest_answer_is_one_click_away_even_after_a_restart(rules):
+    called(rules, journal=(journal := Journal()))("Ann: (heal Zeo) | Ann 15/20")
+    chat = Chat(me="Max", journal=journal)
+    (fight,) = chat.view.fights
+    (unclear,) = fight.unclear
+    assert chat.do(SayWhatWasMeant(fight=fight.id, seat=unclear.seat, declaration=unclear.likeliest)) == ""
+    assert (outcome(chat), unclear.likeliest_typed) == ((True, False), "heal Zoë")
+
+
+def test_a_roll_that_was_never_explained_is_not_carried_into_the_next_round():
+    chat = called("host-d20")("Ann: (heal Zeo) | Ann 15/20 | Max: !attack Troll | Ann 19/20")
+    assert (outcome(chat), chat.findings[-1]) == ((False, True), ("unclear-roll", "Ann"))
+
+
+def test_naming_someone_who_is_about_brings_them_into_the_event():
+    chat = Chat("Bob: ready | Max: !attack Troll 12 | Ann: (heal Bob) | Ann 15/20", "host-d20", me="Max")
+    assert (chat.hp, "Bob" in chat.rulings[-1]) == ({"Troll": 10, "Ann": 10, "Bob": 10}, True)
+
+
+@pytest.mark.parametrize(
+    ("said", "findings"),
+    [("/me Bob reels. (3/3)", 1), ("/me Bob reels. (2/3)", 0), ("/me Bob reels, (1/3) | /me Bob and falls. (2/3)", 0)],
+)
+def test_a_bare_fraction_is_checked_as_hp_only_where_it_can_be_nothing_else(said, findings):
+    assert len(Chat(f"Ann: !fight Ann vs Bob | Ann 60 | Bob 41 | {said}").findings) == findings
+
+
+def test_the_numbers_of_a_long_emote_set_nobodys_hp():
+    chat = Chat("Ann: !fight Ann vs Bob | /me Bob braces, (1/2) | /me Bob and waits. (2/2)", "accuracy")
+    assert chat.hp == {"Ann": None, "Bob": None}

@@ -1,0 +1,61 @@
+"""One person has all their names, and one role in each fight."""
+
+import pytest
+
+from companion.referee.state.actions import GiveName, MakeHost
+from companion.store.journal import Journal
+from tests.chat import Chat
+
+ROUND = "Max: Roll to defend! DC 12 | Ann 3/20 | Bob 4/20"
+
+
+def test_a_name_with_no_accent_is_the_person_who_has_one():
+    assert Chat("Bob: !fight Bob vs Zoe | Bob 15 | Zoë 90").hp == {"Bob": 1, "Zoë": 3}
+
+
+def test_a_role_play_name_works_in_a_bracket_and_outlasts_a_restart():
+    chat = Chat("Aldrîc: hello", me="Max", journal=(journal := Journal()))
+    assert chat.do(GiveName(name="Sir Aldric the Bold", person="Aldrîc")) == ""
+    again = Chat(me="Max", journal=journal)
+    again.script = chat.script
+    again("Max: !bracket Sir Aldric the Bold, Ann | Aldrîc 60 | Ann 20")
+    assert again.hp == {"Aldrîc": 3, "Ann": 2}
+
+
+def test_a_name_that_is_someone_elses_cannot_be_given():
+    assert Chat("Ann: hello | Bob: hello", me="Max").do(GiveName(name="ann", person="Bob"))
+
+
+def test_a_tournament_match_starts_whatever_the_accents():
+    assert Chat("Max: !bracket Sylviel, Ann | Sylvièl 60 | Ann 20", me="Max").fights[0].confirmed
+
+
+@pytest.mark.parametrize("line", ["Cid: Do we roll to attack now?", "Cid: Roll to attack! DC 5"])
+def test_nobody_becomes_a_host_by_plain_words(line):
+    chat = Chat(f"{line} | {ROUND}", "host-d20", me="Max")
+    assert [(fight.fight.standing.host, [*fight.fighters]) for fight in chat.fights] == [("max", ["Ann", "Bob"])]
+
+
+def test_the_owner_makes_a_host_with_one_click():
+    chat = Chat(ROUND, "host-d20", me="Ann")
+    assert (chat.table.fights, chat.do(MakeHost(person="Max"))) == ({}, "")
+    assert chat(f"+1000 | {ROUND}").hp == {"Ann": 8, "Bob": 8}
+
+
+def test_an_event_waits_for_its_players_through_a_break():
+    assert Chat("Max: !defend 12 | Ann 3/20 | +2400 | Bob 4/20", "host-d20", me="Max").hp == {"Ann": 8, "Bob": 8}
+
+
+def test_a_stranger_changes_nobodys_saved_wounds():
+    chat = Chat("Max: !adventure | Zed: !fight Ann vs Orc | Zed: !set Ann hp=1 | Zed: !end | +200", me="Max")
+    assert chat("Max: !fight Ann vs Bob").hp["Ann"] == 3
+
+
+def test_a_win_that_was_only_typed_is_in_nobodys_standings():
+    chat = Chat("Zed: !fight Yan vs Ann | Zed: !end Ann yields")
+    assert (chat.winners, [each.counts for each in chat.fights[0].fighters.values()]) == (["Yan"], [False, False])
+
+
+def test_a_namesake_cannot_forfeit_the_owners_duel():
+    chat = Chat("Ann-Gold: !fight me vs Bob | Ann 95 | Bob 20 | Ann-Silver: !leave", me="Ann-Gold")
+    assert not chat.fights[0].over
