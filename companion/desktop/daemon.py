@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
-from companion.desktop import autostart, choosers, duels, icon, tray
+from companion.desktop import autostart, choosers, duels, hosting, icon, tray
 from companion.desktop.clipboard import Clipboard
 from companion.desktop.hotkey import Hotkeys
 from companion.desktop.link import Link
@@ -120,7 +120,7 @@ class Daemon(QObject):
 
     def do(self, command: Command, value: Any = None) -> None:
         link, snapshot = self.link, self.link.snapshot
-        duel = duels.choices_at(snapshot.table)
+        duel, event = duels.choices_at(snapshot.table), hosting.choices_at(snapshot.table)
         match command:
             case Command.COPY_LATEST:
                 self._pastes.copy_latest()
@@ -139,11 +139,15 @@ class Daemon(QObject):
             case Command.DUEL | Command.ASK_WHOM_TO_DUEL:
                 choosers.ask_name("Duel", "Whom are you fighting?", [*duel.rivals, *duel.others], self._duel)
             case Command.ACCEPT_DUEL:
-                self._act(duel.likeliest or duel.accept, "Nothing is waiting to be accepted.")
+                self._act(event.accept or duel.likeliest or duel.accept, "Nothing is waiting to be accepted.")
+            case Command.GO_ON if event.close_round:
+                link.do(event.close_round)
+            case Command.GO_ON:
+                self.console.scene.go_on_if_due()
             case Command.MAKE_HOST:
                 link.do(MakeHost(person=value))
             case Command.NOT_A_FIGHT:
-                self._act(duel.not_a_fight, "No duel is waiting to be accepted.")
+                self._act(event.dismiss or duel.not_a_fight, "No duel is waiting to be accepted.")
             case Command.THEY_YIELD:
                 self._act(duel.they_yield, "You are in no fight between two sides.")
             case Command.I_YIELD:
@@ -298,7 +302,8 @@ class Daemon(QObject):
             self._redraw_timer.start(NARRATION_EVERY)
         elif late or pastes.waiting_fights:
             self._redraw_timer.start(LATENESS_EVERY * 1000)
-        hints = [self._clipboard_hint(), self._duel_hint(duel), late]
+        event = hosting.choices_at(snapshot.table)
+        hints = [self._host_hint(event), self._clipboard_hint(), "" if event.accept else self._duel_hint(duel), late]
         is_hidden = pastes.paused or self._overlay_hidden or self._is_overlay_in_the_way()
         self.overlay.display(snapshot, list(filter(None, notes)), list(filter(None, hints)), is_hidden)
         if self._console:
@@ -324,6 +329,17 @@ class Daemon(QObject):
             return f"On your clipboard. {key} loads {others} more."
         more = len(self._pastes.to_paste) - 1
         return f"On your clipboard, with {more} more to follow." if more else "On your clipboard, ready to paste."
+
+    def _host_hint(self, event: hosting.HostChoices) -> str:
+        keys = self._hotkeys.keys
+        yes, no, go_on = keys.get("accept_key"), keys.get("not_a_fight_key"), keys.get("go_on_key")
+        if event.accept:
+            return (
+                f"{event.question} Yes: {yes}. No: {no}." if yes and no else f"{event.question} Say so in the console."
+            )
+        if event.close_round and go_on and event.fight and any(each.rolled for each in event.fight.fighters):
+            return f"{go_on} closes the round."
+        return ""
 
     def _duel_hint(self, duel: duels.DuelChoices) -> str:
         keys = self._hotkeys.keys

@@ -29,6 +29,7 @@ class Command(Enum):
     ASK_WHOM_TO_DUEL = auto()
     ACCEPT_DUEL = auto()
     NOT_A_FIGHT = auto()
+    GO_ON = auto()
     MAKE_HOST = auto()
     THEY_YIELD = auto()
     I_YIELD = auto()
@@ -60,6 +61,7 @@ HOTKEY_COMMANDS = {
     "accept_key": Command.ACCEPT_DUEL,
     "not_a_fight_key": Command.NOT_A_FIGHT,
     "yield_key": Command.THEY_YIELD,
+    "go_on_key": Command.GO_ON,
 }
 
 

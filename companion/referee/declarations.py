@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+DC = "dc"  # This is the figure of a call that a roll must reach.
+
 
 class Option(Struct, frozen=True):
     """This is something that a fighter can declare. The referee reads chat by these, and the console offers them."""
@@ -50,3 +52,4 @@ class Call(Struct, frozen=True, omit_defaults=True):
     skill: str = ""  # A check may name one, such as "perception".
     who: tuple[int, ...] = ()  # Only those in these seats are called. With none, everyone is.
     times: int = 1  # Each of them rolls so often.
+    secret: bool = False  # The players are not told its DC.

@@ -10,7 +10,7 @@ from companion.referee.kit.resources import Resources
 from companion.referee.kit.statuses import Statuses
 from companion.referee.moves import Condition, Entrant, Modifier, Rolled
 from companion.referee.outcome import HpChange, Sum
-from companion.referee.phrases import Phrase, Text
+from companion.referee.phrases import Phrase, Text, phrase
 from companion.referee.refusal import Refusal
 
 S = TypeVar("S", bound=Figures)
@@ -70,6 +70,20 @@ class Fighter(ABC, Generic[S]):
 
     @property
     def health(self) -> Text:
+        """Gives the HP as the players are told it. Where it is secret, that is only how the fighter looks."""
+        if not (self.entrant.secret and self.max_hp):
+            return self.exact_health
+        if 2 * self.hp <= self.max_hp:
+            return Phrase("health_down" if self.down else "health_bloodied")
+        return Phrase("health_hurt" if self.lost else "health_unhurt")
+
+    @property
+    def marked_name(self) -> Text:
+        marker = getattr(self.sheet, "marker", "").strip("{} ")
+        return phrase("with_note", what=self.entrant.name, note=marker) if marker else self.entrant.name
+
+    @property
+    def exact_health(self) -> Text:
         if self.max_hp:
             return Phrase("health", (("hp", self.hp), ("most", self.max_hp)))
         return Phrase("health_unknown", (("lost", self.lost),))

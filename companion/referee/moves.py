@@ -52,6 +52,7 @@ class Entrant(Struct, omit_defaults=True):
     npc: bool = False
     kept: Mapping[str, Any] = {}  # This is what `Fighter.keep` gave after their last fight under these rules.
     condition: Condition | None = None  # It is None outside an adventure.
+    secret: bool = False  # The players are not told their HP.
 
 
 class Setup(Struct, kw_only=True):

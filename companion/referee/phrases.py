@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+SECRET = "?"  # This stands for a secret number.
+
 
 class Phrase(Struct, frozen=True, gc=False, omit_defaults=True):
     """This is the key of a sentence in the wording, with what goes in each of its blanks."""

@@ -22,6 +22,9 @@ class Words:
                 return " ".join([said.key.replace("_", " "), *(self.text(value) for _, value in said.blanks)])
             if not said.blanks:
                 return sentence.format()
+            for name, value in said.blanks:
+                if name == "health" and type(value) is Phrase and not value.blanks:  # It is secret, as in "bloodied".
+                    sentence = sentence.replace(self.sentences["so_much_left"], "{health}")
             blanks = {name: self.text(value) if type(value) in _NESTED else value for name, value in said.blanks}
             return sentence.format_map(blanks)
         if type(said) is Listed:

@@ -30,6 +30,7 @@ class Foes(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     hp: Amount = 0  # With 0, they have what their sheet or the rules give them.
     marker: str = ""  # The first of them has this raid marker, and the others have the next ones that are free.
     figures: str = ""  # These are typed as for `!sheet`.
+    secret: bool = False  # The players are not told their HP.
 
 
 class Twist(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -38,7 +39,7 @@ class Twist(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     boss: str = ""  # It is due when this foe is down to `at_hp`. With no boss, it is due when no foe is standing.
     at_hp: Amount = 0
     narration: str = ""
-    figures: str = ""  # The boss is given these, which are typed as for `!set`.
+    figures: str = ""  # The boss is given these, as for `!set`. A figure of a call, such as `dc`, is for the fight.
     foes: tuple[Foes, ...] = ()
 
 
@@ -60,6 +61,9 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     notes: str = ""  # Only the host sees these.
     check: Check | None = None
     foes: tuple[Foes, ...] = ()
+    dc: Amount = 0  # This holds for each call in the fight that gives no DC. With 0, it is the rules' usual one.
+    damage: Amount = 0  # This is the same for the damage of a failed defence.
+    secret_dcs: bool = False
     twists: tuple[Twist, ...] = ()
     options: dict[str, Any] = {}
     roller: str = ""  # This person rolls for the NPCs. If it is empty, the log's owner does.

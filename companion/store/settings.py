@@ -37,6 +37,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     accept_key: str = "Ctrl+Shift+F6"
     not_a_fight_key: str = "Ctrl+Shift+F7"
     yield_key: str = "Ctrl+Shift+F8"
+    go_on_key: str = "Ctrl+Shift+F4"
 
 
 HOTKEYS = {  # If two have the same keys, the earlier one gets them.
@@ -47,6 +48,7 @@ HOTKEYS = {  # If two have the same keys, the earlier one gets them.
     "accept_key": "Accept the duel",
     "not_a_fight_key": "Not a fight",
     "yield_key": "They yield",
+    "go_on_key": "Close the round, or go on to the next step",
 }
 
 

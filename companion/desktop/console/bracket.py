@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
 
 from companion.desktop.console.asking import if_sure
 from companion.desktop.console.bracket_tree import BracketTree
+from companion.desktop.console.encounters.party import players_about
 from companion.desktop.console.encounters.prepared import Prepared
 from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
@@ -76,7 +77,7 @@ class BracketPage(Page):
     def _list_people(self) -> None:
         """The list and the box always show the same people."""
         typed, party = self._typed()[0], self._prepared.party_of(self._prepared.playing)
-        listed = {key(name): name for name in (*typed, *self.link.snapshot.table.about, *party.members)}
+        listed = {key(name): name for name in (*typed, *players_about(self.link.snapshot.table), *party.members)}
         self.people.fill((known, [name]) for known, name in sorted(listed.items()))
         self.people.tick(set(map(key, typed)))
 

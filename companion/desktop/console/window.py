@@ -13,6 +13,7 @@ from companion.desktop.console.campaign.page import CampaignPage
 from companion.desktop.console.encounters.bar import SceneBar
 from companion.desktop.console.encounters.page import ScenesPage
 from companion.desktop.console.fight.page import FightPage
+from companion.desktop.console.offered_call import OfferedCallBar
 from companion.desktop.console.page import Page
 from companion.desktop.console.people import PeoplePage
 from companion.desktop.console.rules.page import RulesPage
@@ -44,6 +45,7 @@ class Console(QWidget):
     def __init__(self, link: Link, menu: QMenu | None = None, hotkeys: Hotkeys | None = None) -> None:
         """`menu` is the tray's menu, which the console also offers."""
         super().__init__()
+        self._link = link
         self.setWindowTitle("rollref console")
         self.pages, self.message = QTabWidget(), MessageLine()
         self.clipboard = having(Line(muted=True), margin=self.message.margin())
@@ -67,7 +69,8 @@ class Console(QWidget):
         self._foot.addWidget(self.clipboard)
         self._foot.addWidget(self.message)
         self.scene = SceneBar(link, self._step_taken)
-        layout = having(column(self.pages, self.scene, self._foot), spacing=0)
+        self.offered_call = OfferedCallBar(link, lambda refusal: self._tell(refusal, "bad"))
+        layout = having(column(self.pages, self.offered_call, self.scene, self._foot), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.resize((self.screen().availableSize() * 0.92).boundedTo(USUAL_SIZE))
@@ -90,6 +93,8 @@ class Console(QWidget):
         if not refusal:
             self.show_page("Fight")
         self._tell(refusal, "bad")
+        if not self.isActiveWindow():  # The step was taken by hotkey.
+            self._link.note(refusal)
 
     def _tell(self, text: str, tone: Tone = "wait") -> None:
         self.message.tell(text, tone)

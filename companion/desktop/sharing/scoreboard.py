@@ -83,14 +83,15 @@ class Scoreboard(QWidget):
         )
         top = QRectF(area.left() + 14, area.top() + 4, area.width() - 24, 22)
         ink = colours.muted if fighter.out or fighter.benched else colours.text
-        used = self._write(painter, top.adjusted(top.width() / 2, 0, 0, 0), fighter.health, ink, 15, _RIGHT, bold=True)
+        health = fighter.secret_health or fighter.health
+        used = self._write(painter, top.adjusted(top.width() / 2, 0, 0, 0), health, ink, 15, _RIGHT, bold=True)
         mark = "★ " if won else "► " if fighter.awaited else ""
         room = top.adjusted(0, 0, -used - GAP, 0)
         self._write(painter, room, mark + fighter.name, colours.accent if mark else ink, 16, _LEFT, bold=True)
         self._write(
             painter, QRectF(top.left(), top.bottom() + 8, top.width(), 16), _footnote(fighter), colours.muted, 12
         )
-        if fighter.hp is not None and fighter.max_hp:
+        if fighter.hp is not None and fighter.max_hp and not fighter.secret_health:
             bar = QRectF(top.left(), top.bottom() + 1, top.width(), 6)
             box(painter, bar, colours.raised)
             bar.setWidth(bar.width() * min(1, fighter.hp / fighter.max_hp))

@@ -201,6 +201,8 @@ ENTRIES = [
     Entry(actions.RunBracket, Role.BYSTANDER, tournament.run_bracket),
     Entry(actions.SetBoard, Role.HOST, proposed.set_board, {"board": parsing.board}),
     Entry(actions.MakeCall, Role.BYSTANDER, events.make_call),
+    Entry(actions.NotACall, Role.HOST, events.not_a_call),
+    Entry(actions.SetUsualFigures, Role.HOST, events.set_usual_figures),
     Entry(actions.ShowStatus, Role.BYSTANDER, fighting.show_status, {"status": parsing.status}),
     Entry(actions.Answer, Role.BYSTANDER, _answer, {"allow": parsing.answer(True), "deny": parsing.answer(False)}),
     Entry(actions.Declare, Role.FIGHTER, declaring.declare),

@@ -13,10 +13,10 @@ from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.proposals import accepting
 from companion.referee.proposals.proposing import Proposal, Proposals
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, matcher, requests
+from companion.referee.routing import beginning, events, matcher, requests
 from companion.referee.routing.context import Context
 from companion.referee.state import clock, preparing, roles
-from companion.referee.state.actions import Newcomer, StartAfresh, StartFight
+from companion.referee.state.actions import MakeCall, Newcomer, StartAfresh, StartFight
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Adventure
 from companion.referee.state.fight import Fight
 from companion.referee.state.people import Claimed
@@ -54,11 +54,13 @@ def start_fight(context: Context, action: StartFight) -> None:
     beginning.begin(context, fight)
     if context.at_console:
         context.override(fight, phrase("started", sides=describing.title(fight)), routine=True)
-    said += [phrase("begins", sides=describing.title(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
-    if isinstance(fight.bout, HostCalled) and not fight.wait.awaited():
-        calls = (f"{fight.record.terms.prefix}{name}" for name in fight.bout.CALLS)
-        said.append(phrase("how_to_call", calls=listed(calls)))
+    said += [phrase("begins", sides=describing.line_up(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
     context.reply(fight, *said)
+    if call := action.first_call:
+        events.make_call(context, MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill))
+    elif isinstance(fight.bout, HostCalled) and not fight.wait.awaited() and not context.at_console:
+        calls = (f"{fight.record.terms.prefix}{name}" for name in fight.bout.CALLS)
+        context.reply(fight, phrase("how_to_call", calls=listed(calls)), paste=False)
     proposed.give_rolls(context, fight, rolls)  # Mending a misspelt name is no way to roll again.
     _offer_earlier_rolls(context, fight, duel)
 
@@ -112,6 +114,8 @@ def _prepare(context: Context, action: StartFight, characters: list[str]) -> Fig
         host=context.person if role(table, context.event, None) is Role.HOST and not is_in_it else "",
         by_real_host=by_real_host,
         title=action.title,
+        usual_figures=action.usual_figures,
+        secret_dcs=action.secret_dcs,
         adventure=HOSTS_ADVENTURE if action.carries_over and by_real_host else None,
     )
     roller = key(people.resolve(action.roller)) if action.roller else context.person

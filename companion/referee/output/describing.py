@@ -27,6 +27,12 @@ def title(fight: Fight) -> Text:
     return listed(map(listed, fight.sides), "versus") if fight.bout.fighters else fight.rules.NAME
 
 
+def line_up(fight: Fight) -> Text:
+    """Names the sides as the title does, with each raid marker."""
+    marked = {fighter.entrant.name: fighter.marked_name for fighter in fight.bout.fighters}
+    return listed((listed(marked[name] for name in side) for side in fight.sides), "versus")
+
+
 def prompt(fight: Fight, game: Game, after: Ruled | None = None) -> str:
     """Words what the fight waits for now, or what it waited for after an earlier ruling."""
     wait = after.wait if after else fight.wait

@@ -105,7 +105,7 @@ def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:
         hp=fighter.hp if known else None,
         max_hp=fighter.max_hp if known else None,
         hp_at_start=(began_on if began_on or fighter in fight.play.surprises else fighter.max_hp) if known else None,
-        health=fight.words.text(fighter.health),
+        health=fight.words.text(fighter.exact_health),
         out=fighter.out,
         dealt=fighter.dealt,
         crits=fighter.crits,

@@ -18,7 +18,7 @@ from companion.referee.phrases import Phrase, phrase
 from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket, Match
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Carried
-from companion.referee.state.fight import Fight
+from companion.referee.state.fight import Fight, OfferedCall
 from companion.referee.state.record import Noted, Unclear
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Table
@@ -26,6 +26,7 @@ from companion.referee.state.terms import Ruleset
 from parsers.events import Game, Roll
 
 FINISHED_SHOWN = 20
+CALL_OFFERED_FOR = 180  # Once a fight has gone on for so many seconds, its host has let the offer pass.
 RollState = Literal["counted", "voided", "refused", "held", "free"]
 
 
@@ -51,6 +52,7 @@ class FighterView(Struct, frozen=True, kw_only=True):
     hp: int | None  # HP is None where it has not been stated.
     max_hp: int | None
     health: str
+    secret_health: str = ""  # Where their HP is secret, this is all that the players may be shown of it.
     out: bool = False
     benched: bool = False
     resources: tuple[ResourceView, ...] = ()
@@ -112,6 +114,7 @@ class FightView(Struct, frozen=True, kw_only=True):
     requests: tuple[RequestView, ...] = ()
     unclear: tuple[UnclearView, ...] = ()
     calls: dict[str, CallForm] = {}
+    offered_call: OfferedCall | None = None
     map: MapView | None = None
     number: int = 0  # A fight that began later has a higher number.
     at: float = 0  # This is when it last moved, on the log's clock.
@@ -234,10 +237,16 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         requests=tuple(requests),
         unclear=tuple(_unclear_view(fight, each) for each in standing.unclear if each.seat < len(bout.fighters)),
         calls=dict(bout.CALLS) if isinstance(bout, HostCalled) else {},
+        offered_call=_offered_call(fight),
         map=bout.map_view() if isinstance(bout, HasMap) else None,
         number=fight.number,
         at=fight.last_event.at,
     )
+
+
+def _offered_call(fight: Fight) -> OfferedCall | None:
+    offered = fight.offered_call
+    return offered if offered and fight.last_event.at - offered.at < CALL_OFFERED_FOR else None
 
 
 def _unclear_view(fight: Fight, unclear: Unclear) -> UnclearView:
@@ -266,7 +275,8 @@ def _fighter_view(fight: Fight, fighter: Fighter[Any], awaited: bool, table: Tab
         marker=getattr(fighter.sheet, "marker", ""),
         hp=fighter.hp if fighter.max_hp else None,
         max_hp=fighter.max_hp or None,
-        health=words.text(fighter.health),
+        health=words.text(fighter.exact_health),
+        secret_health=words.text(fighter.health) if fighter.entrant.secret else "",
         out=fighter.out,
         benched=fighter.benched,
         resources=tuple(

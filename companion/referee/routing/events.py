@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from companion.referee import names
-from companion.referee.declarations import Call, CallForm
+from companion.referee.declarations import DC, Call, CallForm
 from companion.referee.features import NPCS, PLAYERS, HasRests, HostCalled
 from companion.referee.language.calls import HeardCall, read_call
 from companion.referee.moves import Dice
@@ -15,8 +17,8 @@ from companion.referee.routing import beginning, declarations, hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.ruleset import Rules
 from companion.referee.state import preparing, roles
-from companion.referee.state.actions import MakeCall, Newcomer, Rest
-from companion.referee.state.fight import Fight
+from companion.referee.state.actions import MakeCall, Newcomer, NotACall, Rest, SetUsualFigures
+from companion.referee.state.fight import Fight, OfferedCall
 from companion.referee.state.preparing import MOST_FIGHTERS
 from companion.referee.state.record import Called, Joined, Standing, in_force
 from companion.referee.state.roles import Role, role
@@ -82,8 +84,10 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
 
     fights = [fight for fight in hosted(context) if role(table, context.event, fight) is Role.HOST]
     for fight in fights:
-        if heard := _sure_call(table, fight, text):
-            return _made(heard, fight=fight.id)
+        if heard := _heard_in(table, fight, text):
+            if heard.sure:
+                return _made(heard, fight=fight.id)
+            _offer(context, fight, heard)
     may_begin = selected and not fights and roles.is_real_host(table, context.event) and _may_begin(context)
     if selected and may_begin and (heard := sure(selected, calls_of(selected.rules))):
         return _made(heard, rules=selected.rules.NAME)
@@ -109,7 +113,31 @@ def _made(heard: HeardCall, fight: str = "", rules: str = "") -> MakeCall:
     )
 
 
-def _sure_call(table: Table, fight: Fight, text: str) -> HeardCall | None:
+def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
+    """Where the host did not say what to roll for, the first call that takes their figures is the likeliest."""
+    calls = calls_of(fight.rules)
+    fitting = [name for name, form in calls.items() if heard.figures.keys() <= set(form.figures)]
+    name = heard.name or next(iter(fitting or calls))
+    figures = {figure: value for figure, value in heard.figures.items() if figure in calls[name].figures}
+    call = replace(_made(heard, fight=fight.id), name=name, figures=figures)
+    details = [name, call.skill, *call.who, call.npc, *(f"{figure} {value}" for figure, value in figures.items())]
+    details += [f"×{call.times}"] if call.times > 1 else []
+    described = ", ".join(detail.replace("_", " ") for detail in details if detail)
+    fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at)
+    fight.revision += 1
+
+
+def not_a_call(context: Context, fight: Fight, action: NotACall) -> None:
+    fight.offered_call = None
+    fight.revision += 1
+
+
+def set_usual_figures(context: Context, fight: Fight, action: SetUsualFigures) -> None:
+    fight.standing.usual_figures = fight.standing.usual_figures | action.figures
+    context.changed(fight)
+
+
+def _heard_in(table: Table, fight: Fight, text: str) -> HeardCall | None:
     fighters, open_call = fight.bout.fighters, None
     last = next((move.call for move in reversed(in_force(fight.record.moves)) if isinstance(move, Called)), None)
     if last and any(not owed.optional for owed in fight.wait.rolls):
@@ -118,8 +146,8 @@ def _sure_call(table: Table, fight: Fight, text: str) -> HeardCall | None:
     players = [each for each in fighters if not each.npc and each.side == PLAYERS]
     foes = hints.as_named(table, (each for each in fighters if each not in players and each.standing))
     calls, sides = calls_of(fight.rules), fight.rules.USUAL_DIE
-    heard = read_call(text, fight.language, calls, hints.as_named(table, players), foes, open_call, sides)
-    return heard if heard and heard.sure else None
+    skills = tuple(sorted({skill for each in players for skill in getattr(each.sheet, "file_skills", ())}))
+    return read_call(text, fight.language, calls, hints.as_named(table, players), foes, open_call, sides, skills)
 
 
 def _find_figure(figure: str, text: str) -> re.Match[str] | None:
@@ -199,7 +227,11 @@ def make_call(context: Context, action: MakeCall) -> None:
         name = beginning.join(context, fight, Newcomer(newcomer, npc=True), NPCS).fighter.name
     npc = fight.bout.named(name).seat if name else None
     who = tuple(fight.bout.named(each).seat for each in action.who)
-    call = Call(action.name, dict(action.figures), npc, action.skill, who, action.times)
+    takes = calls_of(fight.rules)[action.name].figures
+    usual = {figure: value for figure, value in fight.standing.usual_figures.items() if figure in takes}
+    is_secret = fight.standing.secret_dcs and (context.at_console or DC not in action.figures)
+    call = Call(action.name, usual | action.figures, npc, action.skill, who, action.times, is_secret)
+    fight.offered_call = None
     context.play(fight, Called(event=context.event, call=call))
 
 

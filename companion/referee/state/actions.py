@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from companion.referee.declarations import Declaration
+from companion.referee.declarations import Call, Declaration
 
 Ending = Literal["closed", "called off", "flees", "yields", "wins"]
 
@@ -25,6 +25,7 @@ class Newcomer(Struct, frozen=True, omit_defaults=True):
     name: str
     npc: bool = False
     figures: dict[str, Any] = {}  # These go on their sheet for this fight, as in {"hp": 2, "marker": "skull"}.
+    secret: bool = False  # The players are not told their HP.
 
 
 # These come before a fight, or between fights.
@@ -37,6 +38,9 @@ class StartFight(Action, frozen=True, kw_only=True):
     roller: str = ""  # This person rolls for the NPCs. If it is empty, whoever takes the action does.
     title: str = ""  # This is the name of a prepared encounter.
     carries_over: bool = False  # It is a part of the host's adventure, which it begins if there is none.
+    usual_figures: dict[str, int] = {}  # These hold for each call in which the host gives none, such as the DC.
+    secret_dcs: bool = False
+    first_call: Call | None = None
 
 
 class StateSheet(Action, frozen=True, kw_only=True):
@@ -298,6 +302,16 @@ class TakeSeat(InFight, frozen=True, kw_only=True):
 
     seat: int
     person: str
+
+
+class NotACall(InFight, frozen=True, kw_only=True):
+    """What the host said, and was asked about, was only talk."""
+
+
+class SetUsualFigures(InFight, frozen=True, kw_only=True):
+    """From the next call on, these figures hold where the host gives none, such as the DC."""
+
+    figures: dict[str, int]
 
 
 class DismissHost(InFight, frozen=True, kw_only=True):

@@ -15,6 +15,7 @@ from companion.referee.names import key
 from companion.referee.outcome import Outcome
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
+from companion.referee.state.actions import MakeCall
 from companion.referee.state.play import Play, Ruled
 from companion.referee.state.record import (
     AnyMove,
@@ -53,6 +54,15 @@ class Change(Struct, gc=False):
     changed: Sequence[Fighter[Any]] = ()  # The correction has changed the HP of these fighters.
 
 
+class OfferedCall(Struct, frozen=True):
+    """A host's words may have been this call."""
+
+    call: MakeCall
+    described: str
+    unread: tuple[int, ...]  # These numbers in it were not understood.
+    at: float
+
+
 class Fight:
     def __init__(self, record: Record, ruleset: Ruleset) -> None:
         """Raises a `Refusal` if the rules do not allow the fight."""
@@ -62,6 +72,7 @@ class Fight:
         self.standing = record.standing
         self.number = 0  # The table numbers its fights in the order in which it takes them.
         self.revision = 0  # This goes up with each change, so that a view of the fight can be kept until then.
+        self.offered_call: OfferedCall | None = None  # It is only a guess, so it is not in the record.
         self._read_seating()
         self.play, _ = self._replay(in_force(record.moves))
         counted = (move for move in reversed(record.moves) if not isinstance(move, Noted))

@@ -72,14 +72,21 @@ def _set_figures(bout: Bout[Any], fighter: Fighter[Any], stated: Mapping[str, st
         old, new = fighter.sheet, changed_sheet(fighter.sheet, on_sheet)
         fighter.restate(new)
         for key, was, now in figures.changes(old, new):
-            bout.say("set", name=fighter.name, key=key, was=str(was), now=str(now))
+            _say_set(bout, fighter, key, str(was), str(now))
     for key, typed in live.items():
         figure = key.rstrip("+-")
         is_spent = figure in ("hp", "mp") or fighter.resources.full(figure) is not None
         value = changed_value(key, typed, fighter.figure_now(figure), is_spent)
         if value != figures.number(figure, typed) or typed.lstrip()[0] in "+-":
             value = _within_range(fighter, figure, value)
-        bout.say("set", name=fighter.name, key=figure, was=fighter.set_figure(figure, value), now=value)
+        _say_set(bout, fighter, figure, fighter.set_figure(figure, value), value)
+
+
+def _say_set(bout: Bout[Any], fighter: Fighter[Any], figure: str, was: Text, now: Text) -> None:
+    if fighter.entrant.secret:
+        bout.say("sentence", what=phrase("name_and_health", name=fighter.name, health=fighter.health))
+    else:
+        bout.say("set", name=fighter.name, key=figure, was=was, now=now)
 
 
 def changed_sheet(sheet: figures.Figures, stated: Mapping[str, str]) -> figures.Figures:

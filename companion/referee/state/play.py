@@ -209,7 +209,7 @@ class Play:
                 friend = None if move.friend is None else self.fighter(move.friend)
                 newcomer = bout.admit(move.entrant)
                 if friend:
-                    bout.say("joins", name=newcomer.name, friend=friend.name)
+                    bout.say("joins", name=newcomer.marked_name, friend=friend.name)
             case SheetStated():
                 for fighter in (self.fighter(move.seat), *self.fighter(move.seat).copies):
                     fighter.restate(move.sheet)

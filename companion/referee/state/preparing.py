@@ -37,6 +37,7 @@ def entrant(
         npc=newcomer.npc or table.people.is_npc(character),
         kept={} if is_new_npc else kept,
         condition=table.carryover.condition("" if is_new_npc else character, adventure, rules.NAME),
+        secret=newcomer.secret,
     )
 
 

@@ -187,6 +187,8 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     unwitnessed: bool = False  # Its rules need a host to be about, and none has been so far.
     adventure: str | None = None  # This is the key of the adventure that it is a part of.
     title: str = ""  # This is the name of a prepared encounter.
+    usual_figures: dict[str, int] = {}  # These are put into each call in which the host gives none.
+    secret_dcs: bool = False  # A call is secret, unless the host says its DC in chat.
     requests: list[Request] = []
     unclear: list[Unclear] = []
     outsiders: dict[str, str] = {}  # Each of these fighters was attacked by that person, who is not in the fight.

@@ -9,7 +9,7 @@ from companion.referee.features import NPCS, PLAYERS, HostCalled
 from companion.referee.kit.attendance import Attendance
 from companion.referee.kit.reports import deal, shown
 from companion.referee.moves import Backdate, Dice, Entrant, Modifier, Rolled, Setup
-from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.referee.phrases import SECRET, Phrase, Text, listed, phrase
 from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.wait import Owed, Wait
 from companion.rulesets.check.sheet import Answer, Band, CheckFighter, House, Sheet
@@ -30,7 +30,7 @@ class Check(HostCalled[CheckFighter]):
         super().__init__(setup)
         self.die = Dice(1, self.HOUSE.die)
         self.call = ""  # This names the round that is open.
-        self.needed = 0
+        self.needed, self.is_secret = 0, False
         self.usual_target: CheckFighter | None = None
         self.answered: dict[CheckFighter, Answer] = {}
         self.attendance = Attendance()
@@ -80,7 +80,7 @@ class Check(HostCalled[CheckFighter]):
             if self.call == "attack":
                 fighter.target = None
         self.call, self.needed = call.name, call.figures.get("dc", self.HOUSE.success)
-        self.usual_target = target
+        self.usual_target, self.is_secret = target, call.secret
         self.answered, self.summed_up = {}, False
         self.skipped = {fighter for fighter in self.fighters if call.who and fighter.seat not in call.who}
         self.affected = {target: None} if target else {}
@@ -259,4 +259,4 @@ class Check(HostCalled[CheckFighter]):
 
     def _heading(self) -> Text:
         name = self.usual_target.name if self.usual_target else ""
-        return phrase(f"called_{self.call}", needed=self.needed, name=name)
+        return phrase(f"called_{self.call}", needed=SECRET if self.is_secret else self.needed, name=name)

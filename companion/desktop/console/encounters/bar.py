@@ -36,6 +36,14 @@ class SceneBar(QWidget):
         if step := self._prepared.next_step():
             self._prepared.take(self, step, self._answered)
 
+    def go_on_if_due(self) -> None:
+        """A hotkey may be pressed once too often, so it never cuts a fight short."""
+        step = self._prepared.next_step()
+        if step and steps.is_due(step, self._prepared.fight_of(self._prepared.playing)):
+            self.go_on()
+        else:
+            self._link.note("No round is open, and no step of a scene is due.")
+
     def _draw(self) -> None:
         scene, step = self._prepared.playing, self._prepared.next_step()
         self.setVisible(scene is not None and (step is not None or bool(scene.notes or self._prepared.narrated)))
@@ -56,7 +64,8 @@ class SceneBar(QWidget):
         restyle(self.next, "look", "primary" if is_due else "")
         if step.twist and is_due and fight and self._announced != (fight.id, step.key):
             self._announced = fight.id, step.key
-            self._link.note(f"It is time for the next step: {label}.")  # The host may be looking at the game.
+            key = self._link.snapshot.settings.go_on_key or "Next"
+            self._link.note(f"It is time: {label}. Press {key}.")  # The host may be looking at the game.
 
     def _offers(self) -> Iterator[Offer]:
         prepared, lines = self._prepared, self._prepared.narrated

@@ -10,6 +10,7 @@ from companion.desktop.console.form import OptionsForm
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.link import Link
 from companion.desktop.widgets import Line, Text, button, column, having, holding, row
+from companion.referee.features import HostCalled
 from companion.store.encounters import MOST_ROWS, Check, Scene, Twist
 from companion.store.evening_file import LONGEST_NAME
 
@@ -26,7 +27,7 @@ class TwistCard(QFrame):
         self.boss = having(QLineEdit(twist.boss), placeholderText="The boss's name", maxLength=50)
         self.at_hp = having(number_box(0, twist.at_hp), suffix=" HP", accessibleName="The boss's HP")
         self.figures = having(QLineEdit(twist.figures), placeholderText="new figures")
-        self.figures.setToolTip("What changes, as in hp=12 defence=2")
+        self.figures.setToolTip("What changes, as in hp=12 dc=14 damage=3")
         self.narration = having(_text_box("What you tell the players", 2), plainText=twist.narration)
         self.foes = FoesRows()
         self.foes.display(twist.foes)
@@ -65,6 +66,14 @@ class Editor(QWidget):
         self.skill = having(QLineEdit(), placeholderText="Its skill, such as perception", maxLength=30)
         self.dc = having(number_box(0, 0, "usual DC"), prefix="DC ", accessibleName="The check's DC")
         self.foes = FoesRows()
+        self.usual_dc = having(number_box(0, 0, "usual DC"), prefix="DC ", accessibleName="The fight's DC")
+        self.damage = having(number_box(0, 0, "usual damage"), suffix=" damage", accessibleName="The foes' damage")
+        self.secret_dcs = having(
+            QCheckBox("Secret DCs"), toolTip="No ruling gives a DC that you have not said in chat."
+        )
+        self._calls = holding(
+            row(Text("If a call gives none", wrap=False), self.usual_dc, self.damage, self.secret_dcs)
+        )
         self.twists: list[TwistCard] = []
         self.roller = having(QLineEdit(), placeholderText="You", accessibleName="Who rolls for the NPCs")
         self.carries_over = QCheckBox("Wounds carry over")
@@ -81,7 +90,7 @@ class Editor(QWidget):
             self.narration,
             self.notes,
             row(self.has_check, self.skill, self.dc),
-            Text("Foes", bold=True),
+            row(Text("Foes", bold=True), None, self._calls),
             self.foes,
             holding(self._cards),
             adding,
@@ -98,6 +107,8 @@ class Editor(QWidget):
             field.textChanged.connect(self.edited)
         for signal in (self.has_check.toggled, self.dc.valueChanged, self.carries_over.toggled):
             signal.connect(self.edited)
+        for signal in (self.usual_dc.valueChanged, self.damage.valueChanged, self.secret_dcs.toggled):
+            signal.connect(self.edited)
         for part in (self.foes, self.options):
             part.changed.connect(self.edited)
 
@@ -111,6 +122,9 @@ class Editor(QWidget):
         self.skill.setText(check.skill)
         self.dc.setValue(check.dc)
         self.has_check.setChecked(scene.check is not None)
+        self.usual_dc.setValue(scene.dc)
+        self.damage.setValue(scene.damage)
+        self.secret_dcs.setChecked(scene.secret_dcs)
         self.roller.setText(scene.roller)
         self.carries_over.setChecked(scene.carries_over)
         self.foes.display(scene.foes)
@@ -131,6 +145,9 @@ class Editor(QWidget):
             notes=self.notes.toPlainText().strip(),
             check=Check(skill=self.skill.text().strip(), dc=self.dc.value()) if self.has_check.isChecked() else None,
             foes=self.foes.stated(),
+            dc=self.usual_dc.value(),
+            damage=self.damage.value(),
+            secret_dcs=self.secret_dcs.isChecked(),
             twists=tuple(each.stated() for each in self.twists),
             options=self.options.stated() if self._rules == self.rules.currentText() else scene.options,
             roller=self.roller.text().strip(),
@@ -167,6 +184,7 @@ class Editor(QWidget):
         self.edited.emit()
 
     def _show_options(self) -> None:
+        self._calls.setVisible(issubclass(self.rules.ruleset.rules, HostCalled))
         self.options.build_for(self.rules.ruleset.rules, self._link.snapshot.terms.roster)
         if form := self.options.widget():
             self.options.setFixedHeight(form.sizeHint().height() + 4)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from companion.desktop.console.asking import number_box
 from companion.desktop.console.encounters.line_up import counted
@@ -29,13 +29,20 @@ class FoesRow(QWidget):
         self.marker.setCurrentIndex(max(0, self.marker.findData(foes.marker)))
         self.figures = having(QLineEdit(foes.figures), placeholderText="figures")
         self.figures.setToolTip("Any other figures of their sheet, as in bonus=2")
+        self.secret = having(QCheckBox("secret"), checked=foes.secret)
+        self.secret.setToolTip("The players are told only whether they are hurt, bloodied or down.")
         remove = having(button("✕", lambda: rows.remove(self), "Remove them", "quiet"), fixedWidth=32)
-        self.fields: list[QWidget] = [self.count, self.name, self.hp, self.marker, self.figures, remove]
+        self.fields: list[QWidget] = [self.count, self.name, self.hp, self.secret, self.marker, self.figures, remove]
         self.setLayout(layout := row(*self.fields))
         having(layout, spacing=4).setContentsMargins(0, 0, 0, 0)
         layout.setStretch(1, 3)
-        layout.setStretch(4, 2)
-        for signal in (self.count.valueChanged, self.hp.valueChanged, self.marker.currentIndexChanged):
+        layout.setStretch(5, 2)
+        for signal in (
+            self.count.valueChanged,
+            self.hp.valueChanged,
+            self.secret.toggled,
+            self.marker.currentIndexChanged,
+        ):
             signal.connect(rows.changed)
         for line in (self.name, self.figures):
             line.textChanged.connect(rows.changed)
@@ -54,6 +61,7 @@ class FoesRow(QWidget):
             hp=self.hp.value(),
             marker=self.marker.currentData(),
             figures=self.figures.text().strip(),
+            secret=self.secret.isChecked(),
         )
 
 

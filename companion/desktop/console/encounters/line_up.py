@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from companion.desktop.console.asking import typed_figures
 from companion.desktop.console.markers import MARKERS
 from companion.referee import figures, names
+from companion.referee.features import HostCalled
 from companion.referee.refusal import Misworded, Refusal
 from companion.referee.state.actions import Newcomer
 from companion.referee.state.terms import Ruleset, Terms
@@ -49,6 +50,8 @@ def line_ups(scene: Scene, terms: Terms) -> list[list[Newcomer]]:
     rows = [scene.foes, *(twist.foes for twist in scene.twists)]
     waves = [[counted(kind) for kind in each if kind.name.strip()] for each in rows]
     kinds = [kind for wave in waves for kind in wave]
+    if any(kind.secret for kind in kinds) and not issubclass(ruleset.rules, HostCalled):
+        raise BadInput(f"Under {scene.rules}, HP cannot be secret. Untick it, or choose rules in which you call.")
     totals, numbers, free = Counter[str](), Counter[str](), list(MARKERS)
     for kind in kinds:
         if not 1 <= kind.count <= MOST_OF_A_KIND:
@@ -68,7 +71,8 @@ def line_ups(scene: Scene, terms: Terms) -> list[list[Newcomer]]:
                 numbers[known] += 1
                 marker = _take_marker(kind.marker, free, reserved)
                 numbered = f"{name} {numbers[known]}" if totals[known] > 1 else name
-                newcomers.append(Newcomer(numbered, npc=True, figures=stated | ({"marker": marker} if marker else {})))
+                marked = stated | {"marker": marker} if marker else stated
+                newcomers.append(Newcomer(numbered, npc=True, figures=marked, secret=kind.secret))
     return listed
 
 

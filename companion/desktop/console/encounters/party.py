@@ -15,6 +15,7 @@ from companion.desktop.console.page import Page
 from companion.desktop.widgets import Line, Rows, button, column, having, plain_tip, row
 from companion.referee import names
 from companion.referee.names import key
+from companion.referee.output.views import TableView
 from companion.referee.refusal import Refusal
 from companion.referee.state import actions
 from companion.referee.state.carryover import Carried
@@ -57,7 +58,7 @@ class PartyPanel(QWidget):
 
     def _about(self) -> list[str]:
         table = self._page.link.snapshot.table
-        return [name for name in table.about if key(name) != key(table.owner)]
+        return [name for name in players_about(table) if key(name) != key(table.owner)]
 
     def _ticked(self, item: QTreeWidgetItem) -> None:
         self._prepared.mark(self._party, {item.text(0): item.checkState(0) == Qt.CheckState.Checked})
@@ -112,6 +113,18 @@ class PartyPanel(QWidget):
             {"Figures": typed},
             lambda: actions.SetBetweenFights(name=name, figures=typed_figures(typed.text(), "hp")),
         )
+
+
+def players_about(table: TableView) -> list[str]:
+    """Lists who has been heard lately. Once a group has spoken, someone outside it must have rolled.
+
+    So the list offers no passer-by, and none of the game's own characters, such as a city guard.
+    """
+    known = {key(each.name) for each in table.people if each.in_group}
+    if not known:
+        return list(table.about)
+    known |= {key(roll.who) for roll in table.rolls}
+    return [name for name in table.about if key(name) in known]
 
 
 def ask_name(parent: QWidget, question: str, name: str) -> str:

@@ -8,12 +8,21 @@ from msgspec.structs import replace
 
 from companion.desktop.console.asking import typed_figures
 from companion.desktop.console.encounters.line_up import line_ups, ruleset_of
-from companion.referee import names
+from companion.referee import figures, names
+from companion.referee.declarations import DC, Call
 from companion.referee.features import HostCalled
 from companion.referee.output import chat_lines
 from companion.referee.output.views import FighterView, FightView
-from companion.referee.refusal import Misworded, Refusal
-from companion.referee.state.actions import Action, Join, MakeCall, Newcomer, Resume, SetFigures, StartFight
+from companion.referee.refusal import Refusal
+from companion.referee.state.actions import (
+    Action,
+    Join,
+    Newcomer,
+    Resume,
+    SetFigures,
+    SetUsualFigures,
+    StartFight,
+)
 from companion.referee.state.terms import Terms
 from companion.store.encounters import Party, Scene, Twist
 from parsers.errors import BadInput
@@ -72,21 +81,25 @@ def actions_of(step: Step, party: Party, terms: Terms, fight: FightView | None) 
         assert scene.check
         rules = ruleset_of(scene, terms).rules
         name = scene.rules if issubclass(rules, HostCalled) and CHECK in rules.CALLS else RULES_FOR_CHECKS
-        given = {"dc": scene.check.dc} if scene.check.dc else {}
-        return [MakeCall(name=CHECK, rules=name, figures=given, skill=scene.check.skill)]
+        call = Call(CHECK, {DC: scene.check.dc} if scene.check.dc else {}, skill=scene.check.skill)
+        start = StartFight(rules=name, sides=(_players(party),), title=scene.name, first_call=call)
+        return [replace(start, secret_dcs=scene.secret_dcs, carries_over=scene.carries_over and name == scene.rules)]
     if step.twist is None:
         return [start_of(scene, party, terms)]
     if fight is None:
         raise BadInput(f"The fight of {scene.name} has not begun.")
     actions: list[Action] = []
-    if stated := figures_of(step.twist):
+    stated, for_calls = figures_of(step.twist, scene, terms)
+    if stated:
         if (boss := _boss(step.twist, fight)) is None:
             raise BadInput(f"{step.twist.boss} is not in the fight.")
         actions.append(SetFigures(fight=fight.id, seat=boss.seat, figures=stated))
         actions += [Resume(fight=fight.id)] if fight.over else []
     foes = line_ups(scene, terms)[int(step.key) + 1]
     if foes and fight.over and not actions:
-        return [start_of(scene, party, terms, foes)]
+        start = start_of(scene, party, terms, foes)
+        return [replace(start, usual_figures=start.usual_figures | for_calls)]
+    actions += [SetUsualFigures(fight=fight.id, figures=for_calls)] if for_calls else []
     friend = next(each.seat for each in fight.fighters if each.side)
     return actions + [Join(fight=fight.id, newcomer=foe, friend=friend, roller=scene.roller) for foe in foes]
 
@@ -96,10 +109,8 @@ def start_of(scene: Scene, party: Party, terms: Terms, foes: list[Newcomer] | No
     first, *later = line_ups(scene, terms)
     if not first:
         raise BadInput(f"{scene.name} has no foes to begin with. Name one on the Scenes page.")
-    if not party.members:
-        raise BadInput(f"Nobody is ticked in {party.name}. Tick the players on the Scenes page.")
     for twist in scene.twists:
-        figures_of(twist)
+        figures_of(twist, scene, terms)
         try:
             if twist.boss or twist.figures or twist.at_hp:
                 names.pick(twist.boss or "?", [foe.name for wave in (first, *later) for foe in wave])
@@ -107,19 +118,32 @@ def start_of(scene: Scene, party: Party, terms: Terms, foes: list[Newcomer] | No
             raise BadInput(f"The boss of a phase: {terms.words.text(refusal.reason)}") from None
     return StartFight(
         rules=scene.rules,
-        sides=(tuple(map(Newcomer, party.members)), tuple(foes or first)),
+        sides=(_players(party), tuple(foes or first)),
         options=scene.options,
         roller=scene.roller,
         title=scene.name,
         carries_over=scene.carries_over or any(later),
+        usual_figures={figure: value for figure, value in ((DC, scene.dc), ("damage", scene.damage)) if value},
+        secret_dcs=scene.secret_dcs,
     )
 
 
-def figures_of(twist: Twist) -> dict[str, str]:
+def figures_of(twist: Twist, scene: Scene, terms: Terms) -> tuple[dict[str, str], dict[str, int]]:
+    """Splits a twist's figures into the boss's own, and those for the host's calls. Raises `BadInput`."""
+    rules = ruleset_of(scene, terms).rules
+    of_calls = {name for form in rules.CALLS.values() for name in form.figures} if issubclass(rules, HostCalled) else ()
     try:
-        return typed_figures(twist.figures, "hp")
-    except Misworded:
-        raise BadInput(f"{twist.boss}: write the new figures as in hp=12 defence=2.") from None
+        stated = {name.lower(): typed for name, typed in typed_figures(twist.figures, "hp").items()}
+        for_calls = {name: figures.number(name, typed) for name, typed in stated.items() if name in of_calls}
+    except Refusal:
+        raise BadInput(f"{twist.boss}: write the new figures as in hp=12 dc=14.") from None
+    return {name: typed for name, typed in stated.items() if name not in for_calls}, for_calls
+
+
+def _players(party: Party) -> tuple[Newcomer, ...]:
+    if not party.members:
+        raise BadInput(f"Nobody is ticked in {party.name}. Tick the players on the Scenes page.")
+    return tuple(map(Newcomer, party.members))
 
 
 def lines_of(narration: str, game: Game) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ A trigger, or a reaction to a roll, is played in the middle of the action that i
 from collections.abc import Iterable, Mapping
 
 from companion.referee.outcome import Sum
-from companion.referee.phrases import Phrase, Text, phrase
+from companion.referee.phrases import SECRET, Phrase, Text, phrase
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.interpreter import choices, effects
@@ -128,6 +128,8 @@ def _head(action: Action, scene: Scene, shown: Text, their_shown: Text, leads: b
             run.unannounced = action, scene.actor
         return
     who, run.unannounced = run.name_with(run.unannounced[0] if run.unannounced else action, scene.actor), None
+    if bout.is_secret and action.against and not action.against.has_dice:
+        their_shown = SECRET
     if shown == "":
         bout.say("versus_only", name=who, against=their_shown)
     elif their_shown == "":

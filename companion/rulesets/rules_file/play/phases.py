@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.referee.declarations import Call
+from companion.referee.declarations import DC, Call
 from companion.referee.features import PLAYERS, HostCalled
 from companion.referee.kit.attendance import Attendance
 from companion.referee.moves import Dice, Setup
@@ -192,7 +192,9 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         details += [call.skill] if call.skill else []
         details += [self.fighters[seat].name for seat in call.who]
         details += [self.usual_target.name] if self.usual_target else []
-        details += [phrase("figure", figure=label(name), value=figure) for name, figure in self.given.items()]
+        self.is_secret = call.secret
+        told = {name: figure for name, figure in self.given.items() if not (call.secret and name == DC)}
+        details += [phrase("figure", figure=label(name), value=figure) for name, figure in told.items()]
         self.say("phase", details=listed(details))
         has_players = any(fighter.standing and not fighter.npc for fighter in self.fighters)
         if self.stand_in() and self.usual_action and not has_players:

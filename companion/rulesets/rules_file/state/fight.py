@@ -91,6 +91,7 @@ class FightState(HasRests[Combatant], ABC):
     def __init__(self, setup: Setup) -> None:
         self.numbers = sheets.stated_on(self.HOUSE)
         self.given: Mapping[str, int] = {}  # These are the host's figures in the phase that is open.
+        self.is_secret = False  # The players are not told the DC of the phase that is open.
         self.skill = ""  # The host has named this in their call.
         self.turn = 1
         self.usual_action: Action | None = None

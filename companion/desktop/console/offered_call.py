@@ -1,0 +1,47 @@
+"""This strip asks whether something that the host said in the game was a call."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from companion.desktop.console.offers import Offer, menu_button
+from companion.desktop.hosting import choices_at
+from companion.desktop.link import Link
+from companion.desktop.widgets import MessageLine, button, row
+from companion.referee.state.actions import Action, MakeCall
+
+
+class OfferedCallBar(QWidget):
+    def __init__(self, link: Link, answered: Callable[[str], object]) -> None:
+        super().__init__()
+        self._link, self._answered = link, answered
+        self.question = MessageLine()
+        self._choices = choices_at(link.snapshot.table)
+        yes = button("Call it", lambda: self._do(self._choices.accept), look="primary")
+        no = button("Not a call", lambda: self._do(self._choices.dismiss))
+        self.setLayout(layout := row(self.question, yes, menu_button("Call it as", self._other_kinds), no))
+        layout.setContentsMargins(8, 4, 8, 0)
+        self.hide()
+        link.changed.connect(self._draw)
+        self._draw()
+
+    def _draw(self) -> None:
+        self._choices = choices_at(self._link.snapshot.table)
+        self.question.tell(self._choices.question, "wait")
+        self.setHidden(self._choices.accept is None)
+
+    def _do(self, action: Action | None) -> None:
+        if action:
+            self._link.do(action, self._answered)
+
+    def _other_kinds(self) -> Iterator[Offer]:
+        fight = self._choices.fight
+        if fight and fight.offered_call:
+            call: MakeCall = fight.offered_call.call
+            for name, form in fight.calls.items():
+                given = {figure: value for figure, value in call.figures.items() if figure in form.figures}
+                yield Offer(
+                    name.replace("_", " ").capitalize(), partial(self._do, replace(call, name=name, figures=given))
+                )

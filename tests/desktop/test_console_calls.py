@@ -1,0 +1,83 @@
+"""A host is asked about an unsure call, keeps secrets, and works by hotkey."""
+
+from msgspec.structs import replace
+
+from companion.desktop.console.encounters.party import players_about
+from companion.desktop.menu import Command
+from companion.desktop.sharing.button import picture_of
+from companion.desktop.sharing.scoreboard import Scoreboard
+from companion.store.encounters import Check, Foes, Scene, Twist
+from tests.desktop.test_console_scenes import go_on, ready
+
+LAIR = Scene(id="lair", name="The lair", rules="host-d20", foes=(Foes(name="Lich", hp=9, marker="skull"),))
+
+
+def awaited(host):
+    return [each.name for each in host.fight.fighters if each.awaited]
+
+
+def press(host, command):
+    host.daemon.do(command)
+    host.settle()
+
+
+def test_the_opening_line_gives_the_markers_and_no_word_for_the_host(host):
+    assert ready(host(), LAIR).pasted == "((Ref: Ann, Bob vs Lich (skull).))"
+
+
+def test_an_unsure_call_is_offered_and_changes_nothing_until_it_is_taken(host):
+    host = ready(host(), LAIR)
+    bar = host.console.offered_call
+    host.chat("Max: Roll to defend, DC 15, and add 2 for the blessing")
+    assert bar.question.text() == "► Was that a call: defend, dc 15? I could not place 2." and not awaited(host)
+    host.click("Not a call")
+    assert not bar.isVisible() and not awaited(host)
+    host.chat("Max: Everyone roll! 15 or more")
+    host.click("Call it as", "Defend")
+    host.chat("Ann 14/20 | Bob 15/20")
+    assert not bar.isVisible() and (host.hp["Ann"], host.hp["Bob"]) == (8, 10)
+
+
+def test_keys_take_an_offered_call_close_the_round_and_go_on(host):
+    host = ready(host(), replace(LAIR, twists=(Twist(boss="Lich", at_hp=7, figures="dc=18"),)))
+    press(host, Command.GO_ON)  # The phase is not due yet.
+    host.chat("Max: Everyone - 1-20")
+    press(host, Command.ACCEPT_DUEL)
+    host.chat("Ann 12/20")
+    assert awaited(host) == ["Bob"]
+    press(host, Command.GO_ON)
+    assert not awaited(host) and "Lich 7/9" in host.pasted
+    press(host, Command.GO_ON)
+    host.chat("Max: Roll to attack | Ann 17/20 | Bob 18/20")
+    assert host.hp["Lich"] == 5
+
+
+def test_no_paste_or_picture_gives_away_a_secret(host):
+    lich = Foes(name="Lich", hp=77, secret=True)
+    twist = Twist(boss="Lich", at_hp=75, figures="hp=33")
+    host = ready(host(), replace(LAIR, check=Check(dc=19), foes=(lich,), twists=(twist,), dc=13, secret_dcs=True))
+    host.chat("Ann 18/20 | Bob 2/20")
+    said = [host.fight.ruling]
+    go_on(host)
+    host.chat("Max: Roll to attack | Ann 12/20 | Bob 14/20")
+    said += [host.fight.ruling, *host.fight.status_lines]
+    assert host.fighter("Lich").health == "75/77" and "Lich takes 2, hurt." in host.fight.ruling
+    go_on(host)
+    assert "Lich bloodied" in host.pasted
+    pictures = []
+    for amount in (1, 9):
+        host.command(f"set Lich hp-={amount}")
+        board = Scoreboard()
+        board.draw(host.fight)
+        pictures.append(picture_of(board))
+    assert host.hp["Lich"] == 23 and pictures[0] == pictures[1]
+    told = " ".join([*said, *(line for lines in host.pastes for line in lines)])
+    assert not [secret for secret in ("19", "13", "77", "75", "33", "32", "23") if secret in told]
+    host.chat("Max: Roll to defend, DC 16")
+    assert "dc 16" in host.pasted
+
+
+def test_the_party_list_offers_no_city_guard(host):
+    host = host()
+    host.chat("=|Hchannel:RAID|h[Raid]|h Ann-Realm: ready | =Stormwind City Guard says: Move along. | Cid 5/6")
+    assert sorted(players_about(host.link.snapshot.table)) == ["Ann", "Cid"]
