@@ -34,7 +34,10 @@ def test_a_duel_goes_on_through_a_change_of_nick(log, me):
 
 @pytest.mark.parametrize(
     ("log", "me", "nick"),
-    [("irssi-bob/#again.log", "Bob", "Cid_"), ("irssi-dee-via-znc/#rename.log", "", "Dee|hurt")],
+    [
+        ("irssi-bob/#again.log", "Bob", "Cid_"),
+        ("irssi-dee-via-znc/#rename.log", "", "Dee|hurt"),
+    ],
 )
 def test_a_new_nick_that_the_log_does_not_explain_is_asked_about(log, me, nick):
     assert f"Is {nick} " in refereed(log, me)[1]
@@ -43,3 +46,13 @@ def test_a_new_nick_that_the_log_does_not_explain_is_asked_about(log, me, nick):
 def test_the_bot_s_command_is_not_taken_for_a_mistyped_one():
     chat, said = refereed("weechat-ann/irc.table.#pit.weechatlog", "Ann")
     assert ("Bob wins!" in said, "!rolled" in said, chat.findings) == (True, False, [])
+
+
+@pytest.mark.parametrize("opening", ["!fight hits Ann vs Bob", "hi"])
+def test_a_roll_that_could_be_either_s_is_asked_about_and_the_prompt_follows_the_bot(opening):
+    chat = Chat(me="Ann")
+    asked = [f"<Ann> {opening}", "<Ann> .roll 1d100", "<Bob> .roll 1d100"]
+    for line in [*asked, "<Sopel> [dice] 1d100: (60) = 60", "<Sopel> [dice] 1d100: (40) = 40"]:
+        chat.raw(f"[20:00:00] {line}\n")
+    assert "Was 60 Ann's, or Bob's?" in chat.pastes[-1]
+    assert chat.pastes[-1].endswith("Ann 60 vs Bob 40. Bob takes 1, 2/3 left. Ann, Bob: .roll 1d100))")

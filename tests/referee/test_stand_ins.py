@@ -188,17 +188,3 @@ def test_a_stand_in_answers_a_host_s_call(rules):
     chat = table_in("ffxi", rules, me="Max")("Max: !defend")
     chat("=Ann throws 517 (0-999)")
     assert "Ann" in chat.rulings[-1] and " 17" in chat.rulings[-1]
-
-
-def test_a_roll_that_the_bot_gave_to_nobody_is_asked_about_and_the_prompt_follows_the_bot():
-    chat = Chat(rules="hits", me="Ann")
-    lines = [
-        "<Ann> !fight hits Ann vs Bob",
-        "<Ann> .roll 1d100",
-        "<Bob> .roll 1d100",
-        "<Sopel> [dice] 1d100: (60) = 60",
-    ]
-    chat.raw("".join(f"[20:00:00] {line}\n" for line in lines))
-    assert "Was 60 Ann's, or Bob's?" in " ".join(chat.pastes)
-    chat.raw("[20:00:01] <Sopel> [dice] 1d100: (40) = 40\n")
-    assert chat.pastes[-1].endswith(": .roll 1d100))")

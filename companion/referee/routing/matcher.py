@@ -208,8 +208,6 @@ def _pay(context: Context, roll: Roll, dice: Dice, seat: Seat, owed: Owed) -> Se
     else:
         if roll.namesake:
             context.reply(fight, phrase("namesake_roll", name=roll.who), paste=False)
-        if roll.or_whose:
-            context.reply(fight, phrase("bot_named_nobody", name=roll.who, other=roll.or_whose, total=roll.total))
     return seat
 
 

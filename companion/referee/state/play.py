@@ -29,6 +29,7 @@ from companion.referee.state.record import (
     Unpaused,
 )
 from companion.referee.wait import Ask, Owed, Wait
+from parsers.events import Roll
 
 _NOTHING = Wait()
 
@@ -140,6 +141,8 @@ class Play:
         if fighter.statuses and owed.takes_bonus:
             bonuses = [Modifier(each.amount, each.name) for each in fighter.statuses if each.from_host and each.amount]
             roll = replace(roll, modifiers=(*roll.modifiers, *bonuses))
+        if type(line := roll.event) is Roll and line.or_whose:
+            self._preface.append(phrase("bot_named_nobody", name=line.who, other=line.or_whose, total=line.total))
         if roll.by_console:
             self._console_rolls.append(phrase("console_rolled", name=fighter.name, total=roll.natural))
             self._rolled_for[fighter.name] = None
