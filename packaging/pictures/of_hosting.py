@@ -3,14 +3,17 @@
 from datetime import datetime
 from pathlib import Path
 
+from msgspec.structs import replace
 from pausing import pause
 
+from companion.desktop.console.bracket import BracketPage
+from companion.desktop.console.encounters.page import ScenesPage
 from companion.desktop.console.encounters.prepared import FIRST_PARTY, Prepared
 from companion.desktop.console.fight.page import FightPage
 from companion.desktop.console.window import Console
 from companion.desktop.link import Link
 from companion.referee.state import actions
-from companion.store.encounters import Foes, Scene
+from companion.store.encounters import Foes, Progress, Scene, Twist
 from companion.store.settings import Settings
 
 ROSTER = """
@@ -69,8 +72,15 @@ def take(pictures: Path) -> None:
     link.do(actions.Bench(fight=fight, seat=6))
     play(*ATTACKS.splitlines())
     photograph("Fight", "console")
-    console.resize(960, 460)
+    phase = Twist(
+        boss="Bone Warden", at_hp=7, figures="dc=14", narration="The Warden's ribs split, and blue fire pours out."
+    )
+    story = "The slab grinds aside. Something below has been waiting for a very long time."
+    prepared.save(replace(prepared.scenes["The crypt"], narration=story, notes="It fears bells.", twists=(phase,)))
+    console.page(ScenesPage).editor.display(prepared.scenes["The crypt"])
+    console.resize(1200, 620)
     photograph("Scenes", "encounters")
+    prepared.save(Progress())
     link.do(actions.End(fight=fight))
     play("Maera says: !fight d20grid Eve vs Zed map=canyon", "Eve rolls 17 (1-20)", "Zed rolls 6 (1-20)")
     console.resize(960, 480)
@@ -79,6 +89,8 @@ def take(pictures: Path) -> None:
     link.do(actions.DrawBracket(rules="deathroll", names=tuple(PARTY)))
     for name in ("Elowen", "Brienne"):
         link.do(actions.RunBracket(step="advance", name=name))
-    console.resize(910, 435)
+    console.page(BracketPage).names.setText(", ".join(PARTY))
+    link.do(actions.RunBracket(step="next"))
+    console.resize(1100, 450)
     photograph("Bracket", "bracket")
     link.close()

@@ -67,6 +67,8 @@ def test_an_evening_is_played_with_one_button(host, until):
     assert next_step(host) == ("Bring in the next wave", "primary")
     go_on(host)
     assert (host.hp["Ann"], host.hp["Lord Vex"], clipboard()) == (8, 6, "The tomb opens.")
+    host.chat("Max: The tomb opens.")
+    until(lambda: "vs Lord Vex (star)." in clipboard())
     assert next_step(host) == ("Vex changes at 3 HP", "")
     host.chat("Max: Roll to attack | Ann 15/20 | Bob 15/20")
     assert next_step(host) == ("Vex changes", "primary")

@@ -13,7 +13,9 @@ from companion.desktop.console.encounters import steps
 from companion.desktop.console.encounters.steps import Step
 from companion.desktop.console.fight.fights import title_of
 from companion.desktop.link import Link
+from companion.engine.news import News
 from companion.referee.names import key
+from companion.referee.output.notices import Paste
 from companion.referee.output.views import FightView
 from companion.referee.state.actions import Action, End, InFight
 from companion.store import encounters
@@ -34,9 +36,11 @@ class Prepared(QObject):
         self.parties = {FIRST_PARTY.id: FIRST_PARTY}
         self.progress = Progress()
         self.narrated: tuple[str, ...] = ()  # These are the lines of the latest narration.
+        self._said: tuple[str, ...] = ()  # The referee has said this of the step, and it follows the narration.
         self._is_busy = False  # A step is on its way, so a second click must not take it again.
         self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each running fight, when last seen.
         self.read()
+        link.heard.connect(self._hear)
         link.changed.connect(self._follow_the_fights)
 
     @classmethod
@@ -131,14 +135,14 @@ class Prepared(QObject):
         except BadInput as error:
             then(str(error))
             return
-        lines = steps.lines_of(step.narration, snapshot.game)
+        lines, self._said = steps.lines_of(step.narration, snapshot.game), ()
 
         def finish(refusal: str) -> None:
             self._is_busy = False
             if not refusal:
                 if lines:
                     self.narrated = lines
-                    self._link.copy_wanted.emit(lines)
+                    self._link.copy_wanted.emit(lines + self._said)
                 self.skip(step, afresh)
             then(refusal)
 
@@ -162,6 +166,9 @@ class Prepared(QObject):
             then(refusal)
         else:
             self._link.do(actions[0], partial(self._do, actions[1:], then))
+
+    def _hear(self, news: list[News]) -> None:
+        self._said = next((item.parts for item in reversed(news) if isinstance(item, Paste)), self._said)
 
     def _take(self, stored: Stored) -> None:
         self.scenes = stored.scenes | self.scenes
