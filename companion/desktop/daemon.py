@@ -334,9 +334,7 @@ class Daemon(QObject):
         keys = self._hotkeys.keys
         yes, no, go_on = keys.get("accept_key"), keys.get("not_a_fight_key"), keys.get("go_on_key")
         if event.accept:
-            return (
-                f"{event.question} Yes: {yes}. No: {no}." if yes and no else f"{event.question} Say so in the console."
-            )
+            return f"Yes: {yes}. No: {no}." if yes and no else "Answer in the console."
         if event.close_round and go_on and event.fight and any(each.rolled for each in event.fight.fighters):
             return f"{go_on} closes the round."
         return ""

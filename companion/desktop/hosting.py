@@ -10,7 +10,6 @@ class HostChoices(NamedTuple):
     """A choice is None while it would make no sense."""
 
     fight: FightView | None = None
-    question: str = ""  # It asks whether the host's last words were a call.
     accept: Action | None = None
     dismiss: NotACall | None = None
     close_round: Skip | None = None
@@ -24,6 +23,12 @@ def choices_at(table: TableView) -> HostChoices:
     choices = HostChoices(fight, close_round=Skip(fight=fight.id) if is_open else None)
     if (offered := fight.offered_call) is None:
         return choices
+    return choices._replace(accept=offered.call, dismiss=NotACall(fight=fight.id))
+
+
+def question_in(fight: FightView | None) -> str:
+    """Asks whether the host's last words were a call, if they may have been."""
+    if fight is None or (offered := fight.offered_call) is None:
+        return ""
     unread = f" I could not place {', '.join(map(str, offered.unread[:3]))}." if offered.unread else ""
-    question = f"Was that a call: {offered.described}?{unread}"
-    return choices._replace(question=question, accept=offered.call, dismiss=NotACall(fight=fight.id))
+    return f"Was that a call: {offered.described}?{unread}"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout
 
 from companion.desktop.fights_in_view import friends_first, notes_on, request_in, stage_of
+from companion.desktop.hosting import question_in
 from companion.referee.output.views import FighterView, FightView
 
 MOST_FIGHTS = 4
@@ -68,6 +69,7 @@ class Panel:
             prompt = fight.prompt.replace("/", "/\u2060")  # A command is not broken after its slash.
             self._text(prompt, GOLD, self._small if is_crowded else self._size, 2 if is_crowded else 3, bold=True)
             self._text(request_in(fight), GOLD, self._small)
+            self._text(question_in(fight), GOLD, self._small, most_lines=3, bold=True)
         return len(shown)
 
     def _grid(self, fight: FightView, cells: Sequence[tuple[FighterView, QColor]], columns: int) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.offers import Offer, menu_button
-from companion.desktop.hosting import choices_at
+from companion.desktop.hosting import choices_at, question_in
 from companion.desktop.link import Link
 from companion.desktop.widgets import MessageLine, button, row
 from companion.referee.state.actions import Action, MakeCall
@@ -29,7 +29,7 @@ class OfferedCallBar(QWidget):
 
     def _draw(self) -> None:
         self._choices = choices_at(self._link.snapshot.table)
-        self.question.tell(self._choices.question, "wait")
+        self.question.tell(question_in(self._choices.fight), "wait")
         self.setHidden(self._choices.accept is None)
 
     def _do(self, action: Action | None) -> None:
