@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key as key_of
-from companion.referee.output.summary import StoredFight, Summary
+from companion.referee.output.summary import StoredFight, Summary, results_of
 from companion.referee.state.record import AnyMove, Record
 from companion.store.database import Damaged, Database, WritersLock
 from companion.store.sightings import Sightings
@@ -174,13 +174,8 @@ class Journal:
         self.database.change("DELETE FROM results WHERE fight = ?", record.id)
         if running or summary.board or not (record.standing.confirmed and summary.rulings):
             return
-        counted = (fighter.character for fighter in summary.fighters if fighter.counts and not fighter.npc)
-        for name in dict.fromkeys(counted):
-            fighters = [fighter for fighter in summary.fighters if fighter.character == name]  # An army has several.
-            won = any(fighter.name in summary.winners for fighter in fighters)
-            dealt, crits, exp = map(sum, zip(*((each.dealt, each.crits, each.exp) for each in fighters), strict=True))
-            lost = bool(summary.winners) and not won
-            self.database.put("results", key_of(name), record.id, evening, name, won, lost, dealt, crits, exp)
+        for result in results_of(summary):
+            self.database.put("results", key_of(result.name), record.id, evening, *result)
 
     def remove_fight(self, fight_id: str, keep_earnings: bool = False) -> None:
         """The digests of its lines stay, so that no log can bring it back."""

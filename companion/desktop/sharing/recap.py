@@ -12,7 +12,7 @@ from companion.desktop.link import Link
 from companion.engine.campaign import title_of
 from companion.engine.saved_table import BRACKET
 from companion.engine.session import Session
-from companion.referee.output.summary import FighterSummary, StoredFight, Summary
+from companion.referee.output.summary import FighterSummary, StoredFight, Summary, results_of
 from companion.referee.state.brackets import Bracket, pair
 
 LONGEST = 2000  # Discord takes this many characters in a message.
@@ -174,11 +174,10 @@ def _best_moment(fights: Sequence[StoredFight], emotes: Emotes) -> str:
 def _honours(fights: Sequence[StoredFight]) -> str:
     dealt, healed, wins, exp = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
     for fight in fights:
-        players = [fighter for fighter in fight.summary.fighters if not fighter.npc]
-        wins.update({fighter.character for fighter in players if fighter.name in fight.summary.winners})
-        for fighter in players:
-            dealt[fighter.character] += fighter.dealt
-            exp[fighter.character] += fighter.exp
+        for result in results_of(fight.summary):
+            wins[result.name] += result.won
+            dealt[result.name] += result.dealt
+            exp[result.name] += result.exp
         for change in (change for ruling in fight.summary.rulings for change in ruling.hp_changes):
             if change.by is not None and not (healer := fight.summary.fighters[change.by]).npc:
                 healed[healer.character] += max(0, change.after - change.before)

@@ -1,6 +1,6 @@
 """A summary is a fight's outcomes as plain data. The journal stores it, so a finished fight never needs its rules."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -66,6 +66,31 @@ class StoredFight(Struct):
     summary: Summary
 
 
+class Result(NamedTuple):
+    """This is what one fight adds to a character's standing."""
+
+    name: str
+    won: bool
+    lost: bool
+    dealt: int
+    crits: int
+    exp: int
+
+
+def results_of(summary: Summary) -> list[Result]:
+    """Lists the result of each player's character that the fight counts for. An army is one character."""
+    characters: dict[str, list[FighterSummary]] = {}
+    for fighter in summary.fighters:
+        if fighter.counts and not fighter.npc:
+            characters.setdefault(fighter.character, []).append(fighter)
+    results = []
+    for name, fighters in characters.items():
+        won = any(fighter.name in summary.winners for fighter in fighters)
+        dealt, crits, exp = map(sum, zip(*((each.dealt, each.crits, each.exp) for each in fighters), strict=True))
+        results.append(Result(name, won, bool(summary.winners) and not won, dealt, crits, exp))
+    return results
+
+
 def summary_of(fight: Fight, with_rulings: bool = True) -> Summary:
     bout, words, board = fight.bout, fight.words, isinstance(fight.bout, RollBoard)
     return Summary(
@@ -96,6 +121,7 @@ def findings_of(fight: Fight) -> list[Finding]:
 
 def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:
     at_start, known, counts = fight.play.hp_at_start, bool(fighter.max_hp), fight.counts_for(fighter)
+    counts |= isinstance(fight.bout, RollBoard) and fight.standing.confirmed and len(fight.bout.fighters) > 1
     began_on = at_start[fighter.seat] if fighter.seat < len(at_start) else 0
     return FighterSummary(
         name=fighter.name,

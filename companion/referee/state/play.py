@@ -62,6 +62,7 @@ class Play:
         self.moves: list[Move] = []  # These are the ones that fitted, in the order played.
         self.rulings: list[Ruled] = []
         self._latest_serial = self._ruled_by = 0  # These are the newest move played, now and as of the latest ruling.
+        self.told: list[Outcome] = []  # These are the outcomes that said anything, be it a ruling or a note.
         self.exchanges = 0  # This counts the rulings before each of which two fighters have rolled.
         self._rolled_since_exchange: set[int] = set()
         self.part_paid: dict[int, list[Rolled]] = {}  # These dice came one to a line, and more are owed by that seat.
@@ -102,6 +103,8 @@ class Play:
             outcome.hp_changes = bout.hp_changes.copy()
             bout.hp_changes.clear()
         self.moves.append(move)
+        if outcome.sentences or outcome.notes:
+            self.told.append(outcome)
         if outcome.sentences:
             if self._rolled_for:
                 self._mark_console_rolls(outcome, ends_round=bout.round != number)
