@@ -13,22 +13,22 @@ from companion.audit.exported import FittedExport
 from companion.audit.posted import PostedRulings
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of, rebind
-from companion.audit.report import RECORD_DIFFERS, BoardRecord, FightRecord, FindingRecord, PackedRulings
-from companion.audit.what_if import WhatIf
+from companion.audit.report import RECORD_DIFFERS, FightRecord, FindingRecord, PackedRulings
+from companion.audit.what_if import WhatIf, weighed
 from companion.engine.engine import Engine
 from companion.engine.saved_table import BRACKET
 from companion.follow.finished_log import read_finished
 from companion.follow.pieces import Piece
 from companion.follow.progress import Meter
-from companion.referee.features import RollBoard
 from companion.referee.moves import ConsoleEvent
-from companion.referee.output.summary import StoredFight, summary_of
+from companion.referee.output.summary import Result, StoredFight, results_of, summary_of
 from companion.referee.ruleset import Rules
 from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding
 from companion.referee.state.table import Table
+from companion.rulesets.highest.bout import Highest
 from companion.store.journal import Line
 from parsers.events import MARK, Chat, Event, Roll
 from parsers.reader import Reader, Reading, Unread
@@ -44,6 +44,7 @@ class AuditedFight(Struct, kw_only=True, eq=False):
     id: str
     record: FightRecord
     findings: list[FindingRecord]
+    results: list[Result]
     at: float  # It began at this time on its log's clock.
     last_line: Place
     last_time: str | None
@@ -84,7 +85,7 @@ class Account:
         self.logs: list[LogRead] = []
         self.fights: list[AuditedFight] = []
         self.findings: list[Finding] = []  # These belong to no fight.
-        self.boards: list[BoardRecord] = []
+        self.boards: list[AuditedFight] = []  # These were rolled while the rules of a fight were selected.
         self.brackets: dict[str, Bracket] = {}
         self.rules: dict[str, Rules] = {}  # These were played.
         self.people: dict[str, None] = {}
@@ -119,7 +120,8 @@ class Account:
         for fight_id in list(self._from_journal):  # Their rules could not replay these.
             self._take_fight(fight_id, None)
         order = {log.name: place for place, log in enumerate(self.logs)}
-        self.fights.sort(key=lambda fight: (order.get(fight.record.file, -1), fight.record.line))
+        for fights in (self.fights, self.boards):
+            fights.sort(key=lambda fight: (order.get(fight.record.file, -1), fight.record.line))
         self._take_stored_brackets()
 
     def _pieces(self, log: Path, read: LogRead, meter: Meter) -> Iterator[Piece]:
@@ -189,14 +191,28 @@ class Account:
             self.people |= dict.fromkeys(person.name for person in table.people.known.heard.values())
 
     def _take_proposal(self, proposal: Fight, table: Table) -> None:
-        """A roll board needs nobody to accept it. Under its own rules it is reported as a fight, with its findings."""
-        is_board = proposal.standing.confirmed = isinstance(proposal.bout, RollBoard)
-        stored = StoredFight(proposal.record, summary_of(proposal))
-        if is_board and table.terms.rules != proposal.rules.NAME:
-            self.boards.append(records.board_record(stored, self._quoter))
-        else:
-            self.fights.append(audited_fight(stored, proposal, self._quoter, self._is_compared))
+        """A roll board is confirmed under its own rules, and is then reported as a fight, with its findings."""
+        is_aside = isinstance(proposal.bout, Highest) and not proposal.standing.confirmed
+        stored = StoredFight(proposal.record, summary_of(proposal, with_rulings=not is_aside))
+        audited = audited_fight(stored, proposal, self._quoter, self._is_compared)
+        (self.boards if is_aside else self.fights).append(audited)
+        if not is_aside:
             self.rules[proposal.rules.NAME] = proposal.rules
+        if fight := table.fights.get(proposal.id):
+            self._keep_what_is_new(audited, stored, fight)
+
+    def _keep_what_is_new(self, audited: AuditedFight, proposed: StoredFight, fight: Fight) -> None:
+        """Rolls that seem to go on with a fight were tried in a copy of it. The fight is reported by itself."""
+        known, record = {id(move) for move in fight.record.moves}, audited.record
+        new = {move.serial: move.event for move in proposed.record.moves if id(move) not in known}
+        first, pairs = next(iter(new.values())), zip(record.rulings, proposed.summary.rulings, strict=True)
+        record.rulings = [written for written, ruling in pairs if ruling.completed_by in new]
+        record.may_belong_to, record.file, record.line = record.line, self._quoter.name(first.file), first.line
+        record.time, audited.at, audited.id = record.time and first.time, first.at, f"{audited.id} {first.line}"
+        places = {(self._quoter.name(event.file), event.line) for event in new.values()}
+        audited.rolls = [place for place in audited.rolls if place in places]
+        for fighter in record.fighters.values():
+            fighter.course = ()
 
     def _take_stored_brackets(self) -> None:
         """A journal's bracket has what its host did at the console, which the log does not show."""
@@ -258,13 +274,10 @@ class Account:
         if self.export:
             for event, claimed, text in self.export.differences.get(record.id, ()):
                 finding = records.finding_on(event, RECORD_DIFFERS, text, self._quoter)
-                is_lacking = claimed is None
-                finding.decisive = (
-                    what_if.matters_if_left_out(event)
-                    if is_lacking
-                    else what_if.matters_if_it_were(event, claimed or 0)
-                )
-                yield finding
+                if claimed is None:
+                    yield weighed(finding, what_if.matters_if_left_out(event))
+                else:
+                    yield weighed(finding, what_if.matters_if_it_were(event, claimed))
             return
         latest = None
         lacking: dict[str, tuple[Event, Roll]] = {}
@@ -272,8 +285,8 @@ class Account:
             if event.fingerprint in known.seen:
                 for place, roll in lacking.values():
                     finding = records.finding_on(place, RECORD_DIFFERS, words.not_in_log(roll, "journal"), self._quoter)
-                    finding.who, finding.decisive, finding.quotes = roll.who, what_if.matters_if_left_out(roll), ()
-                    yield finding
+                    finding.who, finding.quotes = roll.who, ()
+                    yield weighed(finding, what_if.matters_if_left_out(roll))
                 latest, lacking = event, {}
             elif latest and isinstance(event, Roll):
                 lacking[event.fingerprint] = latest, event
@@ -284,12 +297,16 @@ def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with
     record, what_if, events = stored.record, WhatIf(fight), events_of(stored.record)
     rolls = (event for event in events if isinstance(event, Roll)) if with_rolls else iter(())
     findings = [
-        records.finding_record(finding, quoter, record.terms.prefix, what_if.matters(finding))
+        weighed(records.finding_record(finding, quoter, record.terms.prefix), what_if.matters(finding))
         for finding in stored.summary.findings
     ]
+    written = records.fight_record(stored, quoter)
+    if fight and isinstance(fight.bout, Highest) and fight.has_roll:
+        written.board = records.board_record(record, fight.bout, quoter)
     return AuditedFight(
         id=record.id,
-        record=records.fight_record(stored, quoter),
+        record=written,
+        results=results_of(stored.summary),
         findings=findings,
         at=record.opening.at,
         last_line=(quoter.name(events[-1].file), events[-1].line),

@@ -14,11 +14,13 @@ from companion.audit.report import (
     ONE_LOG_ONLY,
     RECORD_DIFFERS,
     BoardRecord,
+    DiceRecord,
     FightRecord,
     Quote,
     Report,
     RulingRecord,
     Source,
+    Standing,
 )
 from companion.engine.terms import rulesets_of
 from companion.referee.commands.registry import VERBS
@@ -40,7 +42,8 @@ _BARE_NUMBER = re.compile(r"(?<!\w)\d+(?!\w)")
 _BRACKETS = re.compile(r"([(\[][^()\[\]]*[)\]])")
 # An audit's own sentences have these words in them, besides those of the rules.
 _OWN_WORDS = """ref console whisper officer chat left out in at the on by rules posted audit such ruling log not this
-    changed hand export say how starts shots ammunition range actions speed defence exp mp hp host initiative stance"""
+    changed hand export say how starts shots ammunition range actions speed defence exp mp hp host initiative stance
+    where is to dropped from"""
 
 
 def without_stray_numbers(chat: str, prefix: str) -> str:
@@ -127,9 +130,8 @@ def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
         bracket.rules = aliases.of_rules(bracket.rules)
         for match in (match for matches in bracket.rounds for match in matches):
             match.one, match.other, match.winner = map(aliases.of, (match.one, match.other, match.winner))
-    for standing in report.standings:
-        standing.who = aliases.of(standing.who)
-    for record in report.dice:
+    records: list[Standing | DiceRecord] = [*report.standings, *report.dice]
+    for record in records:
         record.who = aliases.of(record.who)
     for absence in report.absences:
         absence.rolls = [(aliases.of(who), total) for who, total in absence.rolls]
@@ -184,6 +186,9 @@ def _rulings(rulings: Iterable[RulingRecord], aliases: _Aliases) -> Iterator[Rul
 
 def _board(board: BoardRecord, aliases: _Aliases) -> None:
     board.winner, board.tied = aliases.of(board.winner), list(map(aliases.of, board.tied))
+    board.order = list(map(aliases.of, board.order))
+    for retelling in board.retellings:
+        retelling.winners = list(map(aliases.of, retelling.winners))
     for roll in board.rolls:
         roll.who = aliases.of(roll.who)
 

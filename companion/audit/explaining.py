@@ -1,10 +1,12 @@
 """This puts a ruling's facts, and a sheet's figures, into words that a player can check."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from companion.referee.outcome import Act, Sum
 
+_EFFECTS = ("damage", "healing")
 # Players type these short forms, and a report spells them out.
 _IN_FULL = {
     "hp": "HP",
@@ -24,33 +26,50 @@ _IN_FULL = {
 
 def working(acts: Sequence[Act]) -> str:
     """Returns, for example, "Ann: Rifle on Bob; attack 17 = 14 (d20) + 3 (atk); Bob's defence 9 (d20)."."""
-    return " ".join(map(_act, acts))
+    sentences = []
+    for (who, action), alike in groupby(acts, lambda act: (act.who, act.action)):
+        parts = list(alike)
+        targets = list(dict.fromkeys(act.whom for act in parts if act.whom not in ("", who)))
+        is_on_several = len({act.whom or who for act in parts}) > 1
+        rolls, sums = set[str](), []
+        for act in parts:
+            for summed in act.sums:
+                is_effect = summed.purpose in _EFFECTS
+                text = _sum(summed, act, f" to {act.whom or who}" if is_on_several and is_effect else "")
+                if is_effect or not is_on_several or text not in rolls:  # One roll may stand against each target.
+                    sums.append(text)
+                rolls.add(text)
+        sentences.append("; ".join([f"{who}: {action}{' on ' if targets else ''}{', '.join(targets)}", *sums]) + ".")
+    return " ".join(sentences)
 
 
-def _act(act: Act) -> str:
-    target = f" on {act.whom}" if act.whom and act.whom != act.who else ""
-    return "; ".join([f"{act.who}: {act.action}{target}", *(_sum(each, act.who) for each in act.sums)]) + "."
-
-
-def _sum(summed: Sum, actor: str) -> str:
-    label = summed.purpose if summed.who in (actor, "") else f"{summed.who}'s {summed.purpose}"
-    faces = f": {', '.join(map(str, summed.faces))}" if len(summed.faces) > 1 or summed.dropped else ""
-    dropped = f", without {', '.join(map(str, summed.dropped))}" if summed.dropped else ""
-    dice = f" ({summed.dice}{faces}{dropped})" if summed.dice else ""
+def _sum(summed: Sum, act: Act, whom: str) -> str:
+    owner = "" if summed.who in (act.who, "") else f"{summed.who}'s "
+    head, dice = f"{owner}{summed.purpose}{whom} {summed.total}", _dice(summed)
     # An older summary has a rules file's formula as the source, which says nothing if the formula is only the dice.
     modifiers = [(m.amount, "bonus" if m.source == summed.dice else m.source) for m in summed.modifiers if m.amount]
     unexplained = summed.total - summed.natural - sum(amount for amount, _ in modifiers)
-    if unexplained and (summed.dice or modifiers):
+    inputs = ", ".join(f"{each.source} is {each.amount}" for each in summed.inputs)
+    formula = f" [{summed.formula}{', where ' if inputs else ''}{inputs}]" if summed.formula else ""
+    if unexplained and formula:  # The rules count or look up the dice, and do not add them.
+        added = "".join(f", with {amount:+} ({source})" for amount, source in modifiers)
+        return f"{head}{f' from {dice}' if dice else ''}{formula}{added}"
+    if unexplained and (dice or modifiers):
         modifiers.append((unexplained, "by the rules"))
-    inputs = "".join(f", {each.source} {each.amount}" for each in summed.inputs)
-    formula = f" [{summed.formula}{inputs}]" if summed.formula else ""
     if not modifiers:
-        return f"{label} {summed.total}{dice}{formula}"
-    if not (summed.dice or summed.natural) and len(modifiers) == 1:
-        return f"{label} {summed.total} ({modifiers[0][1]}){formula}"
+        return f"{head}{f' ({dice})' if dice else ''}{formula}"
+    if not (dice or summed.natural) and len(modifiers) == 1:
+        source = modifiers[0][1]
+        return f"{head}{'' if source == summed.purpose else f' ({source})'}{formula}"
     added = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)} ({source})" for amount, source in modifiers)
-    terms = f"{summed.natural}{dice}{added}" if summed.dice or summed.natural else added.removeprefix(" +").lstrip()
-    return f"{label} {summed.total} = {terms}{formula}"
+    first = f"{summed.natural} ({dice})" if dice else str(summed.natural or "")
+    return f"{head} = {first + added if first else added.removeprefix(' +').lstrip()}{formula}"
+
+
+def _dice(summed: Sum) -> str:
+    faces = f": {', '.join(map(str, summed.faces))}" if len(summed.faces) > 1 or summed.dropped else ""
+    dropped = f", with {', '.join(map(str, summed.dropped))} dropped" if summed.dropped else ""
+    return f"{summed.dice}{faces}{dropped}" if summed.dice else ""
 
 
 def sheet(figures: Mapping[str, Any]) -> str:

@@ -4,23 +4,25 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from companion.audit import records, words
 from companion.audit.account import Account, AuditedFight, Place
 from companion.audit.compare import missing
 from companion.audit.compare.duplicates import Duplicates
-from companion.audit.compare.witnesses import Comparison, Difference, Gap
+from companion.audit.compare.witnesses import Comparison
 from companion.audit.quoting import Quoter
 from companion.audit.report import (
     LOGS_DIFFER,
     ONE_LOG_ONLY,
     Absence,
-    BoardRecord,
     BracketRecord,
     FindingRecord,
     MatchRecord,
     Report,
+    Standing,
 )
-from companion.audit.standings import standings
+from companion.referee.names import key
 from parsers.events import Roll
 
 ROLLS_LISTED = 12  # An absence lists this many of its rolls.
@@ -31,11 +33,24 @@ def gather(accounts: Sequence[Account], comparison: Comparison, quoter: Quoter) 
 
 
 def add_fights(report: Report, fights: Sequence[AuditedFight]) -> None:
-    for number, fight in enumerate(fights, 1):
-        report.fights.append(fight.record)
-        for finding in fight.findings:
-            finding.fight = number
-        report.findings += fight.findings
+    """Adds the fights with their findings, and the standings that they come to. A disputed fight is in none."""
+    standings: dict[str, Standing] = {}
+    for fight in fights:
+        record = fight.record
+        if record.board and record.unconfirmed:
+            report.boards.append(record.board)
+            report.findings += [replace(finding, board=len(report.boards)) for finding in fight.findings]
+            continue
+        report.fights.append(record)
+        report.findings += [replace(finding, fight=len(report.fights)) for finding in fight.findings]
+        for result in () if record.disputed else fight.results:
+            standing = standings.setdefault(key(result.name), Standing(result.name))
+            standing.fights += 1
+            standing.wins += result.won
+            standing.damage += result.dealt
+            standing.crits += result.crits
+            standing.exp += result.exp
+    report.standings = sorted(standings.values(), key=lambda each: (-each.wins, -each.damage, words.in_order(each.who)))
 
 
 class _Gatherer:
@@ -49,27 +64,24 @@ class _Gatherer:
         self._disputed: set[str] = set()  # These are the ids of each version of the disputed fights.
         self._loose: list[FindingRecord] = []  # These belong to no fight.
         duplicates = Duplicates(accounts, comparison)
-        for chosen, others in duplicates.each_once().items():
+        for fullest, others in duplicates.each_once().items():
+            chosen = duplicates.weigh(fullest, others) if others else fullest
             self._fights.append(chosen.fight)
-            if others:
-                duplicates.add_retellings(chosen, others)
-            self._told_by[chosen.fight] = {version.account for version in (chosen, *others)}
-            for version in (chosen, *others):
+            self._told_by[chosen.fight] = {version.account for version in (fullest, *others)}
+            for version in (fullest, *others):
                 self._fight_at |= dict.fromkeys(version.fight.rolls, chosen.fight)
                 if chosen.fight.record.disputed:
                     self._disputed.add(version.fight.id)
 
     def report(self) -> Report:
         report, scope = Report(), self._scope
-        for difference in self._comparison.differences:
-            self._add_difference(difference)
-        report.absences = [absence for gap in self._comparison.gaps for absence in self._add_gap(gap)]
+        report.absences = list(self._compare_rolls())
         add_fights(report, [fight for fight in self._fights if self._is_wanted(fight)])
         report.findings += [f for f in (*self._loose, *self._findings()) if scope.has(f.who) and scope.spans(f.time)]
         order = {name: place for place, name in enumerate(self._account_of)}
         report.findings.sort(key=lambda finding: (order.get(finding.file, -1), finding.line))
-        report.boards, report.brackets = self._boards(), self._brackets()
-        report.standings = [standing for standing in standings(report.fights) if scope.has(standing.who)]
+        report.brackets = self._brackets()
+        report.standings = [standing for standing in report.standings if scope.has(standing.who)]
         return report
 
     def _is_wanted(self, fight: AuditedFight) -> bool:
@@ -78,37 +90,32 @@ class _Gatherer:
             scope.has(*fight.record.people) and scope.spans(fight.record.time, fight.last_time)
         )
 
-    def _add_difference(self, difference: Difference) -> None:
-        one, roll, other, other_roll = difference
-        text = (
-            f"{one.name} has {words.roll(roll)} at line {roll.line}, "
-            f"where {other.name} has {words.roll(other_roll)} at line {other_roll.line}."
-        )
-        self._add_finding(LOGS_DIFFER, text, [roll, other_roll])
-
-    def _add_gap(self, gap: Gap) -> Iterator[Absence]:
-        """Makes a finding of each roll that the other log must have heard, and gives the rest as an absence."""
-        if not gap.rolls:
-            return
-        account, unheard = self._account_of[gap.other.name], []
-        reasons = missing.reasons(gap, account.owner, partial(self._was_fighting, account))
-        for roll, reason in zip(gap.rolls, reasons, strict=True):
-            if reason:
-                lacks = f"{gap.other.name} lacks it, though {reason}."
-                self._add_finding(
-                    ONE_LOG_ONLY, f"{gap.witness.name} has {words.roll(roll)} at line {roll.line}. {lacks}", [roll]
+    def _compare_rolls(self) -> Iterator[Absence]:
+        """Makes one finding of each roll that the logs differ on, however many they are, and gives the other gaps."""
+        comparison, scope = self._comparison, self._scope
+        lacking: dict[int, dict[str, str]] = {}  # This says why each log that lacks a roll should have it.
+        for gap in (gap for gap in comparison.gaps if gap.rolls):
+            account = self._account_of[gap.other.name]
+            reasons = missing.reasons(gap, account.owner, partial(self._was_fighting, account))
+            for roll, reason in zip(gap.rolls, reasons, strict=True):
+                lacking.setdefault(gap.id_of(roll), {})[gap.other.name] = reason
+        doubted = {known: logs for known, logs in lacking.items() if any(logs.values())}
+        for known, readings in comparison.readings(comparison.differing | doubted).items():
+            lines = [[(self._quoter.name(roll.file), roll) for roll in alike] for alike in readings]
+            text = words.in_the_logs(lines, doubted.get(known, {}))
+            kind = LOGS_DIFFER if known in comparison.differing else ONE_LOG_ONLY
+            self._add_finding(kind, text, [roll for alike in readings for roll in alike])
+        for gap in comparison.gaps:
+            wanted = (roll for roll in gap.rolls if scope.has(roll.who) and scope.spans(roll.time))
+            if unheard := [roll for roll in wanted if gap.id_of(roll) not in doubted]:
+                yield Absence(
+                    file=gap.witness.name,
+                    line=unheard[0].line,
+                    last_line=unheard[-1].line,
+                    missing_from=gap.other.name,
+                    count=len(unheard),
+                    rolls=[(roll.who, roll.total) for roll in unheard[:ROLLS_LISTED]],
                 )
-            elif self._scope.has(roll.who) and self._scope.spans(roll.time):
-                unheard.append(roll)
-        if unheard:
-            yield Absence(
-                file=gap.witness.name,
-                line=unheard[0].line,
-                last_line=unheard[-1].line,
-                missing_from=gap.other.name,
-                count=len(unheard),
-                rolls=[(roll.who, roll.total) for roll in unheard[:ROLLS_LISTED]],
-            )
 
     def _fight_of(self, roll: Roll) -> AuditedFight | None:
         return self._fight_at.get((self._quoter.name(roll.file), roll.line))
@@ -145,20 +152,6 @@ class _Gatherer:
                 record = records.finding_record(finding, self._quoter)
                 if first_seen.setdefault((self._moment(record.file, record.line), record.text), account) is account:
                     yield record
-
-    def _boards(self) -> list[BoardRecord]:
-        """Lists each board once, from the account that heard most of it."""
-        boards = [board for account in self._accounts for board in account.boards]
-        counted: set[int | None] = set()
-        kept = set()
-        for board in sorted(boards, key=lambda board: -len(board.rolls)):
-            log = self._comparison.witnesses.get(board.file)
-            ids = {log.id_at(roll.line) for roll in board.rolls} - {None} if log else set()
-            if counted.isdisjoint(ids):
-                counted |= ids
-                kept.add(id(board))
-        wanted = (b for b in boards if self._scope.spans(b.time) and self._scope.has(*(roll.who for roll in b.rolls)))
-        return [board for board in wanted if id(board) in kept]
 
     def _brackets(self) -> list[BracketRecord]:
         """Lists each bracket once, from the account that saw most of it. One that was closed unplayed is left out."""

@@ -6,20 +6,17 @@ translation, accuses nobody.
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from companion.audit.what_if import replayed
 from companion.referee.features import HostCalled, RollBoard
-from companion.referee.moves import Backdate, NeedsHost
 from companion.referee.outcome import Outcome
 from companion.referee.output import chat_lines, describing
 from companion.referee.phrases import phrase
-from companion.referee.refusal import Refusal
 from companion.referee.state import clock
 from companion.referee.state.fight import Fight
-from companion.referee.state.play import Play
-from companion.referee.state.record import Undone, in_force
+from companion.referee.state.record import Undone
 from companion.referee.state.table import PAUSES_AFTER
 from companion.referee.state.terms import Terms
 from companion.referee.wording import Words
@@ -171,15 +168,11 @@ def _has_just_said(fight: Fight, sentences: list[str]) -> bool:
 
 @lru_cache(maxsize=LATEST)
 def _history(fight: Fight, length: int) -> list[list[str]]:
-    """Lists what was said of each of a fight's first so many moves, with what the latest corrections replaced."""
+    """Lists what was said of each move, with what the latest corrections replaced. `length` keeps the cache fresh."""
     moves, history = fight.record.moves, []
     before_corrections = [move.serial - 1 for move in moves if move.strikes or move.before][-LATEST:]
-    for end in (*before_corrections, length):
-        play, outcomes = Play(fight.rules, fight.setup, fight.standing.by_real_host), []
-        for move in in_force(moves[:end]):
-            with suppress(Refusal, NeedsHost, Backdate):
-                outcomes.append(play.make(move))
-        history += [_said_in(fight, each) for each in outcomes[-RULINGS_BACK:] if each.sentences or each.notes]
+    for play in (*(replayed(fight, moves[:end]).play for end in before_corrections), fight.play):
+        history += [_said_in(fight, each) for each in play.told[-RULINGS_BACK:]]
     return history
 
 

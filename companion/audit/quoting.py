@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path, PureWindowsPath
 
 from companion.audit.anonymous import without_stray_numbers
@@ -17,9 +18,13 @@ PRIVATE = {"whisper": "a whisper", "officer": "officer chat"}
 
 
 class Quoter:
-    def __init__(self, logs: Sequence[Path], options: Options, prefix: str = "!") -> None:
+    def __init__(self, logs: Sequence[Path], options: Options, prefix: str = "!", owners: Sequence[str] = ()) -> None:
+        """Logs of one name are told apart by their owners, or else by their places."""
         self.options, self._prefix = options, prefix
         names = [printable(str(log) if options.folders else log.name) for log in logs]
+        uses = Counter(names)
+        pairs = zip_longest(names, owners)
+        names = [f"{printable(owner)}'s {name}" if owner and uses[name] > 1 else name for name, owner in pairs]
         uses = Counter(names)
         self._names: dict[str, str] = {}
         for number, (log, name) in enumerate(zip(logs, names, strict=True), 1):

@@ -1,6 +1,5 @@
-"""This turns a fight's record and summary into the report's data. It needs no log and no rules."""
+"""This turns a fight's record and summary into the report's data. It needs no log."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from companion.audit import explaining
@@ -15,9 +14,9 @@ from companion.audit.report import (
     RulingRecord,
 )
 from companion.referee.moves import Declared, Rolled, Said
-from companion.referee.names import key
 from companion.referee.output.summary import FighterSummary, RulingSummary, StoredFight, Summary
 from companion.referee.state.record import AnyMove, Finding, Noted, Record, in_force
+from companion.rulesets.highest.bout import Highest
 from parsers.events import Event, Roll
 
 LOOKS_BACK = 200  # A ruling's roll is sought among this many moves before it.
@@ -35,7 +34,6 @@ def fight_record(stored: StoredFight, quoter: Quoter) -> FightRecord:
         rulings=[_ruling_record(ruling, record, quoter) for ruling in summary.rulings],
         over=summary.over,
         unconfirmed=not record.standing.confirmed,
-        board=board_record(stored, quoter) if summary.board else None,
     )
     if quoter.options.full:
         fight.time, fight.options = record.opening.time, explaining.stated(summary.options)
@@ -49,9 +47,9 @@ def fight_record(stored: StoredFight, quoter: Quoter) -> FightRecord:
     return fight
 
 
-def finding_record(finding: Finding, quoter: Quoter, prefix: str = "", decisive: bool = False) -> FindingRecord:
+def finding_record(finding: Finding, quoter: Quoter, prefix: str = "") -> FindingRecord:
     record = finding_on(finding.event, finding.kind, finding.text, quoter, prefix)
-    record.who, record.routine, record.decisive = finding.who, finding.routine, decisive
+    record.who, record.routine = finding.who, finding.routine
     return record
 
 
@@ -64,53 +62,39 @@ def finding_on(event: Event, kind: str, text: str, quoter: Quoter, prefix: str =
     return record
 
 
-def board_record(stored: StoredFight, quoter: Quoter) -> BoardRecord:
-    record, summary = stored.record, stored.summary
-    moves = [move for move in record.moves if isinstance(move, Rolled)]
-    dice = moves[0].dice
-    # A roller's "health" lists their rolls that count: the first, and then those that broke a tie.
-    counting = {key(each.name): len(re.findall(r"\d+", each.health)) for each in summary.fighters}
-    made = dict.fromkeys(counting, 0)
-    rolls = []
-    for move in moves:
-        person, kind = key(move.event.who), "other-range"
-        if move.dice == dice:
-            made[person] += 1
-            kind = "first" if made[person] == 1 else "tie-break" if made[person] <= counting[person] else "second"
-        rolls.append(BoardRoll(who=move.event.who, total=move.natural, line=move.event.line, kind=kind))
-    wins, target = summary.options.get("wins", "highest"), summary.options.get("to", 0)
+def board_record(record: Record, board: Highest, quoter: Quoter) -> BoardRecord:
+    """The board's own rules say which rolls count, and rank them."""
+    rollers, options, dice = [each for each in board.in_order() if each.rolls], board.options, board.dice
+    assert dice
+    counted = {roll.serial: "tie-break" if place else "first" for r in rollers for place, roll in enumerate(r.rolls)}
 
-    def shortfall(total: int) -> int:
-        return abs(total - target) if wins == "nearest" else total if wins == "lowest" else -total
+    def kind(roll: Rolled) -> str:
+        return counted.get(roll.serial, "second" if roll.dice == dice else "other-range")
 
-    firsts = [roll for roll in rolls if roll.kind == "first"]
-    best = min(shortfall(roll.total) for roll in firsts)
-    leaders = [roll for roll in firsts if shortfall(roll.total) == best]
+    rolls = (move for move in record.moves if isinstance(move, Rolled))
+    best = rollers[0].rolls[0].total
+    tied = [each.name for each in rollers if options.shortfall(each.rolls[0].total) == options.shortfall(best)]
     return BoardRecord(
         file=quoter.name(record.opening.file),
         line=record.opening.line,
         time=record.opening.time,
         range=f"{dice.lowest}-{dice.sides}" if dice.number == 1 else str(dice),
-        wins=f"nearest to {target}" if wins == "nearest" else wins,
-        winner=summary.winners[0] if summary.winners else "",
-        number=next((roll for roll in leaders if roll.who in summary.winners), leaders[0]).total,
-        tied=[roll.who for roll in leaders] if len(leaders) > 1 else [],
-        rolls=rolls,
+        wins=f"nearest to {options.to}" if options.wins == "nearest" else options.wins,
+        winner=board.winners[0].name if board.winners else "",
+        number=best,
+        tied=[each.name for each in board.fighters if each.name in tied] if len(tied) > 1 else [],
+        rolls=[
+            BoardRoll(who=each.event.who, total=each.natural, line=each.event.line, kind=kind(each)) for each in rolls
+        ],
+        order=[each.name for each in rollers],
     )
 
 
 def _fighter_record(fighter: FighterSummary) -> FighterRecord:
-    return FighterRecord(
-        hp=fighter.hp,
-        max_hp=fighter.max_hp,
-        out=fighter.out,
-        side=fighter.side,
-        dealt=fighter.dealt,
-        crits=fighter.crits,
-        exp=fighter.exp,
-        counts=fighter.counts,
-        character=fighter.character if fighter.character != fighter.name else "",
-    )
+    figures = {
+        name: getattr(fighter, name) for name in ("hp", "max_hp", "out", "side", "dealt", "crits", "exp", "counts")
+    }
+    return FighterRecord(**figures, character=fighter.character if fighter.character != fighter.name else "")
 
 
 def _ruling_record(ruling: RulingSummary, record: Record, quoter: Quoter) -> RulingRecord:
@@ -146,7 +130,10 @@ def _lines_of_rulings(stored: StoredFight) -> Iterator[list[Event]]:
     seats = {fighter.name: seat for seat, fighter in enumerate(summary.fighters)}
     claimed = {serial for ruling in summary.rulings for serial in (ruling.serial, *ruling.rolls)}
     rolls = {move.event.fingerprint: move.event for move in moves if isinstance(move.event, Roll)}
-    played = (move for move in in_force(moves) if not isinstance(move, Noted))
+    counting = [move for move in in_force(moves) if not isinstance(move, Noted)]
+    results = _stated_results(counting, summary)
+    claimed |= {move.serial for stated in results.values() for move in stated}
+    played = iter(counting)
     waiting: dict[int, list[AnyMove]] = {}  # These moves have led to no ruling yet. The key is the seat.
     for ruling in summary.rulings:
         for move in played:
@@ -155,6 +142,7 @@ def _lines_of_rulings(stored: StoredFight) -> Iterator[list[Event]]:
             if move.serial not in claimed and isinstance(move, Rolled | Declared | Said):
                 waiting.setdefault(move.seat, []).append(move)
         own = [moves[serial - 1] for serial in (ruling.serial, ruling.completed_by, *ruling.rolls)]
+        own += results.get(ruling.serial, ())
         own += _shared_rolls(ruling, own, moves, seats)
         involved = {seats[name] for act in ruling.acts for name in (act.who, act.whom) if name in seats}
         for seat in involved & waiting.keys():
@@ -163,6 +151,21 @@ def _lines_of_rulings(stored: StoredFight) -> Iterator[list[Event]]:
             waiting[seat] = later
         changed = [rolls[move.fingerprint] for move in own if move.fingerprint in rolls]  # A host changed these.
         yield [*(move.event for move in own), *changed]
+
+
+def _stated_results(moves: Iterable[AnyMove], summary: Summary) -> dict[int, list[AnyMove]]:
+    """Gives each ruling the results, such as `(-3 Troll)`, that were stated after its roll. The key is its serial."""
+    ruling_of = {roll: ruling.serial for ruling in summary.rulings for roll in (*ruling.rolls, ruling.serial)}
+    latest: dict[int, int] = {}  # This gives the ruling on each seat's latest roll.
+    stated: dict[int, list[AnyMove]] = {}
+    for move in moves:
+        if isinstance(move, Rolled):
+            latest[move.seat] = ruling_of.get(move.serial, 0)
+        elif isinstance(move, Declared) and not move.before and move.serial not in ruling_of:
+            is_a_result = move.declaration.amounts and not move.declaration.verb
+            if is_a_result and latest.get(move.seat):
+                stated.setdefault(latest[move.seat], []).append(move)
+    return stated
 
 
 def _for_next_action(waiting: list[AnyMove], rolls: list[Rolled]) -> list[AnyMove]:

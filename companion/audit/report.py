@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 
@@ -71,8 +72,8 @@ class Retelling(Struct, kw_only=True, omit_defaults=True):
     winners: list[str]
     agrees: bool
     partial: bool  # That log lacks some of the fight's rolls.
-    disputes: bool = False  # It gives another result, and nothing shows that its owner was only away.
-    rulings: Collection[RulingRecord] = ()  # They are given where it disputes the result.
+    disputes: bool = False  # The logs differ, and nothing shows that this one's owner was only away.
+    rulings: Collection[RulingRecord] = ()  # They are given for the first log with each other result.
 
 
 class BoardRoll(Struct, kw_only=True, gc=False):
@@ -90,10 +91,13 @@ class BoardRecord(Struct, kw_only=True, omit_defaults=True):
     time: str | None
     range: str
     wins: str  # It is "highest", "lowest", or as in "nearest to 50".
-    winner: str  # It is empty if a tie was never broken.
+    winner: str  # It is empty if a tie was never broken, or if the logs give different winners.
     number: int | None  # This is the best of the first rolls.
     tied: list[str]
     rolls: list[BoardRoll]
+    order: list[str] = []  # These are the rollers, with the best first.
+    disputed: bool = False
+    retellings: tuple[Retelling, ...] = ()
 
 
 class FightRecord(Struct, kw_only=True, omit_defaults=True):
@@ -105,6 +109,7 @@ class FightRecord(Struct, kw_only=True, omit_defaults=True):
     rulings: Collection[RulingRecord]
     over: bool
     unconfirmed: bool = False
+    may_belong_to: int = 0  # These unconfirmed rolls would be a part of the fight that began on this line.
     disputed: bool = False  # The logs give different winners. `retellings` has each log's, and `winners` is empty.
     as_ruled: bool = False  # It comes from a journal or an export.
     on_hosts_word: list[str] = []  # The export has these things, and the log cannot bear them out.
@@ -126,10 +131,6 @@ class FightRecord(Struct, kw_only=True, omit_defaults=True):
     def people(self) -> list[str]:
         return list(dict.fromkeys([*(name for side in self.sides for name in side), *self.players]))
 
-    @property
-    def logs_differ(self) -> bool:
-        return any(other.disputes for other in self.retellings)
-
 
 class FindingRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
     kind: str
@@ -139,6 +140,8 @@ class FindingRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
     text: str
     fight: int | None  # This is its fight's place in the report, from 1.
     decisive: bool  # Played again without it, that fight has other winners.
+    unweighed: bool = False  # The fight is too long to play again for it.
+    board: int | None = None  # This is its board's place in the report's `boards`, from 1.
     routine: bool = False  # It is a part of hosting that overrules nothing.
     time: str | None = None
     quotes: tuple[Quote, ...] = ()
@@ -208,6 +211,13 @@ class Source(Struct, frozen=True):
     value: str
 
 
+class ListedBoard(NamedTuple):
+    number: int  # This is its place among all the boards, from 1.
+    board: BoardRecord
+    fight: int | None  # This is its place among the fights, if it has one.
+    findings: list[FindingRecord]
+
+
 class Report(Struct, kw_only=True):
     fights: list[FightRecord] = []
     findings: list[FindingRecord] = []
@@ -224,21 +234,29 @@ class Report(Struct, kw_only=True):
 
     @property
     def is_clean(self) -> bool:
-        return all(finding.routine for finding in self.findings) and not any(f.logs_differ for f in self.fights)
+        logs_differ = any(other.disputes for fight in self.fights for other in fight.retellings)
+        return all(finding.routine for finding in self.findings) and not logs_differ
 
     def numbered_fights(self) -> list[tuple[int, FightRecord]]:
         """Lists the fights that are no roll boards, each with its place in the report."""
         return [(number, fight) for number, fight in enumerate(self.fights, 1) if not fight.board]
 
-    def numbered_boards(self) -> list[tuple[int, BoardRecord]]:
-        """Lists every roll board, each with its place among the fights, or 0 if it has none."""
-        ruled = [(number, fight.board) for number, fight in enumerate(self.fights, 1) if fight.board]
-        return [*ruled, *((0, board) for board in self.boards)]
+    def listed_boards(self) -> list[ListedBoard]:
+        """Lists every roll board, whether or not it is among the fights."""
+        by_fight = self.findings_by_fight()
+        ruled = [(fight.board, number, by_fight[number]) for number, fight in enumerate(self.fights, 1) if fight.board]
+        others = [(board, None, list[FindingRecord]()) for board in self.boards]
+        for finding in self.findings:
+            if finding.board:
+                others[finding.board - 1][2].append(finding)
+        return [ListedBoard(number, *each) for number, each in enumerate([*ruled, *others], 1)]
 
     def findings_by_fight(self) -> dict[int | None, list[FindingRecord]]:
-        found: dict[int | None, list[FindingRecord]] = {None: []} | {n: [] for n in range(len(self.fights) + 1)}
+        """Those under None belong to no fight and to no board."""
+        found: dict[int | None, list[FindingRecord]] = {number: [] for number in (None, *range(len(self.fights) + 1))}
         for finding in self.findings:
-            found[finding.fight].append(finding)
+            if not finding.board:
+                found[finding.fight].append(finding)
         return found
 
     def people(self) -> list[str]:
@@ -247,6 +265,7 @@ class Report(Struct, kw_only=True):
         names = [
             *(name for fight in self.fights for name in fight.people),
             *(roll.who for board in self.boards for roll in board.rolls),
+            *(name for board in self.boards for other in board.retellings for name in other.winners),
             *(name for match in matches for name in (match.one, match.other)),
             *(finding.who for finding in self.findings),
             *(record.who for record in self.dice),

@@ -20,7 +20,6 @@ from companion.audit.options import Options
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of
 from companion.audit.report import Report
-from companion.audit.standings import standings
 from companion.engine import exporting, replaying
 from companion.engine.engine import Engine
 from companion.engine.old_journal import OldEngine, OldJournal
@@ -73,7 +72,7 @@ def audit_stored(stored: Sequence[StoredFight], terms: Terms, options: Options |
     for roll in rolls.values():
         tally.add(roll)
     add_fights(report, fights)
-    report.standings, report.dice, report.cards = standings(report.fights), tally.records(), sources.cards(rules)
+    report.dice, report.cards = tally.records(), sources.cards(rules)
     report.year_is_guessed = any(map(_has_guessed_year, rolls.values()))
     report.sources = list(sources.of_stored_fights(report, [quoter.name(file) for file in files]))
     if options.anonymize:
@@ -84,7 +83,7 @@ def audit_stored(stored: Sequence[StoredFight], terms: Terms, options: Options |
 class _Audit:
     def __init__(self, logs: Sequence[Path], settings: Settings, progress: Progress, options: Options) -> None:
         self._owners = {log.resolve(): owner for log, owner in zip(logs, options.owners, strict=False) if owner}
-        self._logs = logs = list({log.resolve(): log for log in logs}.values())
+        logs = list({log.resolve(): log for log in logs}.values())
         own = next((log for log in logs if log.resolve() == Path(settings.log).resolve()), logs[0])
         self._owners.setdefault(own.resolve(), settings.me)
         self._export = exports.read(options.journal) if options.journal else None
@@ -101,12 +100,14 @@ class _Audit:
         if passes > 1 and (pipe := next(filter(_is_pipe, logs), None)):
             raise BadInput(f"{pipe}: this audit reads each log twice, which a pipe does not allow. Save it as a file.")
         self._options, self._progress, self._meter = options, progress, Meter(logs, progress, passes)
-        self._quoter, self._tally = Quoter(logs, options, settings.prefix), Tally()
+        self._witnesses, self._tally = list(map(self._witness, logs)), Tally()
+        self._quoter = Quoter(logs, options, settings.prefix, [witness.owner for witness in self._witnesses])
+        for witness in self._witnesses:
+            witness.name = self._quoter.name(witness.path)
         self._warnings: list[str] = []
 
     def report(self) -> Report:
-        options, scope = self._options, self._options.scope
-        witnesses = list(map(self._witness, self._logs))
+        options, scope, witnesses = self._options, self._options.scope, self._witnesses
         comparison = Comparison(witnesses if self._is_compared else [])
         accounts = []
         with ExitStack() as journals:
@@ -120,7 +121,10 @@ class _Audit:
         report = gather(accounts, comparison, self._quoter)
         scope.check_people()
         logs = [log for account in accounts for log in account.logs]
-        report.dice = [record for record in self._tally.records() if scope.has(record.who)]
+        met = {name for fight in report.fights for name in fight.people}  # An opponent's odd dice bear on a fight.
+        report.dice = [
+            each for each in self._tally.records() if scope.has(each.who) or (each.flagged and each.who in met)
+        ]
         report.skipped_lines = sum(log.reader.skipped_lines for log in logs)
         report.year_is_guessed = any(log.reader.parser and log.reader.parser.year_is_guessed for log in logs)
         played = {fight.rules for fight in report.fights}
@@ -139,13 +143,11 @@ class _Audit:
         return report
 
     def _witness(self, log: Path) -> Witness:
-        name, owner = self._quoter.name(log), self._owners.get(log.resolve(), "")
+        owner = self._owners.get(log.resolve(), "")
         if not self._reads_ahead:
-            witness = Witness(log, name)
-            witness.owner = owner
-            return witness
+            return Witness(log, owner)
         sought = exported.chat_in(self._export) if self._export else ()
-        return Witness.of(log, name, reading_of(replace(self._settings, me=owner)), self._meter, sought)
+        return Witness.of(log, reading_of(replace(self._settings, me=owner)), self._meter, sought)
 
     def _account(self, series: list[Witness], journals: ExitStack) -> Account:
         owner = next((log.owner for log in series if log.owner), "")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from companion.audit.report import FindingRecord
 from companion.referee.features import RollBoard
 from companion.referee.moves import Rolled
 from companion.referee.refusal import Refusal
@@ -13,22 +14,31 @@ from companion.referee.state.record import AnyMove, Finding, Noted, Record
 from companion.referee.state.terms import Ruleset
 from parsers.events import Chat, Event, Roll
 
-MOST_REPLAYED = 50_000  # After this many moves of one fight, its other findings are taken to matter.
+MOST_REPLAYED = 10_000  # After this many moves of one fight, its other findings are not weighed.
 _UNCOUNTED_ROLLS = ("extra-roll", "out-of-turn", "wrong-die", "impossible-roll", "forged-roll")
 _CAN_MATTER = (*_UNCOUNTED_ROLLS, "override", "bad-sheet")
 _RANGE = re.compile(r"\(.*?\)|\d+-\w+")
 
 
+def weighed(finding: FindingRecord, matters: bool | None) -> FindingRecord:
+    finding.decisive, finding.unweighed = bool(matters), matters is None
+    return finding
+
+
 class WhatIf:
+    """Each question has None for its answer once the fight has been played again too often."""
+
     def __init__(self, fight: Fight | None) -> None:
         """There is no fight where its rules can no longer replay it. Whatever could matter is then taken to."""
         self._fight, self._moves_left = fight, MOST_REPLAYED
 
-    def matters(self, finding: Finding) -> bool:
+    def matters(self, finding: Finding) -> bool | None:
         if finding.routine or finding.kind not in _CAN_MATTER:
             return False
         if self._fight is None:
             return True
+        if self._moves_left <= 0:
+            return None
         if finding.kind == "override":
             return self.matters_if_left_out(finding.event)
         if finding.kind == "bad-sheet":
@@ -38,19 +48,20 @@ class WhatIf:
             return self._without(move for move in earlier if move.event.who == finding.event.who)
         return self._roll_matters(self._fight, finding)
 
-    def matters_if_left_out(self, event: Event) -> bool:
+    def matters_if_left_out(self, event: Event) -> bool | None:
         if self._fight is None:
             return True
         return self._without(move for move in self._fight.record.moves if move.event.fingerprint == event.fingerprint)
 
-    def matters_if_it_were(self, event: Event, total: int) -> bool:
+    def matters_if_it_were(self, event: Event, total: int) -> bool | None:
         """Says whether the fight has other winners if the roll on this line had this total."""
         if self._fight is None:
             return True
         rolls = (move for move in self._fight.play.moves if isinstance(move, Rolled))
-        return any(self._with_total(roll, total, ()) for roll in rolls if roll.fingerprint == event.fingerprint)
+        answers = {self._with_total(roll, total, ()) for roll in rolls if roll.fingerprint == event.fingerprint}
+        return True in answers or (None if None in answers else False)
 
-    def _roll_matters(self, fight: Fight, finding: Finding) -> bool:
+    def _roll_matters(self, fight: Fight, finding: Finding) -> bool | None:
         """A second roll takes the place of the one before it, and any other that of the one after it."""
         noted, event = fight.record.moves[finding.serial - 1], finding.event
         if not isinstance(noted, Noted):  # The roll counted all the same.
@@ -68,14 +79,14 @@ class WhatIf:
             return total is not None and self._with_total(roll, total, faces)
         return False
 
-    def _with_total(self, roll: Rolled, total: int, faces: tuple[int, ...]) -> bool:
+    def _with_total(self, roll: Rolled, total: int, faces: tuple[int, ...]) -> bool | None:
         assert self._fight
         if len(faces) != roll.dice.number:
             faces = (total,) if roll.dice.number == 1 else ()
         instead = replace(roll, natural=total, faces=faces)
         return self._has_other_winners([instead if move is roll else move for move in self._fight.record.moves])
 
-    def _without(self, left_out: Iterable[AnyMove]) -> bool:
+    def _without(self, left_out: Iterable[AnyMove]) -> bool | None:
         assert self._fight
         serials = {move.serial for move in left_out if not isinstance(move, Noted)}
         moves = [
@@ -84,7 +95,7 @@ class WhatIf:
         ]
         return bool(serials) and self._has_other_winners(moves)
 
-    def _sheet_matters(self, fight: Fight, name: str) -> bool:
+    def _sheet_matters(self, fight: Fight, name: str) -> bool | None:
         """A sheet matters if its owner won with it, and would not have with the usual one."""
         setup, winners = fight.setup, fight.bout.winners or ()
         for fighter in (each for each in winners if each.name == name and each.seat < len(setup.entrants)):
@@ -95,18 +106,18 @@ class WhatIf:
                 return self._has_other_winners(fight.record.moves, replace(fight.record, terms=terms))
         return False
 
-    def _has_other_winners(self, moves: Sequence[AnyMove], record: Record | None = None) -> bool:
+    def _has_other_winners(self, moves: Sequence[AnyMove], record: Record | None = None) -> bool | None:
         assert self._fight
+        if self._moves_left <= 0:
+            return None
         self._moves_left -= len(moves)
-        if self._moves_left < 0:
-            return True
         try:
-            return _winners(_replayed(self._fight, moves, record)) != _winners(self._fight)
+            return _winners(replayed(self._fight, moves, record)) != _winners(self._fight)
         except (Refusal, RulesetFault):
             return True
 
 
-def _replayed(fight: Fight, moves: Sequence[AnyMove], record: Record | None = None) -> Fight:
+def replayed(fight: Fight, moves: Sequence[AnyMove], record: Record | None = None) -> Fight:
     """Plays these moves under a fight's rules. They are copied, since a ruleset may write on a move."""
     record = replace(record or fight.record, moves=[replace(move) for move in moves])
     return Fight(record, Ruleset(rules=fight.rules, words=fight.words, language=fight.language))

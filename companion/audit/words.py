@@ -1,6 +1,7 @@
 """All forms of the report share these sentences. They say what the log shows, and accuse nobody."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from companion.audit.report import (
     HOSTING,
@@ -17,6 +18,7 @@ from companion.audit.report import (
     Report,
     Retelling,
 )
+from companion.referee.names import key
 from parsers.events import Roll
 
 TITLE = "Fight audit"
@@ -31,6 +33,10 @@ ON_FINDINGS = (
 ON_ABSENCES = "This is usual: a player who is out of range, or logged out, hears no rolls."
 ON_DICE = "Fair dice average 50%. Among many people, someone is always lucky."
 UNCONFIRMED = "These rolls look like a duel, but nothing confirms that they were one. It is not in the standings."
+MAY_BELONG = (
+    "These rolls may belong to the fight that began at line {}, but nothing confirms that. They count for nothing in "
+    "its result, or in the standings."
+)
 KINDS = {
     "forged-roll": "Typed roll",
     "wrong-die": "Other die",
@@ -44,7 +50,7 @@ KINDS = {
     HOSTING: "Hosting",
     "unwitnessed": "No host present",
     LOGS_DIFFER: "Logs differ",
-    ONE_LOG_ONLY: "In one log only",
+    ONE_LOG_ONLY: "Missing from a log",
     RULING_DIFFERS: "Posted ruling differs",
     RECORD_DIFFERS: "Host's record differs",
 }
@@ -61,6 +67,15 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     if len(names) <= most:
         return ", ".join(names)
     return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
+
+
+def _all(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+
+
+def in_order(name: str) -> list[str | int]:
+    """Sorts names as people do, so that Player 2 comes before Player 10."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"([0-9]{1,9})", name.casefold()))]
 
 
 def kind(name: str) -> str:
@@ -80,19 +95,33 @@ def not_in_log(made: Roll, source: str) -> str:
     return f"The {source} has {roll(made)} after this line, which the log lacks."
 
 
+def in_the_logs(readings: Sequence[Sequence[tuple[str, Roll]]], lacking: Mapping[str, str]) -> str:
+    """Says which logs have which reading of a roll, and which lack it, with the reason why they should not."""
+    clauses = []
+    for alike in readings:
+        lines = list(dict.fromkeys(str(made.line) for _, made in alike))
+        logs, at = _all([name for name, _ in alike]), f"{'lines' if len(lines) > 1 else 'line'} {_all(lines)}"
+        clauses.append(f"{logs} {'have' if len(alike) > 1 else 'has'} {roll(alike[0][1])} at {at}")
+    lacks = [f"{log} lacks it, though {reason}." for log, reason in lacking.items() if reason]
+    lacks += [f"{log} lacks it too." for log, reason in lacking.items() if not reason]
+    return " ".join([f"{', where '.join(clauses)}.", *lacks])
+
+
 def summary(report: Report) -> str:
-    fights, boards = len(report.numbered_fights()), len(report.numbered_boards())
-    hosting = sum(finding.is_hosting for finding in report.findings)
-    counts = [count(fights, "fight")] if fights or not boards else []
+    fights, boards = [fight for _, fight in report.numbered_fights()], report.listed_boards()
+    hosting, unconfirmed = sum(each.is_hosting for each in report.findings), sum(each.unconfirmed for each in fights)
+    counts = [count(len(fights) - unconfirmed, "fight")] if fights or not boards else []
+    if unconfirmed:
+        counts.append(count(unconfirmed, "unconfirmed fight"))
     if boards:
-        counts.append(count(boards, "roll board"))
+        counts.append(count(len(boards), "roll board"))
     counts.append(count(len(report.findings) - hosting, "finding"))
     if hosting:
         counts.append(count(hosting, "host's action"))
     sentences = [f"{', '.join(counts)}."]
     if decisive := sum(finding.decisive for finding in report.findings):
         sentences.append(f"{decisive:,} of these could have changed a result.")
-    if disputed := sum(fight.logs_differ for fight in report.fights):
+    if disputed := sum(fight.disputed for fight in report.fights) + sum(board.disputed for board in report.boards):
         sentences.append(f"The logs disagree on {count(disputed, 'result')}.")
     return " ".join(sentences)
 
@@ -106,6 +135,8 @@ def result(fight: FightRecord) -> str:
     if fight.disputed:
         return "Disputed"
     winners = list(dict.fromkeys(fight.fighters[name].character or name for name in fight.winners))
+    if fight.unconfirmed:
+        return f"Unconfirmed: {listed(winners)} would win" if winners else "Unconfirmed"
     if winners:
         return f"Won by {listed(winners)}"
     return "No winner" if fight.over else "Unfinished"
@@ -114,17 +145,22 @@ def result(fight: FightRecord) -> str:
 def assessment(fight: FightRecord, findings: Sequence[FindingRecord]) -> str:
     """Says how far a fight's result can be trusted."""
     if fight.unconfirmed:
-        return UNCONFIRMED
-    slips = sum(not finding.is_hosting for finding in findings)
-    is_decided_fairly = not (fight.logs_differ or any(finding.decisive for finding in findings))
+        return MAY_BELONG.format(fight.may_belong_to) if fight.may_belong_to else UNCONFIRMED
+    slips, unweighed = sum(not each.is_hosting for each in findings), sum(each.unweighed for each in findings)
+    is_decided_fairly = not (fight.disputed or unweighed or any(finding.decisive for finding in findings))
     sentences = []
     if is_decided_fairly and slips:
         sentences.append(f"{count(slips, 'finding')}, which did not change the result.")
+    if unweighed:
+        sentences.append(
+            f"The fight is too long to play again for {unweighed:,} of its findings and host's actions, so the audit "
+            "cannot say whether those mattered."
+        )
     if doubtful := any(not ruling.verifiable for ruling in fight.rulings):
         sentences.append("Unverifiable: the log cannot show that every roll was a real one.")
     if fight.on_hosts_word:
         sentences.append(f"On the host's word alone: {'; '.join(fight.on_hosts_word)}.")
-    if is_decided_fairly and not slips:
+    if is_decided_fairly and not (slips or any(other.disputes for other in fight.retellings)):
         sentences.append("Otherwise clean." if doubtful or fight.on_hosts_word else "Clean.")
     return " ".join(sentences)
 
@@ -135,18 +171,34 @@ def setting(fight: FightRecord) -> str:
     return " · ".join(filter(None, parts))
 
 
-def retold(other: Retelling, fight: FightRecord) -> str:
-    place = f"{other.file} (line {other.line})"
-    ending = f"won by {listed(other.winners)}" if other.winners else "no winner"
-    if other.disputes and fight.disputed:
-        lacks = " It lacks some of the other log's rolls." if other.partial else ""
-        return f"By {place}: {ending}.{lacks}"
-    if other.disputes:
-        return f"{place} ends on other figures: {ending}."
-    return f"{place} gives the same result." if other.agrees else f"{place} has part of this fight."
+def dispute(told: FightRecord | BoardRecord) -> Iterator[str]:
+    """Says which logs give which winner, where they differ on that. The result that most of them give comes first."""
+    camps: dict[frozenset[str], list[Retelling]] = {}
+    for other in told.retellings if told.disputed else ():
+        if other.disputes:
+            camps.setdefault(frozenset(map(key, other.winners)), []).append(other)
+    heard = sum(map(len, camps.values()))
+    for camp in sorted(camps.values(), key=len, reverse=True):
+        share = f"{len(camp)} of the {heard} logs, " if heard > 2 else ""
+        ending = f"won by {listed(camp[0].winners)}" if camp[0].winners else "no winner"
+        partial = [other.file for other in camp if other.partial]
+        lacks = f" Another log has rolls that are not in {_all(partial)}." if partial else ""
+        yield f"By {share}{_all([f'{other.file} (line {other.line})' for other in camp])}: {ending}.{lacks}"
+
+
+def retold(told: FightRecord | BoardRecord) -> Iterator[str]:
+    """Says what each log has that takes no side on the winner."""
+    for other in told.retellings:
+        place = f"{other.file} (line {other.line})"
+        if not other.disputes:
+            yield f"{place} gives the same result." if other.agrees else f"{place} has only a part of this."
+        elif not told.disputed:
+            yield f"{place} gives the same result, on other figures."
 
 
 def board_result(board: BoardRecord) -> str:
+    if board.disputed:
+        return "Disputed"
     how = "" if board.wins == "highest" else f" ({board.wins})"
     if board.winner:
         return f"{board.winner} wins with {board.number}{how}"
@@ -171,7 +223,10 @@ def board_notes(board: BoardRecord) -> list[str]:
 
 
 def first_rolls(board: BoardRecord) -> str:
-    return ", ".join(f"{each.who} {each.total}" for each in board.rolls if each.kind == "first")
+    """Lists each person's first roll, with the best in front."""
+    totals = {key(each.who): each.total for each in board.rolls if each.kind == "first"}
+    rolls = ", ".join(f"{who} {totals[key(who)]}" for who in board.order)
+    return f"In {board.file}: {rolls}" if board.disputed else rolls
 
 
 def absence(gap: Absence) -> str:

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from companion.audit import account, explaining
+from companion.audit import account, explaining, what_if
 from companion.audit.formats.chart import chart
 from companion.audit.report import (
     BracketRecord,
@@ -18,6 +18,8 @@ from companion.audit.report import (
     Standing,
 )
 from companion.follow import pieces
+from companion.referee.moves import Modifier
+from companion.referee.outcome import Act, Sum
 from companion.referee.state import table
 from companion.rulesets import RULESETS
 from companion.store.rulesets import Rulesets
@@ -221,3 +223,41 @@ def test_fights_of_any_shape_are_shown(fighters, sides, hp, title, lines):
     report = Report(fights=[fight])
     assert all(title in shown(report, form) for form in ["text", "md", "csv", "html"])
     assert shown(report, "html").count('<path class="s') == lines
+
+
+def test_findings_that_were_not_weighed_are_not_said_to_matter_or_not_to(tmp_path, monkeypatch):
+    monkeypatch.setattr(what_if, "MOST_REPLAYED", 1)
+    report = audit(write_log(tmp_path / "chat.log", [*DUEL[:3], "Ann 31", *DUEL[3:5], "Bob 26", DUEL[5]]))
+    assert [(each.decisive, each.unweighed) for each in report.findings] == [(False, False), (False, True)]
+    assert ("too long to play again for 1 of" in verdict(report), "did not change" in verdict(report)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("summed", "text"),
+    [
+        (Sum("Ann", "damage", 6, modifiers=(Modifier(6, "damage"),)), "damage 6"),
+        (Sum("Ann", "focus", 14, "2d20", 14, (14,), dropped=(5,)), "focus 14 (2d20: 14, with 5 dropped)"),
+        (
+            Sum("Ann", "damage", 1, "2d6", 8, (2, 6), formula="count(2d6 >= aim)", inputs=(Modifier(5, "aim"),)),
+            "damage 1 from 2d6: 2, 6 [count(2d6 >= aim), where aim is 5]",
+        ),
+    ],
+)
+def test_a_sum_shows_only_terms_that_the_rules_have(summed, text):
+    assert explaining.working([Act("Ann", "hit", "Bob", (summed,))]) == f"Ann: hit on Bob; {text}."
+
+
+def test_an_action_that_falls_on_several_says_who_takes_what():
+    acts = [
+        Act("Ann", "charge", "Bob", (Sum("Ann", "damage", 3),)),
+        Act("Ann", "charge", "", (Sum("Ann", "damage", 1),)),
+    ]
+    assert explaining.working(acts) == "Ann: charge on Bob; damage to Bob 3; damage to Ann 1."
+
+
+def test_a_stated_result_is_quoted_under_the_roll_that_it_speaks_of(tmp_path):
+    script = "Max: !fight conquest Ann, Bob vs Troll | Max: Combat roll! | Ann 19/20 | /me Ann strikes. (-3 Troll)"
+    log = write_log(tmp_path / "chat.log", script + " | Bob 2/20 | Max: Combat roll! | Ann 3/20")
+    (fight,) = audit(log, rules="conquest", settings={"me": "Max"}).fights
+    quoted = [[quote.line for quote in ruling.quotes] for ruling in fight.rulings]
+    assert ([3, 4] in quoted, quoted[-1]) == (True, [7])

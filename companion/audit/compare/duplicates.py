@@ -1,12 +1,15 @@
 """This finds the fights that several logs have, so that each is reported once, with every log's result."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from companion.audit.account import Account, AuditedFight
 from companion.audit.compare.missing import is_same_person
 from companion.audit.compare.witnesses import Comparison, Witness
-from companion.audit.report import FightRecord, Retelling
+from companion.audit.report import Retelling
 from companion.referee.names import key
 
 
@@ -20,7 +23,9 @@ class Version(NamedTuple):
 class Duplicates:
     def __init__(self, accounts: Sequence[Account], comparison: Comparison) -> None:
         self._comparison = comparison
-        self._versions = [Version(account, fight) for account in accounts for fight in account.fights]
+        self._versions = [
+            Version(account, fight) for account in accounts for fight in (*account.fights, *account.boards)
+        ]
         self._is_one_account = len(accounts) < 2
         self._ids = {} if self._is_one_account else {version: self._ids_of(version) for version in self._versions}
 
@@ -39,37 +44,53 @@ class Duplicates:
                 claims |= dict.fromkeys(self._ids[version], version)
         return dict(sorted(chosen.items(), key=lambda item: item[0].fight.at + self._log_of(item[0]).shift))
 
-    def add_retellings(self, chosen: Version, others: Sequence[Version]) -> None:
-        """Notes the other logs' results on a fight. If they dispute who won, the fight has no winner of its own."""
-        record = chosen.fight.record
-        record.retellings = tuple(self._retelling(chosen, other) for other in others)
-        if any(other.disputes and _keys(other.winners) != _keys(record.winners) for other in record.retellings):
-            own = Retelling(
-                file=record.file, line=record.line, winners=record.winners, agrees=True, partial=False, disputes=True
-            )
-            record.disputed, record.winners, record.retellings = True, [], (own, *record.retellings)
+    def weigh(self, fullest: Version, others: Sequence[Version]) -> Version:
+        """Returns the version that most logs bear out, with every log's result noted on it.
 
-    def _retelling(self, chosen: Version, other: Version) -> Retelling:
-        ours, theirs = chosen.fight.record, other.fight.record
-        ids, owner = self._ids[chosen], other.account.owner
-        lacks_rolls = not self._log_of(other).unheard.isdisjoint(ids)
-        is_partial = lacks_rolls or ids[0] != self._ids[other][0]
-        agrees = _result(ours) == _result(theirs)
-        is_fighter = bool(owner) and any(is_same_person(owner, name) for name in ours.people)
-        # A bystander who was away has no say. If nobody knows whose a log is, it has a say in who won.
-        may_be_fighter = is_fighter or (not owner and _keys(ours.winners) != _keys(theirs.winners))
-        has_a_say = not is_partial or (lacks_rolls and may_be_fighter)
-        lacks_console = other.fight.console_actions < chosen.fight.console_actions
-        disputes = not agrees and has_a_say and not lacks_console
-        return Retelling(
-            file=theirs.file,
-            line=theirs.line,
-            winners=theirs.winners,
-            agrees=agrees,
-            partial=is_partial or lacks_console,
-            disputes=disputes,
-            rulings=theirs.rulings if disputes else (),
-        )
+        A fight whose winner is disputed has none, however many logs agree, since a log is easily copied.
+        """
+        versions = [fullest, *others]
+        has_a_say = {_result(each) for each in versions if each is fullest or self._has_a_say(each, fullest)}
+        heard = [each for each in versions if _result(each) in has_a_say]
+        by_winners, by_result = Counter(_result(each)[0] for each in heard), Counter(map(_result, heard))
+        chosen = max(heard, key=lambda each: (by_winners[_result(each)[0]], by_result[_result(each)]))
+        is_disputed, shown, retellings = len(by_winners) > 1, {_result(chosen)}, []
+        for version in sorted(versions, key=lambda each: each is not chosen)[0 if is_disputed else 1 :]:
+            theirs, result = version.fight.record, _result(version)
+            agrees = result == _result(chosen)
+            retellings.append(
+                Retelling(
+                    file=theirs.file,
+                    line=theirs.line,
+                    winners=theirs.winners,
+                    agrees=agrees,
+                    partial=self._is_partial(version, fullest) or _lacks_console(version, fullest),
+                    disputes=result in has_a_say and (is_disputed or not agrees),
+                    rulings=theirs.rulings if result in has_a_say - shown else (),
+                )
+            )
+            shown.add(result)
+        record = chosen.fight.record
+        record.retellings, record.disputed = tuple(retellings), is_disputed
+        record.winners = [] if is_disputed else record.winners
+        if board := record.board:
+            board.retellings = tuple(replace(each, rulings=()) for each in retellings)
+            board.disputed, board.winner = is_disputed, "" if is_disputed else board.winner
+        return chosen
+
+    def _has_a_say(self, other: Version, fullest: Version) -> bool:
+        """A bystander who was away has no say. If nobody knows whose a log is, it has a say in who won."""
+        owner, people = other.account.owner, fullest.fight.record.people
+        is_fighter = bool(owner) and any(is_same_person(owner, name) for name in people)
+        may_be_fighter = is_fighter or (not owner and _result(other)[0] != _result(fullest)[0])
+        is_whole_enough = not self._is_partial(other, fullest) or (self._lacks_rolls(other, fullest) and may_be_fighter)
+        return is_whole_enough and not _lacks_console(other, fullest)
+
+    def _lacks_rolls(self, other: Version, fullest: Version) -> bool:
+        return not self._log_of(other).unheard.isdisjoint(self._ids[fullest])
+
+    def _is_partial(self, other: Version, fullest: Version) -> bool:
+        return self._lacks_rolls(other, fullest) or self._ids[fullest][0] != self._ids[other][0]
 
     def _shortcomings(self, version: Version) -> tuple[int, int, int, str]:
         """The order in which the logs were given plays no part."""
@@ -89,9 +110,15 @@ class Duplicates:
         return logs.get(version.fight.record.file) or logs[version.account.logs[0].name]
 
 
-def _keys(names: Sequence[str]) -> list[str]:
-    return sorted(map(key, names))
+def _lacks_console(other: Version, fullest: Version) -> bool:
+    return other.fight.console_actions < fullest.fight.console_actions
 
 
-def _result(fight: FightRecord) -> object:
-    return _keys(fight.winners), {key(name): fighter.hp for name, fighter in fight.fighters.items()}
+def _keys(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted(map(key, names)))
+
+
+def _result(version: Version) -> tuple[Hashable, Hashable]:
+    """Gives who won, and everyone's HP."""
+    fight = version.fight.record
+    return _keys(fight.winners), frozenset((key(name), fighter.hp) for name, fighter in fight.fighters.items())

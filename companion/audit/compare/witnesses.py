@@ -32,9 +32,9 @@ class Heard(NamedTuple):
 class Witness:
     """A witness is one log's rolls, and who else it heard around them."""
 
-    def __init__(self, path: Path, name: str) -> None:
-        self.path, self.name = path, name
-        self.game = self.owner = ""
+    def __init__(self, path: Path, owner: str = "") -> None:
+        self.path, self.owner = path, owner
+        self.name = self.game = ""  # The report's name for a log may have its owner's in it.
         self.rolls: list[Roll] = []
         self.speakers: list[Heard] = []
         self.sought_chat: list[Chat] = []
@@ -46,9 +46,9 @@ class Witness:
         self._first_id = 0
 
     @classmethod
-    def of(cls, path: Path, name: str, reading: Reading, meter: Meter, sought: Collection[str] = ()) -> "Witness":
+    def of(cls, path: Path, reading: Reading, meter: Meter, sought: Collection[str] = ()) -> "Witness":
         """Reads a log. Of its chat, only the lines with a `sought` text are kept whole."""
-        witness, reader, chat_left = cls(path, name), Reader(path, reading), CHAT_AFTER_A_ROLL
+        witness, reader, chat_left = cls(path), Reader(path, reading), CHAT_AFTER_A_ROLL
         for item in read_finished(path, reader, meter.read):
             for event in islice(item.events(), max(0, chat_left)) if isinstance(item, Unread) else [item]:
                 chat_left = CHAT_AFTER_A_ROLL if isinstance(event, Roll) else chat_left - 1
@@ -88,15 +88,6 @@ class Witness:
         return (roll for roll, known in zip(self.rolls, self.ids, strict=True) if known >= self._first_id)
 
 
-class Difference(NamedTuple):
-    """Two logs have other numbers, or another name, for one roll."""
-
-    one: Witness
-    roll: Roll
-    other: Witness
-    other_roll: Roll
-
-
 class Gap(NamedTuple):
     """The witness has these rolls in a row, and the other log has none of them."""
 
@@ -106,11 +97,14 @@ class Gap(NamedTuple):
     before: tuple[Roll, Roll] | None  # Both logs have this roll before them. The witness's line comes first.
     after: tuple[Roll, Roll] | None
 
+    def id_of(self, roll: Roll) -> int:
+        return self.witness.id_at(roll.line) or 0
+
 
 class Comparison:
     def __init__(self, witnesses: Sequence[Witness] = ()) -> None:
         self.witnesses = {witness.name: witness for witness in witnesses}
-        self.differences: list[Difference] = []
+        self.differing: dict[int, None] = {}  # Two logs have other numbers, or another name, for these ids.
         self.gaps: list[Gap] = []
         chances, count = prod(sorted(len(witness.rolls) for witness in witnesses)[-2:]), 0
         seeded = [(witness, seeds(witness.rolls, chances)) for witness in witnesses]
@@ -129,12 +123,25 @@ class Comparison:
         unheard: set[int] = set()
         for gap in self.gaps:
             if gap.other in series:
-                missing = {gap.witness.id_at(roll.line) or 0: roll for roll in gap.rolls}
+                missing = {gap.id_of(roll): roll for roll in gap.rolls}
                 gap.rolls[:] = [roll for known, roll in missing.items() if known not in accounted_for]
                 unheard |= missing.keys() - accounted_for
                 accounted_for.update(missing)
         for witness in series:
             witness.unheard = unheard
+
+    def readings(self, ids: Collection[int]) -> dict[int, list[list[Roll]]]:
+        """Gives each log's line for each of these rolls. Lines that agree are together, and the commonest are first."""
+        found: dict[int, list[list[Roll]]] = {known: [] for known in ids}
+        for witness in self.witnesses.values() if ids else ():
+            for known, roll in zip(witness.ids, witness.rolls, strict=True):
+                if (groups := found.get(known)) is None:
+                    continue
+                if alike := next((group for group in groups if not _disagree(group[0], roll)), None):
+                    alike.append(roll)
+                else:
+                    groups.append([roll])
+        return {known: sorted(groups, key=len, reverse=True) for known, groups in found.items()}
 
     def _compare(self, one: Witness, other: Witness, pairs: list[Pair]) -> None:
         if not pairs:
@@ -145,7 +152,7 @@ class Comparison:
         for i, j in pairs:
             other.ids[j] = one.ids[i]
             if _disagree(one.rolls[i], other.rolls[j]):
-                self.differences.append(Difference(one, one.rolls[i], other, other.rolls[j]))
+                self.differing[one.ids[i]] = None
         self._note_overlap(one, other, pairs)
         self._note_overlap(other, one, [(j, i) for i, j in pairs])
 

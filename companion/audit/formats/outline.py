@@ -24,7 +24,7 @@ def outline(report: Report) -> Iterator[Line]:
     yield Line("title", words.TITLE)
     yield from (Line("note", text) for text in [words.summary(report), *report.warnings])
     yield from _section("Verdict", _verdict(report, findings))
-    yield from _section("Roll boards", _boards(report, findings))
+    yield from _section("Roll boards", _boards(report))
     for bracket in report.brackets:
         yield Line("section", f"Bracket ({bracket.rules}, line {bracket.line})")
         for number, matches in enumerate(bracket.rounds, 1):
@@ -56,7 +56,7 @@ def _verdict(report: Report, findings: Findings) -> Iterator[Line]:
     for number, fight in report.numbered_fights():
         assessment = words.assessment(fight, findings[number])
         yield Line("item", f"Fight {number}: {words.title(fight)}. {words.result(fight)}. {assessment}".rstrip())
-        yield from (Line("detail", words.retold(other, fight)) for other in fight.retellings if other.disputes)
+        yield from (Line("detail", text) for text in words.dispute(fight))
         yield from _decisive(findings[number])
     yield from (Line("item", f"{record.who}'s dice. {words.luck(record)}") for record in report.dice if record.flagged)
 
@@ -69,13 +69,14 @@ def _decisive(findings: Sequence[FindingRecord]) -> Iterator[Line]:
         yield Line("detail", f"And {len(decisive) - MOST_DECISIVE} more.")
 
 
-def _boards(report: Report, findings: Findings) -> Iterator[Line]:
-    for number, board in report.numbered_boards():
+def _boards(report: Report) -> Iterator[Line]:
+    for _, board, _, found in report.listed_boards():
         moment = words.when(board.time) or f"Line {board.line}"
         yield Line("item", f"{moment}, {board.range}: {words.board_result(board)}.")
-        yield from (Line("detail", text) for text in [words.first_rolls(board), *words.board_notes(board)])
-        yield from _decisive(findings[number])
-        yield from (Line("detail", f.text) for f in findings[number] if f.kind != "extra-roll" and not f.decisive)
+        details = [*words.dispute(board), words.first_rolls(board), *words.board_notes(board)]
+        yield from (Line("detail", text) for text in details)
+        yield from _decisive(found)
+        yield from (Line("detail", each.text) for each in found if each.kind != "extra-roll" and not each.decisive)
 
 
 def _standings(report: Report) -> Iterator[Line]:
@@ -96,12 +97,15 @@ def _standings(report: Report) -> Iterator[Line]:
 def _fight(number: int, fight: FightRecord, findings: list[FindingRecord]) -> Iterator[Line]:
     yield Line("section", f"Fight {number}: {words.title(fight)}")
     yield Line("note", words.setting(fight))
+    if fight.unconfirmed:
+        yield Line("note", words.assessment(fight, findings))
     yield from _rounds(fight.rulings)
     health = words.listed([f"{name} {f.hp}/{f.max_hp}" for name, f in fight.fighters.items() if f.max_hp], 12)
     yield Line("note", "Disputed." if fight.disputed else f"{words.result(fight)}. {health}".rstrip())
+    yield from (Line("note", text) for text in (*words.dispute(fight), *words.retold(fight)))
     for other in fight.retellings:
-        yield Line("note", words.retold(other, fight))
-        yield from _rounds(other.rulings)
+        if other.rulings:
+            yield from [Line("heading", f"As {other.file} has it"), *_rounds(other.rulings)]
     for heading, is_hosting in (("Findings", False), ("Hosting", True)):
         if found := [finding for finding in findings if finding.is_hosting == is_hosting]:
             yield from [Line("heading", heading), *_findings(found, fight.file)]

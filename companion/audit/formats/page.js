@@ -2,44 +2,58 @@ const byId = (id) => document.getElementById(id);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const [filters, who, kind, summary, filtered] = ["filters", "who", "kind", "summary", "filtered"].map(byId);
 const wholeSummary = summary.textContent;
-const findings = JSON.parse(byId("findings").textContent).map(([fight, person, kind, decisive, hosting]) => (
-  { fight: String(fight), person: String(person), kind: String(kind), decisive, hosting }
+// A finding is `of` a fight or a board, such as "fight-3", or of neither.
+const findings = JSON.parse(byId("findings").textContent).map(([of, person, kind, decisive, hosting]) => (
+  { of, person: String(person), kind: String(kind), decisive, hosting }
 ));
 const MOST_UNPACKED = 40; // When a filter leaves no more batches than this, all are unpacked, so that they print.
-let shownFights = null; // It is null while nothing is filtered.
+let shown = null; // This holds the fights and boards that fit. It is null while nothing is filtered.
+let leftOut = new Map(); // This counts the findings of each that are of another kind than the chosen one.
 
 const counted = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
-const fits = (chosen, value) => !chosen.value || value === undefined || value === chosen.value;
-const linkedFight = () => location.hash.match(/^#(?:fight|result)-(\d+)$/)?.[1];
-const isShown = (fight) => !shownFights || shownFights.has(fight) || fight === linkedFight();
+const fits = (chosen, values) => !chosen.value || values === undefined || values.split(" ").includes(chosen.value);
+const linked = () => location.hash.match(/^#((?:fight|result|board)-\d+)$/)?.[1].replace("result", "fight");
+const isShown = (of) => !shown || shown.has(of) || of === linked();
 
+// A person picks whole fights and boards, with all that anyone did in them. A kind then picks among the findings.
 function filter() {
   const isFiltered = Boolean(who.value || kind.value);
-  if (!isFiltered && !shownFights) return;
-  const found = findings.filter((finding) => fits(who, finding.person) && fits(kind, finding.kind));
-  const withFinding = new Set(found.map((finding) => finding.fight));
+  if (!isFiltered && !shown) return;
   const results = all("[data-people]");
-  const matching = new Set(results.filter(({ dataset }) => (
-    withFinding.has(dataset.fight) || (!kind.value && (!who.value || dataset.people.split(" ").includes(who.value)))
-  )));
-  shownFights = isFiltered ? new Set([...matching].map((result) => result.dataset.fight)) : null;
-  for (const result of results) result.hidden = !matching.has(result) && result.dataset.fight !== linkedFight();
+  const theirs = new Set([
+    ...results.filter(({ dataset }) => fits(who, dataset.people)).map(({ dataset }) => dataset.of),
+    ...findings.filter((finding) => fits(who, finding.person)).map((finding) => finding.of),
+  ]);
+  const bearing = findings.filter((finding) => (finding.of ? theirs.has(finding.of) : fits(who, finding.person)));
+  const found = bearing.filter((finding) => fits(kind, finding.kind));
+  const withFinding = new Set(found.map((finding) => finding.of));
+  const matching = results.filter(({ dataset }) => (
+    theirs.has(dataset.of) && (!kind.value || withFinding.has(dataset.of) || dataset.has === kind.value)
+  ));
+  shown = isFiltered ? new Set(matching.map(({ dataset }) => dataset.of)) : null;
+  leftOut = new Map();
+  for (const { of } of findings.filter((each) => !fits(kind, each.kind))) leftOut.set(of, (leftOut.get(of) ?? 0) + 1);
   const batches = all(".batch");
-  for (const batch of batches) batch.hidden = !batch.dataset.fights.split(" ").some(isShown);
+  for (const batch of batches) batch.hidden = !batch.dataset.fights.trim().split(" ").some(isShown);
   const shownBatches = batches.filter((batch) => !batch.hidden);
   if (batches.length) byId("fights").hidden = !shownBatches.length;
   if (shownBatches.length <= MOST_UNPACKED) shownBatches.forEach(unpack);
   hideWithin(document);
-  sumUp(isFiltered, [...matching], found);
+  sumUp(isFiltered, matching, found);
 }
 
 function hideWithin(root) {
-  for (const article of all("article", root)) article.hidden = !isShown(article.dataset.fight);
-  for (const item of all("[data-who]", root)) {
+  for (const each of all("[data-of]", root)) {
+    each.hidden = !isShown(each.dataset.of);
+    const hidden = leftOut.get(each.dataset.of);
+    const note = hidden ? ` The filter hides ${hidden} of another kind.` : "";
+    each.querySelector(".assessment").dataset.note = note;
+  }
+  for (const item of all("[data-who], [data-kind]", root)) {
     item.hidden = !(fits(who, item.dataset.who) && fits(kind, item.dataset.kind));
   }
   for (const list of all("[data-list]", root)) {
-    list.hidden = !list.querySelector(":is([data-who], [data-people]):not([hidden])");
+    list.hidden = !list.querySelector(":is([data-who], [data-kind], [data-people]):not([hidden], [hidden][data-of] *)");
   }
 }
 
@@ -49,11 +63,13 @@ function sumUp(isFiltered, results, found) {
     summary.textContent = wholeSummary;
     return;
   }
-  const boards = results.filter((result) => result.classList.contains("board")).length;
+  const boards = results.filter((result) => result.matches(".board")).length;
+  const unconfirmed = results.filter((result) => result.matches("[data-unconfirmed]")).length;
   const hosting = found.filter((finding) => finding.hosting).length;
   const decisive = found.filter((finding) => finding.decisive).length;
   const counts = [
-    byId("fights") && counted(results.length - boards, "fight"),
+    byId("fights") && counted(results.length - boards - unconfirmed, "fight"),
+    unconfirmed && counted(unconfirmed, "unconfirmed fight"),
     byId("boards") && counted(boards, "roll board"),
     counted(found.length - hosting, "finding"),
     hosting && counted(hosting, "host's action"),
@@ -75,7 +91,7 @@ function unpack(batch) {
     const html = new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
     unpacking.set(batch, html.then((text) => {
       batch.innerHTML = text;
-      if (shownFights) hideWithin(batch);
+      if (shown) hideWithin(batch);
     }));
   }
   return unpacking.get(batch);
@@ -96,11 +112,12 @@ async function arrive() {
   const leftBy = history.state?.leftBy;
   remember();
   if (filters) filter();
-  const fight = linkedFight();
-  const batch = fight && document.querySelector(`.batch[data-fights~="${fight}"]`);
-  if (batch) await unpack(batch);
+  // The batches beside the linked one are unpacked first, or they would push it off the screen a moment later.
+  const batches = all(".batch:not([hidden])");
+  const place = batches.findIndex((batch) => batch.dataset.fights.split(" ").includes(linked()));
+  if (place >= 0) await Promise.all(batches.slice(Math.max(0, place - 1), place + 2).map(unpack));
   const link = leftBy && document.querySelector(leftBy);
-  const target = fight && byId(location.hash.slice(1));
+  const target = linked() && byId(location.hash.slice(1));
   if (link) {
     link.focus();
   } else if (target) {
@@ -122,7 +139,7 @@ if (filters) {
   who.value = history.state?.who ?? "";
   kind.value = history.state?.kind ?? "";
   filters.addEventListener("change", () => {
-    if (linkedFight()) history.replaceState(null, "", "#"); // The reader has left that fight behind.
+    if (linked()) history.replaceState(null, "", "#"); // The reader has left that fight behind.
     remember();
     filter();
   });

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from companion.audit import safe, words
 from companion.audit.formats.chart import chart
 from companion.audit.formats.outline import MOST_DECISIVE
-from companion.audit.report import Report, RulingRecord
+from companion.audit.report import DiceRecord, Report, RulingRecord
 
 MOST_OPEN = 20  # With more fights than this, their rounds start folded.
 MOST_UNPACKED = 500  # With more than this, the fights are compressed, and the page unpacks those that come into view.
@@ -25,9 +25,21 @@ def render(report: Report) -> Iterator[str]:
     html, style, script = (files(__package__).joinpath(f"page.{x}").read_text("utf-8") for x in ("html", "css", "js"))
     # People and kinds are numbered, so that no stranger's text is in an attribute or in the script's data.
     people = {name: number for number, name in enumerate(report.people())}
-    kinds = {kind: number for number, kind in enumerate(dict.fromkeys(finding.kind for finding in report.findings))}
-    findings = [[f.fight, people.get(f.who), kinds[f.kind], f.decisive, f.is_hosting] for f in report.findings]
-    fights = report.numbered_fights()
+    fights, boards, findings = report.numbered_fights(), report.listed_boards(), report.findings_by_fight()
+    with_second_rolls = {each.number for each in boards if any(roll.kind == "second" for roll in each.board.rolls)}
+    named = [*(finding.kind for finding in report.findings), *(["extra-roll"] if with_second_rolls else [])]
+    kinds = {kind: number for number, kind in enumerate(dict.fromkeys(named))}
+    groups = [
+        *((f"fight-{number}", findings[number]) for number, _ in fights),
+        *((f"board-{each.number}", each.findings) for each in boards),
+        ("", findings[None]),
+    ]
+    as_data = [[of, people.get(f.who), kinds[f.kind], f.decisive, f.is_hosting] for of, found in groups for f in found]
+
+    def concerned(dice: DiceRecord) -> str:
+        """Odd dice bear on everyone who fought with or against their owner."""
+        met = (name for _, fight in fights if dice.who in fight.people for name in fight.people)
+        return numbers([dice.who, *(met if dice.flagged else ())])
 
     def numbers(names: Iterable[str]) -> str:
         return " ".join(dict.fromkeys(str(people[name]) for name in names if name in people))
@@ -39,11 +51,13 @@ def render(report: Report) -> Iterator[str]:
     page = environment.from_string(html).stream(
         report=report,
         batches=[fights[start : start + IN_A_BATCH] for start in range(0, len(fights), IN_A_BATCH)],
-        boards=report.numbered_boards(),
-        findings=report.findings_by_fight(),
-        findings_as_data=Markup(msgspec.json.encode(findings).decode()),
+        boards=boards,
+        with_second_rolls=with_second_rolls,
+        findings=findings,
+        concerned=concerned,
+        findings_as_data=Markup(msgspec.json.encode(as_data).decode()),
         kinds=kinds,
-        people=people,
+        people=dict(sorted(people.items(), key=lambda person: words.in_order(person[0]))),
         numbers=numbers,
         rounds=_rounds,
         chart=chart,

@@ -28,7 +28,7 @@ def _rows(report: Report) -> Iterator[Row]:
     findings = report.findings_by_fight()
     for number, fight in enumerate(report.fights, 1):
         yield from _fight(number, fight, findings[number])
-    yield from (_board(number, board) for number, board in report.numbered_boards())
+    yield from (_board(each.fight, each.board) for each in report.listed_boards())
     for finding in report.findings:
         decisive = "true" if finding.decisive else "false"
         yield {"type": "finding", **asdict(finding), "quote": _joined(finding.quotes), "decisive": decisive}
@@ -49,7 +49,7 @@ def _rows(report: Report) -> Iterator[Row]:
 def _fight(number: int, fight: FightRecord, findings: list[FindingRecord]) -> Iterator[Row]:
     place: Row = {"fight": number, "file": fight.file, "line": fight.line}
     verdict = [f"{words.title(fight)}. {words.result(fight)}.", words.assessment(fight, findings)]
-    text = " ".join(filter(None, [*verdict, *(words.retold(other, fight) for other in fight.retellings)]))
+    text = " ".join(filter(None, [*verdict, *words.dispute(fight), *words.retold(fight)]))
     yield {
         "type": "fight",
         **place,
@@ -64,16 +64,16 @@ def _fight(number: int, fight: FightRecord, findings: list[FindingRecord]) -> It
     yield from ({"type": "chat", **place, **asdict(said)} for said in fight.chat)
 
 
-def _board(number: int, board: BoardRecord) -> Row:
+def _board(number: int | None, board: BoardRecord) -> Row:
     return {
         "type": "board",
-        "fight": number or None,
+        "fight": number,
         "file": board.file,
         "line": board.line,
         "time": board.time,
         "who": board.winner,
         "kind": board.wins,
-        "text": " ".join([f"{words.first_rolls(board)}.", *words.board_notes(board)]),
+        "text": " ".join([*words.dispute(board), f"{words.first_rolls(board)}.", *words.board_notes(board)]),
         "rolls": len(board.rolls),
         "range": board.range.replace("-", " to "),  # A spreadsheet would take "1-12" for a date.
         "number": board.number,

@@ -1,0 +1,33 @@
+from tests.audit.evenings import DUEL, audit, shown, verdict, write_log
+
+BEGUN = ["Ann: !fight Ann vs Bob", *DUEL[:4]]
+
+
+def with_a_pause(path, before, after):
+    lines = write_log(path, before).read_bytes()
+    path.write_bytes(lines + write_log(path, after, hours=1).read_bytes())
+    return path
+
+
+def test_rolls_that_may_go_on_with_a_paused_fight_are_shown_apart_and_once(tmp_path):
+    ann, bob = (with_a_pause(tmp_path / name, BEGUN, DUEL[4:]) for name in ("ann.log", "bob.log"))
+    for report in (audit(ann), audit(ann, bob)):
+        fight, later = report.fights
+        assert (fight.winners, fight.unconfirmed, [each.line for each in fight.rulings]) == ([], False, [3, 5])
+        assert (later.line, later.may_belong_to, [each.line for each in later.rulings]) == (6, 1, [7])
+        assert "Unconfirmed: Ann would win. These rolls may belong to the fight that began at line 1" in verdict(report)
+        assert "1 fight, 1 unconfirmed fight, 0 findings." in shown(report, "text")
+        assert [(each.fights, each.wins) for each in report.standings] == [(1, 0), (1, 0)]
+
+
+def test_an_unconfirmed_duel_is_not_called_won(tmp_path):
+    report = audit(write_log(tmp_path / "chat.log", DUEL[:2]))
+    assert (verdict(report).startswith("  Fight 1: Ann vs Bob. Unconfirmed. "), report.standings) == (True, [])
+    assert "0 fights, 1 unconfirmed fight" in shown(report, "html")
+
+
+def test_boards_are_ranked_and_under_their_own_rules_go_into_the_standings(tmp_path):
+    log = write_log(tmp_path / "chat.log", "Ann 12 | Bob 80 | Cid 33")
+    assert "Bob 80, Cid 33, Ann 12" in shown(audit(log), "text")
+    assert "Bob: 1 win in 1 board" in shown(audit(log, rules="highest"), "text")
+    assert audit(log).standings == []
