@@ -38,7 +38,7 @@ _HEALTH_ALONE = "@ #/#."  # A sentence of this shape can be an answer to `!statu
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _NUMBER = re.compile(r"\d+")
 _MAXIMUM = re.compile(r"\d/(\d+)")
-_BLANK = re.compile(r"\{\w*\}")
+_BLANK = re.compile(r"\{[^{}]*\}")
 
 
 class Mismatch(NamedTuple):

@@ -16,7 +16,7 @@ _profile = click.option("--profile", metavar="GAME", help="The game that wrote t
 _bot = click.option("--bot", metavar="NICK", help="The dice bot's name, on IRC.")
 _roster = click.option("--roster", metavar="FILE", help="A TOML file of hosts and sheets.")
 _me = click.option("--me", metavar="NAME", help="Whose log it is, where the log does not say.")
-_language = click.option("--language", metavar="CODE", help="The language of the host's calls: en, de, es, fr or ru.")
+_language = click.option("--language", metavar="CODE", help="The table's language: en, de, es, fr or ru.")
 _since = click.option("--since", metavar="DATE", help='From this day or time on: 2026-11-14, or "14 Nov 20:30".')
 _until = click.option("--until", metavar="DATE", help="Up to the end of this day or time.")
 _who = click.option("--who", metavar="NAME", multiple=True, help="Only this person. Repeat it for more.")
@@ -40,12 +40,13 @@ def rollref(context: click.Context) -> None:
 
 @rollref.command()
 @click.option("--rules", metavar="RULESET", default="hits", help="The ruleset to play.")
+@_language
 @_headless
-def demo(rules: str, headless: bool) -> None:
+def demo(rules: str, language: str | None, headless: bool) -> None:
     """Referee a short made-up fight."""
     from companion.cli.demo import demo
 
-    demo(rules, headless)
+    demo(rules, language or "en", headless)
 
 
 @rollref.command()

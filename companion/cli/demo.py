@@ -16,6 +16,7 @@ from companion.engine.news import News, Ready
 from companion.engine.session import Session
 from companion.engine.trial import short_fight
 from companion.referee.output.notices import Posted
+from companion.store import languages
 from companion.store.settings import Settings
 from companion.store.wording import package_of
 from parsers.errors import unknown
@@ -25,14 +26,15 @@ PACE = 1.5  # seconds between lines, for someone who is watching
 LINES = 18  # A made-up fight has no more than this many.
 
 
-def demo(rules: str, headless: bool) -> None:
+def demo(rules: str, language: str, headless: bool) -> None:
     script = _script(rules)
+    languages.load(language.lower())
     on_screen = not headless and has_screen()
     with TemporaryDirectory(prefix="rollref-demo-") as folder:
         game = _Game(
             Path(folder, "WoWChatLog.txt"), script, PACE if on_screen else PACE / 3 if sys.stdout.isatty() else 0
         )
-        settings = Settings(log=str(game.log), profile="wow", rules=rules)
+        settings = Settings(log=str(game.log), profile="wow", rules=rules, language=language)
         if on_screen:
             from companion.desktop import app
 

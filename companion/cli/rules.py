@@ -40,7 +40,7 @@ def _terms(which: Path | str) -> Terms:
     given = [which] if isinstance(which, Path) else []
     known = Rulesets([*rulesets.own_files(), *given])
     ruleset = known.from_file(which) if isinstance(which, Path) else known.named(which)
-    return Terms(rulesets=known, words=known.words, rules=ruleset.rules.NAME)
+    return Terms(rulesets=known, words=known.words, language=known.language, rules=ruleset.rules.NAME)
 
 
 def _print_study(terms: Terms) -> None:

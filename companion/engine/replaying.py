@@ -16,7 +16,7 @@ from parsers.errors import BadInput
 
 def fight_of(record: Record, rulesets: Rulesets) -> Fight:
     """Replays a record under the rules that it began with. It raises `BadInput` if that cannot be done."""
-    ruleset = rulesets.as_they_were(record.terms.rules, record.terms.sources)
+    ruleset = rulesets.in_language(record.terms.language).as_they_were(record.terms.rules, record.terms.sources)
     try:
         _read_figures(record, ruleset.rules)
         return Fight(record, ruleset)

@@ -59,7 +59,7 @@ def heading_of(action: ActionChances) -> str:
 def terms_for(name: str, text: str | None = None) -> Terms:
     """Selects some rules, with no roster. A text stands in for the saved file of that name. Raises `BadInput`."""
     known = Rulesets(rulesets.own_files(), [] if text is None else [Source(name, text)])
-    return Terms(rulesets=known, words=known.words, rules=known.named(name).rules.NAME)
+    return Terms(rulesets=known, words=known.words, language=known.language, rules=known.named(name).rules.NAME)
 
 
 def place_of_mistake(name: str, text: str) -> Place:

@@ -5,7 +5,7 @@ from typing import cast
 
 from companion.referee.features import HostCalled, RollBoard
 from companion.referee.state.terms import Terms
-from companion.store import profiles, roster, rulesets, wording
+from companion.store import languages, profiles, roster, rulesets, wording
 from companion.store.exports import HostsTerms
 from companion.store.rulesets import Rulesets
 from companion.store.settings import USUAL_DUEL, Settings
@@ -23,6 +23,7 @@ def terms_of(settings: Settings, hosts: HostsTerms | None = None) -> Terms:
     terms = Terms(
         rulesets=known,
         words=known.words,
+        language=known.language,
         rules=name if name in known else None,
         prefix=settings.prefix,
         also_heard=settings.also_heard,
@@ -35,16 +36,16 @@ def terms_of(settings: Settings, hosts: HostsTerms | None = None) -> Terms:
     elif selected and not issubclass(selected.rules, RollBoard):
         terms.duel_rules = terms.rules
     if settings.roster:
-        terms.roster = roster.load(Path(settings.roster), known)
+        terms.roster = roster.load(Path(settings.roster), known.in_language(languages.ENGLISH))
     elif hosts:
-        terms.roster = roster.read(hosts.roster, "The exported roster", known)
+        terms.roster = roster.read(hosts.roster, "The exported roster", known.in_language(languages.ENGLISH))
     return terms
 
 
 def plain_terms() -> Terms:
     """Returns terms that rest on no file of the user's, so they cannot be broken."""
     known = Rulesets()
-    return Terms(rulesets=known, words=known.words)
+    return Terms(rulesets=known, words=known.words, language=known.language)
 
 
 def rulesets_of(terms: Terms) -> Rulesets:

@@ -10,7 +10,7 @@ from companion.referee.kit.resources import Resources
 from companion.referee.kit.statuses import Statuses
 from companion.referee.moves import Condition, Entrant, Modifier, Rolled
 from companion.referee.outcome import HpChange, Sum
-from companion.referee.phrases import Phrase, Text, phrase
+from companion.referee.phrases import Phrase, Text, phrase, term
 from companion.referee.refusal import Refusal
 
 S = TypeVar("S", bound=Figures)
@@ -80,7 +80,7 @@ class Fighter(ABC, Generic[S]):
     @property
     def marked_name(self) -> Text:
         marker = getattr(self.sheet, "marker", "").strip("{} ")
-        return phrase("with_note", what=self.entrant.name, note=marker) if marker else self.entrant.name
+        return phrase("with_note", what=self.entrant.name, note=term(marker)) if marker else self.entrant.name
 
     @property
     def exact_health(self) -> Text:

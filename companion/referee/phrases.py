@@ -31,6 +31,11 @@ def phrase(key: str, /, **blanks: Text) -> Phrase:
     return Phrase(key, tuple(blanks.items()))
 
 
+def term(name: str) -> Phrase:
+    """Holds the name of an action, a status or a figure, which is said in the table's language if that has a word."""
+    return Phrase("term", (("term", name),))
+
+
 def listed(items: Iterable[Text], between: str = "comma") -> Listed:
     """Lists the items. `between` can also be "space", "semicolon", "versus" or "nothing"."""
     return Listed(tuple(items), between)

@@ -49,4 +49,4 @@ def _trimmed(text: str) -> str:
 
 @cache
 def _pattern(prefix: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\s:*~.-]){re.escape(prefix)}([A-Za-z]+(?:_[A-Za-z]+)*)(?![\w'])")
+    return re.compile(rf"(?<![^\s:*~.-]){re.escape(prefix)}([^\W\d_]+(?:_[^\W\d_]+)*)(?![\w'])")

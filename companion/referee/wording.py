@@ -1,15 +1,35 @@
 """This is the one place where words are made. A user's wording can therefore replace every word that is pasted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from string import Formatter
 
 from companion.referee.phrases import Listed, Phrase, Text
+
+# These blanks hold a term of the rules, such as "heal" or "armour", for which a language may have its own word.
+TERM_BLANKS = frozenset({"term", "action", "status", "figure", "rest", "stated", "words"})
+
+
+class Plurals(Formatter):
+    """This fills in a sentence that has a word in several forms, as in "{count} {count:round|rounds}"."""
+
+    def __init__(self, rule: Callable[[int], int] = lambda count: count != 1) -> None:
+        self._rule = rule
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if "|" not in format_spec:
+            return format(value, format_spec)
+        forms = format_spec.split("|")
+        return forms[min(self._rule(abs(value)), len(forms) - 1) if isinstance(value, int) else -1]
 
 
 class Words:
     """These are the sentences of the referee and of one ruleset, by key."""
 
-    def __init__(self, sentences: Mapping[str, str]) -> None:
-        self.sentences = sentences
+    def __init__(
+        self, sentences: Mapping[str, str], terms: Mapping[str, str] | None = None, plurals: Plurals | None = None
+    ) -> None:
+        self.sentences, self.terms = sentences, terms or {}
+        self._plurals = plurals or Plurals()
 
     def text(self, said: Text) -> str:
         if type(said) is Phrase:
@@ -26,7 +46,10 @@ class Words:
                 if name == "health" and type(value) is Phrase and not value.blanks:  # It is secret, as in "bloodied".
                     sentence = sentence.replace(self.sentences["so_much_left"], "{health}")
             blanks = {name: self.text(value) if type(value) in _NESTED else value for name, value in said.blanks}
-            return sentence.format_map(blanks)
+            if self.terms:
+                for name in TERM_BLANKS.intersection(blanks):
+                    blanks[name] = self.terms.get(str(blanks[name]), str(blanks[name]))
+            return self._plurals.vformat(sentence, (), blanks) if "|" in sentence else sentence.format_map(blanks)
         if type(said) is Listed:
             return self.sentences[said.between].join(map(self.text, said.items))
         return str(said)

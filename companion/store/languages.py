@@ -1,4 +1,4 @@
-"""This loads the file of a language, which holds what rollref listens for in it."""
+"""This loads the file of a language, which holds what rollref says and listens for in it."""
 
 import tomllib
 from functools import cache
@@ -6,7 +6,7 @@ from importlib.resources import files as package_files
 
 import msgspec
 
-from companion.referee.language.words import Hears, Language
+from companion.referee.language.words import Language, LanguageFile
 from parsers.errors import unknown
 
 ENGLISH = "en"
@@ -22,5 +22,14 @@ def load(code: str = ENGLISH) -> Language:
     """Raises `BadInput` if there is no such language."""
     if code not in codes():
         raise unknown("language", code, codes())
-    table = tomllib.loads(_FOLDER.joinpath(f"{code}.toml").read_text("utf-8"))
-    return Language(table["name"], msgspec.convert(table["hears"], Hears), None if code == ENGLISH else load(ENGLISH))
+    file = msgspec.toml.decode(_text(code), type=LanguageFile)
+    return Language(code, file, None if code == ENGLISH else load(ENGLISH))
+
+
+def names() -> dict[str, str]:
+    """Gives each language's own name by its code. It reads only the top of each file, which is far quicker."""
+    return {code: tomllib.loads(_text(code).partition("\n[")[0])["name"] for code in codes()}
+
+
+def _text(code: str) -> str:
+    return _FOLDER.joinpath(f"{code}.toml").read_text("utf-8")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache, lru_cache
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 from companion.referee.ruleset import Rules
 from companion.referee.state.record import Source
 from companion.referee.state.terms import Ruleset
+from companion.referee.wording import Words
 from companion.rulesets import RULESETS
 from companion.rulesets.rules_file.mistakes import RulesMistake
 from companion.rulesets.rules_file.reading.section import printable, with_quoted_keys
@@ -43,7 +45,8 @@ class Rulesets(Mapping[str, Ruleset]):
     ) -> None:
         """`carried` are a host's files, from an export. Raises `BadInput` if the user's wording has a mistake."""
         self.own_wording, self._prefix = own_wording or {}, prefix
-        self._language = languages.load(language.lower())
+        self.language = languages.load(language.lower())
+        self._by_language = {self.language.code: self}
         self._loaded: dict[str, Ruleset] = {}
         self.in_python, self.broken = RULESETS | _installed().rules | RULESETS, dict(_installed().broken)
         self.own: dict[str, Source] = {source.name: source for source in carried}
@@ -52,7 +55,7 @@ class Rulesets(Mapping[str, Ruleset]):
             self._read(path, outranks=name_of(path) not in self.own or path.parent != folder())
         self._check_own_rules()
         self._check_own_wording()
-        self.words = wording.words_of(wording.original(), self.own_wording.get(wording.REFEREE, {}), prefix=prefix)
+        self.words = self._words_of()
 
     def __iter__(self) -> Iterator[str]:
         return (name for name in {**self.in_python, **self.own, **shelf()} if name in self)
@@ -83,6 +86,14 @@ class Rulesets(Mapping[str, Ruleset]):
             raise BadInput(self.broken[path.name])
         return self.named(name_of(path))
 
+    def in_language(self, code: str) -> "Rulesets":
+        """Returns the same rulesets in another language, or in English if rollref has no such language."""
+        if code not in self._by_language:
+            other = self._by_language[code] = copy(self)
+            other.language, other._loaded = languages.load(code if code in languages.codes() else languages.ENGLISH), {}
+            other.words = other._words_of()
+        return self._by_language[code]
+
     def as_they_were(self, name: str, sources: tuple[Source, ...]) -> Ruleset:
         """Returns the rules that a fight began under, whatever has become of their files. Raises `BadInput`."""
         if name in self and self[name].sources == sources:
@@ -92,8 +103,19 @@ class Rulesets(Mapping[str, Ruleset]):
     def original_wording(self, heading: str) -> dict[str, str]:
         """Returns the sentences that the user's own replace under this heading, with every blank that they allow."""
         if heading == wording.REFEREE:
-            return wording.original()
-        return wording.original(self[self[heading].extends or heading].rules)
+            return wording.original(language=self.language)
+        return self._sentences_of(self[self[heading].extends or heading].rules)
+
+    def _sentences_of(self, rules: Rules) -> dict[str, str]:
+        """A user's own file speaks for itself, even if it has the name of one on the shelf."""
+        on_shelf = rules.NAME in shelf() and rules.NAME not in self.own
+        return wording.original(rules, self.language) | (self.language.says.get(rules.NAME, {}) if on_shelf else {})
+
+    def _words_of(self, *layers: wording.Sentences) -> Words:
+        """Lays a ruleset's sentences over the referee's."""
+        own = self.own_wording.get(wording.REFEREE)
+        referees = wording.original(language=self.language) | (own if isinstance(own, dict) else {})
+        return wording.words_of(referees, *layers, prefix=self._prefix, language=self.language)
 
     def _read(self, path: Path, outranks: bool) -> None:
         name = name_of(path)
@@ -161,12 +183,10 @@ class Rulesets(Mapping[str, Ruleset]):
             raise BadInput(f"{self._path_of(name)}: {printable(str(error))}") from None
         sentences = {key: printable(sentence) for key, sentence in sentences.items()}
         own = {heading: each for heading, each in self.own_wording.items() if isinstance(each, dict)}
-        referees = wording.original() | own.get(wording.REFEREE, {})
-        layers = [referees, wording.original(base), own.get(base.NAME, {}), sentences, own.get(name, {})]
         return Ruleset(
             rules=rules,
-            words=wording.words_of(*layers, prefix=self._prefix),
-            language=self._language,
+            words=self._words_of(self._sentences_of(base), own.get(base.NAME, {}), sentences, own.get(name, {})),
+            language=self.language,
             sources=sources,
             extends=base.NAME if house else "",
             file=self._files.get(name, ""),

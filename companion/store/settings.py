@@ -23,7 +23,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     roster: str = ""
     me: str = ""
     prefix: Prefix = "!"
-    language: str = "en"  # Calls and emotes are read in it.
+    language: str = "en"  # The table is heard and answered in it.
     also_heard: tuple[Literal["whisper", "public"], ...] = ()
     bot: str = ""
     text_size: Annotated[int, Meta(ge=10, le=32)] = 14  # This is the overlay's, in pixels.

@@ -11,6 +11,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
+from companion.referee.language.words import Language
 from companion.referee.ruleset import Rules
 from companion.referee.wording import Words
 from companion.store import editing, files
@@ -20,7 +21,8 @@ Sentences = Mapping[str, str]
 REFEREE = "referee"  # This is the heading of the referee's own sentences.
 # rollref no longer says these, but a user's file may still have its own words for them.
 RETIRED = {"caught_up", "group_roll", "group_roll_struck", "several_fighters", "not_unconfirmed", "second_try"}
-_COMMAND = re.compile(r"(?<![\w}])!(?=[a-z{])")
+_COMMAND = re.compile(r"(?<![\w}])!(?=[^\W\d_A-Z]|{)")
+_FORMS = re.compile(r"(?<=\w):[^{}|]*\|[^{}]*\}")  # These end a blank such as {count:round|rounds}.
 
 
 def path() -> Path:
@@ -32,23 +34,27 @@ def load() -> dict[str, Any]:
     return files.read(path()) if path().exists() else {}
 
 
-def original(rules: Rules | None = None) -> dict[str, str]:
-    """Returns the sentences that come with a ruleset or, with none, with the referee."""
+def original(rules: Rules | None = None, language: Language | None = None) -> dict[str, str]:
+    """Returns the sentences that come with a ruleset or, with none, with the referee.
+
+    Any that the language lacks is in English.
+    """
+    says = language.says if language else {}
     if rules is None:
-        return dict(_beside("companion.referee"))
+        return {**_beside("companion.referee"), **says.get(REFEREE, {})}
     sentences: dict[str, str] = {}
     for package in dict.fromkeys(map(package_of, reversed(rules.__mro__))):
         if package != "companion.referee":
-            sentences |= _beside(package)
+            sentences |= {**_beside(package), **says.get(heading_of(package), {})}
     return sentences | dict(rules.WORDING)
 
 
-def words_of(*layers: Sentences, prefix: str = "!") -> Words:
+def words_of(*layers: Sentences, prefix: str = "!", language: Language | None = None) -> Words:
     """Lays each set of sentences over the ones before it."""
     sentences = {key: sentence for layer in layers for key, sentence in layer.items()}
     if prefix != "!":
         sentences = {key: _COMMAND.sub(prefix, sentence) for key, sentence in sentences.items()}
-    return Words(sentences)
+    return Words(sentences, language.terms, language.plurals) if language else Words(sentences)
 
 
 def save(heading: str, key: str, sentence: str, original: str) -> None:
@@ -75,6 +81,11 @@ def package_of(rules: type) -> str:
     return rules.__module__.rpartition(".")[0]
 
 
+def heading_of(package: str) -> str:
+    """Returns the heading that a language's file has for the sentences of one of rollref's own packages."""
+    return package.split(".")[2] if package.startswith("companion.rulesets.") else ""
+
+
 @cache
 def _beside(package: str) -> Sentences:
     file = package_files(package).joinpath("wording.toml") if package else None
@@ -82,5 +93,5 @@ def _beside(package: str) -> Sentences:
 
 
 def _blanks(sentence: str) -> set[str]:
-    fields = Formatter().parse(sentence)
+    fields = Formatter().parse(_FORMS.sub("}", sentence))
     return {f"{{{name}{spec}{conversion or ''}}}" for _, name, spec, conversion in fields if name is not None}

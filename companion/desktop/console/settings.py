@@ -24,8 +24,8 @@ class SettingsPage(Page):
         self._shown: Settings | None = None
         self.rules, self.clashes = RulesChoice(link), Banner()
         self.language = choice([])
-        for code in languages.codes():
-            self.language.addItem(languages.load(code).name, code)
+        for code, name in languages.names().items():
+            self.language.addItem(name, code)
         self.lines = {setting: QLineEdit() for setting in _LINES}
         self.channels = {channel: QCheckBox(label) for channel, label in _CHANNELS.items()}
         self.numbers = {
@@ -72,7 +72,7 @@ class SettingsPage(Page):
         self.rules.textActivated.connect(partial(self._change, "rules"))
         form.addRow("Rules for duels", self.rules)
         self.language.activated.connect(lambda: self._change("language", self.language.currentData()))
-        form.addRow("Hosts call in", self.language)
+        form.addRow("Language", self.language)
         for setting, line in self.lines.items():
             line.editingFinished.connect(partial(self._change_line, setting))
             form.addRow(_LINES[setting], line)

@@ -83,7 +83,7 @@ def record_acting_for(
     if fighter in fight.fighters_of(context.person):
         return
     if isinstance(action, Declare | SayWhatWasMeant):
-        wish = describing.typed(fight.bout, action.declaration) if action.declaration else "roll"
+        wish = describing.typed(fight, action.declaration) if action.declaration else "roll"
     else:
         wish = action.text if isinstance(action, DeclareInWords) else "leave"
     is_routine = fighter.npc or isinstance(action, SayWhatWasMeant)

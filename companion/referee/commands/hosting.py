@@ -100,7 +100,7 @@ def redeclare_roll(context: Context, fight: Fight, action: actions.RedeclareRoll
         "redeclared",
         name=fight.play.fighter(seat).name,
         total=sum(line.natural for line in lines),
-        declaration=describing.typed(fight.bout, action.declaration),
+        declaration=describing.typed(fight, action.declaration),
     )
 
 

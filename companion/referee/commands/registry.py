@@ -23,6 +23,7 @@ from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Misworded, Refusal
 from companion.referee.routing import beginning, declarations, declaring, events, requests
 from companion.referee.routing.context import Context
+from companion.referee.routing.translating import command_in_english
 from companion.referee.state import actions, clock, roles
 from companion.referee.state.actions import Action, InFight, Wish
 from companion.referee.state.fight import Fight
@@ -185,7 +186,7 @@ def _typed(context: Context, action: actions.Typed) -> None:
     if not commands:
         raise Refusal("no_command", verb=text[:20])
     context.chosen_fight = _fight_of(context, InFight(fight=action.fight)).id if action.fight else ""
-    _parse_and_carry_out(context, commands[0])
+    _parse_and_carry_out(context, command_in_english(context, commands[0]))
 
 
 ENTRIES = [

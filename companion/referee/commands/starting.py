@@ -59,7 +59,7 @@ def start_fight(context: Context, action: StartFight) -> None:
     if call := action.first_call:
         events.make_call(context, MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill))
     elif isinstance(fight.bout, HostCalled) and not fight.wait.awaited() and not context.at_console:
-        calls = (f"{fight.record.terms.prefix}{name}" for name in fight.bout.CALLS)
+        calls = (f"{fight.record.terms.prefix}{fight.language.word_for(name)}" for name in fight.bout.CALLS)
         context.reply(fight, phrase("how_to_call", calls=listed(calls)), paste=False)
     proposed.give_rolls(context, fight, rolls)  # Mending a misspelt name is no way to roll again.
     _offer_earlier_rolls(context, fight, duel)

@@ -19,6 +19,7 @@ from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Refusal
 from companion.referee.routing import declaring, events, fighters_chat, hints, matcher
 from companion.referee.routing.context import Context
+from companion.referee.routing.translating import command_in_english
 from companion.referee.state import clock
 from companion.referee.state.actions import Action
 from companion.referee.state.fight import Fight
@@ -192,7 +193,8 @@ class Referee:
         latest = next(table.fights_of(context.person), None)
         held = latest.record.terms.prefix if latest and not latest.bout.over else table.terms.prefix
         commands = commands_in(text, held, is_emote) or commands_in(text, table.terms.prefix, is_emote)
-        return [command for command in commands if not table.game.roll.startswith(f"{held}{command.verb} ")]
+        ours = (command for command in commands if not table.game.roll.startswith(f"{held}{command.verb} "))
+        return [command_in_english(context, command) for command in ours]
 
     def _act_on_chat(self, context: Context, chat: Chat, text: str) -> bool:
         """Says whether the message has been acted on, as far as it is about the speaker's next roll."""

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from gettext import c2py
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+from companion.referee.wording import Plurals
 
 SHORTEST_NAME = 3  # So many letters are enough to name someone, or to be a stem.
 _APOSTROPHES_AND_ACCENTS = re.compile(r"['‘’ʼ`´\u0300-\u036f]")
@@ -28,6 +31,20 @@ class Hears(Struct, forbid_unknown_fields=True):
     for_friends: dict[str, list[str]]
     elisions: list[str] = []
     compounds: list[str] = []
+    declines_names: bool = False
+    commands: dict[str, list[str]] = {}
+    labels: dict[str, list[str]] = {}
+
+
+class LanguageFile(Struct, forbid_unknown_fields=True):
+    """This is the whole of a language's file. English says what the wording files and the windows have."""
+
+    name: str
+    hears: Hears
+    plural: str = "n != 1"
+    says: dict[str, dict[str, str]] = {}  # These are the sentences of the referee and of each ruleset, by key.
+    terms: dict[str, str] = {}  # These are the names of actions, statuses and figures, by their English names.
+    shows: dict[str, str] = {}  # These are the texts of windows, by their English texts.
 
 
 class Someone(Struct, frozen=True):
@@ -93,12 +110,14 @@ class Entries:
 
 
 class Language:
-    """This is what rollref listens for in one language."""
+    """This is what rollref says and listens for in one language."""
 
-    def __init__(self, name: str, hears: Hears, english: "Language | None" = None) -> None:
-        self.name, self.hears = name, hears
+    def __init__(self, code: str, file: LanguageFile, english: "Language | None" = None) -> None:
+        self.code, self.name, self.hears = code, file.name, file.hears
+        self.says, self.terms, self.shows = file.says, file.terms, file.shows
+        self.plurals = Plurals(c2py(file.plural))
         self._english = english
-        self._endings = list(map(plain, hears.endings))
+        self._endings = list(map(plain, file.hears.endings))
 
     @cached_property
     def entries_for_rules(self) -> Entries:
@@ -132,6 +151,39 @@ class Language:
     def words_for_roll(self) -> tuple[str, ...]:
         """Gives each word for a roll, with no ending, to search a log for."""
         return tuple(entry.removesuffix("*") for entry in self.hears.words["roll"])
+
+    @cached_property
+    def meanings(self) -> dict[str, list[str]]:
+        """Gives the English commands and terms that each word may stand for. An English command is only itself."""
+        meanings: dict[str, list[str]] = {}
+        for english in {**self.hears.commands, **self.terms}:
+            for word in map(plain, self.words_for(english)):
+                meanings.setdefault(word, []).append(english)
+        return meanings | {english: [english] for english in self.hears.commands}
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Gives the English for each word that labels a figure in brackets."""
+        return {plain(word): english for english, words in self.hears.labels.items() for word in words}
+
+    def words_for(self, english: str) -> list[str]:
+        """Lists this language's words for an English command or term, with the usual one first."""
+        term = [self.terms[english].lower()] if english in self.terms else []
+        return [*self.hears.commands.get(english, []), *term]
+
+    def word_for(self, english: str) -> str:
+        return next(iter(self.words_for(english)), english)
+
+    def undeclined(self, typed: str, names: Iterable[str]) -> str | None:
+        """Returns the one name that was typed, with or without another ending on each of its words."""
+        words, fitting = pieces_of(typed), []
+        for name in names:
+            parts = pieces_of(name)
+            if parts == words:
+                return name
+            if len(parts) == len(words) and all(map(list.__contains__, map(self.forms, parts), words)):
+                fitting.append(name)
+        return fitting[0] if len(fitting) == 1 else None
 
     def forms(self, text: str) -> list[str]:
         """Lists a word with each ending in place of its own, so that "parry" gives "parries"."""

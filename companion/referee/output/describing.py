@@ -9,8 +9,7 @@ from companion.referee.features import RollBoard
 from companion.referee.fighter import Fighter
 from companion.referee.kit.statuses import Status
 from companion.referee.output import prompts
-from companion.referee.phrases import Listed, Phrase, Text, listed, phrase
-from companion.referee.ruleset import Bout
+from companion.referee.phrases import Listed, Phrase, Text, listed, phrase, term
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
@@ -45,7 +44,7 @@ def prompt(fight: Fight, game: Game, after: Ruled | None = None) -> str:
 
 def label(kind: str, name: str, words: Words) -> Text:
     """Returns what a "status" or a "resource" is called. One that the wording lacks goes by its own name."""
-    return Phrase(f"{kind}_{name}") if f"{kind}_{name}" in words.sentences else name
+    return Phrase(f"{kind}_{name}") if f"{kind}_{name}" in words.sentences else term(name)
 
 
 def status_label(status: Status, words: Words) -> Text:
@@ -83,18 +82,19 @@ def status(fight: Fight) -> list[Text]:
     return standing_of((fighter for fighter in fight.bout.fighters if fighter.shown), fight.words)
 
 
-def typed(bout: Bout[Any], declaration: Declaration) -> str:
+def typed(fight: Fight, declaration: Declaration) -> str:
     """Returns what a player would type in brackets for a declaration."""
+    bout, action = fight.bout, fight.language.word_for(declaration.thing or declaration.verb)
     targets = ", ".join(bout.fighters[seat].name for seat in declaration.targets if seat < len(bout.fighters))
     number = "" if declaration.number is None else str(declaration.number)
-    return " ".join(filter(None, [declaration.thing or declaration.verb, number, targets, declaration.text]))
+    return " ".join(filter(None, [action, number, targets, declaration.text]))
 
 
 def question(fight: Fight, unclear: Unclear) -> Text:
     name = fight.play.fighter(unclear.seat).name
     if unclear.likeliest is None:
         return phrase("ask_what_was_meant", name=name)
-    return phrase("ask_if_meant", name=name, declaration=typed(fight.bout, unclear.likeliest))
+    return phrase("ask_if_meant", name=name, declaration=typed(fight, unclear.likeliest))
 
 
 def dropped_rolls(fight: Fight, change: Change) -> list[Text]:
@@ -128,6 +128,7 @@ def without_typed_words(said: Text, typed: str, fight: Fight) -> Text:
         return said
     bout = fight.bout
     known = [*fight.words.sentences.values(), *fight.rules.SHEET.__struct_encode_fields__, *fight.rules.VERBS]
+    known += fight.language.meanings
     for fighter in bout.fighters:
         known += [fighter.name, *fighter.SETTABLE, *(option.name for option in bout.options_of(fighter))]
     unknown = theirs.difference(_WORD.findall(" ".join(known).casefold()))

@@ -251,7 +251,7 @@ def _offered_call(fight: Fight) -> OfferedCall | None:
 
 def _unclear_view(fight: Fight, unclear: Unclear) -> UnclearView:
     name, likeliest = fight.bout.fighters[unclear.seat].name, unclear.likeliest
-    typed = describing.typed(fight.bout, likeliest) if likeliest else ""
+    typed = describing.typed(fight, likeliest) if likeliest else ""
     return UnclearView(unclear.seat, name, unclear.typed, likeliest, typed, tuple(roll.total for roll in unclear.held))
 
 

@@ -9,6 +9,7 @@ from companion.referee.proposals.groups import Board
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, declarations, declaring, fighters_chat
 from companion.referee.routing.context import Context
+from companion.referee.routing.translating import command_in_english
 from companion.referee.state import preparing
 from companion.referee.state.actions import Declare, Newcomer
 from companion.referee.state.fight import Fight
@@ -120,7 +121,8 @@ def _obey_declarations(context: Context, seat: Seat, line: LooseChat) -> bool:
     """A fighter's other commands need a fight, and are passed over."""
     fight = seat.fight
     commands = commands_in(line.text, fight.record.terms.prefix, is_emote=line.event.channel == "emote")
-    known = [command for command in commands if declarations.knows(fight.bout, seat.fighter, command.verb)]
+    typed = (command_in_english(context, command) for command in commands)
+    known = [command for command in typed if declarations.knows(fight.bout, seat.fighter, command.verb)]
     for verb, text, _ in known:
         try:
             declaration = declaring.reader(context, seat).after_verb(verb, text)

@@ -11,20 +11,35 @@ from msgspec.structs import replace
 from companion.referee import names
 from companion.referee.declarations import Declaration, Option
 from companion.referee.fighter import Fighter
-from companion.referee.language.words import Language
+from companion.referee.language.words import Language, plain
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
 
 BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 LONGEST_NAME = 4  # words. A bracket with more than this that is not understood is only talk.
 NEAR_A_NAME, NEAR_A_WORD = 0.6, 0.75  # A word that is this much like a known one is taken for a slip.
-_WITH = re.compile(r"(?:^|\s)with\s", re.IGNORECASE)
-_TOWARDS = re.compile(r"^(?:on|at|to|vs\.?|against)\s+", re.IGNORECASE)
-_ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
-_AND = re.compile(r"\s*[,&]\s*(?:and\s+)?|\s+and\s+")
 _NUMBER = re.compile(r"([0-9]{1,6})(?:\s+|$)")
-_SIGNED = re.compile(r"([+-])\s?([0-9]{1,6})\s*(?:(?:hp\s+)?(?:to|on|for)\s+)?(.+)", re.IGNORECASE)
 _MARKER = re.compile(r"\{(\w{1,12})\}")
+
+
+class _SmallWords:
+    """These patterns find the small words of a declaration, in English and in the table's language."""
+
+    def __init__(self, language: Language) -> None:
+        def either(*english: str) -> str:
+            own = (word for each in english for word in language.words_for(each))
+            return f"(?:{'|'.join(map(re.escape, [*english, *own]))})"
+
+        self.using = re.compile(rf"(?i)(?:^|\s){either('with')}\s")
+        self.towards = re.compile(rf"(?i)^{either('on', 'at', 'to', 'vs', 'vs.', 'against')}\s+")
+        self.article = re.compile(rf"(?i)^{either('the')}\s+")
+        self.joining = re.compile(rf"\s*[,&]\s*(?:{either('and')}\s+)?|\s+{either('and')}\s+")
+        self.oneself = re.compile(rf"(?i){either('me', 'myself', 'self')}")
+        towards = rf"(?:(?:{either('hp')}\s+)?{either('to', 'on', 'for')}\s+)?"
+        self.signed = re.compile(rf"(?i)([+-])\s?([0-9]{{1,6}})\s*{towards}(.+)")
+
+
+_small_words = lru_cache(_SmallWords)
 
 
 class Reader:
@@ -33,7 +48,8 @@ class Reader:
     def __init__(self, bout: Bout[Any], fighter: Fighter[Any], seats: Mapping[str, int], language: Language) -> None:
         """`seats` gives the seat that each name of each fighter stands for."""
         self._bout, self._fighter, self._by_name = bout, fighter, seats
-        self._options, self._language = bout.options_of(fighter), language
+        self._options, self._language = _in_language(tuple(bout.options_of(fighter)), language), language
+        self._small = _small_words(language)
 
     def after_verb(self, verb: str, text: str, strictly: bool = False) -> Declaration:
         """Reads what follows a verb. Read strictly, the name of a weapon or a spell cannot be shortened."""
@@ -45,7 +61,7 @@ class Reader:
             verb not in bout.VERBS or not any(option.verb == verb for option in options)
         ):
             verb, thing = called[0].verb, called[0].thing
-        text, *after_with = _WITH.split(text, maxsplit=1)
+        text, *after_with = self._small.using.split(text, maxsplit=1)
         if after_with:
             chosen, rest = _option(after_with[0], options, verb, strictly)
             verb, thing = (chosen.verb, chosen.thing) if chosen and not rest else (verb, after_with[0].strip())
@@ -67,6 +83,7 @@ class Reader:
             if inside[0] in "+-":
                 return self._signed_result(inside)
             first, _, rest = inside.partition(" ")
+            first = "use" if first.lower() in self._language.words_for("use") else first
             chosen, after = _option(inside, self._options, "", strictly=True)
             if chosen and chosen.thing:
                 return self._aimed(chosen.verb, chosen.thing, after)
@@ -136,12 +153,12 @@ class Reader:
         word, _, rest = text.partition(" ")
         if rest and any(re.fullmatch(more, word) for more in patterns) and (seats := self._seats(rest)):
             return Declaration(verb, thing, seats, number=number, text=word)
-        return Declaration(verb, thing, number=number, text=_TOWARDS.sub("", text))
+        return Declaration(verb, thing, number=number, text=self._small.towards.sub("", text))
 
     def _seats(self, text: str, strictly: bool = False) -> tuple[int, ...] | None:
         """Returns the seats of the fighters whom a text lists, or None if it holds anything else."""
-        text = text if strictly else _TOWARDS.sub("", text.strip())
-        for listed in ([text], _AND.split(text)):
+        text = text if strictly else self._small.towards.sub("", text.strip())
+        for listed in ([text], self._small.joining.split(text)):
             seats = [self._seat(name, strictly) for name in listed]
             if None not in seats:
                 return tuple(dict.fromkeys(seat for seat in seats if seat is not None))
@@ -153,18 +170,20 @@ class Reader:
             return self._by_name[typed]
         if marker := _MARKER.fullmatch(typed):
             return _marked(self._bout, self._language, marker[1])
-        if typed.casefold() in ("me", "myself", "self") and not strictly:
+        if self._small.oneself.fullmatch(typed) and not strictly:
             return self._fighter.seat
-        for name in filter(None, dict.fromkeys([typed, _ARTICLE.sub("", typed)])):
+        for name in filter(None, dict.fromkeys([typed, self._small.article.sub("", typed)])):
             with suppress(Refusal):  # A name that could be several fighters' is not understood.
                 if (seat := names.find(name, self._by_name, beginnings=not strictly)) is not None:
                     return seat
+        if self._language.hears.declines_names and (declined := self._language.undeclined(typed, self._by_name)):
+            return self._by_name[declined]
         return _marked(self._bout, self._language, typed) if len(self._language.marker_names(typed)) > 1 else None
 
     def _signed_result(self, inside: str) -> Declaration | None:
         targets, amounts = list[int](), list[int]()
         for item in re.split(r"\s*[,;]\s*(?=[+-])|\s+(?=[+-][0-9])", inside):
-            found = _SIGNED.fullmatch(item)
+            found = self._small.signed.fullmatch(item)
             seats = self._seats(found[3], strictly=len(found[3]) < 3 or " " in found[3]) if found else None
             if not (found and seats) or found[3].lower() in ("hp", "mp", "acc", "def", "dmg", "dam"):
                 return None
@@ -184,6 +203,18 @@ def marked(bout: Bout[Any], language: Language, text: str) -> tuple[int, ...]:
     """Returns the seats of the fighters whose raid markers are in a message."""
     seats = (_marked(bout, language, marker) for marker in _MARKER.findall(text))
     return tuple(dict.fromkeys(seat for seat in seats if seat is not None))
+
+
+@lru_cache(maxsize=256)
+def _in_language(options: tuple[Option, ...], language: Language) -> tuple[Option, ...]:
+    """Gives each option the language's words for it, but none that an option has already."""
+    taken = {word for option in options for word in _words(option)}
+
+    def added(option: Option) -> list[str]:
+        own = [word for english in _words(option) for word in language.words_for(english)]
+        return [word for word in dict.fromkeys([*own, *map(plain, own)]) if word not in taken]
+
+    return tuple(replace(option, words=(*option.words, *added(option))) for option in options)
 
 
 @lru_cache(maxsize=1024)

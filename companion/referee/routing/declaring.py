@@ -45,7 +45,7 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
         raise usage(declaration.verb, fight) from None
     except Refusal as refusal:
         if refusal.key in NOT_UNDERSTOOD and not refusal.kind and not context.at_console:
-            ask(context, seat, describing.typed(fight.bout, declaration), reader(context, seat).mended(declaration))
+            ask(context, seat, describing.typed(fight, declaration), reader(context, seat).mended(declaration))
         elif not _ask_to_redeclare(context, fight, action):
             raise
     else:
@@ -141,6 +141,6 @@ def _ask_to_redeclare(context: Context, fight: Fight, action: Declare) -> bool:
     if roll is None:
         return False
     late = RedeclareRoll(fight=fight.id, serial=roll.serial, declaration=declaration)
-    wish = f"({describing.typed(fight.bout, declaration)})"
+    wish = f"({describing.typed(fight, declaration)})"
     requests.ask(context, fight, late, wish, _sides_to_ask(context, fight))
     return True

@@ -15,6 +15,7 @@ from companion.referee.names import key
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, declarations, hints, matcher
 from companion.referee.routing.context import Context
+from companion.referee.routing.translating import call_named
 from companion.referee.ruleset import Rules
 from companion.referee.state import preparing, roles
 from companion.referee.state.actions import MakeCall, Newcomer, NotACall, Rest, SetUsualFigures
@@ -65,8 +66,10 @@ def _rest_called(context: Context, is_called: Callable[[Ruleset, str, CallForm],
 def from_command(context: Context, verb: str, text: str, fights: list[Fight]) -> MakeCall | Rest | None:
     """Reads a command as a call in one of these events, as the call that begins one, or as a rest."""
     for fight in fights:
-        if form := calls_of(fight.rules).get(verb):
-            return _read(context.table, MakeCall(name=verb, fight=fight.id), form, text, fight)
+        if form := calls_of(fight.rules).get(name := call_named(verb, calls_of(fight.rules), fight.language)):
+            return _read(context.table, MakeCall(name=name, fight=fight.id), form, text, fight)
+    if selected := context.table.terms.selected:
+        verb = call_named(verb, calls_of(selected.rules), selected.language)
     rules = _rules_begun_by(context, verb)
     if rules is None:
         return _rest_called(context, lambda _, name, __: name == verb)
@@ -120,7 +123,9 @@ def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
     name = heard.name or next(iter(fitting or calls))
     figures = {figure: value for figure, value in heard.figures.items() if figure in calls[name].figures}
     call = replace(_made(heard, fight=fight.id), name=name, figures=figures)
-    details = [name, call.skill, *call.who, call.npc, *(f"{figure} {value}" for figure, value in figures.items())]
+    terms = fight.language.terms
+    details = [terms.get(name, name), call.skill, *call.who, call.npc]
+    details += [f"{terms.get(figure, figure)} {value}" for figure, value in figures.items()]
     details += [f"×{call.times}"] if call.times > 1 else []
     described = ", ".join(detail.replace("_", " ") for detail in details if detail)
     fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at)

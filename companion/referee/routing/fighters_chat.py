@@ -12,6 +12,7 @@ from companion.referee.phrases import phrase
 from companion.referee.refusal import Refusal
 from companion.referee.routing import claims, declarations, declaring, hints
 from companion.referee.routing.context import Context
+from companion.referee.routing.translating import labels_in_english
 from companion.referee.ruleset import Bout
 from companion.referee.state.actions import Declare
 from companion.referee.state.table import Seat
@@ -25,6 +26,8 @@ def hear(context: Context, seats: list[Seat], text: str) -> bool:
     is_heard = False
     if has_brackets or "{" in text:
         text, is_heard = _declare(context, seats, text)
+    if has_brackets and seats:
+        text = labels_in_english(text, seats[0].fight.language)
     if len(seats) == 1 and (has_brackets or ":" in text):
         is_heard |= claims.check(context, seats[0], text)
     return _give_to_ruleset(context, seats, text) or is_heard
@@ -34,7 +37,7 @@ def offer_reading(context: Context, seat: Seat, text: str) -> None:
     """Tells a fighter how to declare what their emote seems to say. In an event, the host has a button for it."""
     fight = seat.fight
     if seat.running and (reading := hints.reading_of(context.table, fight, seat.fighter, text)):
-        said = phrase("did_they_mean", name=seat.fighter.name, declaration=describing.typed(fight.bout, reading))
+        said = phrase("did_they_mean", name=seat.fighter.name, declaration=describing.typed(fight, reading))
         context.reply(fight, said, paste=bool(reading.verb) and not isinstance(fight.bout, HostCalled))
 
 
@@ -83,7 +86,8 @@ def _clear_reading(context: Context, seat: Seat, inside: str) -> Declaration | N
 def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> bool:
     """Asks about a bracket that was meant as a declaration. Talk in (( )) is one only if it is nearly right."""
     bout, inside = seat.fight.bout, " ".join(bracket[1].split())
-    if not seat.running or (isinstance(bout, ReadsChat) and bout.heeds(seat.fighter, bracket[0])):
+    stated = labels_in_english(bracket[0], seat.fight.language)
+    if not seat.running or (isinstance(bout, ReadsChat) and bout.heeds(seat.fighter, stated)):
         return False
     reader = declaring.reader(context, seat)
     reading = reader.in_brackets(inside)

@@ -78,6 +78,7 @@ def new_fight(
         sources=ruleset.sources,
         setup=setup,
         prefix=terms.prefix,
+        language=ruleset.language.code,
         also_heard=terms.also_heard,
         hosts=tuple(sorted(table.people.hosts)),
         players=players,

@@ -146,6 +146,7 @@ class FightTerms(Struct, kw_only=True, omit_defaults=True):
     sources: tuple[Source, ...] = ()  # These are the rules file and the house rules over it, if there are any.
     setup: Setup
     prefix: str = "!"
+    language: str = "en"
     also_heard: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()  # These are the roster's hosts, by `names.key`.
     players: dict[str, list[str]] = {}  # This gives the people who play each entrant, all by `names.key`.

@@ -125,7 +125,11 @@ class Table:
         self.trials.clear()
         for fight in self.running.values():
             held, ruleset = fight.record.terms, terms.rulesets.get(fight.rules.NAME)
-            if ruleset and (ruleset.sources, terms.prefix) == (held.sources, held.prefix):
+            if (
+                ruleset
+                and ruleset.language is fight.language
+                and (ruleset.sources, terms.prefix) == (held.sources, held.prefix)
+            ):
                 fight.words = ruleset.words
                 fight.revision += 1
 

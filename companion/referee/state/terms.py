@@ -28,7 +28,7 @@ class Ruleset(Struct, kw_only=True, eq=False):
 
     rules: Rules
     words: Words
-    language: Language  # Calls and emotes are read in it.
+    language: Language  # The words are in it, and chat is read in it.
     sources: tuple[Source, ...] = ()
     extends: str = ""  # House rules name the ruleset that they change.
     file: str = ""  # This is the path of the user's file, if there is one.
@@ -37,6 +37,7 @@ class Ruleset(Struct, kw_only=True, eq=False):
 class Terms(Struct, kw_only=True):
     rulesets: Mapping[str, Ruleset]
     words: Words  # These are the referee's own.
+    language: Language
     roster: Roster = field(default_factory=Roster)
     rules: str | None = None  # This is the name of the selected ruleset.
     duel_rules: str | None = None  # Duels start by themselves under these. They differ where a host calls the rolls.

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.referee.kit.statuses import Status as Held
-from companion.referee.phrases import Phrase, Text, phrase
+from companion.referee.phrases import Phrase, Text, phrase, term
 from companion.rulesets.rules_file.formulas.formula import whole
 from companion.rulesets.rules_file.interpreter.rolling import do_steps, rolled_aside
 from companion.rulesets.rules_file.state.fighter import Combatant
@@ -65,7 +65,7 @@ def give(scene: Scene, bearer: Combatant, status: Status, amount: int, lasts: Du
     )
     if bearer.left or count < 1 or (scene.triggered and held == earlier and lasts.unit != "round"):
         return
-    said: Text = phrase("figure", figure=label(name), value=held.amount) if held.amount else label(name)
+    said: Text = phrase("figure", figure=label(name), value=held.amount) if held.amount else term(label(name))
     brief = brief_on(scene, bearer, said)
     if status.starts_next_fight:
         bearer.to_come[name] = held

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from companion.referee.moves import Dice, Rolled
-from companion.referee.phrases import listed, phrase
+from companion.referee.phrases import listed, phrase, term
 from companion.referee.refusal import Refusal
 from companion.referee.wait import Ask, Owed, Question
 from companion.rulesets.rules_file.formulas.tray import Tray
@@ -75,7 +75,7 @@ def _offers_for(bout: Course, fighter: Combatant, intent: Intent) -> Offers:
             if is_opposed and (early := ahead.defence_due(Defence(action, scene, targets[0], Tray()))):
                 found.append(early.owed(pay, optional=not (intent.action or action.contest)))
     if unrolled and not found:
-        found.append(Ask(fighter, phrase("choose_action", actions=listed(unrolled[:6])), to_act=True))
+        found.append(Ask(fighter, phrase("choose_action", actions=listed(map(term, unrolled[:6]))), to_act=True))
     return found
 
 

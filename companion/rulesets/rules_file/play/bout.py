@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 from companion.referee.declarations import Declaration, Option
 from companion.referee.moves import Declared, Dice, Entrant, Rolled, Setup
 from companion.referee.outcome import Outcome
-from companion.referee.phrases import Text, listed, phrase
+from companion.referee.phrases import Text, listed, phrase, term
 from companion.referee.refusal import Refusal
 from companion.referee.wait import Wait
 from companion.rulesets.rules_file import sheets
@@ -58,7 +58,7 @@ class FileBout(Course):
                 for name in shown
                 if name not in self.SYSTEM.quiet
             ]
-            carried += [label(held.name) for held in fighter.statuses]
+            carried += [term(label(held.name)) for held in fighter.statuses]
             if carried and (fighter.resources.spent or fighter.statuses):
                 self.note("carried", name=fighter.name, figures=listed(carried))
         return fighter

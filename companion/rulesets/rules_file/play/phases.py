@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from companion.referee.declarations import DC, Call
 from companion.referee.features import PLAYERS, HostCalled
 from companion.referee.kit.attendance import Attendance
 from companion.referee.moves import Dice, Setup
-from companion.referee.phrases import Text, listed, phrase
+from companion.referee.phrases import Text, listed, phrase, term
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.interpreter import ahead, choices
 from companion.rulesets.rules_file.play import acting
@@ -188,7 +190,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self.usual_target = None if call.npc is None else self.fighters[call.npc]
         self.summary = None if phase.acts == "any" else Summary(self)
         self.takes_late_declarations = not phase.declare_before
-        details: list[Text] = [label(phase.name).capitalize()]
+        details: list[Text] = [replace(term(label(phase.name)), used_as="heading")]
         details += [call.skill] if call.skill else []
         details += [self.fighters[seat].name for seat in call.who]
         details += [self.usual_target.name] if self.usual_target else []
@@ -202,4 +204,4 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             if roll and roll.first_dice and not self.usual_action.host:
                 self.say("everyone_rolls", dice=str(roll.first_dice.dice))
             else:
-                self.say("everyone_declares", actions=listed(action.label for action in self.open_actions[:6]))
+                self.say("everyone_declares", actions=listed(term(action.label) for action in self.open_actions[:6]))

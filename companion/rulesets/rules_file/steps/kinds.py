@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.referee.moves import Dice, Modifier
 from companion.referee.outcome import Sum
-from companion.referee.phrases import Phrase, phrase
+from companion.referee.phrases import Phrase, phrase, term
 from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.interpreter import effects, exchange, health
 from companion.rulesets.rules_file.interpreter.rolling import Amount, do_step
@@ -244,7 +244,7 @@ class Say(Step):
         self.name, self.is_for_each_target = self.text.partition(" ")[2], True
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
-        scene.tell("said" if self.name[-1] in ".!?…" else "words", self.name.rstrip("."), words=self.name)
+        scene.tell("said" if self.name[-1] in ".!?…" else "words", term(self.name.rstrip(".")), words=self.name)
 
     def describe(self, words: PlainWords) -> str:
         return f'"{self.name}"'

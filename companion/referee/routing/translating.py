@@ -1,0 +1,81 @@
+"""This puts what was typed in the table's language into the words that the referee and the rules know."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from companion.referee.features import HasRests, HostCalled
+from companion.referee.language.words import Language, plain
+from companion.referee.routing import declarations
+from companion.referee.routing.context import Context
+from companion.referee.ruleset import Rules
+from companion.referee.syntax import Command
+
+# These words have a meaning after each verb. Any other word there is a name, and is left as it is.
+_KEYWORDS = {
+    "fight": ("vs", "and", "me"),
+    "as": ("and",),
+    "adventure": ("end",),
+    "bracket": ("next", "all", "advance", "end"),
+    "allow": ("story",),
+    "board": ("highest", "lowest", "nearest"),
+    "post": ("attack", "defence"),
+    "end": ("flee", "yield", "win"),
+    "sheet": (),
+    "iam": (),
+}
+_QUOTE_OR_WORD = re.compile(r'["“][^"”]*["”]|(?<![\w=.\'’-])[^\W\d_]+(?![\w=\'’-])')
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def command_in_english(context: Context, command: Command) -> Command:
+    """A word that the speaker's rules or sheet have for something of their own keeps that meaning."""
+    table = context.table
+    fights = [fight for fight in table.fights_of(context.person) if not fight.bout.over][:1]
+    language = fights[0].language if fights else table.terms.language
+    if not language.meanings:
+        return command
+    verb, at_hand = command.verb, [each.rules for each in (*fights, table.terms.selected) if each]
+    own = {name for rules in at_hand for name in _verbs_of(rules)}
+    seats = [seat for seat in table.seats(context.person) if seat.running]
+    if verb not in own and not any(declarations.knows(seat.fight.bout, seat.fighter, verb) for seat in seats):
+        meanings = language.meanings.get(plain(verb), [])
+        verb = next((each for each in meanings if each in own or each in language.hears.commands), verb)
+    people = map(table.people.spelling, table.people.recent())
+    names = [*people, *(each.name for fight in fights for each in fight.bout.fighters)]
+    text = _QUOTE_OR_WORD.sub(
+        lambda word: _word_in_english(word, language, _KEYWORDS.get(verb, ("as",)), () if verb == "iam" else names),
+        command.text,
+    )
+    return command._replace(verb=verb, text=text)
+
+
+def call_named(verb: str, calls: Collection[str], language: Language) -> str:
+    """Returns the call that a verb stands for. A language may have one word for "defend" and "defence"."""
+    alike = language.meanings.get(plain(language.terms.get(verb, "")), [])
+    return next((name for name in (verb, *alike) if name in calls), verb)
+
+
+def labels_in_english(text: str, language: Language) -> str:
+    """Translates the labels of the figures that a player states in brackets."""
+    if not language.labels:
+        return text
+    return declarations.BRACKET.sub(
+        lambda bracket: _WORD.sub(lambda word: language.labels.get(plain(word[0]), word[0]), bracket[0]), text
+    )
+
+
+def _verbs_of(rules: Rules) -> list[str]:
+    calls = rules.CALLS if issubclass(rules, HostCalled) else {}
+    return [*rules.VERBS, *calls, *(rules.RESTS if issubclass(rules, HasRests) else ())]
+
+
+def _word_in_english(found: re.Match[str], language: Language, keywords: Collection[str], names: Iterable[str]) -> str:
+    """A word with a capital is a name, unless it stands alone."""
+    word = found[0]
+    if word.islower() or word == found.string:
+        for meaning in language.meanings.get(plain(word), []):
+            if meaning in keywords:
+                return meaning
+    if not language.hears.declines_names or not word.isalpha():
+        return word
+    return language.undeclined(word, {part for name in names for part in name.split()}) or word
