@@ -14,6 +14,8 @@ class Option(Struct, frozen=True):
     targeted: bool = True  # It can be aimed at a fighter.
     more: str = ""  # In brackets it may be followed by text that fits this pattern, such as a square.
     hinted: bool = True  # The referee offers it when an emote names it. That is wrong for what a bare roll does anyway.
+    for_friends: bool = False  # It helps whoever it is aimed at.
+    shares: bool = False  # Its amount can be shared out, as a signed result does.
 
     @property
     def name(self) -> str:
@@ -41,6 +43,7 @@ class CallForm(Struct, frozen=True):
     brings_npc: bool = False  # In a command, a name that is not in the fight brings in a new NPC.
     names_skill: bool = False  # In a command, a word that is no fighter's name is the skill, as in `!check stealth`.
     aimed: bool = True  # Those who answer it can aim at an NPC, so the console asks which one.
+    actions: tuple[str, ...] = ()  # Only these verbs answer it. With none, any of them may.
 
 
 class Call(Struct, frozen=True, omit_defaults=True):

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from companion.referee.declarations import Call, CallForm
 from companion.referee.figures import Figures
@@ -13,6 +13,19 @@ from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout, F
 
 PLAYERS, NPCS = 0, 1  # These are the two sides of an event that a host began with a call.
+Verdict = Literal["hit", "miss", "critical", ""]
+
+
+class Result(NamedTuple):
+    """This is what a roll in a called round came to."""
+
+    action: str
+    targets: tuple[int, ...] = ()  # These are seats.
+    total: int | None = None
+    bonus: int = 0  # So much of the total comes from the sheet and the host, and not from the dice or a status.
+    verdict: Verdict = ""
+    effects: tuple[Text, ...] = ()
+    lacks_target: bool = False
 
 
 class HostCalled(Bout[F]):
@@ -31,6 +44,14 @@ class HostCalled(Bout[F]):
     def stand_in(self) -> F | None:
         """Where declaring an action answers the open call too, returns a fighter by whom to read a newcomer's words."""
         return None
+
+    def result_of(self, roll: Rolled) -> Result | None:
+        """Says what a roll came to, for the host's sheet."""
+        return None
+
+    def take_otherwise(self, fighter: F, roll: Rolled, effects: list[Text]) -> None:
+        """Spends a fighter's action on a roll that the host has ruled. Its effects have been made and told."""
+        self.skip([fighter])
 
     @abstractmethod
     def plain_calls(self) -> Iterator[Call]:

@@ -100,6 +100,13 @@ class Move(Struct, kw_only=True, gc=False, tag=True, omit_defaults=True):
         return time[:10] if "T" in time else str(self.event.at // 86400)
 
 
+class Otherwise(Struct, frozen=True, omit_defaults=True):
+    """A host has ruled a roll as something that the rules do not have."""
+
+    what: str = ""
+    shares: tuple[tuple[int, int], ...] = ()  # Each is a seat, and a change to its HP.
+
+
 class Rolled(Move, kw_only=True, gc=False):
     """A fighter has made a roll that they owed."""
 
@@ -114,6 +121,7 @@ class Rolled(Move, kw_only=True, gc=False):
     earlier: tuple[int, ...] = ()  # Where dice come one to a line, these are the serials of the other lines.
     by_console: bool = False  # The console made this roll, which its ruling says.
     stands_for: str = ""  # If a host has counted or changed a roll, this is the fingerprint of that roll's own line.
+    otherwise: Otherwise | None = None
 
     @property
     def fingerprint(self) -> str:

@@ -95,6 +95,10 @@ class Host:
         rolls = self.page.rolls
         self.press_on(rolls, max(place for place, roll in enumerate(rolls.rows) if roll.who == who), label, *in_menu)
 
+    def take_all(self):
+        assert self.page.head.take_all.isVisible()
+        self.click_at(self.page.head.take_all)
+
     def on_fighter(self, name, label, *in_menu):
         self.press_on(self.page.tracker, list(self.hp).index(name), label, *in_menu)
 
@@ -172,6 +176,16 @@ class Host:
     @property
     def hp(self):
         return {fighter.name: fighter.hp for fighter in self.page.tracker.rows}
+
+    def row(self, who):
+        return next(roll for roll in self.page.rolls.rows if roll.who == who)
+
+    @property
+    def lit(self):
+        """Gives the lit buttons of each roll that has any."""
+        rolls = self.page.rolls
+        lit = [(row.who, [offer.label for offer in rolls.buttons_of(row) if offer.urgent]) for row in rolls.rows]
+        return {who: labels for who, labels in lit if labels}
 
     def fighter(self, name):
         return next(fighter for fighter in self.page.tracker.rows if fighter.name == name)

@@ -46,16 +46,6 @@ def test_a_reminder_does_not_begin_the_round_again(host):
     assert awaited(host) == ["Bob", "Cid"]
 
 
-def test_rolls_that_came_before_the_call_are_counted_in_one_click(host):
-    host = begin(host())
-    host.chat("Ann 3/20 | Bob 1/20 | Cid 2/20 | Cid 19/20")
-    assert "Make your next call" in host.page.standing.waiting.text()
-    assert "Use instead" not in [offer.label for _, offer in host.page.rolls.buttons_on(0)]
-    host.click("Defend")
-    host.click("Count 2 early rolls")
-    assert (host.hp["Ann"], host.hp["Bob"], awaited(host)) == (8, 6, ["Cid"])
-
-
 def test_the_next_encounter_closes_the_last_and_nobody_falls_to_a_change_of_rules(host):
     host = begin(host())
     host.chat("Max: Defend, DC 10 | Ann 1/20")
@@ -89,10 +79,8 @@ def test_rolls_keep_their_emotes_through_a_restart(host, start, log, until):
     before = host.page.rolls.rows
     host.daemon.close()
     again = Host(start(), log, until, host.script)
-    assert [(roll.who, roll.emote, roll.hint) for roll in again.page.rolls.rows] == [
-        ("Ann", "heals Bob.", before[0].hint),
-        ("Dee", "bursts in.", None),
-    ]
+    assert again.page.rolls.rows == before
+    assert [(roll.who, roll.emote) for roll in before if roll.emote] == [("Ann", "heals Bob."), ("Dee", "bursts in.")]
 
 
 def test_a_row_is_painted_anew_when_its_hp_or_the_theme_changes(host, qapp):
@@ -122,27 +110,6 @@ def test_the_overlay_steps_aside_for_the_console(host, game):
     host.until(lambda: not host.daemon.overlay.isVisible())
     game.show()
     host.until(host.daemon.overlay.isVisible)
-
-
-@pytest.mark.parametrize(
-    ("way", "left"), [("Spread them", [2, 2, 2]), ("At Ghoul 2", [4, 0, 2]), ("At Ghoul 3", [2, 4, 0])]
-)
-def test_a_round_of_rolls_with_no_target_is_aimed_in_two_clicks(host, way, left):
-    host = begin(host(), foes=(3, "Ghoul", 4))
-    host.chat("Max: Roll to attack | Ann 15/20 | Bob 15/20 | Cid 15/20")
-    host.click("Aim 3 rolls", way)
-    assert [host.hp[f"Ghoul {number}"] for number in (1, 2, 3)] == left
-    assert all(f"{name} 15" in clipboard() for name in ("Ann", "Bob", "Cid"))
-
-
-def test_aiming_them_all_follows_the_emotes(host):
-    host = begin(host(), foes=(3, "Ghoul", 4))
-    host.chat("Max: Roll to attack | /me Ann stabs Ghoul 3. | Ann 15/20 | Bob 15/20 | /me Cid heals Bob. | Cid 15/20")
-    host.click("Aim 2 rolls", "Spread them")
-    assert [host.hp[f"Ghoul {number}"] for number in (1, 2, 3)] == [2, 4, 2]
-    assert host.fighter("Cid").lacks_target
-    assert [roll.whom for roll in host.page.rolls.rows] == ["Ghoul 3", "Ghoul 1", ""]
-    assert "At Ghoul 3?" not in [offer.label for _, offer in host.page.rolls.buttons_on(0)]
 
 
 def test_the_fallen_are_the_last_targets_on_offer(host):

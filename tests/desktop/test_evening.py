@@ -80,7 +80,7 @@ def the_crypt(host):
     host.chat("/me Kit bursts in. | Kit 3/20")
     with costing(host, clicks=2):
         host.on_roll("Kit", "Bring in", "With Ann")
-    assert host.page.rolls.rows[-1].state == "counted"
+    assert host.row("Kit").state == "counted"
     host.chat("/me Gus stabs (Ghoul 3) | Gus 10/20")
     with costing(host, clicks=2, pastes=1):
         host.on_roll("Gus", "Add", "+1")

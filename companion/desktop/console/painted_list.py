@@ -50,7 +50,7 @@ class PaintedList(QListWidget, Generic[T]):
         self._moved_at = 0.0
         self._pictures: dict[Hashable, tuple[object, QPixmap]] = {}  # This is each row as it was last painted.
         self._is_on_button = False
-        self._follows_the_end, self._at_the_end = follows_the_end, True
+        self.follows_the_end, self._at_the_end = follows_the_end, True
         self._later = having(QTimer(self), singleShot=True, interval=500)
         if follows_the_end:
             self._later.timeout.connect(self._keep_up)
@@ -76,6 +76,9 @@ class PaintedList(QListWidget, Generic[T]):
 
     def paint_row(self, painter: QPainter, area: QRectF, row: T, buttons_at: float) -> None:
         raise NotImplementedError
+
+    def height_of(self, row: T) -> int:
+        return self.row_height
 
     def menu_of(self, row: T) -> Sequence[Offer]:
         return self.buttons_of(row)
@@ -200,7 +203,7 @@ class PaintedList(QListWidget, Generic[T]):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """The keyboard starts on the newest row, where Qt would take the oldest. The list does not move."""
-        if self._follows_the_end and self.currentRow() < 0:
+        if self.follows_the_end and self.currentRow() < 0:
             blocked = self.blockSignals(True)
             self.setAutoScroll(False)
             self.setCurrentRow(self.count() - 1, QItemSelectionModel.SelectionFlag.NoUpdate)
@@ -251,7 +254,7 @@ class PaintedList(QListWidget, Generic[T]):
         """A row must not move from under the pointer just as the host clicks on it."""
         if time.monotonic() - self._moved_at < HOLDS_STILL or QApplication.activePopupWidget():
             self._later.start(500)
-        elif self._at_the_end:
+        elif self._at_the_end and self.follows_the_end:
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
 
@@ -261,7 +264,8 @@ class _Delegate(QStyledItemDelegate, Generic[T]):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(self._view.row_height, self._view.row_height)
+        view, place = self._view, index.row()
+        return QSize(view.row_height, view.height_of(view.rows[place]) if place < len(view.rows) else view.row_height)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex

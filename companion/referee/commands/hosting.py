@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from companion.referee import figures, names
-from companion.referee.features import EarnsExp
+from companion.referee.features import EarnsExp, HostCalled
 from companion.referee.kit.statuses import Status
-from companion.referee.moves import Declared, Dice, Modifier, Rolled
+from companion.referee.moves import Declared, Dice, Modifier, Otherwise, Rolled
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.refusal import Refusal
@@ -16,6 +16,10 @@ from companion.referee.state.fight import Change, Fight
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Seat
 from companion.referee.wait import Owed
+
+LONGEST_EFFECT = 80  # letters
+LONGEST_SKILL = 30
+_OPEN = {"why": None, "against": None, "otherwise": None}  # A roll with these can pay whatever is owed.
 
 
 def undo(context: Context, fight: Fight, action: actions.Undo) -> Text:
@@ -89,10 +93,8 @@ def redeclare_roll(context: Context, fight: Fight, action: actions.RedeclareRoll
     lines = fight.lines_of(_roll(fight, action.serial))
     seat = lines[0].seat
     declared = Declared(event=context.event, seat=seat, declaration=action.declaration, before=lines[0].serial)
-    change = fight.correct(declared, *(_in_place_of(context, line, why=None, against=None) for line in lines))
-    for seen in context.table.seen_rolls:
-        if seen.roll.fingerprint == lines[-1].fingerprint:
-            seen.hint = None  # What the emote suggested has been settled.
+    change = fight.correct(declared, *(_in_place_of(context, line, **_OPEN) for line in lines))
+    _settle_hint(context, lines[-1])
     return _correction(
         context,
         fight,
@@ -102,6 +104,51 @@ def redeclare_roll(context: Context, fight: Fight, action: actions.RedeclareRoll
         total=sum(line.natural for line in lines),
         declaration=describing.typed(fight, action.declaration),
     )
+
+
+def rule_otherwise(context: Context, fight: Fight, action: actions.RuleOtherwise) -> Text:
+    if not isinstance(fight.bout, HostCalled):
+        raise Refusal("no_such_call")
+    roll = fight.lines_of(_roll(fight, action.serial))[-1]
+    shares = tuple((seat, figures.number("hp", amount)) for seat, amount in action.shares if amount)
+    otherwise = Otherwise(_one_line(action.what, LONGEST_EFFECT).rstrip("."), shares)
+    change = fight.correct(_in_place_of(context, roll, otherwise=otherwise))
+    _settle_hint(context, roll)
+    name = fight.play.fighter(roll.seat).name
+    return _correction(context, fight, change, "ruled_by_host", name=name, total=roll.natural)
+
+
+def change_call(context: Context, fight: Fight, action: actions.ChangeCall) -> Text:
+    """Puts another call in a call's place. An edit that mends the one just before it gives back what that dropped."""
+    old = next((move for move in fight.calls() if fight.first_made(move).serial == action.serial), None)
+    if old is None or not isinstance(fight.bout, HostCalled) or action.call.name not in fight.bout.CALLS:
+        raise Refusal("no_such_call")
+    form = fight.bout.CALLS[action.call.name]
+    given = {name: figures.number(name, value) for name, value in action.call.figures.items() if name in form.figures}
+    for seat in action.call.who:
+        fight.play.fighter(seat)
+    call = replace(action.call, figures=given, skill=_one_line(action.call.skill, LONGEST_SKILL).lower())
+    is_mended = old.before and all(isinstance(move, record.Noted) for move in fight.record.moves[old.serial :])
+    undone = [record.Undone(event=context.event, strikes=(old.serial,))] if is_mended else []
+    replaced = old.before if is_mended else old.serial
+    new = record.Called(event=context.event, call=call, before=replaced, strikes=(replaced,))
+    change = fight.correct(*undone, new)
+    ruled = next((each for each in fight.play.rulings if each.move is new), None)
+    said = [Phrase("call_changed"), *(ruled.outcome.sentences if ruled else ())]
+    context.corrected(fight, change, *said)
+    return _with_dropped(fight, change, listed(said, "space"))
+
+
+def _one_line(text: str, most: int) -> str:
+    if len(text := " ".join(text.split())) > most:
+        raise Refusal("too_long", most=most)
+    return text
+
+
+def _settle_hint(context: Context, roll: Rolled) -> None:
+    for seen in context.table.seen_rolls:
+        if seen.roll.fingerprint == roll.fingerprint:
+            seen.hint = None
 
 
 def grant(context: Context, fight: Fight, action: actions.Declare, how: str) -> Text:

@@ -220,6 +220,8 @@ ENTRIES = [
     Entry(actions.Resume, Role.HOST, hosting.resume, {"resume": parsing.resume}),
     Entry(actions.DismissHost, Role.HOST, hosting.dismiss_host, {"dismiss": parsing.dismiss}),
     Entry(actions.RedeclareRoll, Role.HOST, hosting.redeclare_roll),
+    Entry(actions.RuleOtherwise, Role.HOST, hosting.rule_otherwise),
+    Entry(actions.ChangeCall, Role.HOST, hosting.change_call),
     Entry(actions.CountRoll, Role.HOST, hosting.count_roll),
     Entry(actions.AddToRoll, Role.HOST, hosting.add_to_roll),
     Entry(actions.ChangeHp, Role.HOST, hosting.change_hp),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from companion.referee import messages
 from companion.referee.commands import proposed, registry, sheets
 from companion.referee.features import HostCalled, ReadsChat
-from companion.referee.hearing import identities, outsiders
+from companion.referee.hearing import emotes, identities, outsiders
 from companion.referee.messages import Message
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
@@ -141,6 +141,8 @@ class Referee:
         elif message and not message.is_acted_on and self.announcer.live and len(seats) == 1:
             seen.hint = hints.reading_of(table, seats[0].fight, seats[0].fighter, message.whole)
         seen.fight = declaring.give_roll(context, roll, seats).fight
+        if self.announcer.live and (seat := emotes.called_seat(seats)):
+            emotes.give(table, seat, seen, message)
 
     def _hear_newcomer(self, context: Context, seats: list[Seat], message: Message | None) -> None:
         """What someone declared just before they answered a call counts, though they were not yet in the event."""
@@ -182,10 +184,13 @@ class Referee:
         elif table.game.hands_out(chat):
             accepting.take_loot(context, chat)
         elif len(chat.text) <= LONGEST:
-            message = messages.joined(table.messages.pop(context.person, None), chat)
+            message = messages.joined(earlier := table.messages.pop(context.person, None), chat)
             if chat.channel not in PRIVATE:  # The console shows a roll's emote, and the journal keeps it.
                 table.messages[context.person] = message
             message.is_acted_on = self._act_on_chat(context, chat, message.new)
+            seat = emotes.called_seat(table.seats(context.person)) if self.announcer.live else None
+            if seat and chat.channel not in PRIVATE and _is_listening(context, seat):
+                emotes.hear(table, seat, message, earlier)
 
     def _commands(self, context: Context, chat: Chat, text: str) -> Sequence[Command]:
         """A fight keeps the prefix that it began with. The game's own command for a roll is none of ours."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ _BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")  # This is a declaration, or else
 _TERMS = r"((?: ?[+-] ?[0-9]{1,3}){1,5})"
 _SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1,4}}))?")
 _BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
+SHARE_WITHIN = 5  # words
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
@@ -103,6 +105,18 @@ def _target(words: list[Word], start: int, among: tuple[Someone, ...], actor: So
             if is_name and len(word.names) == 1 and word.names[0] in wanted:
                 return word.names[0]
     return ""
+
+
+def stated_shares(text: str, language: Language, fighters: tuple[Someone, ...]) -> dict[str, int]:
+    """Reads "3 healing to Ann, 3 to Bob". Each amount goes to the one fighter who is named soon after it."""
+    entries = with_names(language, language.entries, fighters, ())
+    words, shares = entries.read(pieces_outside_speech(text[:LONGEST_TEXT])), {}
+    for place, word in enumerate(words):
+        if word.text.isdecimal() and word.number:
+            following = takewhile(lambda each: not each.text.isdecimal(), words[place + 1 : place + 1 + SHARE_WITHIN])
+            if named := next((each for each in following if "player" in each.senses and len(each.names) == 1), None):
+                shares[named.names[0]] = word.number
+    return shares
 
 
 def stated_modifier(text: str, roll: int | None) -> int | None:

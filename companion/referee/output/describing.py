@@ -85,7 +85,9 @@ def status(fight: Fight) -> list[Text]:
 def typed(fight: Fight, declaration: Declaration) -> str:
     """Returns what a player would type in brackets for a declaration."""
     bout, action = fight.bout, fight.language.word_for(declaration.thing or declaration.verb)
-    targets = ", ".join(bout.fighters[seat].name for seat in declaration.targets if seat < len(bout.fighters))
+    names = [bout.fighters[seat].name for seat in declaration.targets if seat < len(bout.fighters)]
+    shares = [f"{amount:+} {name}" for amount, name in zip(declaration.amounts, names, strict=False)]
+    targets = ", ".join(shares or names)
     number = "" if declaration.number is None else str(declaration.number)
     return " ".join(filter(None, [action, number, targets, declaration.text]))
 

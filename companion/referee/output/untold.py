@@ -9,7 +9,6 @@ from itertools import islice
 from msgspec import Struct, field
 
 from companion.referee.features import HostCalled, RollBoard
-from companion.referee.moves import Move
 from companion.referee.output import chat_lines, describing
 from companion.referee.phrases import Text
 from companion.referee.state.fight import Fight
@@ -61,6 +60,7 @@ def untold(fight: Fight, told: Told) -> list[Text]:
     said = [*told.correction, *(sentence for ruled in retold for sentence in ruled.outcome.sentences)]
     for ruled in pasted:
         said += _to_paste(ruled)
+    said[len(told.correction) :] = [each for each in said[len(told.correction) :] if each not in told.correction]
     if isinstance(fight.bout, RollBoard):
         return said
     if len(pasted) < len(fresh) or told.changed:
@@ -75,17 +75,10 @@ def _to_paste(ruled: Ruled) -> list[Text]:
     return ruled.outcome.sentences if ruled.outcome.paste is None else ruled.outcome.paste
 
 
-def _first_made(fight: Fight, move: Move) -> int:
-    """Returns the serial of the move whose place this one has, which is its own unless it is a correction."""
-    while move.before:
-        move = fight.record.moves[move.before - 1]
-    return move.serial
-
-
 def _since(fight: Fight, moves: int) -> list[Ruled]:
     fresh = []
     for ruled in islice(reversed(fight.play.rulings), LOOKS_BACK):
-        if _first_made(fight, ruled.move) <= moves:
+        if fight.first_made(ruled.move).serial <= moves:
             break
         fresh.append(ruled)
     return fresh[::-1]
@@ -95,7 +88,7 @@ def _ruled_again(fight: Fight, moves: int) -> list[Ruled]:
     """Lists the rulings that were told, and that a correction has changed since."""
     again = fight.standing.ruled_again
     changed = (ruled for ruled in fight.play.rulings if again.get(ruled.move.serial, 0) > moves)
-    return [ruled for ruled in changed if _first_made(fight, ruled.move) <= moves]
+    return [ruled for ruled in changed if fight.first_made(ruled.move).serial <= moves]
 
 
 def _worth_pasting(fight: Fight, fresh: list[Ruled]) -> list[Ruled]:

@@ -1,20 +1,22 @@
 """A view is a still picture of the table, in words, for a window to draw. Nothing in it is shared with the referee."""
 
+from bisect import bisect
 from itertools import islice, takewhile
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.referee.declarations import CallForm, Declaration, Option
-from companion.referee.features import HasMap, HostCalled, RollBoard
+from companion.referee.declarations import Call, CallForm, Declaration, Option
+from companion.referee.features import HasMap, HostCalled, RollBoard, Verdict
 from companion.referee.fighter import Fighter
 from companion.referee.maps import MapView
-from companion.referee.moves import Declared, Dice, Rolled
+from companion.referee.moves import Declared, Dice, Otherwise, Rolled
 from companion.referee.names import key
 from companion.referee.outcome import Act
 from companion.referee.output import chat_lines, describing, prompts
-from companion.referee.phrases import Phrase, phrase
+from companion.referee.phrases import Phrase, listed, phrase
 from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket, Match
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Carried
@@ -27,7 +29,7 @@ from parsers.events import Game, Roll
 
 FINISHED_SHOWN = 20
 CALL_OFFERED_FOR = 180  # Once a fight has gone on for so many seconds, its host has let the offer pass.
-RollState = Literal["counted", "voided", "refused", "held", "free"]
+RollState = Literal["counted", "voided", "refused", "held", "free", "awaited"]
 
 
 class ResourceView(Struct, frozen=True):
@@ -94,6 +96,14 @@ class PersonView(Struct, frozen=True):
     in_group: bool
 
 
+class RoundView(Struct, frozen=True):
+    """This is one call of a host's. Its rolls name it by its serial, which `ChangeCall` takes too."""
+
+    serial: int
+    call: Call
+    place: tuple[float, int]  # It was made at this time and line.
+
+
 class FightView(Struct, frozen=True, kw_only=True):
     id: str
     rules: str
@@ -115,6 +125,8 @@ class FightView(Struct, frozen=True, kw_only=True):
     unclear: tuple[UnclearView, ...] = ()
     calls: dict[str, CallForm] = {}
     offered_call: OfferedCall | None = None
+    rounds: tuple[RoundView, ...] = ()
+    began: tuple[float, int] = (0, 0)  # This is a time and a line.
     map: MapView | None = None
     number: int = 0  # A fight that began later has a higher number.
     at: float = 0  # This is when it last moved, on the log's clock.
@@ -124,9 +136,20 @@ class FightView(Struct, frozen=True, kw_only=True):
         return self.state == "over"
 
 
+class ResultView(Struct, frozen=True):
+    """This is what a roll in a called round came to."""
+
+    total: int | None = None
+    targets: tuple[int, ...] = ()
+    verdict: Verdict = ""
+    effects: str = ""
+    lacks_target: bool = False
+
+
 class RollView(Struct, frozen=True, kw_only=True):
     fingerprint: str
     line: int
+    at: float = 0
     time: str | None
     who: str
     total: int
@@ -143,6 +166,10 @@ class RollView(Struct, frozen=True, kw_only=True):
     entered: bool = False  # It is not in the log.
     by_console: bool = False
     hint: Declaration | None = None  # The emote suggests this reading, which `RedeclareRoll` would take.
+    unadded: int = 0  # The roller says that they add this much more than has been added.
+    round: int = 0  # It counts in the round with this serial.
+    result: ResultView = ResultView()
+    otherwise: Otherwise | None = None
 
 
 class BracketView(Struct, frozen=True):
@@ -238,6 +265,8 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         unclear=tuple(_unclear_view(fight, each) for each in standing.unclear if each.seat < len(bout.fighters)),
         calls=dict(bout.CALLS) if isinstance(bout, HostCalled) else {},
         offered_call=_offered_call(fight),
+        rounds=_round_views(fight) if isinstance(bout, HostCalled) else (),
+        began=(fight.record.opening.at, fight.record.opening.line),
         map=bout.map_view() if isinstance(bout, HasMap) else None,
         number=fight.number,
         at=fight.last_event.at,
@@ -247,6 +276,11 @@ def fight_view(fight: Fight, table: Table) -> FightView:
 def _offered_call(fight: Fight) -> OfferedCall | None:
     offered = fight.offered_call
     return offered if offered and fight.last_event.at - offered.at < CALL_OFFERED_FOR else None
+
+
+def _round_views(fight: Fight) -> tuple[RoundView, ...]:
+    calls = ((move.call, fight.first_made(move)) for move in fight.calls())
+    return tuple(RoundView(first.serial, call, (first.event.at, first.event.line)) for call, first in calls)
 
 
 def _unclear_view(fight: Fight, unclear: Unclear) -> UnclearView:
@@ -314,8 +348,11 @@ def _roll_views(table: Table, proposed: list[Fight]) -> tuple[RollView, ...]:
         recorded |= {m.fingerprint: (fight, m) for m in fight.record.moves[-reach:] if isinstance(m, Rolled | Noted)}
         acts |= _acts_by_roll(fight, reach)
         reasons |= {finding.event.fingerprint: finding.text for finding in fight.record.findings[-reach:]}
+    rounds = {
+        each: [view.serial for view in _round_views(each)] for each in fights if isinstance(each.bout, HostCalled)
+    }
     return tuple(
-        _roll_view(seen, counted.get(known), recorded.get(known), reasons.get(known, ""), acts.get(known))
+        _roll_view(seen, counted.get(known), recorded.get(known), reasons.get(known, ""), acts.get(known), rounds)
         for seen in table.seen_rolls
         for known in [seen.roll.fingerprint]
     )
@@ -335,7 +372,7 @@ def _acts_by_roll(fight: Fight, reach: int) -> dict[str, Act]:
         move, outcome = ruled.move, ruled.outcome
         if isinstance(move, Declared) and move.declaration.targets and move.seat in unaimed and not outcome.acts:
             known = unaimed.pop(move.seat)
-            acts[known] = msgspec.structs.replace(acts[known], whom=fighters[move.declaration.targets[0]].name)
+            acts[known] = replace(acts[known], whom=fighters[move.declaration.targets[0]].name)
         for roll in outcome.rolls:
             for act in outcome.acts:
                 if act.who == fighters[roll.seat].name:
@@ -347,15 +384,21 @@ def _acts_by_roll(fight: Fight, reach: int) -> dict[str, Act]:
 
 
 def _roll_view(
-    seen: SeenRoll, counted: Rolled | None, on_record: tuple[Fight, Rolled | Noted] | None, reason: str, act: Act | None
+    seen: SeenRoll,
+    counted: Rolled | None,
+    on_record: tuple[Fight, Rolled | Noted] | None,
+    reason: str,
+    act: Act | None,
+    rounds: dict[Fight, list[int]],
 ) -> RollView:
     fight, recorded = on_record or (None, None)
     roll, move = seen.roll, counted or recorded
     is_held = fight is not None and roll in fight.standing.held
     uncounted: RollState = "held" if is_held else "voided" if isinstance(recorded, Rolled) else "refused"
-    return RollView(
+    view = RollView(
         fingerprint=roll.fingerprint,
         line=roll.line,
+        at=roll.at,
         time=roll.time,
         who=roll.who,
         total=roll.total,
@@ -372,6 +415,27 @@ def _roll_view(
         entered=seen.entered,
         by_console=isinstance(move, Rolled) and move.by_console,
         hint=seen.hint if counted else None,
+    )
+    return (
+        _in_its_round(view, fight, counted, seen.modifier, rounds[fight])
+        if counted and fight in rounds and fight
+        else view
+    )
+
+
+def _in_its_round(view: RollView, fight: Fight, roll: Rolled, stated: int | None, rounds: list[int]) -> RollView:
+    called = rounds[: bisect(rounds, fight.first_made(roll).serial)]
+    view = replace(view, round=called[-1] if called else 0, otherwise=roll.otherwise)
+    result = fight.bout.result_of(roll) if isinstance(fight.bout, HostCalled) else None
+    if result is None:
+        return view
+    effects = fight.words.text(listed(result.effects)) if result.effects else ""
+    return replace(
+        view,
+        action=result.action,
+        whom=", ".join(fight.bout.fighters[seat].name for seat in result.targets),
+        unadded=0 if stated is None or view.added or roll.otherwise else stated - result.bonus,
+        result=ResultView(result.total, result.targets, result.verdict, effects, result.lacks_target),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.referee.declarations import Declaration
 from companion.referee.fighter import Fighter
-from companion.referee.language.emotes import read_emote
+from companion.referee.language.emotes import read_emote, stated_shares
 from companion.referee.language.words import Someone, pieces_of, with_names
 from companion.referee.state.fight import Fight
 from companion.referee.state.table import Table
@@ -23,6 +23,11 @@ def reading_of(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) ->
     """Returns the action and the target that an emote suggests, unless a bare roll would do that anyway."""
     bout = fight.bout
     options, enemies = bout.options_of(fighter), bout.enemies(fighter)
+    if any(option.shares for option in options):
+        shares = stated_shares(emote, fight.language, as_named(table, bout.fighters))
+        if given := {each: shares[each.name] for each in bout.fighters if each.name in shares}:
+            amounts = tuple(amount if each.side == fighter.side else -amount for each, amount in given.items())
+            return Declaration(targets=tuple(each.seat for each in given), amounts=amounts)
     if len(enemies) < 2 and not any(option.hinted for option in options):
         return None
     friends = (each for each in bout.fighters if each.side == fighter.side and each.shown)

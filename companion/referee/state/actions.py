@@ -251,6 +251,21 @@ class RedeclareRoll(InFight, frozen=True, kw_only=True):
     declaration: Declaration
 
 
+class RuleOtherwise(InFight, frozen=True, kw_only=True):
+    """A roll in a called round does what the host says, and nothing that the rules do."""
+
+    serial: int
+    what: str = ""
+    shares: tuple[tuple[int, int], ...] = ()  # Each is a seat, and a change to its HP.
+
+
+class ChangeCall(InFight, frozen=True, kw_only=True):
+    """A round is ruled again, as if this had been its call."""
+
+    serial: int  # This is the move by which the round was first called.
+    call: Call
+
+
 class SetFigures(InFight, frozen=True, kw_only=True):
     seat: int
     figures: dict[str, str]  # A key that ends in + or - changes its figure.

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
 from companion.referee.moves import AnyEvent, Backdate, ConsoleEvent, Move, NeedsHost, Rolled, Said
@@ -19,6 +20,7 @@ from companion.referee.state.actions import MakeCall
 from companion.referee.state.play import Play, Ruled
 from companion.referee.state.record import (
     AnyMove,
+    Called,
     Corrected,
     Ended,
     Joined,
@@ -63,6 +65,13 @@ class OfferedCall(Struct, frozen=True):
     at: float
 
 
+class Emote(Struct):
+    """A player has written this since the last call, and has yet to roll."""
+
+    emote: str = ""
+    hint: Declaration | None = None
+
+
 class Fight:
     def __init__(self, record: Record, ruleset: Ruleset) -> None:
         """Raises a `Refusal` if the rules do not allow the fight."""
@@ -73,6 +82,7 @@ class Fight:
         self.number = 0  # The table numbers its fights in the order in which it takes them.
         self.revision = 0  # This goes up with each change, so that a view of the fight can be kept until then.
         self.offered_call: OfferedCall | None = None  # It is only a guess, so it is not in the record.
+        self.emotes: dict[int, Emote] = {}  # These are by seat.
         self._read_seating()
         self.play, _ = self._replay(in_force(record.moves))
         counted = (move for move in reversed(record.moves) if not isinstance(move, Noted))
@@ -179,6 +189,8 @@ class Fight:
         self.last_event = move.event
         if type(move) is Joined:
             self._read_seating()
+        elif type(move) is Called:
+            self.emotes = {}
         return Change(outcome, play.rulings[-1:] if outcome.sentences else ())
 
     def note(self, event: AnyEvent, seat: int | None = None) -> int:
@@ -238,6 +250,15 @@ class Fight:
         change = self.correct(Undone(event=event, strikes=(*sorted(taken_back), *(move.serial for move in later))))
         change.dropped = [*(move for move in later if isinstance(move, Rolled)), *change.dropped]
         return change
+
+    def calls(self) -> list[Called]:
+        return [move for move in self.play.moves if type(move) is Called]
+
+    def first_made(self, move: Move) -> Move:
+        """Returns the move whose place this one has, which is itself unless it is a correction."""
+        while move.before:
+            move = self.record.moves[move.before - 1]
+        return move
 
     def last_roll(self, fighter: Fighter[Any]) -> Rolled:
         for move in reversed(self.play.moves):

@@ -9,7 +9,7 @@ from companion.referee import figures, names
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
 from companion.referee.kit.statuses import Status
-from companion.referee.moves import Move
+from companion.referee.moves import Move, Rolled
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
@@ -41,6 +41,25 @@ def make(bout: Bout[Any], move: Move, fighter_in: Callable[[int], Fighter[Any]])
             _resume(bout)
         case _:
             raise Refusal("not_owed")
+
+
+def rule_otherwise(bout: HostCalled[Any], roll: Rolled, fighter_in: Callable[[int], Fighter[Any]]) -> None:
+    assert roll.otherwise
+    actor, what = fighter_in(roll.seat), roll.otherwise.what
+    shares = [(fighter_in(seat), amount) for seat, amount in roll.otherwise.shares]
+    effects: list[Text] = [what] if what else []
+    for fighter, amount in shares:
+        if amount < 0:
+            fighter.hurt(-amount, actor)
+            bout.draft.damage -= amount
+        else:
+            fighter.heal(amount, actor)
+        effects.append(listed([fighter.name, f"{amount:+}"], "space"))
+    effects = effects or [Phrase("something_else")]
+    bout.say("ruled_otherwise", name=actor.name, total=roll.total, effects=listed(effects))
+    bout.act(actor, what or "something else", None, actor.sum_of(roll, "something else"))
+    bout.draft.rolls.append(roll)
+    bout.take_otherwise(actor, roll, effects)
 
 
 def count_down_statuses(bout: Bout[Any]) -> None:

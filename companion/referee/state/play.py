@@ -149,7 +149,10 @@ class Play:
         if roll.by_console:
             self._console_rolls.append(phrase("console_rolled", name=fighter.name, total=roll.natural))
             self._rolled_for[fighter.name] = None
-        owed.pay(roll)
+        if roll.otherwise and isinstance(self.bout, HostCalled):
+            hosts_moves.rule_otherwise(self.bout, roll, self.fighter)
+        else:
+            owed.pay(roll)
         return True
 
     def _gather_dice(self, roll: Rolled, owed: Owed) -> Rolled | None:

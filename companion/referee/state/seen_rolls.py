@@ -21,6 +21,7 @@ class SeenRoll(Struct):
     emote: str = ""
     fight: Fight | None = None
     hint: Declaration | None = None  # The roller's emote suggests this reading.
+    modifier: int | None = None  # The roller says that they add this.
     entered: bool = False  # It is not in the log. A host entered it, or the console made it.
 
     @classmethod
@@ -48,13 +49,14 @@ class KeptRoll(Struct, omit_defaults=True):
     roll: Roll
     emote: str = ""
     hint: Declaration | None = None
+    modifier: int | None = None
 
 
 def to_keep(seen_rolls: Reversible[SeenRoll]) -> list[KeptRoll]:
     """Lists what no record holds about the latest rolls. A host needs it only while a fight runs."""
     latest = islice(reversed(seen_rolls), ROLLS_KEPT)
     needed = (seen for seen in latest if not seen.entered and (seen.fight is None or seen.fight.running))
-    return [KeptRoll(seen.roll, seen.emote, seen.hint) for seen in needed]
+    return [KeptRoll(seen.roll, seen.emote, seen.hint, seen.modifier) for seen in needed]
 
 
 def recalled(fights: Iterable[Fight], kept: Sequence[KeptRoll]) -> list[SeenRoll]:
@@ -68,5 +70,5 @@ def recalled(fights: Iterable[Fight], kept: Sequence[KeptRoll]) -> list[SeenRoll
                 seen.setdefault(move.fingerprint, SeenRoll.entered_in(fight, move))
     for each in kept:
         same = seen.setdefault(each.roll.fingerprint, SeenRoll(each.roll))
-        same.emote, same.hint = each.emote, each.hint
+        same.emote, same.hint, same.modifier = each.emote, each.hint, each.modifier
     return sorted(seen.values(), key=lambda each: (each.roll.at, each.roll.line))

@@ -11,6 +11,7 @@ from companion.rulesets.rules_file.play.turns import TurnsBout
 from companion.rulesets.rules_file.reading import file
 from companion.rulesets.rules_file.reading.section import line_of
 from companion.rulesets.rules_file.state.fighter import Combatant
+from companion.rulesets.rules_file.steps.kinds import Deal, Heal, Share
 from companion.rulesets.rules_file.system import MAX_HP, SKILL, Action, System
 
 __all__ = ["RulesMistake", "line_of", "load"]
@@ -52,6 +53,7 @@ def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
                 usual=tuple(phase.gives.values()),
                 ties_fail=_ties_fail({row.key for name in phase.actions for row in system.actions[name].rows}),
                 brings_npc=True,
+                actions=tuple(phase.actions),
                 names_skill=system.has_skills and all(_is_a_check(system.actions[name]) for name in phase.actions),
                 aimed=any(system.actions[action].target in ("enemy", "any", "other") for action in phase.actions),
             )
@@ -76,6 +78,8 @@ def _options(system: System) -> tuple[Option, ...]:
             words=tuple(word for word in dict.fromkeys((*action.words, action.label)) if word != action.name),
             more=picks.pattern(action.choose),
             hinted=action is not actions[0],
+            for_friends="ally" in action.target or action.effects & {Deal, Heal, Share} == {Heal},
+            shares=Share in action.effects,
         )
         for action in actions
     ]

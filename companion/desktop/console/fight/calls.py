@@ -5,28 +5,26 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from companion.desktop.console.asking import Asking, typed_figures
+from companion.desktop.console.asking import Asking
 from companion.desktop.console.fight.fighter_offers import as_label
+from companion.desktop.console.fight.head import Head
 from companion.desktop.console.offers import SEPARATOR, Offer, menu_button, pop_up
 from companion.desktop.console.page import Page
-from companion.desktop.widgets import Text, button, having, plain_label, row
-from companion.referee import figures, names
+from companion.desktop.widgets import Text, button, plain_label, row
+from companion.referee import names
 from companion.referee.output.views import FightView
-from companion.referee.refusal import Refusal
-from companion.referee.state.actions import MakeCall
 
 MOST_BUTTONS = 3  # Any further calls are in a menu.
 
 
 class CallBar(QWidget):
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, head: Head) -> None:
         super().__init__()
-        self._page = page
+        self._page, self._head = page, head
         self._fight: FightView | None = None
-        self.figures = having(QLineEdit(), fixedWidth=96, accessibleName="Figures for the call")
         self._buttons = [button("", partial(self._press, place)) for place in range(MOST_BUTTONS)]
         self._others = menu_button("Other", self._other_calls)
-        self.setLayout(layout := row(Text("Call", muted=True, wrap=False), self.figures, *self._buttons, self._others))
+        self.setLayout(layout := row(Text("Next call", muted=True, wrap=False), *self._buttons, self._others))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         layout.setContentsMargins(0, 0, 0, 0)
 
@@ -39,9 +37,6 @@ class CallBar(QWidget):
             label = plain_label(as_label(name)[:14])
             each.setText(f"{label} ▾" if fight and _asks_whom(fight, name) else label)
         self._others.setVisible(len(calls) > MOST_BUTTONS)
-        wanted = list(dict.fromkeys(figure for form in calls.values() for figure in form.figures))
-        having(self.figures, visible=bool(wanted), placeholderText=", ".join(wanted))
-        self.figures.setToolTip("Type a number, or several as in dc=12 damage=2. Leave it empty for the usual ones.")
 
     def _press(self, place: int) -> None:
         if self._fight:
@@ -54,34 +49,22 @@ class CallBar(QWidget):
 
     def _call(self, fight: FightView, name: str, below: QPushButton) -> None:
         if not _asks_whom(fight, name):
-            self._send(fight, name, "")
+            self._head.make_call(name)
             return
-        offers = [Offer(npc, partial(self._send, fight, name, npc)) for npc in _standing_foes(fight)]
+        offers = [Offer(npc, partial(self._head.make_call, name, npc)) for npc in _standing_foes(fight)]
         offers += [
             SEPARATOR,
-            Offer("Nobody in particular", partial(self._send, fight, name, "")),
+            Offer("Nobody in particular", partial(self._head.make_call, name)),
             Offer("A new NPC…", partial(self._ask_for_npc, fight, name)),
         ]
         pop_up(offers, self, below.mapToGlobal(below.rect().bottomLeft()))
 
     def _ask_for_npc(self, fight: FightView, name: str) -> None:
         npc = QLineEdit()
+        question = "Whom do they face?"
         Asking(
-            self._page, "Whom do they face?", {"Name": npc}, lambda: self._made(fight, name, names.checked(npc.text()))
+            self._page, question, {"Name": npc}, lambda: self._head.next_call(fight, name, names.checked(npc.text()))
         )
-
-    def _send(self, fight: FightView, name: str, npc: str) -> None:
-        try:
-            self._page.do(self._made(fight, name, npc))
-            self.figures.clear()
-        except Refusal as refusal:
-            self._page.refused(self._page.link.snapshot.terms.words.text(refusal.reason))
-
-    def _made(self, fight: FightView, name: str, npc: str) -> MakeCall:
-        allowed = fight.calls[name].figures
-        typed = typed_figures(self.figures.text(), allowed[0]) if allowed else {}
-        given = {names.pick(figure, allowed): figures.number(figure, value) for figure, value in typed.items()}
-        return MakeCall(name=name, fight=fight.id, figures=given, npc=npc)
 
 
 def _asks_whom(fight: FightView, call: str) -> bool:

@@ -11,6 +11,7 @@ from companion.desktop.console.encounters.prepared import Prepared
 from companion.desktop.console.fight import console_rolls, fighter_offers, menus
 from companion.desktop.console.fight.calls import CallBar
 from companion.desktop.console.fight.fights import FightList, title_of
+from companion.desktop.console.fight.head import Head
 from companion.desktop.console.fight.new_fight import NewFight
 from companion.desktop.console.fight.rolls import RollList
 from companion.desktop.console.fight.rulings import RulingList
@@ -35,10 +36,12 @@ class FightPage(Page):
         self.title, self.stage = having(Line(), font=heading("").font()), Text(muted=True, wrap=False)
         self.tracker, self.rolls, self.rulings = Tracker(self), RollList(self), RulingList(link)
         self.fights, self.map = FightList(), MapPanel(self.do)
-        self.calls, self.standing = CallBar(self), Standing(self)
+        self.head = Head(self)
+        self._sheet = holding(having(column(self.head, self.rolls), spacing=4))
+        self.calls, self.standing = CallBar(self, self.head), Standing(self)
         self.typed = having(QLineEdit(), placeholderText="Command (Ctrl+L)", maxLength=1000, fixedWidth=140)
         self.lists = QTabWidget()
-        self.lists.addTab(self.rolls, "Rolls")
+        self.lists.addTab(self._sheet, "Rolls")
         self.lists.addTab(self.rulings, "Rulings")
         self.lists.addTab(self.fights, "Fights")
         self.lists.addTab(self.map, "Map")
@@ -49,6 +52,7 @@ class FightPage(Page):
         self.typed.returnPressed.connect(self._send_typed)
         QShortcut("Ctrl+L", self, self.typed.setFocus)
         self.lists.currentChanged.connect(self._draw_fight)
+        self.head.turned.connect(self._draw_fight)
         self.fights.itemSelectionChanged.connect(self._draw_fight)
         self.tracker.itemSelectionChanged.connect(self._enable)
 
@@ -84,7 +88,7 @@ class FightPage(Page):
         middle = having(QSplitter(), childrenCollapsible=False, handleWidth=8)
         middle.addWidget(having(self.tracker, minimumWidth=400))
         middle.addWidget(having(self.lists, minimumWidth=390))
-        middle.setSizes([5200, 4800])
+        middle.setSizes([3800, 6200])
         tools = row(self.tracker.amount, self._damage, self._heal, self._status, self._roll, None, self.calls)
         self.setLayout(layout := having(column(top, middle, tools, self.standing), spacing=5))
         layout.setContentsMargins(8, 6, 8, 0)
@@ -98,17 +102,18 @@ class FightPage(Page):
         self.stage.setText(_stage(fight) if fight else "")
         self.tracker.draw(fight)
         self.calls.draw(fight)
+        sheet = self.head.draw(table, fight)
         self.standing.draw(fight, table.owners_next_roll)
         is_another, self._shown = bool(fight and fight.id != self._shown), fight.id if fight else ""
         has_map, place = bool(fight and fight.map), self.lists.indexOf(self.map)
         if not has_map and self.lists.currentWidget() is self.map:
-            self.lists.setCurrentWidget(self.rolls)
+            self.lists.setCurrentWidget(self._sheet)
         if has_map != self.lists.isTabVisible(place):
             self.lists.setTabVisible(place, has_map)
-        if has_map and is_another and self.lists.currentWidget() is self.rolls:
+        if has_map and is_another and self.lists.currentWidget() is self._sheet:
             self.lists.setCurrentWidget(self.map)
-        if self.lists.currentWidget() is self.rolls:
-            self.rolls.draw(table, fight)
+        if self.lists.currentWidget() is self._sheet:
+            self.rolls.draw(table, fight, sheet)
         elif self.lists.currentWidget() is self.rulings:
             self.rulings.draw()
         elif fight and has_map:

@@ -1,10 +1,15 @@
 """This lists what a host can do with a roll."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from companion.desktop.console.asking import Asking, number_box
-from companion.desktop.console.fight.fighter_offers import as_label, in_brief, option_offers, sides_of, target_offers
+from companion.desktop.console.fight import otherwise
+from companion.desktop.console.fight.fighter_offers import in_brief, option_offers, sides_of, target_offers
+from companion.desktop.console.fight.rounds import Sheet, is_owed
+from companion.desktop.console.fight.suggestions import from_emote
 from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
 from companion.engine.session import Session
@@ -17,23 +22,30 @@ from companion.referee.state import actions
 USUAL_BONUSES = (1, 2, 3, 5, 10, -1, -2, -5)
 
 
-def buttons(page: Page, fight: FightView | None, roll: RollView, latest: RollView | None) -> list[Offer]:
+def buttons(
+    page: Page, fight: FightView | None, roll: RollView, latest: RollView | None, sheet: Sheet | None
+) -> list[Offer]:
     """`fight` is the roll's own or, if it has none, the one that the host is looking at.
 
-    `latest` is the last roll that has counted for its fighter.
+    `latest` is the last roll that has counted for its fighter, and `sheet` is the round in which it is shown.
     """
     if fight is None or fight.sealed or (fight.board and roll.state != "counted"):
         return []
     fighter = next((fighter for fighter in fight.fighters if fighter.seat == roll.seat), None)
     if roll.state == "counted":
-        return list(_for_counted(page, fight, fighter, roll, is_latest=latest is roll)) if fighter else []
+        return list(_for_counted(page, fight, fighter, roll, latest is roll, sheet)) if fighter else []
+    if roll.state == "awaited" and fighter:
+        skip = actions.Skip(fight=fight.id, seats=(fighter.seat,))
+        return [Offer("Skip", partial(page.do, skip), tip="Go on without them in this round")]
     if roll.entered or roll.state == "held" or (fight.over and roll.fight != fight.id):
+        return []
+    if sheet and sheet.round and sheet.round is not fight.rounds[-1]:
         return []
     return list(_for_uncounted(page, fight, fighter, roll, can_replace=latest is not None))
 
 
 def _for_counted(
-    page: Page, fight: FightView, fighter: FighterView, roll: RollView, is_latest: bool
+    page: Page, fight: FightView, fighter: FighterView, roll: RollView, is_latest: bool, sheet: Sheet | None
 ) -> Iterator[Offer]:
     def redeclaring(declaration: Declaration) -> Callable[[], None]:
         return partial(page.do, actions.RedeclareRoll(fight=fight.id, serial=roll.serial, declaration=declaration))
@@ -41,33 +53,32 @@ def _for_counted(
     def aiming(seat: int) -> Callable[[], None]:
         return redeclaring(Declaration(targets=(seat,)))
 
+    form = next((fight.calls.get(each.call.name) for each in fight.rounds if each.serial == roll.round), None)
+    options = [each for each in fighter.options if not (form and form.actions) or each.verb in form.actions]
     if not fight.board:
-        if roll.hint and not _is_as_ruled(fight, roll, roll.hint):
-            label = _hint_label(fight, roll.hint)
-            yield Offer(f"{label}?", redeclaring(roll.hint), tip=f"The emote suggests: {label}", urgent=True)
-        if len(fight.fighters) > 2:
+        if roll.hint and not sheet and (roll.hint.verb or not _is_aimed_so(fight, roll, roll.hint)):
+            label, why, action = from_emote(fight, roll, roll.hint)
+            yield Offer(label, partial(page.do, action), tip=why, urgent=True)
+        if len(fight.fighters) > 2 and (form is None or form.aimed):
             yield Offer(
                 "Aim",
                 more=partial(target_offers, fight, fighter, aiming),
                 tip="Aim it at someone else",
                 urgent=is_latest and fighter.lacks_target and not roll.hint,
             )
-        if fighter.options:
-            yield Offer(
-                "Action", more=partial(option_offers, fight, fighter, redeclaring), tip="Make it another action"
-            )
+        if len(options) > 1 or (options and (roll.otherwise or not form)):
+            choices = partial(option_offers, fight, replace(fighter, options=tuple(options)), redeclaring)
+            yield Offer("Action", more=choices, tip="Make it another action")
+        if form:
+            tip = "Rule it as something else, or share out an amount"
+            yield Offer("Else…", partial(otherwise.ask, page, fight, fighter, roll), tip=tip)
         yield Offer("Add", more=partial(_bonuses, page, fight, roll), tip="Add a bonus or a penalty")
     void = actions.VoidRoll(fight=fight.id, seat=fighter.seat, serial=roll.serial)
     yield Offer("Void", partial(page.do, void), tip="It does not count, and is made again")
 
 
-def _is_as_ruled(fight: FightView, roll: RollView, hint: Declaration) -> bool:
-    return not hint.verb and any(each.seat in hint.targets and each.name == roll.whom for each in fight.fighters)
-
-
-def _hint_label(fight: FightView, hint: Declaration) -> str:
-    targets = [fighter.name for fighter in fight.fighters if fighter.seat in hint.targets]
-    return " ".join([as_label(hint.thing or hint.verb or "at"), *targets])
+def _is_aimed_so(fight: FightView, roll: RollView, hint: Declaration) -> bool:
+    return any(each.seat in hint.targets and each.name == roll.whom for each in fight.fighters)
 
 
 def _bonuses(page: Page, fight: FightView, roll: RollView) -> Iterator[Offer]:
@@ -115,27 +126,6 @@ def _for_uncounted(
     yield Offer("Count for", more=others, tip="Count it for someone else")
 
 
-def early_rolls(rolls: Sequence[RollView], fight: FightView) -> list[actions.CountRoll]:
-    """Offers to count the rolls that came before the host's call. Whoever made two is left for the host to judge."""
-    uncounted: dict[int | None, list[RollView]] = {}
-    for roll in rolls:
-        if roll.fight == fight.id and roll.state == "refused":
-            uncounted.setdefault(roll.seat, []).append(roll)
-        elif roll.fight == fight.id:
-            uncounted.pop(roll.seat, None)
-    counts = []
-    for fighter in fight.fighters:
-        fitting = [roll for roll in uncounted.get(fighter.seat, []) if _is_owed(roll, fighter)]
-        if len(fitting) == 1:
-            counts.append(actions.CountRoll(fight=fight.id, seat=fighter.seat, fingerprint=fitting[0].fingerprint))
-    return counts
-
-
-def _is_owed(roll: RollView, fighter: FighterView) -> bool:
-    dice = fighter.owes
-    return dice is not None and roll.span in (str(dice), f"{dice.lowest}-{dice.sides}")
-
-
 def _bring_in(page: Page, fight: FightView, friend: FighterView, roll: RollView) -> None:
     def join_and_count(session: Session) -> str:
         if session.live is None:
@@ -145,7 +135,7 @@ def _bring_in(page: Page, fight: FightView, friend: FighterView, roll: RollView)
             return refusal
         now = next(each for each in session.snapshot().table.fights if each.id == fight.id)
         newcomer = max(now.fighters, key=lambda fighter: fighter.seat)
-        if _is_owed(roll, newcomer):
+        if is_owed(roll, newcomer):
             return session.live.act(actions.CountRoll(fight=fight.id, seat=newcomer.seat, fingerprint=roll.fingerprint))
         return ""
 

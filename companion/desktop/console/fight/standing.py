@@ -1,19 +1,17 @@
 """This card says how a fight stands: its last ruling, and what it waits for. Its height never changes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from companion.desktop.console.fight import aiming
 from companion.desktop.console.fight.fighter_offers import as_label, option_offers
-from companion.desktop.console.fight.roll_offers import early_rolls
 from companion.desktop.console.offers import Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.fights_in_view import request_in
 from companion.desktop.widgets import Line, MessageLine, button, column, having, holding, plain_label, row
 from companion.referee.declarations import Declaration
-from companion.referee.output.views import FightView, RollView
+from companion.referee.output.views import FightView
 from companion.referee.state import actions
 
 
@@ -32,14 +30,8 @@ class Standing(QFrame):
         self.likeliest = button("", self._take_likeliest, look="primary")
         self._unclear = holding(row(self.likeliest, menu_button("Something else", self._other_meanings)))
         self._copy = button("&Copy status", self._copy_status, "Copy everyone's HP, and who must roll", look="quiet")
-        self._early_rolls: list[actions.CountRoll] = []
-        self._count = button("", self._count_early_rolls, "They came before your call", look="primary")
-        self._unaimed: list[RollView] = []
-        self._aim = menu_button("", self._ways_to_aim, "These rolls have no target yet", look="primary")
         lines = having(column(self.ruling, self.waiting), spacing=0)
-        self.setLayout(
-            layout := row(lines, self._unclear, self._request, self._duel, self._count, self._aim, self._copy)
-        )
+        self.setLayout(layout := row(lines, self._unclear, self._request, self._duel, self._copy))
         layout.setContentsMargins(3, 3, 6, 3)
         layout.setStretch(0, 1)
 
@@ -63,15 +55,6 @@ class Standing(QFrame):
         self.terms.setVisible(bool(request and (request.changes_a_roll or not request.asker)))
         self._duel.setVisible(bool(fight and fight.unconfirmed and not (request or unclear)))
         self._copy.setEnabled(fight is not None)
-        self._early_rolls = early_rolls(self._page.link.snapshot.table.rolls, fight) if fight and fight.calls else []
-        self._count.setVisible(len(self._early_rolls) > 1)
-        self._count.setText(f"Count {len(self._early_rolls)} early rolls")
-        self._unaimed = aiming.unaimed(self._page.link.snapshot.table.rolls, fight) if fight else []
-        self._aim.setVisible(len(self._unaimed) > 1)
-        self._aim.setText(f"A&im {len(self._unaimed)} rolls ▾")
-
-    def _ways_to_aim(self) -> Iterable[Offer]:
-        return aiming.offers(self._page, self._fight, self._unaimed) if self._fight and self._unaimed else []
 
     def _take_likeliest(self) -> None:
         if self._fight and self._fight.unclear:
@@ -87,10 +70,6 @@ class Standing(QFrame):
         assert self._fight
         meant = actions.SayWhatWasMeant(fight=self._fight.id, seat=self._fight.unclear[0].seat, declaration=declaration)
         return partial(self._page.do, meant)
-
-    def _count_early_rolls(self) -> None:
-        for count in self._early_rolls:
-            self._page.do(count)
 
     def _do(self, kind: type[actions.AcceptProposal | actions.NotAFight]) -> None:
         if self._fight:

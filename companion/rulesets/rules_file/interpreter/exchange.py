@@ -27,6 +27,7 @@ def play(action: Action, scene: Scene, targets: list[Combatant], leads: bool = T
     if action.roll:
         own, shown = yield from _roll(action, action.roll, scene, Tray(), action.why)
         scene.previous_totals, sums, run.shown = {actor: actor.last_total}, [own], run.shown or scene.total
+        run.summed = run.summed or own
         if not run.is_trial:
             actor.last_total = scene.total
     if action.reaches:

@@ -1,22 +1,23 @@
 """This is the course of a fight whose host calls each phase."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from companion.referee.declarations import DC, Call
-from companion.referee.features import PLAYERS, HostCalled
+from companion.referee.features import PLAYERS, HostCalled, Result
 from companion.referee.kit.attendance import Attendance
-from companion.referee.moves import Dice, Setup
+from companion.referee.moves import Dice, Rolled, Setup
 from companion.referee.phrases import Text, listed, phrase, term
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.interpreter import ahead, choices
-from companion.rulesets.rules_file.play import acting
+from companion.rulesets.rules_file.play import acting, results
 from companion.rulesets.rules_file.play.bout import FileBout
 from companion.rulesets.rules_file.play.summary import Summary
 from companion.rulesets.rules_file.state.fight import BARE
 from companion.rulesets.rules_file.state.fighter import Combatant
-from companion.rulesets.rules_file.state.scene import Due, Task
+from companion.rulesets.rules_file.state.scene import Due, Run, Task
 from companion.rulesets.rules_file.steps.kinds import Heal, Share
 from companion.rulesets.rules_file.system import Phase, label
 
@@ -31,6 +32,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self._called: set[str] = set()
         self._begun: set[Combatant] = set()  # These have had their turn in the phase, or are having it.
         self._attendance = Attendance()  # It is told of each call once the next is made.
+        self._results: dict[int, Callable[[], Result]] = {}  # By a roll's serial, this works out what it came to.
 
     def on_call(self, call: Call) -> None:
         """Whatever is still owed from before the call is given up. A roll can still be given its target."""
@@ -47,6 +49,30 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             due.tray.add(due.dice, None)
             self.course.resume()
         self._calls.append(call)
+
+    def result_of(self, roll: Rolled) -> Result | None:
+        return self._results[roll.serial]() if roll.serial in self._results else None
+
+    def _resume(self, run: Run) -> bool:
+        is_over = super()._resume(run)
+        if run.action and self.phase and (own := next((r for r in run.rolls if r.seat == run.actor.seat), None)):
+            ties_fail = self.CALLS[self.phase.name].ties_fail
+            self._results[own.serial] = partial(results.result_of, run, run.need == "target", ties_fail)
+        return is_over
+
+    def take_otherwise(self, fighter: Combatant, roll: Rolled, effects: list[Text]) -> None:
+        if (begun := self.latest.get(fighter)) and not begun.is_over:
+            acting.drop(self, begun)
+        run = Run(self)
+        run.actor, run.shown, run.briefs = fighter, roll.total, effects
+        self.intents.pop(fighter, None)
+        self._attendance.note_answer(fighter, False)
+        fighter.acted_in, self.has_ruled = self.round, True
+        if fighter in self.acts:
+            self.acts[fighter] -= 1
+        if self.summary:
+            self.summary.add(run)
+        self._results[roll.serial] = partial(Result, "", effects=tuple(effects))
 
     def welcomes(self, dice: Dice) -> bool:
         """Where the dice depend on the sheet, only the newcomer's own sheet could tell."""

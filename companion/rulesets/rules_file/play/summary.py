@@ -18,7 +18,7 @@ class Summary:
     def add(self, run: Run) -> None:
         """A reaction that comes after the summary is pasted by itself."""
         self.runs.append(run)
-        if run.action and not run.action.when:
+        if not (run.action and run.action.when):
             self.is_pasted = False
 
     def sentences(self) -> list[Text]:

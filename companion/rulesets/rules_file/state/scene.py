@@ -178,6 +178,7 @@ class Run:
     first_roll: Rolled | None = None  # The action began with this roll, which no formula has taken yet.
     cost: Mapping[str, int] = {}
     shown: Text = ""  # This is the action's roll, for the summary of a round.
+    summed: Sum | None = None  # This is how that roll came about.
     unannounced: tuple[Action, Combatant] | None = None  # This action has no roll, and the ruling has yet to name it.
     unruled = 0  # The rolls from this place on are in no ruling yet.
     effects = 0  # It has done this many things.

@@ -1,0 +1,190 @@
+"""The head of a round's sheet is its call. A change to any part of it has the round ruled again."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSpinBox, QWidget
+
+from companion.desktop.console.asking import number_box
+from companion.desktop.console.fight import rounds, suggestions
+from companion.desktop.console.fight.fighter_offers import as_label
+from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
+from companion.desktop.console.page import Page
+from companion.desktop.widgets import Text, button, having, holding, plain_label, row
+from companion.engine.session import Session
+from companion.referee import figures
+from companion.referee.declarations import Call
+from companion.referee.features import PLAYERS
+from companion.referee.output.views import FightView, RoundView, TableView
+from companion.referee.state import actions
+
+EVERY_ROLL = -1  # This stands for the plain list of the table's rolls, where a round's serial would.
+
+
+class Head(QWidget):
+    turned = Signal()  # The host has chosen another round.
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._fight: FightView | None = None
+        self._round: RoundView | None = None
+        self._latest: tuple[str, int] | None = None
+        self._serial = 0
+        self._drawn: Call | None = None
+        self._draft = Call("")  # This is what a blank head has been given so far.
+        self.rounds = having(QComboBox(), accessibleName="Round", fixedWidth=116, maxVisibleItems=20)
+        self.kind = having(QComboBox(), accessibleName="Kind of roll", placeholderText="Call…", fixedWidth=84)
+        self.skill = having(QLineEdit(), placeholderText="skill", accessibleName="Skill", maxLength=30, maximumWidth=96)
+        self.figures: dict[str, QSpinBox] = {}
+        self._labelled: dict[str, QWidget] = {}
+        self._figures = row()
+        self.who = menu_button("", self._whom_to_call, "Choose who is called")
+        self.take_all = button("", self._take_all, "Press every lit button in this round", look="primary")
+        self._call = holding(row(self.kind, self.skill, self._figures, self.who))
+        self.setLayout(layout := row(self.rounds, self._call, None, self.take_all))
+        layout.setContentsMargins(0, 2, 0, 0)
+        self.rounds.activated.connect(self._turn)
+        self.kind.activated.connect(lambda _: self._choose_kind(self.kind.currentData()))
+        self.skill.editingFinished.connect(lambda: self._edit(skill=self.skill.text().strip().lower()))
+
+    def draw(self, table: TableView, fight: FightView | None) -> rounds.Sheet | None:
+        """Returns the sheet that the head is on. It stays on an earlier round only until the next one begins."""
+        self._fight = fight = fight if fight and fight.calls else None
+        self.setVisible(fight is not None)
+        if fight is None:
+            return None
+        labels = {each.serial: _label(place, each) for place, each in enumerate(fight.rounds, 1)}
+        labels |= {EVERY_ROLL: "Every roll"} if fight.over else {0: "Next call", EVERY_ROLL: "Every roll"}
+        latest = fight.id, rounds.latest_serial(table, fight)
+        if (latest != self._latest and self._serial != EVERY_ROLL) or self._serial not in labels:
+            self._serial = latest[1] if latest[1] in labels else EVERY_ROLL
+        self._draft = self._draft if latest[1] == 0 or latest == self._latest else Call("")
+        self._latest = latest
+        _fill(self.rounds, labels, self._serial)
+        sheet = None if self._serial == EVERY_ROLL else rounds.sheet_of(table, fight, self._serial)
+        self._round = sheet.round if sheet else None
+        having(self._call, visible=sheet is not None, enabled=not fight.sealed)
+        self._draw_call(fight, self.call)
+        count = sum(map(len, suggestions.for_sheet(table, fight, sheet).values())) if sheet else 0
+        having(self.take_all, visible=count > 0, text=f"Ta&ke all {count}")
+        return sheet
+
+    @property
+    def call(self) -> Call:
+        return self._round.call if self._round else self._draft
+
+    def next_call(self, fight: FightView, name: str, npc: str) -> actions.MakeCall:
+        call = self._draft if self._serial == 0 else Call("")
+        given = {figure: value for figure, value in call.figures.items() if figure in fight.calls[name].figures}
+        who = tuple(each.name for each in fight.fighters if each.seat in call.who)
+        return actions.MakeCall(name=name, fight=fight.id, figures=given, npc=npc, skill=call.skill, who=who)
+
+    def make_call(self, name: str, npc: str = "") -> None:
+        """Makes the next call. If the head is blank, the call has its figures, and counts the rolls that waited."""
+        if not (fight := self._fight):
+            return
+        action, is_blank = self.next_call(fight, name, npc), self._serial == 0
+
+        def job(session: Session) -> str:
+            refusal = session.live.act(action) if session.live else ""
+            return refusal or (suggestions.take_all(fight.id, 0, session) if is_blank else "")
+
+        self._page.link.ask(job, self._page.refused)
+
+    def _draw_call(self, fight: FightView, call: Call) -> None:
+        """What the host is typing is left alone until the call itself changes."""
+        forms = [fight.calls[call.name]] if call.name in fight.calls else list(fight.calls.values())
+        _fill(self.kind, {name: as_label(name) for name in fight.calls}, call.name)
+        wanted = dict.fromkeys(figure for form in forms for figure in form.figures)
+        usual = dict(zip(forms[0].figures, forms[0].usual, strict=False)) if self._round else {}
+        for figure in wanted:
+            if figure not in self.figures:
+                self._add_figure(figure)
+        for figure, labelled in self._labelled.items():
+            labelled.setVisible(figure in wanted)
+        self.skill.setVisible(bool(call.skill) or any(form.names_skill for form in forms))
+        if (shown := replace(call, figures=usual | call.figures)) != self._drawn:
+            self._drawn = shown
+            self.skill.setText(call.skill)
+            for figure, box in self.figures.items():
+                blocked = box.blockSignals(True)
+                box.setValue(shown.figures.get(figure, box.minimum()))
+                box.blockSignals(blocked)
+        called = [each.name for each in fight.fighters if each.seat in call.who]
+        who = "Everyone" if not called else called[0][:12] if len(called) == 1 else f"{len(called)} players"
+        self.who.setText(f"{plain_label(who)} ▾")
+
+    def _add_figure(self, figure: str) -> None:
+        """The box has no arrows, since each step of one would be a correction."""
+        name = figure.upper() if len(figure) < 3 else as_label(figure)
+        box = self.figures[figure] = number_box(-figures.LARGEST, -figures.LARGEST, when_lowest="–")
+        having(box, buttonSymbols=QAbstractSpinBox.ButtonSymbols.NoButtons, fixedWidth=44, accessibleName=name)
+        box.editingFinished.connect(partial(self._edit_figure, figure))
+        self._labelled[figure] = holding(row(Text(name, muted=True, wrap=False), box))
+        self._figures.addWidget(self._labelled[figure])
+        self._drawn = None
+
+    def _edit_figure(self, figure: str) -> None:
+        box = self.figures[figure]
+        if self._drawn and box.value() != self._drawn.figures.get(figure, box.minimum()):
+            self._edit(figures=self.call.figures | {figure: box.value()})
+
+    def _choose_kind(self, name: str) -> None:
+        if self._round:
+            self._edit(name=name)
+        else:
+            self.make_call(name)
+
+    def _edit(self, **changes: object) -> None:
+        def answered(refusal: str) -> None:
+            self._page.refused(refusal)
+            if refusal:
+                self._drawn = None
+                self.turned.emit()
+
+        call = replace(self.call, **changes)
+        if self._fight is None or call == self.call:
+            return
+        if self._round:
+            self._round = replace(self._round, call=call)
+            change = actions.ChangeCall(fight=self._fight.id, serial=self._round.serial, call=call)
+            self._page.link.do(change, answered)
+        else:
+            self._draft = call
+            self.turned.emit()
+
+    def _whom_to_call(self) -> Iterator[Offer]:
+        """A name that is chosen while everyone is called is then the only one."""
+        called = set(self.call.who)
+        yield Offer("Everyone", partial(self._edit, who=()), ticked=not called)
+        yield SEPARATOR
+        for each in self._fight.fighters if self._fight else ():
+            if each.side == PLAYERS or not each.npc:
+                who = tuple(sorted(called ^ {each.seat}))
+                yield Offer(each.name, partial(self._edit, who=who), ticked=each.seat in called)
+
+    def _turn(self) -> None:
+        self._serial = self.rounds.currentData()
+        self.turned.emit()
+
+    def _take_all(self) -> None:
+        if self._fight and self._round:
+            job = partial(suggestions.take_all, self._fight.id, self._round.serial)
+            self._page.link.ask(job, self._page.refused)
+
+
+def _label(number: int, shown: RoundView) -> str:
+    return f"{number}. {as_label(shown.call.skill or shown.call.name)}"
+
+
+def _fill(box: QComboBox, labels: dict[int, str] | dict[str, str], chosen: int | str) -> None:
+    """A list that is open is not disturbed unless it has changed."""
+    if [(box.itemData(place), box.itemText(place)) for place in range(box.count())] != list(labels.items()):
+        box.clear()
+        for value, label in labels.items():
+            box.addItem(label, value)
+    if box.currentIndex() != (place := box.findData(chosen)):
+        box.setCurrentIndex(place)

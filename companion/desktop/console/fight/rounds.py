@@ -1,0 +1,102 @@
+"""This sorts the table's rolls into the rounds of a fight whose host calls for them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from companion.referee.names import key
+from companion.referee.output.views import FighterView, FightView, RollView, RoundView, TableView
+
+STRANGERS_SHOWN = 2
+
+
+class Sheet(NamedTuple):
+    """This is one round, with a row for each roll and for each player who has yet to make one."""
+
+    round: RoundView | None  # With none, the head is blank, and the rolls wait for a call.
+    rows: list[RollView]
+    is_open: bool = False  # It is the latest call, so a roll can still be counted for it.
+
+
+def sheet_of(table: TableView, fight: FightView, serial: int) -> Sheet:
+    """Gives the round with this serial or, if there is no such round, the blank one that comes next."""
+    rounds = [*fight.rounds, None]
+    place = next(place for place, each in enumerate(rounds) if each is None or each.serial == serial)
+    shown, is_open = rounds[place], place == len(rounds) - 2 and not fight.over
+    rolls = [*_early(table, fight, place)] if is_open or shown is None else []
+    if shown:
+        moved_on = _early(table, fight, place + 1) if place >= len(rounds) - 3 else []
+        rolls += [roll for roll in _made_in(table, fight, place) if roll not in moved_on]
+    own = sorted((roll for roll in rolls if roll.fight == fight.id and roll.seat is not None), key=_order)
+    if is_open:
+        rolled = {roll.seat for roll in own}
+        own += [_awaited(fight, each) for each in fight.fighters if each.awaited and each.seat not in rolled]
+    others = _newcomers(table, fight, rolls) if is_open or shown is None else []
+    return Sheet(shown, [*sorted(own, key=lambda roll: roll.seat or 0), *others], is_open)
+
+
+def latest_serial(table: TableView, fight: FightView) -> int:
+    """Picks the round to show by itself. That is the blank one once two players have rolled with no call."""
+    is_ahead = len({roll.seat for roll in _early(table, fight, len(fight.rounds))}) > 1 and not fight.over
+    return fight.rounds[-1].serial if fight.rounds and not is_ahead else 0
+
+
+def is_owed(roll: RollView, fighter: FighterView) -> bool:
+    dice = fighter.owes
+    return dice is not None and roll.span in (str(dice), f"{dice.lowest}-{dice.sides}")
+
+
+def _made_in(table: TableView, fight: FightView, place: int) -> Iterator[RollView]:
+    """Gives the rolls that count in a round, and the others that came during it. Place -1 is before the first call."""
+    rounds = fight.rounds
+    began = rounds[place].place if place >= 0 else fight.began
+    ended = rounds[place + 1].place if place + 1 < len(rounds) else (float("inf"), 0)
+    for roll in table.rolls:
+        if roll.state == "counted":
+            if roll.fight == fight.id and place >= 0 and roll.round == rounds[place].serial:
+                yield roll
+        elif roll.fight in ("", fight.id) and began < (roll.at, roll.line) <= ended:
+            yield roll
+
+
+def _early(table: TableView, fight: FightView, place: int) -> list[RollView]:
+    """Lists the players' rolls that came before a round's call, after the last roll that counted in the one before."""
+    early: list[RollView] = []
+    is_open = place == len(fight.rounds)
+    owing = {each.seat for each in fight.fighters if each.owes and is_open}
+    for roll in _made_in(table, fight, place - 1):
+        if roll.state == "counted":
+            early = []
+        elif roll.state == "refused" and roll.seat is not None and roll.seat not in owing:
+            early.append(roll)
+    return early
+
+
+def _order(roll: RollView) -> bool:
+    return roll.state != "counted"
+
+
+def _awaited(fight: FightView, fighter: FighterView) -> RollView:
+    return RollView(
+        fingerprint=f"awaited {fighter.seat}",
+        line=0,
+        time=None,
+        who=fighter.name,
+        total=0,
+        span=str(fighter.owes or ""),
+        state="awaited",
+        fight=fight.id,
+        seat=fighter.seat,
+    )
+
+
+def is_in_group(table: TableView, name: str) -> bool:
+    return any(person.in_group and key(person.name) == key(name) for person in table.people)
+
+
+def _newcomers(table: TableView, fight: FightView, rolls: list[RollView]) -> list[RollView]:
+    """Lists the latest roll of each who is not in the fight: the group's members, and a few who rolled a like die."""
+    spans = {roll.span for roll in table.rolls if roll.fight == fight.id and roll.state == "counted"}
+    latest = {roll.who: roll for roll in rolls if roll.seat is None and roll.who != table.owner}.values()
+    friends = [roll for roll in latest if is_in_group(table, roll.who)]
+    alike = [roll for roll in latest if roll not in friends and (roll.span in spans or not spans)]
+    return [*friends, *alike[-STRANGERS_SHOWN:]]

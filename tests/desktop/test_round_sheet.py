@@ -1,0 +1,136 @@
+"""A called round is one sheet: its call at the head, and a row for each player."""
+
+import pytest
+
+from tests.desktop.host import clipboard
+from tests.desktop.test_console_hosting import awaited, begin
+
+
+def ghouls(host):
+    return [hp for name, hp in host.hp.items() if name.startswith("Ghoul")]
+
+
+def test_each_row_says_how_its_roll_went(host):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.chat("Max: Roll to attack, DC 12 | Cid 20/20 | Ann 2/20")
+    shown = [(row.who, row.state, row.result.verdict, row.result.effects) for row in host.page.rolls.rows]
+    assert shown == [
+        ("Ann", "counted", "miss", ""),
+        ("Bob", "awaited", "", ""),
+        ("Cid", "counted", "critical", "Ghoul -4"),
+    ]
+    host.chat("Bob 12/20")
+    assert host.row("Bob").result.verdict == "hit"
+    host.chat("Max: Roll to defend, DC 12 | Ann 11/20 | Bob 12/20 | Cid 1/20")
+    assert [row.result.verdict for row in host.page.rolls.rows] == ["miss", "hit", "miss"]
+
+
+def test_an_earlier_rounds_dc_is_one_edit_and_one_undo(host):
+    host = begin(host())
+    full, head = host.hp["Ann"], host.page.head
+    host.chat("Max: Roll to defend, DC 10, 1 damage | Ann 12/20 | Bob 15/20 | Cid 9/20")
+    host.chat(f"Max: {clipboard()} | Max: Roll to attack | Bob 2/20")
+    host.pick(head.rounds, "1. Defend")
+    host.enter(head.figures["dc"], 14)
+    assert [full - host.hp[name] for name in ("Ann", "Bob", "Cid")] == [1, 0, 1]
+    assert "14" in clipboard() and awaited(host) == ["Ann", "Cid"]
+    host.click("Undo")
+    assert (host.hp["Ann"], head.figures["dc"].value()) == (full, 10)
+
+
+def test_a_slip_in_an_edit_loses_no_roll(host):
+    host = begin(host(), foes=(1, "Ghoul", 4))
+    host.chat("Max: Roll to attack, DC 15 | Ann 5/20 | Bob 5/20 | Cid 14/20 | Max: Roll to defend | Ann 2/20")
+    host.pick(host.page.head.rounds, "1. Attack")
+    host.enter(host.page.head.figures["dc"], 4)
+    assert host.fight.over
+    host.enter(host.page.head.figures["dc"], 14)
+    assert (ghouls(host), host.hp["Ann"], awaited(host)) == ([2], 8, ["Bob", "Cid"])
+
+
+def test_the_kind_and_who_is_called_can_be_changed(host):
+    host = begin(host(), foes=(1, "Ghoul", 4))
+    host.chat("Max: Roll to attack, DC 12 | Ann 3/20")
+    host.pick(host.page.head.kind, "Defend")
+    assert (host.hp["Ann"], host.page.head.figures["dc"].value()) == (8, 12)
+    host.click("Everyone", "Ann")
+    assert (host.hp["Ann"], awaited(host)) == (8, [])
+
+
+def test_rolls_with_no_call_wait_under_a_blank_head(host):
+    host = begin(host())
+    host.chat("Ann 12/20 | Bob 1/20 | Cid 2/20 | Cid 19/20")
+    assert (host.page.head.kind.currentText(), len(host.page.rolls.rows)) == ("", 4)
+    host.enter(host.page.head.figures["dc"], 13)
+    host.click("Defend")
+    assert [host.hp[name] for name in ("Ann", "Bob", "Cid")] == [8, 6, 8]
+    host.chat("Ann 3/20 | Bob 18/20")
+    assert host.page.head.rounds.currentText() == "Next call"
+    host.chat("Max: Roll to defend")
+    assert host.lit == {"Ann": ["Count?"], "Bob": ["Count?"]}
+    host.take_all()
+    assert (host.hp["Ann"], awaited(host)) == (6, ["Cid"])
+
+
+def test_an_emote_after_the_roll_goes_with_that_roll_and_no_other(host):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.command("set Bob hp=5")
+    host.chat("Max: Roll to attack | Ann 15/20 | /me Ann kneels by Bob >> | /me Ann >> and mends his wounds.")
+    assert (host.row("Ann").emote, host.lit) == ("kneels by Bob and mends his wounds.", {"Ann": ["Heal Bob?"]})
+    host.take_all()
+    assert (host.hp["Bob"], ghouls(host), host.lit) == (7, [20], {})
+    host.chat("Max: Roll to defend | Ann 15/20")
+    assert (host.row("Ann").emote, host.lit) == ("", {})
+
+
+@pytest.mark.parametrize(("sheet", "lit"), [(0, {"Ann": ["+3?"]}), (1, {"Ann": ["+2?"]}), (3, {})])
+def test_a_stated_modifier_is_added_only_as_far_as_the_sheet_lacks_it(host, sheet, lit):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.command(f"set Ann attack={sheet}")
+    host.chat("Max: Roll to attack, DC 13 | Ann 10/20 | Ann: (( 10+3=13 ))")
+    assert host.lit == lit
+    if lit:
+        host.take_all()
+    assert (host.row("Ann").result.total, ghouls(host), host.lit) == (13, [18], {})
+
+
+def test_one_click_aims_every_roll_and_one_paste_tells_them_all(host):
+    host = begin(host(), foes=(3, "Ghoul", 2))
+    host.command("set Bob hp=5")
+    host.chat("Max: Roll to attack | /me Ann stabs ghoul 3. | Ann 15/20 | Bob 15/20 | /me Cid heals Bob. | Cid 15/20")
+    assert host.lit == {"Ann": ["At Ghoul 3?"], "Bob": ["At Ghoul 1?"], "Cid": ["Heal Bob?"]}
+    host.take_all()
+    assert (ghouls(host), host.hp["Bob"], host.lit) == ([0, 2, 0], 7, {})
+    assert all(f"{name} 15" in host.pasted for name in ("Ann", "Bob", "Cid"))
+
+
+@pytest.mark.parametrize(("rules", "call"), [("host-d20", "attack"), ("conquest", "combat")])
+def test_a_roll_can_be_something_else_under_any_called_rules(host, rules, call):
+    host = begin(host(), rules)
+    host.command(call)
+    host.chat("Ann 18/20 | Bob 10/20")
+    host.on_roll("Ann", "Else…")
+    host.answer("drops the chandelier", 3)
+    assert (ghouls(host), awaited(host)) == ([1, 1], ["Cid"])
+    host.chat("Cid 10/20")
+    assert "drops the chandelier" in host.pasted
+
+
+def test_only_a_rounds_own_actions_are_offered(host):
+    host = begin(host())
+    host.chat("Max: Roll to attack | Ann 15/20")
+    (action,) = [offer for offer in host.page.rolls.buttons_of(host.row("Ann")) if offer.label == "Action"]
+    assert [offer.label for offer in action.more()] == ["Attack", "Heal", "Guard", "Aid", "Stunt"]
+
+
+def test_an_amount_is_shared_out_as_the_emote_says(host):
+    host = begin(host(), "conquest", (1, "Troll", 20))
+    for name in ("Bob", "Cid"):
+        host.command(f"set {name} hp=4")
+    host.chat(
+        "Max: Combat rolls, everyone! | Ann 20/20 | /me Ann floods them with Light. (( 3 healing to Bob, 3 to Cid ))"
+    )
+    host.chat("Bob 16/20 | /me Bob (( 1 to the troll, 1 heal on Cid ))")
+    assert host.lit == {"Ann": ["Bob +3, Cid +3?"], "Bob": ["Cid +1, Troll -1?"]}
+    host.take_all()
+    assert (host.hp, host.lit) == ({"Ann": 10, "Bob": 7, "Cid": 8, "Troll": 19}, {})
