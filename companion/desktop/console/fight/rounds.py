@@ -1,6 +1,6 @@
 """This sorts the table's rolls into the rounds of a fight whose host calls for them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from companion.referee.names import key
@@ -30,7 +30,7 @@ def sheet_of(table: TableView, fight: FightView, serial: int) -> Sheet:
     if is_open:
         rolled = {roll.seat for roll in own}
         own += [_awaited(fight, each) for each in fight.fighters if each.awaited and each.seat not in rolled]
-    others = _newcomers(table, fight, rolls) if is_open or shown is None else []
+    others = _newcomers(table, fight, _made_in(table, fight, len(rounds) - 2)) if is_open or not fight.rounds else []
     return Sheet(shown, [*sorted(own, key=lambda roll: roll.seat or 0), *others], is_open)
 
 
@@ -93,7 +93,7 @@ def is_in_group(table: TableView, name: str) -> bool:
     return any(person.in_group and key(person.name) == key(name) for person in table.people)
 
 
-def _newcomers(table: TableView, fight: FightView, rolls: list[RollView]) -> list[RollView]:
+def _newcomers(table: TableView, fight: FightView, rolls: Iterable[RollView]) -> list[RollView]:
     """Lists the latest roll of each who is not in the fight: the group's members, and a few who rolled a like die."""
     spans = {roll.span for roll in table.rolls if roll.fight == fight.id and roll.state == "counted"}
     latest = {roll.who: roll for roll in rolls if roll.seat is None and roll.who != table.owner}.values()
