@@ -23,7 +23,7 @@ def choices_at(table: TableView) -> HostChoices:
     choices = HostChoices(fight, close_round=Skip(fight=fight.id) if is_open else None)
     if (offered := fight.offered_call) is None:
         return choices
-    return choices._replace(accept=offered.call, dismiss=NotACall(fight=fight.id))
+    return choices._replace(accept=offered.change or offered.call, dismiss=NotACall(fight=fight.id))
 
 
 def question_in(fight: FightView | None) -> str:
@@ -31,4 +31,4 @@ def question_in(fight: FightView | None) -> str:
     if fight is None or (offered := fight.offered_call) is None:
         return ""
     unread = f" I could not place {', '.join(map(str, offered.unread[:3]))}." if offered.unread else ""
-    return f"Was that a call: {offered.described}?{unread}"
+    return f"{'Change the last call' if offered.change else 'Was that a call'}: {offered.described}?{unread}"

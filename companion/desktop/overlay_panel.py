@@ -65,6 +65,8 @@ class Panel:
         if in_full:
             if columns > 1:
                 self._text(_effects_of(shown), _RESOURCE, self._small, most_lines=1)
+            if fight.open_call != fight.ruling:
+                self._text(fight.open_call, DIM, self._small, most_lines=1)
             self._text(fight.ruling, TEXT, self._small if is_crowded else self._size, 2 if is_crowded else 4)
             prompt = fight.prompt.replace("/", "/\u2060")  # A command is not broken after its slash.
             self._text(prompt, GOLD, self._small if is_crowded else self._size, 2 if is_crowded else 3, bold=True)

@@ -30,12 +30,22 @@ def test_an_unsure_call_is_offered_and_changes_nothing_until_it_is_taken(host):
     bar = host.console.offered_call
     host.chat("Max: Roll to defend, DC 15, and add 2 for the blessing")
     assert bar.question.text() == "► Was that a call: defend, dc 15? I could not place 2." and not awaited(host)
-    host.click("Not a call")
+    host.click("No")
     assert not bar.isVisible() and not awaited(host)
     host.chat("Max: Everyone roll! 15 or more")
-    host.click("Call it as", "Defend")
+    host.click("Call a new round", "Defend")
     host.chat("Ann 14/20 | Bob 15/20")
     assert not bar.isVisible() and (host.hp["Ann"], host.hp["Bob"]) == (8, 10)
+
+
+def test_a_dc_that_is_said_after_the_rolls_is_offered_as_a_change(host):
+    host = ready(host(), LAIR)
+    host.chat("Max: Roll to defend, DC 12 | Ann 14/20")
+    assert host.fight.open_call == "Defend, dc 12, damage 2."
+    host.chat("Bob 16/20 | Max: Actually, make it DC 15")
+    assert host.console.offered_call.question.text() == "► Change the last call: defend, dc 15?"
+    press(host, Command.ACCEPT_DUEL)
+    assert (host.hp["Ann"], host.hp["Bob"], host.fight.offered_call) == (8, 10, None)
 
 
 def test_keys_take_an_offered_call_close_the_round_and_go_on(host):

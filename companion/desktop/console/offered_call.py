@@ -19,9 +19,9 @@ class OfferedCallBar(QWidget):
         self._link, self._answered = link, answered
         self.question = MessageLine()
         self._choices = choices_at(link.snapshot.table)
-        yes = button("Call it", lambda: self._do(self._choices.accept), look="primary")
-        no = button("Not a call", lambda: self._do(self._choices.dismiss))
-        self.setLayout(layout := row(self.question, yes, menu_button("Call it as", self._other_kinds), no))
+        yes = button("Yes", lambda: self._do(self._choices.accept), look="primary")
+        no = button("No", lambda: self._do(self._choices.dismiss))
+        self.setLayout(layout := row(self.question, yes, menu_button("Call a new round", self._other_kinds), no))
         layout.setContentsMargins(8, 4, 8, 0)
         self.hide()
         link.changed.connect(self._draw)

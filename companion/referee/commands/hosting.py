@@ -133,6 +133,7 @@ def change_call(context: Context, fight: Fight, action: actions.ChangeCall) -> T
     replaced = old.before if is_mended else old.serial
     new = record.Called(event=context.event, call=call, before=replaced, strikes=(replaced,))
     change = fight.correct(*undone, new)
+    fight.offered_call = None
     ruled = next((each for each in fight.play.rulings if each.move is new), None)
     said = [Phrase("call_changed"), *(ruled.outcome.sentences if ruled else ())]
     context.corrected(fight, change, *said)

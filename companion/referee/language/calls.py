@@ -27,6 +27,7 @@ class HeardCall(Struct, frozen=True, kw_only=True):
     foe: str = ""
     times: int = 1
     unread: tuple[int, ...] = ()  # These numbers were not understood.
+    only_figures: bool = False  # It is like "DC 14", which may be a change to the last call.
 
 
 class _Vocabulary(NamedTuple):
@@ -65,7 +66,7 @@ def read_call(
     if not order.about:
         names = list(calls) if len(calls) == 1 else [open_call.name if open_call else ""]
     is_sure = _is_plain(order, orders, clauses, has_dc)
-    if not names or not (is_sure or order.says_roll or len(order.lead + order.tail) < 3):
+    if not names or not (is_sure or order.says_roll or not order.about or len(order.lead + order.tail) < 3):
         return None
     if not order.about:
         is_sure = is_sure and has_dc and len(calls) == 1
@@ -88,6 +89,7 @@ def read_call(
         foe=_foe(words, clauses[order.place].words),
         times=times,
         unread=unread,
+        only_figures=bool(figures) and not (order.about or order.says_roll or "die" in meanings),
     )
     is_new_round = "round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text))
     return None if open_call and not is_new_round and _is_reminder(heard, open_call, calls.get(name)) else heard

@@ -54,7 +54,7 @@ def orders_in(clauses: list[Clause]) -> list[Order]:
                 orders.append(order._replace(place=place))
             index = len(words) - len(order.tail) if order else index + 1
     return orders or [
-        Order(Plainness.OFFERED, [], words, [], place=place)
+        Order(Plainness.OFFERED, [], words, [], says_roll=False, place=place)
         for place, (words, _, is_question) in enumerate(clauses)
         if not is_question and _is_only_a_figure(words)
     ]

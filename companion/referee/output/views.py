@@ -21,7 +21,7 @@ from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket, Match
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Carried
 from companion.referee.state.fight import Fight, OfferedCall
-from companion.referee.state.record import Noted, Unclear
+from companion.referee.state.record import Called, Noted, Unclear
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Ruleset
@@ -124,6 +124,7 @@ class FightView(Struct, frozen=True, kw_only=True):
     requests: tuple[RequestView, ...] = ()
     unclear: tuple[UnclearView, ...] = ()
     calls: dict[str, CallForm] = {}
+    open_call: str = ""  # This is the call for which rolls are awaited, as the players were told it.
     offered_call: OfferedCall | None = None
     rounds: tuple[RoundView, ...] = ()
     began: tuple[float, int] = (0, 0)  # This is a time and a line.
@@ -264,6 +265,7 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         requests=tuple(requests),
         unclear=tuple(_unclear_view(fight, each) for each in standing.unclear if each.seat < len(bout.fighters)),
         calls=dict(bout.CALLS) if isinstance(bout, HostCalled) else {},
+        open_call=_open_call(fight) if awaited and isinstance(bout, HostCalled) else "",
         offered_call=_offered_call(fight),
         rounds=_round_views(fight) if isinstance(bout, HostCalled) else (),
         began=(fight.record.opening.at, fight.record.opening.line),
@@ -271,6 +273,11 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         number=fight.number,
         at=fight.last_event.at,
     )
+
+
+def _open_call(fight: Fight) -> str:
+    called = next((ruled for ruled in reversed(fight.play.rulings) if type(ruled.move) is Called), None)
+    return " ".join(fight.words.sentences_of(called.outcome.sentences)) if called else ""
 
 
 def _offered_call(fight: Fight) -> OfferedCall | None:

@@ -18,10 +18,10 @@ from companion.referee.routing.context import Context
 from companion.referee.routing.translating import call_named
 from companion.referee.ruleset import Rules
 from companion.referee.state import preparing, roles
-from companion.referee.state.actions import MakeCall, Newcomer, NotACall, Rest, SetUsualFigures
+from companion.referee.state.actions import ChangeCall, MakeCall, Newcomer, NotACall, Rest, SetUsualFigures
 from companion.referee.state.fight import Fight, OfferedCall
 from companion.referee.state.preparing import MOST_FIGHTERS
-from companion.referee.state.record import Called, Joined, Standing, in_force
+from companion.referee.state.record import Called, Joined, Standing
 from companion.referee.state.roles import Role, role
 from companion.referee.state.table import Seat, Table
 from companion.referee.state.terms import Ruleset
@@ -120,7 +120,8 @@ def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
     """Where the host did not say what to roll for, the first call that takes their figures is the likeliest."""
     calls = calls_of(fight.rules)
     fitting = [name for name, form in calls.items() if heard.figures.keys() <= set(form.figures)]
-    name = heard.name or next(iter(fitting or calls))
+    last = next((move for move in fight.calls()[-1:] if heard.only_figures and move.call.name in fitting), None)
+    name = last.call.name if last else heard.name or next(iter(fitting or calls))
     figures = {figure: value for figure, value in heard.figures.items() if figure in calls[name].figures}
     call = replace(_made(heard, fight=fight.id), name=name, figures=figures)
     terms = fight.language.terms
@@ -128,7 +129,11 @@ def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
     details += [f"{terms.get(figure, figure)} {value}" for figure, value in figures.items()]
     details += [f"×{call.times}"] if call.times > 1 else []
     described = ", ".join(detail.replace("_", " ") for detail in details if detail)
-    fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at)
+    change = None
+    if last:
+        changed = replace(last.call, figures=last.call.figures | figures)
+        change = ChangeCall(fight=fight.id, serial=fight.first_made(last).serial, call=changed)
+    fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at, change)
     fight.revision += 1
 
 
@@ -144,7 +149,7 @@ def set_usual_figures(context: Context, fight: Fight, action: SetUsualFigures) -
 
 def _heard_in(table: Table, fight: Fight, text: str) -> HeardCall | None:
     fighters, open_call = fight.bout.fighters, None
-    last = next((move.call for move in reversed(in_force(fight.record.moves)) if isinstance(move, Called)), None)
+    last = next((move.call for move in reversed(fight.play.moves) if isinstance(move, Called)), None)
     if last and any(not owed.optional for owed in fight.wait.rolls):
         who = tuple(fighters[seat].name for seat in last.who)
         open_call = HeardCall(name=last.name, skill=last.skill, figures=last.figures, who=who, times=last.times)

@@ -16,7 +16,7 @@ from companion.referee.names import key
 from companion.referee.outcome import Outcome
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Bout
-from companion.referee.state.actions import MakeCall
+from companion.referee.state.actions import ChangeCall, MakeCall
 from companion.referee.state.play import Play, Ruled
 from companion.referee.state.record import (
     AnyMove,
@@ -63,6 +63,7 @@ class OfferedCall(Struct, frozen=True):
     described: str
     unread: tuple[int, ...]  # These numbers in it were not understood.
     at: float
+    change: ChangeCall | None = None  # The words were more likely this change to the last call.
 
 
 class Emote(Struct):
