@@ -28,6 +28,7 @@ def test_worked_fights_give_the_rulings_shown(page):
         for line in block.splitlines():
             if not line.startswith("((Ref:"):
                 played += [line, *chat(f"={line}").pastes]
+                chat.post()
         assert "\n".join(played) == block.strip()
 
 
