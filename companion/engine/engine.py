@@ -232,9 +232,10 @@ class Engine:
                 self._now = last
                 referee.let_time_pass(last)
 
-    def _earlier_chat(self, event: Event, words: Collection[str]) -> list[Chat]:
+    def _earlier_chat(self, event: Event, words: Collection[str], after: Event | None) -> list[Chat]:
         """Gives the open chat with one of these words in it, among the lines just before this one."""
-        wanted, found = range(event.line - LOOKS_BACK, event.line), list[Event]()
+        first = after.line if after and after.file == event.file and after.line < event.line else 0
+        wanted, found = range(max(first, event.line - LOOKS_BACK), event.line), list[Event]()
         folded = [word.casefold() for word in words]
         for chat in (each for each in reversed(self._lately) if each.file == event.file):
             if (chat.last_line if isinstance(chat, Unread) else chat.line) < wanted.start:

@@ -2,8 +2,7 @@
 
 It says what it waits for, and is handed each roll and declaration that fits. The referee does the rest: who rolled for
 whom, prompts, findings, hosts and undo. A fight is replayed from its record after a correction or a fault, so a ruleset
-must give the same outcomes for the same moves. It raises a `Refusal` before it changes anything. What only some
-rulesets need is in `features.py`.
+must give the same outcomes for the same moves. What only some rulesets need is in `features.py`.
 """
 
 from abc import ABC, abstractmethod
@@ -32,6 +31,7 @@ class Bout(ABC, Generic[F]):
     WORDING: ClassVar[Mapping[str, str]] = {}  # These sentences are laid over the wording.toml beside the ruleset.
     VERBS: ClassVar[tuple[str, ...]] = ()  # Fighters can give these commands. Each has a method called `on_VERB`.
     AGREED: ClassVar[Mapping[str, type[Figures]]] = {}  # A roster may hold named things of these kinds, such as maps.
+    REFUSES_FIRST: ClassVar[bool] = False  # It changes nothing before it refuses a move, which saves a replay.
     NEEDS_WITNESS: ClassVar[bool] = False  # A host must be about during the fight.
     USUAL_DIE: ClassVar[int] = 20  # An invitation names this die, where the opening roll depends on the sheet.
 

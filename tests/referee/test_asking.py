@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.referee.output.notices import Found
 from companion.referee.state.actions import SayWhatWasMeant
 from companion.store.journal import Journal
 from tests.chat import Chat
@@ -76,3 +77,18 @@ def test_a_bare_fraction_is_checked_as_hp_only_where_it_can_be_nothing_else(said
 def test_the_numbers_of_a_long_emote_set_nobodys_hp():
     chat = Chat("Ann: !fight Ann vs Bob | /me Bob braces, (1/2) | /me Bob and waits. (2/2)", "accuracy")
     assert chat.hp == {"Ann": None, "Bob": None}
+
+
+def test_a_new_call_says_which_roll_it_passes_over_and_asks_for_the_next():
+    chat = called("host-d20")("Ann: (heal Zeo) | Ann 15/20")("Max: !defend 10")
+    assert [notice.finding.kind for notice in chat.notices if isinstance(notice, Found)] == ["unclear-roll"]
+    assert "in brackets" not in chat.announced[-1].text
+
+
+def test_the_host_is_told_of_a_newcomer_who_answers_on_the_wrong_die():
+    assert "Thokk rolled d100 where d20 was due" in Chat("Max: !defend 12 | Thokk 70", "host-d20", me="Max").prompt
+
+
+def test_a_ruling_that_a_late_bracket_changes_gives_back_the_hp():
+    chat = called("host-d20")("Ann 16/20").post()("/me Ann binds the wound (heal Zoe)")
+    assert "Troll 9/9" in chat.announced[-1].text

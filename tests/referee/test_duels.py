@@ -295,3 +295,14 @@ def test_the_second_ruling_that_an_opponent_posts_parts_the_owner_from_a_passer_
     chat = Chat("Zed 11 | Bob 30 | +200 | Ann 60 | Ann: ((Ref: Bob 30 vs Ann 60. Bob takes 1, 2/3 left.))", me="Bob")
     chat("Bob 70 | Ann 20 | Ann: ((Ref: Bob 70 vs Ann 20. Ann takes 1, 2/3 left.))")
     assert (pairs(chat), chat.hp) == ([["Bob", "Ann"]], {"Ann": 2, "Bob": 2})
+
+
+@pytest.mark.parametrize("lead_up", ["+60 | Cid: roll for [Sword] | Cid 33", "+700 | Cid 33"])
+def test_loot_that_the_fighters_roll_for_in_mid_duel_wounds_nobody_and_they_are_told(lead_up):
+    chat = Chat("Ann 70 | Bob 41", me="Ann").post()(f"{lead_up} | Ann 10 | Bob 95 | Dan 50")
+    assert "not counted: Ann 10, Bob 95." in chat.prompt
+    assert chat("+120 | /me Ann lunges. | Ann 60 | +60 | Bob 30").hp == {"Ann": 3, "Bob": 1}
+
+
+def test_a_strangers_roll_on_the_same_range_hides_no_deathroll():
+    assert Chat("Ann 412/1000 | Cid 300/1000 | +30 | Bob 1/412", "deathroll", me="Ann").winners == ["Ann"]

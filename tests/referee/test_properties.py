@@ -9,9 +9,14 @@ from msgspec.json import encode
 from companion.engine import replaying
 from companion.engine.terms import rulesets_of
 from companion.referee.commands import registry
+from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled
+from companion.referee.moves import Declared
 from companion.referee.output.notices import Paste, Posted
 from companion.referee.output.summary import summary_of
+from companion.referee.refusal import Refusal
+from companion.referee.state.fight import Fight
+from companion.referee.state.terms import Ruleset
 from companion.rulesets import RULESETS
 from companion.store.files import home
 from companion.store.journal import Journal
@@ -107,3 +112,18 @@ def test_no_wording_raises_or_passes_control_codes_on(rules, verb, scraps):
     chat(f"Max: !{verb} {args} | Ann: !{verb} {args} | Zed: !{verb} {args} | Ann: ({args})")
     assert not any("\x1b" in getattr(each, "text", "") for each in chat.notices if not isinstance(each, Posted))
     assert "\x1b" not in "".join(chat.pastes)
+
+
+def test_a_plugin_that_changes_its_state_and_then_refuses_is_put_back():
+    class Careless(RULESETS["duel"]):
+        VERBS, REFUSES_FIRST = ("charge",), False
+
+        def on_charge(self, fighter, declaration):
+            self.round = 99
+            raise Refusal("over")
+
+    fight = Chat("Ann: !fight Ann vs Bob", "duel").fight
+    careless = Fight(fight.record, Ruleset(rules=Careless, words=fight.words, language=fight.language))
+    with pytest.raises(Refusal, match="over"):
+        careless.make(Declared(event=fight.record.opening, seat=0, declaration=Declaration("charge")))
+    assert careless.bout.round == 1

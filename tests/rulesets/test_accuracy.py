@@ -357,3 +357,8 @@ def test_a_figure_that_was_said_for_an_attack_cannot_be_restated_once_its_result
     chat = Chat(f"Ann: !fight Ann vs Bob | {script}", "accuracy")
     before = chat.rulings
     assert (chat(cheat).rulings, chat.findings) == (before, [("wrong-claim", who)])
+
+
+def test_a_bonus_in_the_emote_before_the_first_attack_is_its_accuracy():
+    chat = Chat("/me Ann swings at Bob. (+12) | Ann 64 | /me Bob ducks (Evade 45)", "accuracy")
+    assert "Ann 64+12 vs Bob 45: hit" in chat.prompt

@@ -96,3 +96,18 @@ def test_a_tie_break_that_a_latecomer_has_made_needless_is_no_second_roll():
 
 def test_two_people_of_one_name_are_not_accused_of_rolling_twice():
     assert board("Ann-Silver: hi | Ann-Gold: hi | Ann 40 | Ann 90").findings == []
+
+
+def test_two_who_each_roll_twice_in_a_row_begin_no_new_board():
+    chat = board("Bob 50 | Bob 90 | Dan 60 | Dan 65")
+    assert ([fight.winners for fight in chat.fights], [who for _, who in chat.findings]) == ([["Dan"]], ["Bob", "Dan"])
+
+
+@pytest.mark.parametrize(
+    ("second_call", "winners"),
+    [("Cid wins. Next: [Helm]", [["Cid"], ["Dan"]]), ("[Helm]", [["Cid"], ["Dan"]]), ("Last call: [Sword]", [["Dan"]])],
+)
+def test_a_leaders_line_with_another_item_begins_a_new_board(second_call, winners):
+    warning = "=[Raid Warning] Max-Realm:"
+    chat = board(f"{warning} [Sword] | Bob 61 | Cid 88 | {warning} {second_call} | Dan 95 | Eve 40")
+    assert [fight.winners for fight in chat.fights] == winners

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.referee.features import HostCalled, ReadsChat
 from companion.referee.fighter import Fighter
-from companion.referee.moves import Rolled
+from companion.referee.moves import Dice, Rolled
 from companion.referee.names import key
 from companion.referee.phrases import phrase
 from companion.referee.routing import hints, matcher
@@ -33,9 +33,13 @@ def hint_at_npc(context: Context) -> bool:
 
 
 def hint_at_joining(context: Context, roll: Roll, emote: str) -> None:
-    """Tells someone how to join a duel, if their roll looks like an attack in it."""
+    """Tells someone how to join a duel or an event, if their roll looks as if it was meant for it."""
     table = context.table
     for fight in islice(reversed(table.running.values()), 3):
+        if isinstance(bout := fight.bout, HostCalled) and clock.between(fight.last_event, roll) <= LAST_WORDS:
+            due, rolled = Dice(1, bout.USUAL_DIE), Dice(roll.count, roll.high, roll.low)
+            if bout.welcomes(due) and not bout.welcomes(rolled) and key(roll.who) != fight.standing.host:
+                context.reply(fight, phrase("wrong_die", name=roll.who, rolled=str(rolled), due=str(due)), paste=False)
         if not (_is_hostless(fight) and _is_in_style(table, fight, roll)):
             continue
         named = hints.named_in(table, fight, emote, fight.bout.fighters) if emote else []

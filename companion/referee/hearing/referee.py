@@ -131,7 +131,7 @@ class Referee:
             return
         if not seats and table.events and (seats := events.welcome(context, roll)):
             self._hear_newcomer(context, seats, message)
-        if not seats or _may_be_for_something_else(table, seats[0], roll):
+        if not seats or _may_be_for_something_else(table, seats[0], roll, message):
             seen.fight = self._take_loose_roll(context, roll, message, is_seated=bool(seats))
             return
         if seats[0].fight.id in table.loose.offered:
@@ -229,12 +229,19 @@ class Referee:
         return is_heard or is_obeyed
 
 
-def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll) -> bool:
-    """After a lull, a fighter's roll is a loose one at first. An event takes whatever it could be waiting for."""
-    fight = seat.fight
-    if clock.between(fight.last_event, roll) <= LULL:
+def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Message | None) -> bool:
+    """After a lull, or among loot rolls, a fighter's roll is a loose one at first. An event takes what it waits for."""
+    fight, loose = seat.fight, table.loose
+    is_after_a_lull = clock.between(fight.last_event, roll) > LULL
+    if not (is_after_a_lull or loose.lines):
         return False
-    return not (isinstance(fight.bout, HostCalled) and matcher.could_be_for(table, fight, roll))
+    if isinstance(fight.bout, HostCalled):
+        return is_after_a_lull and not matcher.could_be_for(table, fight, roll)
+    in_doubt = loose.rolls if loose.next_look is not None else []
+    if any(key(each.event.who) in fight.people and each.event.at >= fight.last_event.at for each in in_doubt):
+        return True  # It must not overtake a roll that is still loose.
+    has_emote = message is not None and message.last.channel == "emote"
+    return is_after_a_lull or (not has_emote and accepting.is_among_loot_rolls(table, roll))
 
 
 def _is_for_a_paused_fight(context: Context, text: str) -> bool:

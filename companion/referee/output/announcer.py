@@ -39,12 +39,11 @@ class Announcer:
 
     def ruled(self, fight: Fight, change: Change, event: Event) -> None:
         """Announces the rulings that a move has led to."""
-        if not self.live:
-            return
-        told = self._told_of(fight, event)
-        told.remarks = []
         if change.replayed:
-            self._note_correction(fight, change, told, [])
+            self.corrected(fight, change, event, [])
+        if change.replayed or not self.live:
+            return
+        self._told_of(fight, event).remarks = []
         if fight.standing.confirmed:
             for ruled in change.rulings:
                 after = describing.prompt(fight, self._table.game) if ruled is change.rulings[-1] else ""

@@ -5,10 +5,12 @@ from collections import deque
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice
+from typing import Any
 
 from msgspec import Struct, field
 
 from companion.referee.features import HostCalled, RollBoard
+from companion.referee.fighter import Fighter
 from companion.referee.output import chat_lines, describing
 from companion.referee.phrases import Text
 from companion.referee.state.fight import Fight
@@ -117,7 +119,13 @@ def _hp_left_unsaid(fight: Fight, told: Told, fresh: list[Ruled], said: list[Rul
         seats = {change.seat for change in ruled.outcome.hp_changes}
         waits_for_summary = ruled.outcome.paste == [] and ruled.round in said_rounds
         unsaid = unsaid - seats if ruled.move.serial in said_serials or waits_for_summary else unsaid | seats
-    return describing.standing_of([fighter for fighter in fight.bout.fighters if fighter.seat in unsaid], fight.words)
+    latest = fight.words.sentences_of(_to_paste(said[-1])) if is_latest_retold and unsaid else []
+    fighters = (each for each in fight.bout.fighters if each.seat in unsaid)
+    return describing.standing_of([each for each in fighters if not _gives_hp(latest, each)], fight.words)
+
+
+def _gives_hp(sentences: list[str], fighter: Fighter[Any]) -> bool:
+    return any(each.startswith(fighter.name) and f" {fighter.hp}/{fighter.max_hp} " in each for each in sentences)
 
 
 def shown_rulings(fight: Fight, post: str, recorded: Fight | None) -> Iterator[Ruled]:

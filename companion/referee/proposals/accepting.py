@@ -8,6 +8,7 @@ from companion.referee.features import ReadsChat
 from companion.referee.names import key
 from companion.referee.output.untold import shown_rulings, shows
 from companion.referee.output.views import invitation
+from companion.referee.phrases import Text, listed, phrase
 from companion.referee.proposals import groups
 from companion.referee.proposals.proposing import Proposal, Proposals, board_rules
 from companion.referee.refusal import Refusal
@@ -39,7 +40,31 @@ def take_roll(context: Context, roll: Roll) -> None:
     if returning and returning.running and loose.next_look is None:
         loose.next_look = roll.at + GROUP_SHOWS_WITHIN
     if context.announcer.live or returning or table.between.brackets or _may_end_a_second_exchange(loose.lines):
-        look(context)
+        _tell_of_group_rolls(context, look(context))
+
+
+def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
+    """Says whether a roll comes just after others on its range that somebody has called for."""
+    later = roll
+    for line in reversed(table.loose.lines[-40:]):
+        if type(line) is LooseRoll and range_of(line.event) == range_of(roll):
+            if clock.between(line.event, later) > GROUP_SHOWS_WITHIN:
+                break
+            if line.caller:
+                return True
+            later = line.event
+    return False
+
+
+def _tell_of_group_rolls(context: Context, proposals: Proposals) -> None:
+    """Says which fighters' rolls have turned out to be a group's, and so are left out of their fight."""
+    table = context.table
+    left_out: dict[Fight, list[Text]] = {}
+    for roll in proposals.group_of_the_latest_roll() if table.running and context.announcer.live else ():
+        if (seat := table.running_seat(key(roll.event.who))) and roll.event.at >= seat.fight.last_event.at:
+            left_out.setdefault(seat.fight, []).append(listed((seat.fighter.name, roll.event.total), "space"))
+    for fight, rolls in left_out.items():
+        context.reply(fight, phrase("taken_for_loot", rolls=listed(rolls)), paste=False)
 
 
 def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool:
@@ -186,26 +211,31 @@ def _tidy_if_due(context: Context) -> None:
 
 
 def _with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
-    """Notes the roller's emote, who has spoken of them, and any call for rolls, since their last loose roll."""
-    line, person, language = LooseRoll(roll), key(roll.who), board_rules(table).language
-    last = next((each.event for each in reversed(table.loose.lines[-40:]) if each.event.who == roll.who), None)
-    name = names.words(roll.who)
-    for chat in table.earlier_chat(roll, [roll.who.split()[0], *language.words_for_roll]):
-        if clock.between(chat, roll) > LEADS_UP_FOR or (last and chat.at < last.at):
-            continue
-        if MARK in chat.text or table.game.hands_out(chat):
-            continue
-        if groups.is_a_call(chat.text, language) and chat.channel != "emote":
-            line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
-        elif key(chat.who) == person and _is_emote(chat):
+    """Notes the roller's emote and who has spoken of them since their last loose roll, and any new call for rolls."""
+    line, person, name = LooseRoll(roll), key(roll.who), names.words(roll.who)
+    latest = [each for each in reversed(table.loose.lines[-40:]) if type(each) is LooseRoll]
+    own = next((each.event for each in latest if each.event.who == roll.who), None)
+    for chat in _leading_up_to(table, roll, roll.who.split()[:1], own):
+        if key(chat.who) == person and _is_emote(chat):
             line.emote = f"{line.emote} {chat.text}".strip()[-LONGEST_KEPT:]
         elif key(chat.who) != person and not name.isdisjoint(names.words(chat.text)):
             line.named_by = (*line.named_by, key(chat.who))
+    plain = next((each.event for each in latest if range_of(each.event) == range_of(roll) and not each.emote), None)
+    language = board_rules(table).language
+    for chat in _leading_up_to(table, roll, ["[", *language.words_for_roll], plain):
+        if groups.is_a_call(chat, language):
+            line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
     return line
 
 
+def _leading_up_to(table: Table, roll: Roll, words: Sequence[str], after: Roll | None) -> list[Chat]:
+    recent = (chat for chat in table.earlier_chat(roll, words, after) if clock.between(chat, roll) <= LEADS_UP_FOR)
+    return [chat for chat in recent if MARK not in chat.text and not table.game.hands_out(chat)]
+
+
 def _is_emote(chat: Chat) -> bool:
-    is_long = chat.channel == "say" and len(chat.text.split()) >= SHORTEST_EMOTE and not chat.text.startswith("((")
+    is_talk = chat.text.startswith("((") or groups.items_in(chat.text)
+    is_long = chat.channel == "say" and len(chat.text.split()) >= SHORTEST_EMOTE and not is_talk
     return chat.channel == "emote" or chat.text.startswith(EMOTE_MARKS) or is_long
 
 

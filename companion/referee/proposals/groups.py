@@ -1,5 +1,6 @@
 """This finds the loose rolls that were made with others for some end of their own: deathrolls and roll boards."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,13 +11,14 @@ from companion.referee.names import key
 from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.loose import BoardRule, LooseChat, LooseLine, LooseRoll, Range, range_of
+from parsers.events import Chat
 
 GROUP = 3  # This many people on one range make a group roll.
 BOARDS_SHOWN = 5
-SEVERAL = 2  # When this many people roll again, that is for something new.
 AT_ONCE = Lulls(newcomer=10, repeater=-1, tied=-1)  # People who roll as one group do so this close together.
 SAID_AHEAD = 5 * MINUTE  # `!board` waits this long for the first roll.
 CHAINED_WITHIN = MINUTE
+_ITEM = re.compile(r"\[([^][]{3,80})]")
 USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 SHORTEST_ITEM_WORD = 4
 
@@ -28,7 +30,7 @@ class Board:
         self.rolls: list[LooseRoll] = []  # A roll on another range is among them if it may have been meant for this.
         self.people: dict[str, LooseRoll] = {}  # This gives each roller's first roll.
         self.is_handed_out = self.may_be_a_slip = False
-        self._rules, self._repeats = rules, dict[str, int]()
+        self._rules, self._repeats = rules, list[int]()  # These are places among the rolls.
         self._tied: set[str] = set()  # These people have shared the lead, and so may roll again.
         self._leaders: list[str] = []
         self._best = 0
@@ -50,7 +52,7 @@ class Board:
 
     def takes(self, roll: LooseRoll, lulls: Lulls) -> bool:
         person, first = key(roll.event.who), self.first
-        is_called_anew = roll.caller == first.caller and first.call.casefold() not in roll.call.casefold()
+        is_called_anew = bool(roll.caller) and roll.caller == first.caller and _is_for_more(roll.call, first.call)
         lull = lulls.tied if person in self._tied else lulls.repeater if person in self.people else lulls.newcomer
         return clock.between(self._latest.event, roll.event) <= lull and not (self.is_handed_out or is_called_anew)
 
@@ -66,16 +68,22 @@ class Board:
                 self._leaders.append(person)
                 self._tied.update(self._leaders)
         elif person not in self._tied:
-            self._repeats.setdefault(person, len(self.rolls) - 1)
+            self._repeats.append(len(self.rolls) - 1)
 
     def split(self) -> "list[Board]":
         """Returns this board or, if several have rolled again, the two that it turns out to be."""
-        if len(self._repeats) < SEVERAL:
-            return [self]
         rolls = self.rolls
-        after_their_first = 1 + max(rolls.index(self.people[person]) for person in self._repeats)
-        first_repeat = min(self._repeats.values())
-        places = range(first_repeat, min(after_their_first, first_repeat) - 1, -1)
+        if self._repeats[-1:] != [len(rolls) - 1]:
+            return [self]
+        *others, latest = (rolls[place].event.who for place in self._repeats)
+        own_first = rolls.index(self.people[key(latest)])
+        again = [
+            place for place, who in zip(self._repeats, others, strict=False) if who != latest and place > own_first
+        ]
+        if not again:  # Whoever rolled twice before this person had rolled at all was not rolling for something new.
+            return [self]
+        their_first = rolls.index(self.people[key(rolls[again[-1]].event.who)])
+        places = range(again[-1], max(own_first, their_first), -1)
         start = max(places, key=lambda place: clock.between(rolls[place - 1].event, rolls[place].event))
         own = [roll for roll in rolls[start:] if range_of(roll.event) == range_of(self.first.event)]
         return [self._of(rolls[:start], self.options), self._of(own, {})]
@@ -173,7 +181,22 @@ def deathrolls(rolls: Sequence[LooseRoll], is_answer: Callable[[LooseRoll, Loose
     return {roll for link in sure for roll in link}
 
 
-def is_a_call(text: str, language: Language) -> bool:
-    """Says whether a line calls for rolls for something, as "roll for the sword" and "Sword, roll!" do."""
-    words = language.entries.read([piece for piece in pieces_of(text) if piece.isalnum()])
-    return "?" not in text and has([*words[:2], *words[-1:]], "roll")
+def items_in(text: str) -> set[str]:
+    return set(_ITEM.findall(text.casefold()))
+
+
+def _is_for_more(call: str, earlier: str) -> bool:
+    """Says whether a call is for something else than an earlier one, and is no reminder."""
+    if items_in(earlier):
+        return not items_in(call) <= items_in(earlier)
+    return earlier.casefold() not in call.casefold()
+
+
+def is_a_call(chat: Chat, language: Language) -> bool:
+    """Says whether a line calls for rolls, as "roll for the sword", "Sword, roll!" and a leader's "[Sword]" do."""
+    if "?" in chat.text or chat.channel == "emote":
+        return False
+    words = language.entries.read([piece for piece in pieces_of(chat.text) if piece.isalnum()])
+    if items_in(chat.text):
+        return bool(chat.rank) or has(words, "roll")
+    return has([*words[:2], *words[-1:]], "roll")

@@ -82,7 +82,10 @@ class Pairing:
         """Finds the run of exchanges that best explains two people's rolls. What both rolled in one group is loot."""
         shared = {turn.group for turn in ones} & {turn.group for turn in others} - {None}
         turns = sorted((turn for turn in (*ones, *others) if turn.group not in shared), key=_place)
-        best = _Reading()
+        changes = [place for place in range(1, len(turns)) if turns[place].character != turns[place - 1].character]
+        if not changes:
+            return None
+        turns, best = turns[max(0, changes[0] - 2) : changes[-1] + 2], _Reading()  # No exchange is in the rest.
         readings: Iterable[_Reading] = ()
         for turn in turns:
             kept: dict[str, _Reading] = {}  # This is the best one that waits on each character's roll, or on nobody's.
@@ -166,18 +169,23 @@ class Pairing:
 
 def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], turns: Sequence[Turn]) -> bool:
     """Says whether nothing was said for a pair, and each of its exchanges had a third person rolling beside it."""
-    if _has_words(pair):
+    if _has_words(pair) or not all(_is_on_one_range(*exchange) for exchange in pair.exchanges):
         return False
     explained = {turn for each in pairs if len(each.exchanges) > 1 or _has_words(each) for turn in each.turns}
     others = [turn for turn in turns if turn.character not in pair.characters and turn not in explained]
+    if len(others) < len(pair.exchanges):
+        return False
     beside = [{other for turn in each for other in others if _is_beside(turn, other)} for each in pair.exchanges]
     return all(beside) and len(set[Turn]().union(*beside)) >= len(beside)
 
 
 def _is_beside(turn: Turn, other: Turn) -> bool:
+    return abs(turn.line.event.at - other.line.event.at) <= CROWD_WITHIN and _is_on_one_range(turn, other)
+
+
+def _is_on_one_range(turn: Turn, other: Turn) -> bool:
     one, another = turn.line.event, other.line.event
-    is_on_its_range = isinstance(one, Roll) and isinstance(another, Roll) and range_of(one) == range_of(another)
-    return is_on_its_range and _seconds(turn, other) <= CROWD_WITHIN
+    return isinstance(one, Roll) and isinstance(another, Roll) and range_of(one) == range_of(another)
 
 
 def _by_character(turns: Sequence[Turn]) -> dict[str, list[Turn]]:

@@ -68,6 +68,8 @@ class Proposals:
     @cached_property
     def fights(self) -> list[Proposal]:
         """Lists the fights that go on, and the duels, in the order of their latest rolls."""
+        if self.are_boards_selected and not (self._table.fights or self._table.between.brackets):
+            return []
         proposals = [*self._offers()]
         is_taken = self._deathrolls.copy()
         for find in (self._evident_returns, self._matches, self._duels, self._returns):
@@ -117,6 +119,12 @@ class Proposals:
             return roles.concerns_owner(table, fight) and (proposal.has_ruling or proposal.goes_on.running)
         is_own = key(table.owner or "") in fight.people
         return is_own or (table.terms.rules == table.terms.duel_rules and roles.concerns_owner(table, fight))
+
+    def group_of_the_latest_roll(self) -> list[LooseRoll]:
+        """Lists the rolls that were made in a group with the latest, and that no proposal has."""
+        group = self._groups.get(self._rolls[-1]) if self._rolls else None
+        taken = {roll for proposal in self.fights for roll in proposal.rolls}
+        return [roll for roll in group.people.values() if roll not in taken] if group else []
 
     def opponents(self, person: str) -> list[str]:
         """Lists each character whom this person's rolls could have been a duel with, the likeliest first."""

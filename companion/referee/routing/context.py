@@ -42,6 +42,8 @@ class Context:
         change = fight.make(move, owed)
         self.changed(fight)
         outcome, said = change.outcome, []
+        if fight.standing.unclear and isinstance(move, Called | Skipped):
+            self._pass_over_unclear(fight, move)
         for slip in outcome.slips:
             said += self.find_slip(fight, slip.kind, slip.who, slip.text, slip.serial or len(fight.record.moves))
         if change.rulings or change.dropped:
@@ -49,14 +51,18 @@ class Context:
         elif self.announcer.live:
             said += outcome.notes
             self.announcer.reply(fight, self.event, said, paste=bool(said) or not quietly)
-        if fight.standing.unclear and isinstance(move, Called | Skipped):  # The rolls that wait are too late now.
-            passed = (
-                move.seats if isinstance(move, Skipped) else [each.seat for each in fight.standing.unclear if each.held]
-            )
-            fight.standing.unclear = [each for each in fight.standing.unclear if each.seat not in passed]
         if change.rulings and fight.standing.requests:
             fight.standing.requests = [request for request in fight.standing.requests if not request.lapses]
         return change
+
+    def _pass_over_unclear(self, fight: Fight, move: Called | Skipped) -> None:
+        """The host has gone on, so the rolls that waited for an answer are too late."""
+        unclear = fight.standing.unclear
+        passed = [each for each in unclear if (each.seat in move.seats if isinstance(move, Skipped) else each.held)]
+        fight.standing.unclear = [each for each in unclear if each not in passed]
+        for finding in fight.record.findings:
+            if any(finding.event in each.held for each in passed):
+                self.announcer.found(fight, finding)
 
     def corrected(self, fight: Fight, change: Change, *said: Text) -> None:
         """Takes in a correction that has been made to a fight, and announces it."""

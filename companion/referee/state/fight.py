@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
-from companion.referee.moves import AnyEvent, Backdate, ConsoleEvent, Move, NeedsHost, Rolled, Said
+from companion.referee.moves import AnyEvent, Backdate, Move, NeedsHost, Rolled, Said
 from companion.referee.names import key
 from companion.referee.outcome import Outcome
 from companion.referee.refusal import Refusal
@@ -143,8 +143,7 @@ class Fight:
             return False
         if self.standing.by_real_host:
             return True
-        events = (move.event for move in self.play.moves)
-        if any(isinstance(event, ConsoleEvent) or key(event.who) in self.record.terms.hosts for event in events):
+        if any(at_console or key(who) in self.record.terms.hosts for _, who, at_console in self.play.authors):
             return True
         fighters, own = self.bout.fighters, self.own_players(fighter)
         opponents = {person for each in fighters if each.side != fighter.side for person in self.own_players(each)}
@@ -154,11 +153,9 @@ class Fight:
 
     def own_players(self, fighter: Fighter[Any]) -> set[str]:
         """Returns those of a fighter's players who have rolled or spoken for them. A host who stands in is none."""
-        players, seats = (
-            self.players.get(fighter.character, []),
-            {fighter.seat, *(each.seat for each in fighter.copies)},
-        )
-        moved = {key(m.event.who) for m in self.play.moves if isinstance(m, Rolled | Said) and m.seat in seats}
+        players = self.players.get(fighter.character, [])
+        seats = {fighter.seat, *(each.seat for each in fighter.copies)}
+        moved = {key(who) for seat, who, _ in self.play.authors if seat in seats}
         return moved.intersection(players) - ({self.standing.host} - set(players[:1]))
 
     def unclear(self, seat: int) -> Unclear | None:
@@ -181,7 +178,8 @@ class Fight:
             change.outcome.slips += slips
             return change
         except (Refusal, NeedsHost):
-            self.play, _ = self._replay(play.moves)
+            if _may_have_changed(play):
+                self.play, _ = self._replay(play.moves)
             raise
         except Exception as error:
             self.play, _ = self._replay(play.moves)
@@ -316,7 +314,7 @@ class Fight:
                     play.make(move)
                 except (Refusal, NeedsHost, Backdate) as error:
                     misfits.append((move, error if isinstance(error, Refusal) else Refusal("not_owed")))
-                    if _has_begun(play):
+                    if _may_have_changed(play):
                         play, _ = self._replay(play.moves)
         except (Refusal, RulesetFault):
             raise
@@ -325,11 +323,11 @@ class Fight:
         return play, misfits
 
 
-def _has_begun(play: Play) -> bool:
-    """Says whether a move that was refused had already said or changed something."""
-    draft = play.bout.draft
-    is_chat = isinstance(play.bout.move, Said)  # One message can hold several steps, and a later one be refused.
-    return is_chat or bool(draft.sentences or draft.acts or play.bout.hp_changes)
+def _may_have_changed(play: Play) -> bool:
+    """Says whether a move that was refused may already have said or changed something."""
+    bout = play.bout
+    is_chat = isinstance(bout.move, Said)  # One message can hold several steps, and a later one be refused.
+    return is_chat or not bout.REFUSES_FIRST or bool(bout.draft.sentences or bout.draft.acts or bout.hp_changes)
 
 
 def _is_correction(move: Move) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.referee.features import HasRests, HostCalled, ReadsChat, RollBoard
 from companion.referee.fighter import Fighter
-from companion.referee.moves import Declared, Entrant, Modifier, Move, Rolled, Said, Setup
+from companion.referee.moves import ConsoleEvent, Declared, Entrant, Modifier, Move, Rolled, Said, Setup
 from companion.referee.outcome import Outcome
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.refusal import Refusal
@@ -60,6 +60,8 @@ class Play:
         self._rolled_for: dict[str, None] = {}  # The round's summary says that the console rolled for these fighters.
         self.wait = _NOTHING
         self.moves: list[Move] = []  # These are the ones that fitted, in the order played.
+        # These say for which seat someone has rolled or spoken, who that was, and whether it was at the console.
+        self.authors: set[tuple[int | None, str, bool]] = set()
         self.rulings: list[Ruled] = []
         self._latest_serial = self._ruled_by = 0  # These are the newest move played, now and as of the latest ruling.
         self.told: list[Outcome] = []  # These are the outcomes that said anything, be it a ruling or a note.
@@ -85,13 +87,13 @@ class Play:
             is_whole = self._roll(move, owed)
             self._rolled_since_exchange.add(move.seat)
             if not is_whole:
-                self.moves.append(move)
+                self._keep(move)
                 return outcome
         elif isinstance(move, Noted | Corrected | Undone | Seated):
             return outcome
         elif isinstance(move, Unpaused):
             self._preface.append(Phrase("resumed"))
-            self.moves.append(move)
+            self._keep(move)
             return outcome
         else:
             self._other_move(move)
@@ -102,7 +104,7 @@ class Play:
         if bout.hp_changes:
             outcome.hp_changes = bout.hp_changes.copy()
             bout.hp_changes.clear()
-        self.moves.append(move)
+        self._keep(move)
         if outcome.sentences or outcome.notes:
             self.told.append(outcome)
         if outcome.sentences:
@@ -120,6 +122,11 @@ class Play:
         elif self.rulings and move.serial < self._ruled_by:  # It had been made by the time that the ruling was told.
             self.rulings[-1].wait = self.wait
         return outcome
+
+    def _keep(self, move: Move) -> None:
+        self.moves.append(move)
+        seat = move.seat if type(move) is Rolled or type(move) is Said else None
+        self.authors.add((seat, move.event.who, type(move.event) is ConsoleEvent))
 
     def _mark_console_rolls(self, outcome: Outcome, ends_round: bool) -> None:
         """The players see only what is pasted, so a round's summary says so too."""

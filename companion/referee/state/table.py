@@ -32,6 +32,7 @@ GOES_ON_WITHIN = 12 * HOUR  # For this long, its fighters can bring a paused fig
 LAST_WORDS = 2 * MINUTE  # A finished fight hears its fighters for this long.
 WITNESSED_WITHIN = 10 * MINUTE  # A host who is heard this long before or after a fight is its witness.
 REACHABLE = 200  # A host can still correct this many finished fights.
+VACANT_AMONG = 12  # Someone new may be given a seat in this many of the latest fights.
 PAUSED_AMONG = 8  # A paused fight is sought among this many of a person's latest.
 MOST_OLD_MOVES = 300  # Sealed fights stay in memory until the later finished fights have so many moves.
 
@@ -69,7 +70,7 @@ class Between(Struct):
 
 
 # Most plain chat is never parsed. This gives what was said, with one of some words in it, just before a line.
-EarlierChat = Callable[[Event, Collection[str]], list[Chat]]
+EarlierChat = Callable[[Event, Collection[str], Event | None], list[Chat]]
 
 
 class Table:
@@ -78,7 +79,7 @@ class Table:
         self.people = People(between.people, terms.roster, game)
         self.carryover, self.loose = between.carryover, between.loose
         self.is_audit = False
-        self.earlier_chat: EarlierChat = lambda event, words: []
+        self.earlier_chat: EarlierChat = lambda event, words, after: []
         self.now = Event(0, None, 0.0, "")  # This is the latest line.
         self.fights: dict[str, Fight] = {}
         self.running: dict[str, Fight] = {}  # The one that has been quiet for longest comes first.
@@ -178,11 +179,10 @@ class Table:
         return None
 
     def fight_to_return_to(self, person: str) -> Fight | None:
-        """Returns the fight that a person's loose lines may be for: one that is in a lull, or else a paused one."""
+        """Returns the fight that a person's loose lines may be for: their running one, or else a paused one."""
         if (seat := self.running_seat(person)) is None:
             return self.paused_fight(person)
-        is_in_a_lull = clock.between(seat.fight.last_event, self.now) > LULL and seat.fight.id not in self.events
-        return seat.fight if is_in_a_lull else None
+        return None if seat.fight.id in self.events else seat.fight
 
     def has_fought_since(self, character: str, event: Event) -> bool:
         """Says whether a character's line is no part of a new duel, since they are in a fight or have since been."""
@@ -194,7 +194,7 @@ class Table:
     def vacant_seats(self) -> list[Seat]:
         """Lists the seats of running fights that were given to a name which nobody is known to roll under."""
         seats = []
-        for fight in list(self.vacant.values()):
+        for fight in list(islice(reversed(self.vacant.values()), VACANT_AMONG)):
             entrants = fight.bout.fighters[: len(fight.setup.entrants)] if fight.running else []
             unplayed = [each for each in entrants if fight.players.get(each.character) == [each.character]]
             empty = [each for each in unplayed if not (each.copies or self.people.has_rolled(each.character))]

@@ -27,6 +27,7 @@ _PLAIN_OPTIONS = (
 
 class Accuracy(Chat):
     NAME = "accuracy"
+    REFUSES_FIRST = True
     SHEET = Sheet
     VERBS: ClassVar = ("attack", "use", "flee", "chase", "pass")
     NEEDS_WITNESS = True

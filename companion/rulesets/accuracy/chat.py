@@ -93,6 +93,8 @@ class Chat(Attacks, ReadsChat[AccuracyFighter], ABC):
             figure = asked[0] if asked else "number"
             if stated.figure == "bonus" and own and (own is latest or not own.closed):
                 figure = "damage" if own.dice and "accuracy" not in asked else "accuracy"
+            elif stated.figure == "bonus" and not (asked or own) and fighter.figure("accuracy", WEAPON) is None:
+                figure = "accuracy"  # It is in the emote before their first attack.
         elif figure == "total" and latest and latest.dice:
             figure = "number" if stated.signed else "dealt"  # The dice plus the bonus are not yet the damage.
         elif figure == "damage" and not (stated.signed or stated.parts) and latest:

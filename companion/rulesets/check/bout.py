@@ -17,6 +17,7 @@ from companion.rulesets.check.sheet import Answer, Band, CheckFighter, House, Sh
 
 class Check(HostCalled[CheckFighter]):
     NAME = "check"
+    REFUSES_FIRST = True
     SHEET = Sheet
     HOUSE: ClassVar[House] = House()
     VERBS: ClassVar = ("attack", "heal")

@@ -25,6 +25,7 @@ _OTHER_WORDS = {
 
 class Hits(Rounds, ActsBetweenFights[HitsFighter]):
     NAME = "hits"
+    REFUSES_FIRST = True
     SHEET = Sheet
     VERBS: ClassVar = ("attack", "use", "ally", "pass")
 

@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 class FileBout(Course):
     DECLARABLE: ClassVar[Sequence[Option]]
+    REFUSES_FIRST = True
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
