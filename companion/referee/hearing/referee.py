@@ -162,7 +162,7 @@ class Referee:
                 return None
         accepting.take_roll(context, roll)
         seen = self.table.seen_rolls[-1]
-        if self.table.running and not (is_seated or seen.fight):
+        if self.table.running and not (is_seated or seen.fight or accepting.is_among_loot_rolls(self.table, roll)):
             outsiders.hint_at_joining(context, roll, message.whole if message else "")
         return seen.fight
 
@@ -238,7 +238,7 @@ def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Me
     if isinstance(fight.bout, HostCalled):
         return is_after_a_lull and not matcher.could_be_for(table, fight, roll)
     in_doubt = loose.rolls if loose.next_look is not None else []
-    if any(key(each.event.who) in fight.people and each.event.at >= fight.last_event.at for each in in_doubt):
+    if any(key(each.event.who) in fight.people and each.event.at > fight.last_event.at for each in in_doubt):
         return True  # It must not overtake a roll that is still loose.
     has_emote = message is not None and message.last.channel == "emote"
     return is_after_a_lull or (not has_emote and accepting.is_among_loot_rolls(table, roll))

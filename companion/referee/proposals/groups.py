@@ -75,11 +75,9 @@ class Board:
         rolls = self.rolls
         if self._repeats[-1:] != [len(rolls) - 1]:
             return [self]
-        *others, latest = (rolls[place].event.who for place in self._repeats)
+        latest = rolls[-1].event.who
         own_first = rolls.index(self.people[key(latest)])
-        again = [
-            place for place, who in zip(self._repeats, others, strict=False) if who != latest and place > own_first
-        ]
+        again = [place for place in self._repeats if place > own_first and rolls[place].event.who != latest]
         if not again:  # Whoever rolled twice before this person had rolled at all was not rolling for something new.
             return [self]
         their_first = rolls.index(self.people[key(rolls[again[-1]].event.who)])

@@ -199,7 +199,7 @@ class Proposals:
         """Picks the lines of a fight's people since it last moved, but for their rolls in a group with others."""
         own: list[LooseLine] = []
         for line in lines:
-            if line.event.at < fight.last_event.at or not _is_for(line, fight.people):
+            if line.event.at <= fight.last_event.at or not _is_for(line, fight.people):
                 continue
             if own and clock.between(own[-1].event, line.event) > LASTS:
                 own = []
