@@ -21,7 +21,6 @@ from parsers.events import MARK
 MOST_RULINGS = 3  # Of any rulings before these, a line gives only the HP that they left.
 MOST_PROPOSED = 12  # A proposal's line is the first that anyone hears of the duel, so it holds more.
 MOST_RETOLD = 2  # If a correction changes more told rulings than this, a line gives only the HP.
-LOOKS_BACK = 300  # rulings
 FEWEST_LETTERS = 15  # A line that the game has cut shorter than this could be any line.
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d+")
@@ -77,9 +76,14 @@ def _to_paste(ruled: Ruled) -> list[Text]:
     return ruled.outcome.sentences if ruled.outcome.paste is None else ruled.outcome.paste
 
 
+def _looks_back(fight: Fight) -> int:
+    """Counts the rulings that a line may draw on, which is enough for a few rounds."""
+    return MOST_PROPOSED + 3 * len(fight.bout.fighters)
+
+
 def _since(fight: Fight, moves: int) -> list[Ruled]:
     fresh = []
-    for ruled in islice(reversed(fight.play.rulings), LOOKS_BACK):
+    for ruled in islice(reversed(fight.play.rulings), _looks_back(fight)):
         if fight.first_made(ruled.move).serial <= moves:
             break
         fresh.append(ruled)
@@ -114,9 +118,12 @@ def _hp_left_unsaid(fight: Fight, told: Told, fresh: list[Ruled], said: list[Rul
     """Gives the HP of each fighter whose latest change is in none of the rulings that are said."""
     said_rounds = {ruled.round for ruled in said} | ({fight.bout.round} if fight.wait.awaited() else set())
     said_serials, unsaid = {ruled.move.serial for ruled in said}, set(told.changed)
+    if len(fresh) == _looks_back(fight):  # Still earlier rulings may be untold.
+        unsaid.update(each.seat for each in fight.bout.fighters if each.lost)
     is_latest_retold = bool(said) and said[-1] is fight.play.rulings[-1]
     for ruled in fresh or (said if is_latest_retold else []):
-        seats = {change.seat for change in ruled.outcome.hp_changes}
+        if not (seats := {change.seat for change in ruled.outcome.hp_changes}):
+            continue
         waits_for_summary = ruled.outcome.paste == [] and ruled.round in said_rounds
         unsaid = unsaid - seats if ruled.move.serial in said_serials or waits_for_summary else unsaid | seats
     latest = fight.words.sentences_of(_to_paste(said[-1])) if is_latest_retold and unsaid else []
