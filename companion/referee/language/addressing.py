@@ -28,6 +28,8 @@ def who_is_called(
     if spared:
         called = [each.name for each in players if each.name not in spared]
         is_unclear = is_unclear or not called
+    elif not (called or is_for_all) and (spoken_to := _spoken_to(clauses[: order.place], before)):
+        called, is_unclear = spoken_to, True
     elif not (called or is_for_all or is_attack or has(before, "everyone")):
         for place, word in enumerate(before):  # In "It lunges at Dara! Roll to dodge", only Dara need roll.
             is_aimed_at = place > 0 and "towards" in before[place - 1].senses
@@ -60,6 +62,12 @@ def _parts(clauses: list[Clause], order: Order) -> tuple[list[Word], list[Word],
         elif clause.sentence not in praise:
             before += clause.words
     return before, addressed, after
+
+
+def _spoken_to(clauses: list[Clause], narration: list[Word]) -> list[str]:
+    """Lists the players to whom the narration speaks, as in "Dara, take your shot. Roll to attack"."""
+    alone = (clause.words[0] for clause in clauses if len(clause.words) == 1 and has(clause.words, "player"))
+    return [name for word in alone if word in narration for name in word.names]
 
 
 def _only_addresses(words: list[Word]) -> bool:
