@@ -347,8 +347,8 @@ class Daemon(QObject):
             hints.append(f"If so: {yes}.")
         elif duel.accept:
             hints.append(f"Paste it to accept, or {yes}. Not a fight: {no}." if yes and no else "Paste it to accept.")
-        if duel.rivals and duel.can_start and another:
-            hints.append(f"{'Or a' if duel.accept else 'A'} duel with {duel.rivals[0]}? {another}.")
+        if duel.rivals and duel.can_start:
+            hints.append(f"{'Or a' if duel.accept else 'A'} duel with {duel.rivals[0]}? {another or 'See the tray'}.")
         return " ".join(hints)
 
     def _menu_state(self, snapshot: Snapshot, duel: duels.DuelChoices, late: str) -> MenuState:

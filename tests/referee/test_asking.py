@@ -42,7 +42,7 @@ def test_a_heal_is_a_heal_however_it_is_spelt_or_cut(rules, emote):
 def test_an_unclear_bracket_holds_its_roll_until_it_is_said_again(rules, bracket):
     chat = called(rules)(f"Ann: ({bracket}) | Ann 15/20")
     assert (outcome(chat), chat.findings[-1]) == ((False, False), ("unclear-roll", "Ann"))
-    assert "Ann: your action, in brackets" in chat.pastes[-1]
+    assert "Ann: your roll waits" in chat.pastes[-1]
     assert (outcome(chat("Ann: (heal Zoë)")), chat.findings[-1][0]) == ((True, False), "override")
 
 
@@ -82,7 +82,7 @@ def test_the_numbers_of_a_long_emote_set_nobodys_hp():
 def test_a_new_call_says_which_roll_it_passes_over_and_asks_for_the_next():
     chat = called("host-d20")("Ann: (heal Zeo) | Ann 15/20")("Max: !defend 10")
     assert [notice.finding.kind for notice in chat.notices if isinstance(notice, Found)] == ["unclear-roll"]
-    assert "in brackets" not in chat.announced[-1].text
+    assert "waits" not in chat.announced[-1].text
 
 
 def test_the_host_is_told_of_a_newcomer_who_answers_on_the_wrong_die():
