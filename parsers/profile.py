@@ -69,6 +69,7 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
     game: Game = field(default_factory=lambda: Game(255, "/roll {sides}"))
     evidence: str = "Your own profile."
     turn_on: str = ""
+    languages: dict[str, list[str]] = {}  # words that the game writes in its log when it is set to each language
     typed_rolls: str = "Not known."  # whether one can pass for a real roll
     seen_by: str = "Not known."  # whose logs a roll reaches
     logs: list[str] = []

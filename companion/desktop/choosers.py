@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QStandardPaths, Qt
 
 from companion.desktop.background import in_background
 from companion.desktop.link import Link
+from companion.desktop.texts import tr
 from companion.follow import addon
 from companion.store import profiles
 
@@ -72,8 +73,8 @@ def character(link: Link, then: Callable[[], object] | None = None) -> None:
         if then:
             then()
 
-    question = "Your name, as it shows on your rolls.\nLeave it empty to referee everyone's duels."
-    ask_name("My character", question, [link.snapshot.settings.me, *link.snapshot.table.about], save)
+    question = tr("Your name, as it shows on your rolls.\nLeave it empty to referee everyone's duels.")
+    ask_name(tr("My character"), question, [link.snapshot.settings.me, *link.snapshot.table.about], save)
 
 
 def install_addon(owner: QObject, tell: Callable[[str], object]) -> None:
@@ -81,12 +82,12 @@ def install_addon(owner: QObject, tell: Callable[[str], object]) -> None:
 
     def install(folder: Path | None) -> str:
         addon.install(folder, profiles.load())
-        return "The addon is installed. Start the game again, and type /rollref in it."
+        return tr("The addon is installed. Start the game again, and type /rollref in it.")
 
     def install_or_ask(is_found: bool) -> None:
         if is_found:
             in_background(owner, lambda: install(None), tell, tell)
-        elif folder := _folder("Choose the game's folder"):
+        elif folder := _folder(tr("Choose the game's folder")):
             in_background(owner, lambda: install(Path(folder)), tell, tell)
 
     in_background(owner, lambda: bool(addon.flavours(profiles.load())), install_or_ask, tell)
@@ -95,9 +96,9 @@ def install_addon(owner: QObject, tell: Callable[[str], object]) -> None:
 def log(link: Link, folder: bool = False) -> None:
     """Asks for a log or a folder of logs, and follows it."""
     if folder:
-        chosen = _folder("Choose the folder of your chat logs")
+        chosen = _folder(tr("Choose the folder of your chat logs"))
     else:
-        chosen = str(to_open("Choose your game's chat log", link.snapshot.settings.log) or "")
+        chosen = str(to_open(tr("Choose your game's chat log"), link.snapshot.settings.log) or "")
     if chosen:
         link.when_done(link.session.choose(chosen), link.note)
 

@@ -14,6 +14,7 @@ from companion.desktop.link import Link
 from companion.desktop.menu import HOTKEY_COMMANDS, Command, MenuState, menu
 from companion.desktop.overlay import Overlay
 from companion.desktop.paste_queue import PasteQueue
+from companion.desktop.texts import tr
 from companion.engine.news import News, Snapshot
 from companion.engine.session import Session
 from companion.engine.terms import rulesets_of
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 NOTE_SHOWS = 12  # seconds
 NARRATION_EVERY = 250  # ms between looks for the line of narration that is on the clipboard
 LATENESS_EVERY = 20  # The age of a late log is worked out again after this many seconds.
-INVITATION_COPIED = "The invitation is on your clipboard, ready to paste."
 MOST_LOGS = 12  # The menu lists this many.
 
 
@@ -137,9 +137,9 @@ class Daemon(QObject):
             case Command.DUEL if duel.rivals:
                 link.do(NextProposal())
             case Command.DUEL | Command.ASK_WHOM_TO_DUEL:
-                choosers.ask_name("Duel", "Whom are you fighting?", [*duel.rivals, *duel.others], self._duel)
+                choosers.ask_name(tr("Duel"), tr("Whom are you fighting?"), [*duel.rivals, *duel.others], self._duel)
             case Command.ACCEPT_DUEL:
-                self._act(event.accept or duel.likeliest or duel.accept, "Nothing is waiting to be accepted.")
+                self._act(event.accept or duel.likeliest or duel.accept, tr("Nothing is waiting to be accepted."))
             case Command.GO_ON if event.close_round:
                 link.do(event.close_round)
             case Command.GO_ON:
@@ -147,11 +147,11 @@ class Daemon(QObject):
             case Command.MAKE_HOST:
                 link.do(MakeHost(person=value))
             case Command.NOT_A_FIGHT:
-                self._act(event.dismiss or duel.not_a_fight, "No duel is waiting to be accepted.")
+                self._act(event.dismiss or duel.not_a_fight, tr("No duel is waiting to be accepted."))
             case Command.THEY_YIELD:
-                self._act(duel.they_yield, "You are in no fight between two sides.")
+                self._act(duel.they_yield, tr("You are in no fight between two sides."))
             case Command.I_YIELD:
-                self._act(duel.i_yield, "You are in no fight between two sides.")
+                self._act(duel.i_yield, tr("You are in no fight between two sides."))
             case Command.INSTALL_ADDON:
                 choosers.install_addon(self, self._notify)
             case Command.REFEREE_COPIED_CHAT:  # This is the only time that the clipboard is read as chat.
@@ -168,7 +168,7 @@ class Daemon(QObject):
             case Command.CHOOSE_CHARACTER:
                 choosers.character(link)
             case Command.CHOOSE_ROSTER:
-                if file := choosers.to_open("Choose a roster", snapshot.settings.roster, "*.toml"):
+                if file := choosers.to_open(tr("Choose a roster"), snapshot.settings.roster, "*.toml"):
                     link.change(roster=str(file))
             case Command.DROP_ROSTER:
                 link.change(roster="")
@@ -210,9 +210,9 @@ class Daemon(QObject):
     def _copy_invitation(self, snapshot: Snapshot) -> None:
         if snapshot.terms.selected and snapshot.game:
             self._pastes.copy(views.invitation(snapshot.terms.selected, snapshot.game))
-            self._set_note(INVITATION_COPIED)
+            self._set_note(_invitation_copied())
         else:
-            self._set_note("Choose a log and some rules first, and say something in the game.")
+            self._set_note(tr("Choose a log and some rules first, and say something in the game."))
 
     def _start_with_computer(self, on: bool) -> None:
         try:
@@ -229,14 +229,14 @@ class Daemon(QObject):
                 self._set_note(item.finding.text)
         pastes = [item for item in news if isinstance(item, Paste)]
         self._pastes.offer(*pastes)
-        if pastes and self._note == INVITATION_COPIED:
+        if pastes and self._note == _invitation_copied():
             self._set_note("")
 
     def _say_what_is_followed(self) -> None:
         snapshot = self.link.snapshot
         if (followed := (snapshot.log, snapshot.status.state)) != self._followed:
             self._followed = followed
-            self._set_note(snapshot.status.text or f"Following {self._name_of_log()}.")
+            self._set_note(tr(snapshot.status.text) or tr("Following {name}.", name=self._name_of_log()))
 
     def _name_of_log(self) -> str:
         followed = self.link.snapshot.file or self.link.snapshot.log
@@ -258,7 +258,7 @@ class Daemon(QObject):
 
     def _bind_hotkeys(self) -> None:
         if self._hotkeys.bind(self.link.snapshot.settings) and self._hotkeys.clashes:
-            self._tray.tell(f"{self._hotkeys.clashes} Choose other keys in the console's Settings.")
+            self._tray.tell(" ".join([self._hotkeys.clashes, tr("Choose other keys in the console's Settings.")]))
 
     def _copy(self, parts: tuple[str, ...]) -> None:
         self._pastes.copy(tuple(parts))
@@ -296,7 +296,9 @@ class Daemon(QObject):
         if held_for := pastes.held_for:
             self.link.ask(Session.latest_chat, self._check_draft)
             self._redraw_timer.start(math.ceil(min(held_for, 1) * 1000))
-            notes.append(f"You copied something, so the ruling waits {math.ceil(held_for)} s for the clipboard.")
+            notes.append(
+                tr("You copied something, so the ruling waits {count} s for the clipboard.", count=math.ceil(held_for))
+            )
         elif pastes.to_paste and MARK not in pastes.to_paste[0]:  # Narration is no referee's line, so no notice comes.
             self.link.ask(Session.latest_chat, self._check_narration)
             self._redraw_timer.start(NARRATION_EVERY)
@@ -326,17 +328,18 @@ class Daemon(QObject):
             return ""
         others, key = len(self._pastes.waiting_fights) - 1, self._hotkeys.keys.get("next_key")
         if others > 0 and key:
-            return f"On your clipboard. {key} loads {others} more."
-        more = len(self._pastes.to_paste) - 1
-        return f"On your clipboard, with {more} more to follow." if more else "On your clipboard, ready to paste."
+            return tr("On your clipboard. {key} loads {count} more.", key=key, count=others)
+        if more := len(self._pastes.to_paste) - 1:
+            return tr("On your clipboard, with {count} more to follow.", count=more)
+        return tr("On your clipboard, ready to paste.")
 
     def _host_hint(self, event: hosting.HostChoices) -> str:
         keys = self._hotkeys.keys
         yes, no, go_on = keys.get("accept_key"), keys.get("not_a_fight_key"), keys.get("go_on_key")
         if event.accept:
-            return f"Yes: {yes}. No: {no}." if yes and no else "Answer in the console."
+            return tr("Yes: {yes}. No: {no}.", yes=yes, no=no) if yes and no else tr("Answer in the console.")
         if event.close_round and go_on and event.fight and any(each.rolled for each in event.fight.fighters):
-            return f"{go_on} closes the round."
+            return tr("{key} closes the round.", key=go_on)
         return ""
 
     def _duel_hint(self, duel: duels.DuelChoices) -> str:
@@ -344,11 +347,15 @@ class Daemon(QObject):
         yes, no, another = keys.get("accept_key"), keys.get("not_a_fight_key"), keys.get("duel_key")
         hints = []
         if duel.likeliest and yes:
-            hints.append(f"If so: {yes}.")
+            hints.append(tr("If so: {key}.", key=yes))
+        elif duel.accept and yes and no:
+            hints.append(tr("Paste it to accept, or {yes}. Not a fight: {no}.", yes=yes, no=no))
         elif duel.accept:
-            hints.append(f"Paste it to accept, or {yes}. Not a fight: {no}." if yes and no else "Paste it to accept.")
+            hints.append(tr("Paste it to accept."))
         if duel.rivals and duel.can_start:
-            hints.append(f"{'Or a' if duel.accept else 'A'} duel with {duel.rivals[0]}? {another or 'See the tray'}.")
+            another = another or tr("See the tray")
+            instead = tr("Or a duel with {name}? {key}.", name=duel.rivals[0], key=another)
+            hints.append(instead if duel.accept else tr("A duel with {name}? {key}.", name=duel.rivals[0], key=another))
         return " ".join(hints)
 
     def _menu_state(self, snapshot: Snapshot, duel: duels.DuelChoices, late: str) -> MenuState:
@@ -373,6 +380,10 @@ class Daemon(QObject):
         )
 
 
+def _invitation_copied() -> str:
+    return tr("The invitation is on your clipboard, ready to paste.")
+
+
 def _latest_board(table: views.TableView) -> tuple[str, ...]:
     """Returns the chat lines of the latest roll board, if there is one."""
     boards = sorted((fight for fight in (*table.fights, *table.boards) if fight.board), key=lambda board: board.at)
@@ -383,5 +394,5 @@ def _lateness(snapshot: Snapshot) -> str:
     if not snapshot.late:
         return ""
     minutes = max(0, time.time() - snapshot.written) / 60
-    age = f"{minutes:.0f} min" if minutes < 120 else "hours"
-    return f"The game writes its log late, in blocks: the last line is {age} old."
+    age = tr("{count} min", count=round(minutes)) if minutes < 120 else tr("hours")
+    return tr("The game writes its log late, in blocks: the last line is {age} old.", age=age)

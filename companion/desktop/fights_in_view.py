@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from companion.desktop.texts import tr
 from companion.referee.output.views import FighterView, FightView, TableView
 
 LINGER = 60  # A finished fight stays in view for this many seconds.
@@ -43,17 +44,20 @@ def stage_of(fight: FightView) -> str:
     """Says what a fight is and how far it has got, as in "The crypt · round 2"."""
     if fight.board:
         return fight.title
-    stage = f"round {fight.round}" if fight.state == "running" else fight.state
+    stage = tr("round {count}", count=fight.round) if fight.state == "running" else tr(fight.state)
     if fight.unconfirmed:
-        return f"{'Does this go on' if fight.goes_on else 'A duel'}? Not confirmed yet · {fight.rules} · {stage}"
+        question = tr("Does this go on? Not confirmed yet") if fight.goes_on else tr("A duel? Not confirmed yet")
+        return f"{question} · {fight.rules} · {stage}"
     return f"{fight.name or fight.rules} · {stage}"
 
 
 def request_in(fight: FightView) -> str:
     """Tells of the oldest thing that waits for an answer. A question of the rules' own is in the prompt already."""
     for unclear in fight.unclear:
-        meant = f"Is that ({unclear.likeliest_typed})?" if unclear.likeliest else "What does that mean?"
-        waiting = f" Their {unclear.held[0]} waits." if unclear.held else ""
-        return f"{unclear.name} wrote ({unclear.typed}). {meant}{waiting}"
+        meant = (
+            tr("Is that ({typed})?", typed=unclear.likeliest_typed) if unclear.likeliest else tr("What does that mean?")
+        )
+        waiting = [tr("Their {total} waits.", total=unclear.held[0])] if unclear.held else []
+        return " ".join([tr("{name} wrote ({typed}).", name=unclear.name, typed=unclear.typed), meant, *waiting])
     request = next((each for each in fight.requests if each.asker), None)
-    return f"{request.asker} asks for {request.wish}" if request else ""
+    return tr("{name} asks for {wish}", name=request.asker, wish=request.wish) if request else ""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from companion.desktop.texts import tr
 from companion.referee.output.views import FightView, TableView
 from companion.referee.state.actions import Action, NotACall, Skip
 
@@ -30,5 +31,9 @@ def question_in(fight: FightView | None) -> str:
     """Asks whether the host's last words were a call, if they may have been."""
     if fight is None or (offered := fight.offered_call) is None:
         return ""
-    unread = f" I could not place {', '.join(map(str, offered.unread[:3]))}." if offered.unread else ""
-    return f"{'Change the last call' if offered.change else 'Was that a call'}: {offered.described}?{unread}"
+    if offered.change:
+        question = tr("Change the last call: {call}?", call=offered.described)
+    else:
+        question = tr("Was that a call: {call}?", call=offered.described)
+    unread = tr("I could not place {numbers}.", numbers=", ".join(map(str, offered.unread[:3])))
+    return f"{question} {unread}" if offered.unread else question

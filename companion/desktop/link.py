@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from companion.desktop.texts import show_in, tr
 from companion.engine.news import Listener, News, Remark, Snapshot, Status
 from companion.engine.session import Session
 from companion.referee.output.notices import Paste
@@ -34,6 +35,7 @@ class Link(QObject):
         super().__init__()
         self.session = Session(settings, self._relay, for_desktop=True, **options)
         self.snapshot = Snapshot(settings=settings, terms=self.session.terms, status=Status("waiting"))
+        show_in(self.snapshot.terms.language)
         self._also_tell = also_tell
         self._arrived.connect(self._run, Qt.ConnectionType.QueuedConnection)
 
@@ -87,10 +89,11 @@ class Link(QObject):
         for item in news:
             if isinstance(item, Snapshot):
                 self.snapshot = item
+                show_in(item.terms.language)
                 self.changed.emit()
             elif isinstance(item, Status | Remark):
                 self.note(item.text)
 
     def note(self, text: str) -> None:
         if text:
-            self.noted.emit(text)
+            self.noted.emit(tr(text))

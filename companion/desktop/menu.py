@@ -11,6 +11,7 @@ from pystray import Menu, MenuItem
 from companion.desktop.duels import DuelChoices
 from companion.desktop.icon import State
 from companion.desktop.paste_queue import Draft
+from companion.desktop.texts import tr
 from companion.store.catalogue import EVENTS, SUGGESTED, Entry, Group
 from companion.store.settings import Settings
 
@@ -105,60 +106,66 @@ class _Items:
 
     def _copying(self) -> Iterator[MenuItem]:
         state, item = self._state, self._item
-        yield item("Copy the last ruling", Command.COPY_LATEST, enabled=state.has_ruling)
+        yield item(tr("Copy the last ruling"), Command.COPY_LATEST, enabled=state.has_ruling)
         if state.waiting_fights:
-            yield item(f"Copy an unposted line ({state.waiting_fights})", Command.COPY_NEXT)
+            yield item(tr("Copy an unposted line ({count})", count=state.waiting_fights), Command.COPY_NEXT)
         if state.has_board:
-            yield item("Copy the roll board", Command.COPY_BOARD)
-        yield item("Copy an invitation", Command.COPY_INVITATION)
+            yield item(tr("Copy the roll board"), Command.COPY_BOARD)
+        yield item(tr("Copy an invitation"), Command.COPY_INVITATION)
         if state.drafts:
             drafts = [item(_preview(draft), Command.COPY_DRAFT, draft) for draft in reversed(state.drafts)]
-            yield MenuItem("Get back what I copied", Menu(*drafts))
+            yield MenuItem(tr("Get back what I copied"), Menu(*drafts))
 
     def _duel(self) -> Iterator[MenuItem]:
         duel, item = self._state.duel, self._item
         if duel.leader:
-            yield item(f"Let {duel.leader}, who leads the group, host", Command.MAKE_HOST, duel.leader)
+            yield item(tr("Let {name}, who leads the group, host", name=duel.leader), Command.MAKE_HOST, duel.leader)
         if duel.accept:
-            accept = f"Accept the duel with {duel.opponent}" if duel.opponent else "Accept the duel"
+            accept = tr("Accept the duel with {name}", name=duel.opponent) if duel.opponent else tr("Accept the duel")
             yield item(accept, Command.ACCEPT_DUEL)
-            yield item("Not a fight", Command.NOT_A_FIGHT)
+            yield item(tr("Not a fight"), Command.NOT_A_FIGHT)
         if duel.can_start:
-            yield from (item(f"My opponent is {name}", Command.DUEL, name) for name in duel.rivals)
+            yield from (item(tr("My opponent is {name}", name=name), Command.DUEL, name) for name in duel.rivals)
             others = [item(name, Command.DUEL, name) for name in duel.others]
-            yield MenuItem("Duel", Menu(*others, Menu.SEPARATOR, item("Someone else…", Command.ASK_WHOM_TO_DUEL)))
+            yield MenuItem(
+                tr("Duel"), Menu(*others, Menu.SEPARATOR, item(tr("Someone else…"), Command.ASK_WHOM_TO_DUEL))
+            )
         if duel.they_yield:
-            yield item(f"{duel.opponent} yields" if duel.opponent else "They yield", Command.THEY_YIELD)
-            yield item("I yield", Command.I_YIELD)
+            yield item(
+                tr("{name} yields", name=duel.opponent) if duel.opponent else tr("They yield"), Command.THEY_YIELD
+            )
+            yield item(tr("I yield"), Command.I_YIELD)
 
     def _following(self) -> Iterator[MenuItem]:
         state, settings, item = self._state, self._settings, self._item
         if state.late:
             yield MenuItem(state.late, None, enabled=False)
-            yield item("Install the addon that mends this", Command.INSTALL_ADDON)
-        yield item("Referee copied chat", Command.REFEREE_COPIED_CHAT)
+            yield item(tr("Install the addon that mends this"), Command.INSTALL_ADDON)
+        yield item(tr("Referee copied chat"), Command.REFEREE_COPIED_CHAT)
         logs = Menu(
-            item("Whichever was written last", Command.FOLLOW, "", not settings.log, radio=True),
+            item(tr("Whichever was written last"), Command.FOLLOW, "", not settings.log, radio=True),
             *(item(title, Command.FOLLOW, log, log == settings.log, radio=True) for title, log in state.found),
             Menu.SEPARATOR,
-            item("Choose a file…", Command.CHOOSE_LOG),
-            item("Choose a folder…", Command.CHOOSE_FOLDER),
+            item(tr("Choose a file…"), Command.CHOOSE_LOG),
+            item(tr("Choose a folder…"), Command.CHOOSE_FOLDER),
         )
-        yield MenuItem(_plain(f"Log: {state.following or 'none yet'}"), logs)
+        yield MenuItem(_plain(tr("Log: {name}", name=state.following or tr("none yet"))), logs)
         yield MenuItem(
-            _plain(f"Rules: {Path(settings.rules).stem or 'none'}"),
+            _plain(tr("Rules: {name}", name=Path(settings.rules).stem or tr("none"))),
             Menu(*self._rules(state.rules, Command.USE_RULES, settings.rules)),
         )
         if state.duel_rules:
             groups = [group for group in state.rules if group.title != EVENTS]
             rules = self._rules(groups, Command.USE_DUEL_RULES, state.duel_rules)
-            yield MenuItem(_plain(f"My own duels: {state.duel_rules}"), Menu(*rules))
-        yield item(f"I am {settings.me}…" if settings.me else "My character…", Command.CHOOSE_CHARACTER)
+            yield MenuItem(_plain(tr("My own duels: {name}", name=state.duel_rules)), Menu(*rules))
+        yield item(
+            tr("I am {name}…", name=settings.me) if settings.me else tr("My character…"), Command.CHOOSE_CHARACTER
+        )
         if settings.roster:
-            yield item(f"Roster: {Path(settings.roster).name}…", Command.CHOOSE_ROSTER)
-            yield item("Use no roster", Command.DROP_ROSTER)
+            yield item(tr("Roster: {name}…", name=Path(settings.roster).name), Command.CHOOSE_ROSTER)
+            yield item(tr("Use no roster"), Command.DROP_ROSTER)
         else:
-            yield item("Choose a roster…", Command.CHOOSE_ROSTER)
+            yield item(tr("Choose a roster…"), Command.CHOOSE_ROSTER)
 
     def _rules(self, groups: Sequence[Group], command: Command, chosen: str) -> Iterator[MenuItem]:
         """There is a submenu for each thing that a player may want."""
@@ -166,23 +173,25 @@ class _Items:
         def item(entry: Entry) -> MenuItem:
             return self._item(entry.label, command, entry.name, entry.name == chosen.lower(), radio=True)
 
-        yield from (MenuItem(_plain(group.title), Menu(*map(item, group.entries))) for group in groups)
+        yield from (MenuItem(_plain(tr(group.title)), Menu(*map(item, group.entries))) for group in groups)
         yield Menu.SEPARATOR
-        yield MenuItem(SUGGESTED, None, enabled=False)
+        yield MenuItem(tr(SUGGESTED), None, enabled=False)
 
     def _program(self) -> Iterator[MenuItem]:
         state, item = self._state, self._item
-        yield item("Host console", Command.OPEN_CONSOLE, default=True)
-        yield item("Audit a log…", Command.AUDIT)
+        yield item(tr("Host console"), Command.OPEN_CONSOLE, default=True)
+        yield item(tr("Audit a log…"), Command.AUDIT)
         overlay = Menu(
-            item("Show it", Command.TOGGLE_OVERLAY, ticked=not state.overlay_hidden),
-            item("Move and size it", Command.MOVE_OVERLAY, ticked=state.overlay_unlocked),
+            item(tr("Show it"), Command.TOGGLE_OVERLAY, ticked=not state.overlay_hidden),
+            item(tr("Move and size it"), Command.MOVE_OVERLAY, ticked=state.overlay_unlocked),
         )
-        yield MenuItem("Overlay", overlay)
-        yield item("Set up…", Command.SET_UP)
-        yield item("Start with my computer", Command.START_WITH_COMPUTER, not state.autostart, ticked=state.autostart)
-        yield item("Pause", Command.PAUSE, ticked=state.paused)
-        yield item("Quit", Command.QUIT)
+        yield MenuItem(tr("Overlay"), overlay)
+        yield item(tr("Set up…"), Command.SET_UP)
+        yield item(
+            tr("Start with my computer"), Command.START_WITH_COMPUTER, not state.autostart, ticked=state.autostart
+        )
+        yield item(tr("Pause"), Command.PAUSE, ticked=state.paused)
+        yield item(tr("Quit"), Command.QUIT)
 
 
 def _plain(text: str) -> str:
@@ -191,5 +200,5 @@ def _plain(text: str) -> str:
 
 
 def _preview(draft: Draft) -> str:
-    text = " ".join(draft.text[: 5 * PREVIEW].split()) or "(a picture or a file)"
+    text = " ".join(draft.text[: 5 * PREVIEW].split()) or tr("(a picture or a file)")
     return text if len(text) <= PREVIEW else f"{text[:PREVIEW]}…"

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.desktop.fights_in_view import LINGER, fights_to_show
 from companion.desktop.overlay_panel import GOLD, Panel
+from companion.desktop.texts import tr
 from companion.engine.news import Snapshot
 from companion.referee.output.views import FighterView, FightView
 from companion.referee.state.table import PAUSES_AFTER
@@ -25,7 +26,6 @@ _SAMPLE_FIGHTERS = (
     FighterView(seat=1, name="Bob", side=1, hp=1, max_hp=3, health="1/3", awaited=True),
 )
 _SAMPLE = FightView(id="", rules="hits", title="", round=2, state="running", fighters=_SAMPLE_FIGHTERS)
-_UNLOCKED = "Drag to move. Drag the right edge to size. Double-click to lock."
 
 
 class Overlay(QWidget):
@@ -89,7 +89,10 @@ class Overlay(QWidget):
         fights = self._fights if self._stale.isActive() else []
         notes = self._notes + self._hints if fights else self._notes
         if self.unlocked:
-            fights, notes = fights or [_SAMPLE], [_UNLOCKED]
+            fights, notes = (
+                fights or [_SAMPLE],
+                [tr("Drag to move. Drag the right edge to size. Double-click to lock.")],
+            )
         elif self._hidden:
             self.hide()
             return

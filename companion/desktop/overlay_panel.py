@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayo
 
 from companion.desktop.fights_in_view import friends_first, notes_on, request_in, stage_of
 from companion.desktop.hosting import question_in
+from companion.desktop.texts import tr
 from companion.referee.output.views import FighterView, FightView
 
 MOST_FIGHTS = 4
@@ -41,14 +42,14 @@ class Panel:
             room -= self._fight(fight, in_full=not drawn)
             drawn += 1
         if others := len(fights) - drawn:
-            self._text(f"and {others} more {'fight' if others == 1 else 'fights'}", DIM, self._small)
+            self._text(tr("and {count} more {count:fight|fights}", count=others), DIM, self._small)
         for note in notes:
             self._text(note, DIM if fights else TEXT, self._small, most_lines=5)
         return self._y + self._left - self._gap
 
     def _fight(self, fight: FightView, in_full: bool) -> int:
         """Draws a fight, and returns how many fighters that showed."""
-        self._text(stage_of(fight), GOLD if fight.unconfirmed else DIM, self._small, most_lines=1)
+        self._text(stage_of(fight), GOLD if fight.unconfirmed else DIM, self._small)
         shown = _fighters_to_show(fight)
         is_crowded = len(shown) > MOST_IN_ONE_COLUMN
         columns = 2 if is_crowded or not in_full else 1
@@ -61,7 +62,9 @@ class Panel:
             self._grid(fight, side, columns)
         if left_out := [fighter for fighter in fight.fighters if fighter not in shown]:
             fallen = sum(fighter.out for fighter in left_out)
-            self._text(f"and {len(left_out)} more" + (f", {fallen} out" if fallen else ""), DIM, self._small)
+            more = tr("and {count} more", count=len(left_out))
+            with_fallen = tr("and {count} more, {fallen} out", count=len(left_out), fallen=fallen)
+            self._text(with_fallen if fallen else more, DIM, self._small)
         if in_full:
             if columns > 1:
                 self._text(_effects_of(shown), _RESOURCE, self._small, most_lines=1)
@@ -151,7 +154,7 @@ def _fighters_to_show(fight: FightView) -> list[FighterView]:
 
 def _notes_of(fighter: FighterView, is_wide: bool) -> str:
     if fighter.benched:
-        return "benched"
+        return tr("benched")
     notes = notes_on(fighter) if is_wide else [f"{each.left} {each.label}" for each in fighter.resources[:1]]
     return " · ".join(notes)
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
+from companion.desktop.texts import tr
 from companion.desktop.widgets import Text, column, having
 from companion.store.catalogue import Group
 
@@ -18,7 +19,7 @@ class RulesPicker(QWidget):
         self.tree.setIndentation(12)
         self.tree.currentItemChanged.connect(self._moved)
         self.about = having(Text(muted=True), alignment=Qt.AlignmentFlag.AlignTop)
-        self.about.setFixedHeight(3 * self.fontMetrics().lineSpacing())
+        self.about.setFixedHeight(4 * self.fontMetrics().lineSpacing())
         self._groups: list[Group] = []
         layout = column(self.tree, self.about)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -33,7 +34,7 @@ class RulesPicker(QWidget):
         bold = self.font()
         bold.setBold(True)
         for group in groups:
-            heading = QTreeWidgetItem(self.tree, [group.title])
+            heading = QTreeWidgetItem(self.tree, [tr(group.title)])
             heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
             heading.setFont(0, bold)
             for entry in group.entries:

@@ -2,15 +2,18 @@
 
 import time
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QComboBox, QDialog
+from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QWidget
 
 from companion.desktop import choosers
 from companion.desktop.background import in_background
+from companion.desktop.language_choice import LanguageChoice
 from companion.desktop.link import Link
 from companion.desktop.rules_picker import RulesPicker
 from companion.desktop.teach import Teach
+from companion.desktop.texts import tr
 from companion.desktop.widgets import Banner, Text, button, card, choice, column, having, heading, holding, row
 from companion.engine.news import Snapshot
 from companion.engine.session import Session
@@ -25,13 +28,11 @@ from parsers.profile import Profile
 
 PATIENCE = 20  # After this many seconds, the window says why no roll has come.
 USUAL_SIZE = QSize(880, 440)
-_IN_BLOCKS = "This game writes its log minutes late. rollref's addon gets each roll written at once."
 
 
 class Welcome(QDialog):
     def __init__(self, link: Link) -> None:
         super().__init__()
-        self.setWindowTitle("Welcome to rollref")
         self._link = link
         self._opened = time.time()
         self._log: Path | None = None  # The test roll is awaited in this log.
@@ -42,6 +43,7 @@ class Welcome(QDialog):
         self._games: list[Profile] = []
         self._listed: list[tuple[Profile, str]] = []  # Each game comes with its log, if one was found.
         self._lay_out()
+        self.resize((self.screen().availableSize() * 0.92).boundedTo(USUAL_SIZE))
         self._load_games()
         self._timer = having(QTimer(self), interval=1000)
         self._timer.timeout.connect(self.refresh)
@@ -50,6 +52,8 @@ class Welcome(QDialog):
         self.refresh()
 
     def _lay_out(self) -> None:
+        self.setWindowTitle(tr("Welcome to rollref"))
+        self.language = LanguageChoice(self._link)
         self.games, self.me = choice([]), choice([], self._name, editable=True)
         for box in (self.games, self.me):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -58,32 +62,37 @@ class Welcome(QDialog):
         self.me.activated.connect(self._name_given)
         name_field = self.me.lineEdit()
         assert name_field
-        name_field.setPlaceholderText("Your test roll fills this in")
+        name_field.setPlaceholderText(tr("Your test roll fills this in"))
         name_field.editingFinished.connect(self._name_given)
         self.rules = RulesPicker()
         self.rules.chosen.connect(lambda name: self._link.change(rules=name))
         self.turn_on, self.verdict = Text(), Banner()
-        self.learn = button("Show rollref my roll's line…", self._teach)
-        self.addon, self.installed = button("Install the addon", self._install_addon), Text(_IN_BLOCKS, muted=True)
-        game, addon = row(self.games, button("Choose its log…", self._choose_log)), row(self.installed, self.addon)
+        self.learn = button(tr("Show rollref my roll's line…"), self._teach)
+        in_blocks = tr("This game writes its log minutes late. rollref's addon gets each roll written at once.")
+        self.addon, self.installed = button(tr("Install the addon"), self._install_addon), Text(in_blocks, muted=True)
+        game, addon = row(self.games, button(tr("Choose its log…"), self._choose_log)), row(self.installed, self.addon)
         for line in (game, addon):
             line.setStretch(0, 1)
         self._addon_row = holding(addon)
         steps = column(
-            card(column(heading("1. Which game?"), game)),
+            card(column(heading(tr("1. Which game?")), game)),
             card(
-                column(heading("2. Turn its chat log on, and roll"), self.turn_on, self._addon_row, self.verdict, None)
+                column(
+                    heading(tr("2. Turn its chat log on, and roll")), self.turn_on, self._addon_row, self.verdict, None
+                )
             ),
-            card(column(heading("3. Which character are you?"), self.me)),
+            card(column(heading(tr("3. Which character are you?")), self.me)),
         )
         steps.setStretch(1, 1)
-        rules = row(heading("4. Which rules?"), None, Text(catalogue.SUGGESTED, wrap=False, muted=True))
+        rules = row(heading(tr("4. Which rules?")), None, Text(tr(catalogue.SUGGESTED), wrap=False, muted=True))
         halves = row(steps, card(column(rules, self.rules)))
         halves.setStretch(0, 4)
         halves.setStretch(1, 3)
-        stays = Text("rollref stays in your tray.", wrap=False, muted=True)
-        self.setLayout(column(halves, row(self.learn, None, stays, button("Done", self.accept, look="primary"))))
-        self.resize((self.screen().availableSize() * 0.92).boundedTo(USUAL_SIZE))
+        stays = Text(tr("rollref stays in your tray."), wrap=False, muted=True)
+        self._stays = stays
+        self.setLayout(
+            column(halves, row(self.language, self.learn, None, stays, button(tr("Done"), self.accept, look="primary")))
+        )
 
     def done(self, result: int) -> None:
         """However the window is closed, what was chosen is kept."""
@@ -96,22 +105,30 @@ class Welcome(QDialog):
 
     def refresh(self) -> None:
         snapshot = self._link.snapshot
+        if snapshot.terms.language.code != self.language.code:
+            self._name, self._listed = self.me.currentText().strip(), []
+            QWidget().setLayout(cast(QLayout, self.layout()))  # This takes the old widgets away with it.
+            self._lay_out()
         self._list_games(snapshot)
         self._look_for_roll(snapshot)
         self._offer_names(snapshot)
         profile = self._listed[self.games.currentIndex()][0] if self.games.currentIndex() >= 0 else None
         groups = catalogue.grouped(rulesets_of(snapshot.terms), profile.name if profile else "")
         self.rules.offer(groups, snapshot.settings.rules)
-        self.turn_on.setText(profile.turn_on if profile else "Choose your game to see how.")
+        self.turn_on.setText(tr(profile.turn_on) if profile else tr("Choose your game to see how."))
         self._addon_row.setVisible(bool(profile and profile.addon))
         why_not, may_be_taught = self._why_no_roll(snapshot, profile)
         if roll := self._roll:
-            self.verdict.tell(f"It works: {roll.who} rolled {roll.total} ({roll.span}).", "good")
+            self.verdict.tell(
+                tr("It works: {name} rolled {total} ({span}).", name=roll.who, total=roll.total, span=roll.span), "good"
+            )
         elif time.time() - self._opened > PATIENCE or snapshot.status.state == "trouble":
-            self.verdict.tell(f"No roll has been read. {why_not}")
+            self.verdict.tell(" ".join([tr("No roll has been read."), why_not]))
         else:
             self.verdict.tell(_how_to_test(profile, snapshot), "wait")
         self.learn.setVisible(may_be_taught and self.verdict.tone == "bad")
+        self.language.offer_for(profile, snapshot)
+        self._stays.setVisible(self.learn.isHidden())
 
     def _set_up(self, on: bool, name: str = "") -> None:
         self._awaits_test = on
@@ -171,15 +188,15 @@ class Welcome(QDialog):
     def _why_no_roll(self, snapshot: Snapshot, profile: Profile | None) -> tuple[str, bool]:
         """Gives the reason, and says whether teaching the roll's line could help."""
         if snapshot.log is None and snapshot.status.state != "trouble":
-            return "No chat log was found. Turn logging on as above, or choose the file.", False
+            return tr("No chat log was found. Turn logging on as above, or choose the file."), False
         if snapshot.log and snapshot.status.state == "trouble" and not snapshot.profile:
-            return "rollref does not know this game's log yet. Roll once, then show it the line.", True
+            return tr("rollref does not know this game's log yet. Roll once, then show it the line."), True
         if snapshot.status.state != "following":
-            return snapshot.status.text, False
+            return tr(snapshot.status.text), False
         if snapshot.written < self._opened:
-            cure = "Install the addon, and type /rollref." if profile and profile.addon else "Is logging on?"
-            return f"The game has not written to its log since this window opened. {cure}", False
-        return "The log is growing, but rollref sees no roll of yours in it. If you rolled, show it the line.", True
+            cure = tr("Install the addon, and type /rollref.") if profile and profile.addon else tr("Is logging on?")
+            return " ".join([tr("The game has not written to its log since this window opened."), cure]), False
+        return tr("The log is growing, but rollref sees no roll of yours in it. If you rolled, show it the line."), True
 
     def _load_games(self) -> None:
         def keep(games: Games) -> None:
@@ -197,8 +214,8 @@ class Welcome(QDialog):
         if [(game.name, log) for game, log in listed] != [(game.name, log) for game, log in self._listed]:
             self._listed = listed
             self.games.clear()
-            self.games.setPlaceholderText("Choose your game…")
-            self.games.addItems([f"{game.title}: {_short(log) or 'no log found'}" for game, log in listed])
+            self.games.setPlaceholderText(tr("Choose your game…"))
+            self.games.addItems([f"{game.title}: {_short(log) or tr('no log found')}" for game, log in listed])
         if followed and self.games.currentIndex() < 0:
             self.games.setCurrentIndex(next((place for place, (_, log) in enumerate(listed) if log == followed), -1))
 
@@ -229,15 +246,17 @@ class Welcome(QDialog):
 
 def _how_to_test(profile: Profile | None, snapshot: Snapshot) -> str:
     if profile is None:
-        return "Type /roll in the game now."
+        return tr("Type /roll in the game now.")
     game = snapshot.game if snapshot.game and snapshot.profile == profile.name else profile.game
     games = [game]
     if game.roll == profile.game.roll:  # No bot has shown that it wants another command.
         games += [profile.with_bot(form.literal, "").game for form in profile.roll if form.nick]
     commands = list(dict.fromkeys(Dice(1, 100).typed_in(each) for each in games))
     if len(commands) > 1:
-        return f"Type {' or '.join(commands)} now, whichever your dice bot answers."
-    return "Roll in the game now." if commands[0][0].isalpha() else f"Type {commands[0]} in the game now."
+        return tr("Type {commands} now, whichever your dice bot answers.", commands=tr(" or ").join(commands))
+    if commands[0][0].isalpha():
+        return tr("Roll in the game now.")
+    return tr("Type {command} in the game now.", command=commands[0])
 
 
 def _short(log: str) -> str:

@@ -118,7 +118,8 @@ class Live:
             items = log.read(look_round)
             found = self.engine.take(self._announcing(items, live_from) if live_from else items, log)
         except FileNotFoundError:
-            waiting = f"Waiting for {log.target}. Turn the game's logging on, or check the name."
+            language = self.engine.terms.language
+            waiting = language.tr("Waiting for {log}. Turn the game's logging on, or check the name.", log=log.target)
             self.status = Status("waiting", waiting)
         except OSError as error:
             self.status = Status("trouble", str(unreadable(log.target, error)))

@@ -60,8 +60,8 @@ def _entry(rulesets: Rulesets, name: str, title: str, suggested: bool = False) -
     if name in rulesets.own or name in rulesets.in_python:
         about = rulesets[name].words.text(Phrase("about"))
     else:
-        about = _about_on_shelf(name)
-    return Entry(name=name, title=title, about=about, suggested=suggested)
+        about = rulesets.language.says.get(name, {}).get("about") or _about_on_shelf(name)
+    return Entry(name=name, title=rulesets.language.tr(title), about=about, suggested=suggested)
 
 
 @cache

@@ -5,11 +5,12 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from PySide6.QtCore import QDate, QLocale, Qt
 from PySide6.QtGui import QGuiApplication
 
 from companion.audit.safe import markdown
 from companion.desktop.link import Link
-from companion.engine.campaign import title_of
+from companion.desktop.texts import language, tr
 from companion.engine.saved_table import BRACKET
 from companion.engine.session import Session
 from companion.referee.output.summary import FighterSummary, StoredFight, Summary, results_of
@@ -37,7 +38,11 @@ def copy_recap(link: Link, evening: str = "") -> None:
         if text:
             link.clipboard_wanted.emit()
             QGuiApplication.clipboard().setText(text)
-        link.note("The recap is on your clipboard. Paste it into Discord." if text else "There is no fight to tell of.")
+        link.note(
+            tr("The recap is on your clipboard. Paste it into Discord.")
+            if text
+            else tr("There is no fight to tell of.")
+        )
 
     link.ask(write, copy)
 
@@ -47,7 +52,8 @@ def recap(evening: str, stored: Sequence[StoredFight], brackets: Iterable[Bracke
     fights = [fight for fight in stored if fight.record.standing.confirmed and _was_fought(fight.summary)]
     if not fights:
         return ""
-    heading, honours = f"## {title_of(evening)}", _joined([*_champions(brackets, fights)[-3:], _honours(fights)], " ")
+    day = QLocale(language().code).toString(QDate.fromString(evening, Qt.DateFormat.ISODate), tr("dddd d MMMM yyyy"))
+    heading, honours = f"## {day}", _joined([*_champions(brackets, fights)[-3:], _honours(fights)], " ")
     closing = _joined([_best_moment(fights, emotes), honours], "\n\n")
     opening = _opening(fights)
     text = _joined([heading, opening, *(_story(fight, in_full=True) for fight in fights), closing], "\n\n")
@@ -55,7 +61,7 @@ def recap(evening: str, stored: Sequence[StoredFight], brackets: Iterable[Bracke
     told = min(len(brief), LONGEST // 20)
     while _length(text) > LONGEST and told >= 0:
         left_out = len(brief) - told
-        bridge = f"After {_count(left_out, 'earlier fight')}:" if left_out and told else ""
+        bridge = tr("After {spelt} earlier {count:fight|fights}:", **_count(left_out)) if left_out and told else ""
         text = _joined([heading, opening, _joined([bridge, *brief[left_out:]], "\n"), closing], "\n\n")
         told -= 1
     return text
@@ -69,7 +75,7 @@ def _opening(fights: Sequence[StoredFight]) -> str:
     players = [fighter.character for fight in fights for fighter in fight.summary.fighters if not fighter.npc]
     if len(fights) < 2 or not players:
         return ""
-    return f"{_names(players, most=12)} saw {_count(len(fights), 'fight')}."
+    return tr("{names} saw {spelt} {count:fight|fights}.", names=_names(players, most=12), **_count(len(fights)))
 
 
 def _story(fight: StoredFight, in_full: bool) -> str:
@@ -80,7 +86,7 @@ def _story(fight: StoredFight, in_full: bool) -> str:
     first, *others = sides.values()
     opponents = [fighter for side in others for fighter in side]
     has_party = all(fighter.npc for fighter in opponents)
-    us = "the party" if has_party and len(first) > 2 else _side(first)
+    us = tr("the party") if has_party and len(first) > 2 else _side(first)
     sentences = [f"**{_name(title)}.**" if title else "", _meeting(summary, us, first, opponents)]
     if in_full:
         sentences += [_hardest_blow(summary), _cost(summary)]
@@ -88,21 +94,20 @@ def _story(fight: StoredFight, in_full: bool) -> str:
 
 
 def _meeting(summary: Summary, us: str, first: list[FighterSummary], opponents: list[FighterSummary]) -> str:
-    rounds, them = _count(_rounds(summary), "round"), _side(opponents)
+    rounds, them = _count(_rounds(summary)), _side(opponents)
     winners = [fighter for fighter in summary.fighters if fighter.name in summary.winners]
     if not opponents:
-        text = f"{us} faced {rounds} of trials."
+        text = tr("{us} faced {spelt} {count:round|rounds} of trials.", us=us, **rounds)
     elif not summary.over:
-        text = f"{us} met {them}, and the fight is not yet decided."
+        text = tr("{us} met {them}, and the fight is not yet decided.", us=us, them=them)
     elif not winners:
-        text = f"{us} fought {them} for {rounds}. {markdown(summary.result[:200])}"
-    elif winners[0] in first:
-        text = f"{us} beat {them} in {rounds}."
+        fought = tr("{us} fought {them} for {spelt} {count:round|rounds}.", us=us, them=them, **rounds)
+        text = f"{fought} {markdown(summary.result[:200])}"
     else:
-        losers = (
-            us if len(winners) == len(opponents) else _side([each for each in summary.fighters if each not in winners])
-        )
-        text = f"{_side(winners)} beat {losers} in {rounds}."
+        if winners[0] not in first:
+            losers = [each for each in summary.fighters if each not in winners]
+            us, them = _side(winners), us if len(winners) == len(opponents) else _side(losers)
+        text = tr("{us} beat {them} in {spelt} {count:round|rounds}.", us=us, them=them, **rounds)
     return text[0].upper() + text[1:]
 
 
@@ -124,18 +129,26 @@ def _hardest_blow(summary: Summary) -> str:
     damage, in_round, striker, victim = max(blows, key=lambda blow: blow[0])
     if damage == min(blow[0] for blow in blows):
         winning = [blow[2] for blow in blows if blow[2].name in summary.winners]
-        return f"{_name(winning[-1].name)} struck the last blow." if winning and len(summary.winners) > 1 else ""
-    return f"The hardest blow was {_name(striker.name)}'s, for {damage} on {_name(victim.name)} in round {in_round}."
+        is_shared = winning and len(summary.winners) > 1
+        return tr("{name} struck the last blow.", name=_name(winning[-1].name)) if is_shared else ""
+    return tr(
+        "The hardest blow was {name}'s, for {damage} on {target} in round {round}.",
+        name=_name(striker.name),
+        damage=damage,
+        target=_name(victim.name),
+        round=in_round,
+    )
 
 
 def _cost(summary: Summary) -> str:
     """Says who fell, apart from a beaten side, and who was nearest to falling."""
     own = [each for each in summary.fighters if not each.npc and (each.name in summary.winners or not summary.winners)]
     if fallen := [fighter.character for fighter in own if fighter.out and fighter.hp == 0]:
-        return f"{_names(fallen)} fell{' along the way' if summary.winners else ''}."
+        names = _names(fallen)
+        return tr("{names} fell along the way.", names=names) if summary.winners else tr("{names} fell.", names=names)
     close = [each for each in own if each.hp and each.max_hp and each.hp * 3 <= each.max_hp]
     if close and summary.over:
-        return f"{_names([fighter.name for fighter in close])} barely stayed standing."
+        return tr("{names} barely stayed standing.", names=_names([each.name for each in close]))
     return ""
 
 
@@ -145,7 +158,13 @@ def _champions(brackets: Iterable[Bracket], fights: Sequence[StoredFight]) -> li
     for bracket in brackets:
         final, last = bracket.rounds()[-1][0], next(reversed(bracket.fights.values()), "")
         if final.winner and bracket.fights.get(pair(final.one, final.other), last) in fought:
-            sentences.append(f"**{_name(final.winner)} is the champion** of a bracket of {len(bracket.names)}.")
+            sentences.append(
+                tr(
+                    "**{name} is the champion** of a bracket of {count}.",
+                    name=_name(final.winner),
+                    count=len(bracket.names),
+                )
+            )
     return sentences
 
 
@@ -163,12 +182,15 @@ def _best_moment(fights: Sequence[StoredFight], emotes: Emotes) -> str:
                     filter(None, (emotes.get((fight.record.id, change.by, roll)) for roll in ruling.rolls)), ""
                 )
                 prose = " ".join(_NO_PROSE.sub(" ", emote).split())
-                deed = "healed" if change.after > change.before else "hit"
-                told = f"{_name(actor.name)} {deed} {_name(fighters[change.seat].name)} for {amount}"
+                deed = {"name": _name(actor.name), "target": _name(fighters[change.seat].name), "amount": amount}
+                if change.after > change.before:
+                    told = tr("The best moment came when {name} healed {target} for {amount}:", **deed)
+                else:
+                    told = tr("The best moment came when {name} hit {target} for {amount}:", **deed)
                 moments.append((amount, len(prose.split()) > 2, told, prose))
     _, has_emote, told, prose = max(reversed(moments), key=lambda moment: moment[:2], default=(0, False, "", ""))
     quoted = markdown(textwrap.shorten(prose, LONGEST_QUOTE, placeholder="…"))
-    return f"The best moment came when {told}:\n> {quoted}" if has_emote else ""
+    return f"{told}\n> {quoted}" if has_emote else ""
 
 
 def _honours(fights: Sequence[StoredFight]) -> str:
@@ -183,13 +205,15 @@ def _honours(fights: Sequence[StoredFight]) -> str:
                 healed[healer.character] += max(0, change.after - change.before)
     sentences = []
     if len(fights) > 1 and len(leaders := _leaders(wins)) == 1:
-        sentences.append(f"{_names(leaders)} won the most fights ({wins[leaders[0]]}).")
+        sentences.append(tr("{name} won the most fights ({count}).", name=_names(leaders), count=wins[leaders[0]]))
     if len(dealt) > 2 and 0 < len(leaders := _leaders(dealt)) <= 3:
-        sentences.append(f"{_names(leaders)} dealt the most damage ({dealt[leaders[0]]}).")
+        sentences.append(
+            tr("{names} dealt the most damage ({damage}).", names=_names(leaders), damage=dealt[leaders[0]])
+        )
     if healers := [f"{_name(name)} {amount}" for name, amount in healed.most_common(MOST_NAMES) if amount]:
-        sentences.append(f"HP healed: {', '.join(healers)}.")
+        sentences.append(tr("HP healed: {names}.", names=", ".join(healers)))
     if earners := [f"{_name(name)} {amount}" for name, amount in exp.most_common(10) if amount]:
-        sentences.append(f"EXP earned: {', '.join(earners)}.")
+        sentences.append(tr("EXP earned: {names}.", names=", ".join(earners)))
     return " ".join(sentences)
 
 
@@ -210,16 +234,17 @@ def _side(fighters: Sequence[FighterSummary]) -> str:
 def _names(names: Sequence[str], most: int = MOST_NAMES) -> str:
     shown = list(map(_name, dict.fromkeys(names)))
     if len(shown) > most:
-        shown[most - 1 :] = [_count(len(shown) - most + 1, "other")]
-    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+        shown[most - 1 :] = [tr("{spelt} {count:other|others}", **_count(len(shown) - most + 1))]
+    return tr("{names} and {last}", names=", ".join(shown[:-1]), last=shown[-1]) if len(shown) > 1 else "".join(shown)
 
 
 def _name(name: str) -> str:
     return markdown(name[:LONGEST_NAME])
 
 
-def _count(number: int, thing: str) -> str:
-    return f"{_NUMBERS[number] if number < len(_NUMBERS) else number} {thing}{'' if number == 1 else 's'}"
+def _count(number: int) -> dict[str, object]:
+    """Gives a number, and its English word. Other languages use the number, since their words for it are declined."""
+    return {"count": number, "spelt": _NUMBERS[number] if number < len(_NUMBERS) else number}
 
 
 def _joined(parts: Sequence[str], between: str) -> str:

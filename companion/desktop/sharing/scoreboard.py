@@ -10,6 +10,7 @@ from companion.desktop import theme
 from companion.desktop.console.painting import box, write
 from companion.desktop.fights_in_view import fights_to_show, friends_first, notes_on, stage_of
 from companion.desktop.link import Link
+from companion.desktop.texts import tr
 from companion.referee.output.views import FighterView, FightView, TableView
 
 MARGIN, GAP, HEADING, FOOT = 20, 8, 44, 62  # pixels
@@ -55,7 +56,9 @@ class Scoreboard(QWidget):
             if self.fight:
                 self._paint_fight(painter, inside, self.fight)
             else:
-                self._write(painter, inside, "No fight yet", theme.colours().muted, 22, Qt.AlignmentFlag.AlignCenter)
+                self._write(
+                    painter, inside, tr("No fight yet"), theme.colours().muted, 22, Qt.AlignmentFlag.AlignCenter
+                )
 
     def _paint_fight(self, painter: QPainter, inside: QRectF, fight: FightView) -> None:
         colours = theme.colours()
@@ -150,5 +153,5 @@ def _split(fighters: list[FighterView], at_least: int) -> list[list[FighterView]
 
 def _footnote(fighter: FighterView) -> str:
     if fighter.out or fighter.benched:
-        return "out" if fighter.out else "benched"
+        return tr("out") if fighter.out else tr("benched")
     return " · ".join(notes_on(fighter))

@@ -166,6 +166,11 @@ class Language:
         """Gives the English for each word that labels a figure in brackets."""
         return {plain(word): english for english, words in self.hears.labels.items() for word in words}
 
+    def tr(self, english: str, /, **blanks: object) -> str:
+        """Translates a window's text, and fills in its blanks. One that the language lacks is shown in English."""
+        text, plurals = (self.shows[english], self.plurals) if english in self.shows else (english, Plurals())
+        return plurals.vformat(text, (), blanks) if blanks else text
+
     def words_for(self, english: str) -> list[str]:
         """Lists this language's words for an English command or term, with the usual one first."""
         term = [self.terms[english].lower()] if english in self.terms else []
