@@ -1,5 +1,6 @@
 """This draws what the overlay shows. It is painted by hand, so no name can be taken for markup."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice, zip_longest
 
@@ -18,6 +19,7 @@ MOST_IN_ONE_COLUMN = 4
 GOLD, TEXT, DIM = QColor("#ffd35c"), QColor("#f2f4f8"), QColor("#b4bbc8")
 _TRACK, _SHADOW, _RESOURCE = QColor(255, 255, 255, 30), QColor(0, 0, 0, 200), QColor("#8fe3f5")
 _FRIEND, _FOES = QColor("#2a62b0"), (QColor("#a8362f"), QColor("#8a5a12"), QColor("#6d43a8"))
+_BEFORE_A_MARK = re.compile(r" (?=[!?:;»](?!\w))")  # French has a space here, at which no line may break.
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -128,7 +130,7 @@ class Panel:
             return
         font = self._font(size, bold)
         height = QFontMetrics(font).height()
-        for line in _wrapped(text, font, self._width, most_lines):
+        for line in _wrapped(_BEFORE_A_MARK.sub("\u00a0", text), font, self._width, most_lines):
             if self._painter:
                 self._painter.setFont(font)
                 _write(self._painter, QRect(self._left, self._y, self._width, height), _LEFT, line, colour)
