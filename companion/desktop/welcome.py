@@ -2,10 +2,9 @@
 
 import time
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from companion.desktop import choosers
 from companion.desktop.background import in_background
@@ -88,11 +87,11 @@ class Welcome(QDialog):
         halves = row(steps, card(column(rules, self.rules)))
         halves.setStretch(0, 4)
         halves.setStretch(1, 3)
-        stays = Text(tr("rollref stays in your tray."), wrap=False, muted=True)
-        self._stays = stays
-        self.setLayout(
-            column(halves, row(self.language, self.learn, None, stays, button(tr("Done"), self.accept, look="primary")))
+        self._stays = Text(tr("rollref stays in your tray."), wrap=False, muted=True)
+        self._whole = column(
+            halves, row(self.language, self.learn, None, self._stays, button(tr("Done"), self.accept, look="primary"))
         )
+        self.setLayout(self._whole)
 
     def done(self, result: int) -> None:
         """However the window is closed, what was chosen is kept."""
@@ -107,7 +106,7 @@ class Welcome(QDialog):
         snapshot = self._link.snapshot
         if snapshot.terms.language.code != self.language.code:
             self._name, self._listed = self.me.currentText().strip(), []
-            QWidget().setLayout(cast(QLayout, self.layout()))  # This takes the old widgets away with it.
+            QWidget().setLayout(self._whole)  # This takes the old widgets away with it.
             self._lay_out()
         self._list_games(snapshot)
         self._look_for_roll(snapshot)
