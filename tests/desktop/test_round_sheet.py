@@ -1,9 +1,11 @@
 """A called round is one sheet: its call at the head, and a row for each player."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.desktop.host import clipboard
 from tests.desktop.test_console_hosting import awaited, begin
+from tests.desktop.test_console_scenes import CRYPT, ready
 
 
 def ghouls(host):
@@ -134,3 +136,43 @@ def test_an_amount_is_shared_out_as_the_emote_says(host):
     assert host.lit == {"Ann": ["Bob +3, Cid +3?"], "Bob": ["Cid +1, Troll -1?"]}
     host.take_all()
     assert (host.hp, host.lit) == ({"Ann": 10, "Bob": 7, "Cid": 8, "Troll": 19}, {})
+
+
+def test_rolls_that_came_before_any_fight_are_taken_in_one_click(host):
+    host = host(rules="host-d20")
+    host.chat(" | ".join(f"=|Hchannel:RAID|h[Raid]|h {name}: here | {name} 15/20" for name in ("Ann", "Bob")))
+    host.chat("Cid 3/20 | Max: Roll perception, DC 12")
+    assert host.lit == {"Ann": ["Bring in?"], "Bob": ["Bring in?"]}
+    host.take_all()
+    assert [(row.who, row.result.verdict) for row in host.page.rolls.rows] == [
+        ("Ann", "hit"),
+        ("Bob", "hit"),
+        ("Cid", ""),
+    ]
+
+
+def test_several_of_a_kind_can_join_at_once(host):
+    host = begin(host())
+    host.menu_of("Ghoul 1", "Someone joins")
+    host.answer("2 x Ghoul")
+    assert list(host.hp)[3:] == ["Ghoul 1", "Ghoul 2", "Ghoul 3", "Ghoul 4"]
+
+
+def test_a_player_is_their_character_by_any_of_their_names(host):
+    host = host(roster='[characters."Sir Aldric"]\nplayer = "Aldrîc"\nhost-d20 = { attack = 3 }\n')
+    host.chat("Aldrîc: hi | Sylvièl: hi")
+    begin(host, foes=(1, "Ghoul", 20))
+    assert list(host.hp) == ["Sir Aldric", "Ann", "Bob", "Cid", "Sylvièl", "Ghoul"]
+    host.chat("Max: Roll to attack, DC 12 | Aldrîc 10/20")
+    host.chat("Ann: (heal Sylviel) | Ann 15/20 | Bob: (heal Sir Aldric) | Bob 15/20")
+    assert [host.row(who).whom for who in ("Aldrîc", "Ann", "Bob")] == ["Ghoul", "Sylvièl", "Sir Aldric"]
+    assert host.row("Aldrîc").result.total == 13
+
+
+def test_a_secret_dc_stays_secret_when_it_is_changed(host):
+    host = ready(host(), replace(CRYPT, dc=13, secret_dcs=True))
+    host.chat("Max: Roll to defend | Ann 15/20 | Bob 2/20")
+    host.chat(f"Max: {clipboard()}")
+    host.enter(host.page.head.figures["dc"], 17)
+    assert host.hp["Ann"] == 8
+    assert not any(dc in line for lines in host.pastes for line in lines for dc in ("13", "17"))

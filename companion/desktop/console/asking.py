@@ -1,6 +1,7 @@
 """This dialog asks for the details of one action. It stays open, and says why, if the action is refused."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QMessageBox, QSpinBox, QWidget
@@ -8,13 +9,16 @@ from shiboken6 import isValid
 
 from companion.desktop.console.page import Page
 from companion.desktop.widgets import Banner, Text, button, column, having, row
+from companion.engine.session import Session
 from companion.referee import figures
 from companion.referee.refusal import Refusal
 from companion.referee.state.actions import Action
 
 
 class Asking(QDialog):
-    def __init__(self, page: Page, question: str, fields: Mapping[str, QWidget], action: Callable[[], Action]) -> None:
+    def __init__(
+        self, page: Page, question: str, fields: Mapping[str, QWidget], action: Callable[[], Action | list[Action]]
+    ) -> None:
         super().__init__(page)
         having(self, windowTitle="rollref", minimumWidth=420)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -28,8 +32,14 @@ class Asking(QDialog):
         self.open()
 
     def _send(self) -> None:
+        def carry_out(wanted: list[Action], session: Session) -> str:
+            return next(filter(None, map(session.live.act, wanted)), "") if session.live else ""
+
         try:
-            self._link.do(self._action(), self._answered)
+            if isinstance(wanted := self._action(), list):
+                self._link.ask(partial(carry_out, wanted), self._answered)
+            else:
+                self._link.do(wanted, self._answered)
             self._ok.setEnabled(False)
         except Refusal as refusal:
             self.problem.tell(self._link.snapshot.terms.words.text(refusal.reason))

@@ -81,6 +81,19 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
     return said
 
 
+def bring_in(context: Context, fight: Fight, action: actions.BringIn) -> Text:
+    table = context.table
+    roll = next((each.roll for each in table.seen_rolls if each.roll.fingerprint == action.fingerprint), None)
+    if roll is None:
+        raise Refusal("no_such_roll")
+    newcomer = actions.Newcomer(table.people.spelling(table.people.main(names.key(roll.who))))
+    friend = next((each.seat for each in fight.bout.fighters if each.side == action.side), None)
+    seat = beginning.join(context, fight, newcomer, action.side, friend if fight.setup.entrants else None)
+    if not matcher.is_owed(table, fight, seat.fighter, roll):
+        return phrase("back_in", name=newcomer.name)
+    return count_roll(context, fight, actions.CountRoll(fight=fight.id, seat=seat.number, fingerprint=roll.fingerprint))
+
+
 def add_to_roll(context: Context, fight: Fight, action: actions.AddToRoll) -> Text:
     roll = _roll(fight, action.serial)
     modifiers = (*roll.modifiers, Modifier(figures.number("bonus", action.amount), "host"))

@@ -222,6 +222,7 @@ ENTRIES = [
     Entry(actions.RedeclareRoll, Role.HOST, hosting.redeclare_roll),
     Entry(actions.RuleOtherwise, Role.HOST, hosting.rule_otherwise),
     Entry(actions.ChangeCall, Role.HOST, hosting.change_call),
+    Entry(actions.BringIn, Role.HOST, hosting.bring_in, routine=True),
     Entry(actions.CountRoll, Role.HOST, hosting.count_roll),
     Entry(actions.AddToRoll, Role.HOST, hosting.add_to_roll),
     Entry(actions.ChangeHp, Role.HOST, hosting.change_hp),

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 
 from companion.referee.features import HostCalled, RollBoard
 from companion.referee.fighter import Fighter
+from companion.referee.moves import Rolled
 from companion.referee.output import chat_lines, describing
 from companion.referee.phrases import Text
 from companion.referee.state.fight import Fight
@@ -58,10 +59,11 @@ def untold(fight: Fight, told: Told) -> list[Text]:
     pasted = _worth_pasting(fight, fresh)
     retold = _ruled_again(fight, told.moves) if told.correction else []
     retold = retold if len(retold) <= MOST_RETOLD else []
-    said = [*told.correction, *(sentence for ruled in retold for sentence in ruled.outcome.sentences)]
+    correction = [] if _is_news_itself(fight, told, pasted) else told.correction
+    said = [*correction, *(sentence for ruled in retold for sentence in ruled.outcome.sentences)]
     for ruled in pasted:
         said += _to_paste(ruled)
-    said[len(told.correction) :] = [each for each in said[len(told.correction) :] if each not in told.correction]
+    said[len(correction) :] = [each for each in said[len(correction) :] if each not in correction]
     if isinstance(fight.bout, RollBoard):
         return said
     if len(pasted) < len(fresh) or told.changed:
@@ -70,6 +72,16 @@ def untold(fight: Fight, told: Told) -> list[Text]:
     if result and result not in said and (told.changed or any(result in _to_paste(ruled) for ruled in fresh)):
         said.append(result)
     return said
+
+
+def _is_news_itself(fight: Fight, told: Told, pasted: list[Ruled]) -> bool:
+    """Says whether the latest correction only read a roll anew, in a called round whose summary is yet to be told."""
+    if not (told.correction and isinstance(fight.bout, HostCalled) and any(each.outcome.paste for each in pasted)):
+        return False
+    latest = next((move for move in reversed(fight.record.moves) if move.strikes), None)
+    if not isinstance(latest, Rolled) or not isinstance(first := fight.first_made(latest), Rolled):
+        return False
+    return first.serial > told.moves and first.natural == latest.natural
 
 
 def _to_paste(ruled: Ruled) -> list[Text]:

@@ -239,6 +239,13 @@ class CountRoll(InFight, frozen=True, kw_only=True):
     fingerprint: str
 
 
+class BringIn(InFight, frozen=True, kw_only=True):
+    """Whoever made this roll joins a side, and the roll counts if they then owe one like it."""
+
+    fingerprint: str
+    side: int
+
+
 class AddToRoll(InFight, frozen=True, kw_only=True):
     serial: int
     amount: int

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -28,11 +29,17 @@ def counted(kind: Foes) -> Foes:
     return replace(kind, name=found["name"], count=int(found["count"])) if found else replace(kind, name=name)
 
 
-def names_of(typed: str) -> list[str]:
-    """Turns "2 x Skeleton" into Skeleton 1 and Skeleton 2."""
+def names_of(typed: str, taken: Collection[str] = ()) -> list[str]:
+    """Turns "2 x Skeleton" into Skeleton 1 and Skeleton 2, or the next numbers that are not taken."""
     kind = counted(Foes(name=typed))
-    numbered = [f"{kind.name} {number}" for number in range(1, kind.count + 1)]
-    return numbered if kind.count > 1 else [kind.name] if kind.name else []
+    numbered = (f"{kind.name} {number}" for number in range(1, kind.count + len(taken) + 1))
+    return (
+        [name for name in numbered if name not in taken][: kind.count]
+        if kind.count > 1
+        else [kind.name]
+        if kind.name
+        else []
+    )
 
 
 def ruleset_of(scene: Scene, terms: Terms) -> Ruleset:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from companion.desktop.console.asking import Asking, number_box, typed_figures
+from companion.desktop.console.encounters import line_up
 from companion.desktop.console.fight import console_rolls
 from companion.desktop.console.markers import MARKERS, marker_label
 from companion.desktop.console.offers import SEPARATOR, Offer
@@ -170,11 +171,10 @@ def _ask_who_joins(page: Page, fight: FightView, friend: FighterView) -> None:
     npc = having(QCheckBox("They are an NPC"), checked=friend.npc)
     typed = having(QLineEdit(), placeholderText="Optional: 3 for their HP, or hp=3 marker=moon")
 
-    def action() -> actions.Join:
-        newcomer = actions.Newcomer(
-            names.checked(name.currentText()), npc.isChecked(), typed_figures(typed.text(), "hp")
-        )
-        roller = friend.players[0] if friend.npc and friend.players else ""
-        return actions.Join(fight=fight.id, newcomer=newcomer, friend=friend.seat, roller=roller)
+    def action() -> list[actions.Action]:
+        roller, stated = friend.players[0] if friend.npc and friend.players else "", typed_figures(typed.text(), "hp")
+        joining = line_up.names_of(name.currentText(), taken=fighting) or [""]
+        newcomers = [actions.Newcomer(names.checked(each), npc.isChecked(), stated) for each in joining]
+        return [actions.Join(fight=fight.id, newcomer=each, friend=friend.seat, roller=roller) for each in newcomers]
 
     Asking(page, f"Who joins {friend.name}'s side?", {"Name": name, "": npc, "Figures": typed}, action)

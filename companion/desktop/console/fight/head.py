@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
-from companion.desktop.console.asking import number_box
 from companion.desktop.console.fight import rounds, suggestions
 from companion.desktop.console.fight.fighter_offers import as_label
 from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
@@ -23,6 +23,30 @@ from companion.referee.state import actions
 EVERY_ROLL = -1  # This stands for the plain list of the table's rolls, where a round's serial would.
 
 
+class _Figure(QSpinBox):
+    """What is typed after a click takes the old figure's place. It has no arrows, since each step would be an edit."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setRange(-figures.LARGEST, figures.LARGEST)
+        having(
+            self, specialValueText="–", buttonSymbols=self.ButtonSymbols.NoButtons, fixedWidth=44, accessibleName=name
+        )
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self.selectAll)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class _Kind(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel that was meant for the list below must not change the call."""
+        event.ignore()
+
+
 class Head(QWidget):
     turned = Signal()  # The host has chosen another round.
 
@@ -36,7 +60,7 @@ class Head(QWidget):
         self._drawn: Call | None = None
         self._draft = Call("")  # This is what a blank head has been given so far.
         self.rounds = having(QComboBox(), accessibleName="Round", fixedWidth=116, maxVisibleItems=20)
-        self.kind = having(QComboBox(), accessibleName="Kind of roll", placeholderText="Call…", fixedWidth=84)
+        self.kind = having(_Kind(), accessibleName="Kind of roll", placeholderText="Call…", fixedWidth=84)
         self.skill = having(QLineEdit(), placeholderText="skill", accessibleName="Skill", maxLength=30, maximumWidth=96)
         self.figures: dict[str, QSpinBox] = {}
         self._labelled: dict[str, QWidget] = {}
@@ -64,8 +88,11 @@ class Head(QWidget):
         self._draft = self._draft if latest[1] == 0 or latest == self._latest else Call("")
         self._latest = latest
         _fill(self.rounds, labels, self._serial)
+        was = self._round
         sheet = None if self._serial == EVERY_ROLL else rounds.sheet_of(table, fight, self._serial)
         self._round = sheet.round if sheet else None
+        if (was and was.serial) != (self._round and self._round.serial):
+            self._drawn = None
         having(self._call, visible=sheet is not None, enabled=not fight.sealed)
         self._draw_call(fight, self.call)
         count = sum(map(len, suggestions.for_sheet(table, fight, sheet).values())) if sheet else 0
@@ -118,10 +145,8 @@ class Head(QWidget):
         self.who.setText(f"{plain_label(who)} ▾")
 
     def _add_figure(self, figure: str) -> None:
-        """The box has no arrows, since each step of one would be a correction."""
         name = figure.upper() if len(figure) < 3 else as_label(figure)
-        box = self.figures[figure] = number_box(-figures.LARGEST, -figures.LARGEST, when_lowest="–")
-        having(box, buttonSymbols=QAbstractSpinBox.ButtonSymbols.NoButtons, fixedWidth=44, accessibleName=name)
+        box = self.figures[figure] = _Figure(name)
         box.editingFinished.connect(partial(self._edit_figure, figure))
         self._labelled[figure] = holding(row(Text(name, muted=True, wrap=False), box))
         self._figures.addWidget(self._labelled[figure])

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from companion.desktop.console.asking import Asking, number_box
 from companion.desktop.console.fight import otherwise
 from companion.desktop.console.fight.fighter_offers import in_brief, option_offers, sides_of, target_offers
-from companion.desktop.console.fight.rounds import Sheet, is_owed
+from companion.desktop.console.fight.rounds import Sheet
 from companion.desktop.console.fight.suggestions import from_emote
 from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
-from companion.engine.session import Session
 from companion.referee import figures
 from companion.referee.declarations import Declaration
+from companion.referee.features import PLAYERS
 from companion.referee.names import key
 from companion.referee.output.views import FighterView, FightView, RollView
 from companion.referee.state import actions
@@ -57,8 +57,8 @@ def _for_counted(
     options = [each for each in fighter.options if not (form and form.actions) or each.verb in form.actions]
     if not fight.board:
         if roll.hint and not sheet and (roll.hint.verb or not _is_aimed_so(fight, roll, roll.hint)):
-            label, why, action = from_emote(fight, roll, roll.hint)
-            yield Offer(label, partial(page.do, action), tip=why, urgent=True)
+            lit = from_emote(fight, roll, roll.hint)
+            yield Offer(lit.label, partial(page.do, lit.action), tip=lit.why, urgent=True)
         if len(fight.fighters) > 2 and (form is None or form.aimed):
             yield Offer(
                 "Aim",
@@ -107,10 +107,15 @@ def _for_uncounted(
             if not each.awaited:
                 yield Offer(f"{each.name}, in place of their last roll", counting(each))
 
+    def bringing_in(side: int) -> Callable[[], None]:
+        return partial(page.do, actions.BringIn(fight=fight.id, fingerprint=roll.fingerprint, side=side))
+
     def sides() -> Iterator[Offer]:
+        if not any(each.side == PLAYERS for each in fight.fighters):
+            yield Offer("As a player", bringing_in(PLAYERS))
         for side in sides_of(fight).values():
             label = f"With {in_brief([each.name for each in side])}"
-            yield Offer(label, partial(_bring_in, page, fight, side[0], roll))
+            yield Offer(label, bringing_in(side[0].side))
 
     played = [each for each in fight.fighters if key(roll.who) in map(key, each.players)]
     fighter = fighter or next((each for each in played if each.awaited), None)
@@ -124,19 +129,3 @@ def _for_uncounted(
     elif not played:
         yield Offer("Bring in", more=sides, tip=f"{roll.who} joins the fight, with this roll if one is due")
     yield Offer("Count for", more=others, tip="Count it for someone else")
-
-
-def _bring_in(page: Page, fight: FightView, friend: FighterView, roll: RollView) -> None:
-    def join_and_count(session: Session) -> str:
-        if session.live is None:
-            return ""
-        join = actions.Join(fight=fight.id, newcomer=actions.Newcomer(roll.who), friend=friend.seat)
-        if refusal := session.live.act(join):
-            return refusal
-        now = next(each for each in session.snapshot().table.fights if each.id == fight.id)
-        newcomer = max(now.fighters, key=lambda fighter: fighter.seat)
-        if is_owed(roll, newcomer):
-            return session.live.act(actions.CountRoll(fight=fight.id, seat=newcomer.seat, fingerprint=roll.fingerprint))
-        return ""
-
-    page.link.ask(join_and_count, page.refused)

@@ -95,7 +95,7 @@ class RollList(PaintedList[RollView]):
         if verdict := _VERDICTS[row.result.verdict]:
             bold = styled(font, 0.88, bold=True)
             top.setLeft(top.left() + write(painter, top, verdict, _colour(row), bold) + 6)
-        effects, small = row.result.effects, styled(font, 0.88)
+        effects, small = row.result.effects.removeprefix(f"{row.whom} "), styled(font, 0.88)
         room = top.adjusted(0, 0, -min(fitted(effects, small, top.width())[1] + 6, top.width() / 2), 0)
         top.setLeft(top.left() + write(painter, room if effects else top, self._details(row), colours.muted, small) + 6)
         write(painter, top, effects, colours.text, small)

@@ -1,12 +1,13 @@
 """This sorts the table's rolls into the rounds of a fight whose host calls for them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.referee.names import key
 from companion.referee.output.views import FighterView, FightView, RollView, RoundView, TableView
 
 STRANGERS_SHOWN = 2
+WAITS_FOR_A_FIGHT = 180  # seconds
 
 
 class Sheet(NamedTuple):
@@ -24,13 +25,13 @@ def sheet_of(table: TableView, fight: FightView, serial: int) -> Sheet:
     shown, is_open = rounds[place], place == len(rounds) - 2 and not fight.over
     rolls = [*_early(table, fight, place)] if is_open or shown is None else []
     if shown:
-        moved_on = _early(table, fight, place + 1) if place >= len(rounds) - 3 else []
+        moved_on = _early(table, fight, place + 1) if place == len(rounds) - 3 else []
         rolls += [roll for roll in _made_in(table, fight, place) if roll not in moved_on]
     own = sorted((roll for roll in rolls if roll.fight == fight.id and roll.seat is not None), key=_order)
     if is_open:
         rolled = {roll.seat for roll in own}
         own += [_awaited(fight, each) for each in fight.fighters if each.awaited and each.seat not in rolled]
-    others = _newcomers(table, fight, _made_in(table, fight, len(rounds) - 2)) if is_open or not fight.rounds else []
+    others = _newcomers(table, fight) if is_open or not fight.rounds else []
     return Sheet(shown, [*sorted(own, key=lambda roll: roll.seat or 0), *others], is_open)
 
 
@@ -93,10 +94,18 @@ def is_in_group(table: TableView, name: str) -> bool:
     return any(person.in_group and key(person.name) == key(name) for person in table.people)
 
 
-def _newcomers(table: TableView, fight: FightView, rolls: Iterable[RollView]) -> list[RollView]:
+def _newcomers(table: TableView, fight: FightView) -> list[RollView]:
     """Lists the latest roll of each who is not in the fight: the group's members, and a few who rolled a like die."""
+    rolls = [*_made_in(table, fight, len(fight.rounds) - 1)]
+    if len(fight.rounds) < 2:  # The fight may have been begun because these were rolled.
+        before = (roll for roll in table.rolls if 0 <= fight.began[0] - roll.at <= WAITS_FOR_A_FIGHT and not roll.fight)
+        rolls = [*before, *rolls]
+    fighting = {key(player) for each in fight.fighters for player in each.players}
     spans = {roll.span for roll in table.rolls if roll.fight == fight.id and roll.state == "counted"}
-    latest = {roll.who: roll for roll in rolls if roll.seat is None and roll.who != table.owner}.values()
+    rolled = fighting & {key(roll.who) for roll in rolls if roll.fight}
+    latest = {
+        roll.who: roll for roll in rolls if roll.seat is None and key(roll.who) not in {*rolled, key(table.owner)}
+    }.values()
     friends = [roll for roll in latest if is_in_group(table, roll.who)]
     alike = [roll for roll in latest if roll not in friends and (roll.span in spans or not spans)]
     return [*friends, *alike[-STRANGERS_SHOWN:]]

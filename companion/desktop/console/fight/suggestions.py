@@ -14,12 +14,14 @@ from companion.referee.output.views import FighterView, FightView, RollView, Tab
 from companion.referee.state import actions
 
 MOST_AT_ONCE = 300
+_UNNAMED = "They named no foe who is standing, so this is the first who is"
 
 
 class Suggestion(NamedTuple):
     label: str
     why: str
     action: actions.InFight
+    comes_last: bool = False  # It must not fell a foe whom someone else has named.
 
 
 def for_sheet(table: TableView, fight: FightView, sheet: Sheet) -> dict[str, list[Suggestion]]:
@@ -38,7 +40,8 @@ def take_all(fight_id: str, serial: int, session: Session) -> str:
         if session.live is None or fight is None:
             break
         sheet = rounds.sheet_of(table, fight, serial or (fight.rounds[-1].serial if fight.rounds else 0))
-        suggested = (each.action for row in for_sheet(table, fight, sheet).values() for each in row)
+        lit = (each for row in for_sheet(table, fight, sheet).values() for each in row)
+        suggested = (each.action for each in sorted(lit, key=lambda each: each.comes_last))
         wanted = (each for each in suggested if serial or isinstance(each, actions.CountRoll))
         if (action := next((each for each in wanted if each not in tried), None)) is None:
             break
@@ -72,7 +75,8 @@ def _for_counted(fight: FightView, sheet: Sheet, roll: RollView, fighter: Fighte
     assert sheet.round
     form, hint = fight.calls[sheet.round.call.name], roll.hint
     foes = [each.seat for each in fight.fighters if each.side != fighter.side and not (each.out or each.benched)]
-    if hint and not (hint.verb in (form.actions or [hint.verb]) if hint.verb else form.aimed):
+    is_aim_needed = form.aimed and roll.result.verdict != "miss"
+    if hint and not (hint.verb in (form.actions or [hint.verb]) if hint.verb else is_aim_needed):
         hint = None
     if hint and not _is_as_ruled(roll, hint) and (hint.verb or hint.amounts or set(hint.targets) <= set(foes)):
         yield from_emote(fight, roll, hint)
@@ -80,7 +84,7 @@ def _for_counted(fight: FightView, sheet: Sheet, roll: RollView, fighter: Fighte
         aimed = from_emote(fight, roll, aim := Declaration(targets=(min(foes),)))
         late = actions.Declare(fight=fight.id, seat=fighter.seat, declaration=aim)
         is_asked = sheet.is_open and fighter.lacks_target
-        yield Suggestion(aimed.label, "They named no foe who is standing", late if is_asked else aimed.action)
+        yield Suggestion(aimed.label, _UNNAMED, late if is_asked else aimed.action, comes_last=True)
 
 
 def _is_as_ruled(roll: RollView, hint: Declaration) -> bool:
@@ -94,14 +98,13 @@ def _is_for_a_friend(fighter: FighterView, roll: RollView) -> bool:
 
 def _for_uncounted(table: TableView, fight: FightView, sheet: Sheet, roll: RollView) -> Iterator[Suggestion]:
     """Of several early rolls, the first is the one that counts."""
-    fighter = next((each for each in fight.fighters if key(roll.who) in map(key, each.players) and each.owes), None)
+    played = [each for each in fight.fighters if key(roll.who) in map(key, each.players)]
+    fighter = next((each for each in played if each.owes), None)
     if fighter and rounds.is_owed(roll, fighter):
         own = (each for each in sheet.rows if each.who == roll.who and each.state in ("refused", "free"))
         if next(each for each in own if rounds.is_owed(each, fighter)) is roll:
             counting = actions.CountRoll(fight=fight.id, seat=fighter.seat, fingerprint=roll.fingerprint)
             yield Suggestion("Count?", "It came before they were asked for it", counting)
-    elif roll.seat is None and rounds.is_in_group(table, roll.who):
-        friend = next((each for each in fight.fighters if each.side == PLAYERS), None)
-        if friend and not any(key(roll.who) in map(key, each.players) for each in fight.fighters):
-            joining = actions.Join(fight=fight.id, newcomer=actions.Newcomer(roll.who), friend=friend.seat)
-            yield Suggestion("Bring in?", "They are in your group, and not in the fight", joining)
+    elif not played and rounds.is_in_group(table, roll.who):
+        joining = actions.BringIn(fight=fight.id, fingerprint=roll.fingerprint, side=PLAYERS)
+        yield Suggestion("Bring in?", "They are in your group, and not in the fight", joining)
