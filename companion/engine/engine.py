@@ -104,20 +104,21 @@ class Engine:
                 self._take_the_held()
                 self.turn_to(source)
             assert self.referee
-            if isinstance(item, Unread):
+            if type(item) is Roll:
+                count += 1
+                self._sift(self.referee, item)
+            elif isinstance(item, Chat):
+                count += 1
+                self._lately.append(item)
+                if self._unread and self._has_command(item):
+                    self._note_speakers(self.referee)
+                self._sift(self.referee, item)
+            elif isinstance(item, Unread):
                 self._lately.append(item)
                 self._take_chat(self.referee, item)
-            elif isinstance(item, Renamed):
-                if not self._known.is_past(item):
-                    self._take_the_held()
-                    self.referee.take(item)
-            elif isinstance(item, Roll | Chat):
-                count += 1
-                if isinstance(item, Chat):
-                    self._lately.append(item)
-                    if self._unread and self._has_command(item):
-                        self._note_speakers(self.referee)
-                self._sift(self.referee, item)
+            elif isinstance(item, Renamed) and not self._known.is_past(item):
+                self._take_the_held()
+                self.referee.take(item)
         self._take_the_held()
         self.turn_to(source)
         return count

@@ -26,21 +26,20 @@ _ADDED_TO_A_NICK = "_`^0123456789"  # An IRC client adds these when it comes bac
 def meet(context: Context) -> None:
     """Notes that the author of the line in hand is about."""
     table, event, person = context.table, context.event, context.person
-    is_new = person not in table.people.known.heard or (isinstance(event, Roll) and not table.people.has_rolled(person))
-    vacant = table.vacant_seats() if table.vacant and (is_new or isinstance(event, Roll)) else []
-    met = table.people.meet(event.who, event.at, event.realm, rolled=isinstance(event, Roll))
-    if isinstance(event, Chat) and event.channel == "group":
+    people, is_roll = table.people, type(event) is Roll
+    earlier = people.known.heard.get(person)
+    is_new = earlier is None or (is_roll and not earlier.rolled)
+    vacant = table.vacant_seats() if table.vacant and (is_new or is_roll) else []
+    met = people.meet(event.who, event.at, event.realm, is_roll)
+    if type(event) is Chat and event.channel == "group":
         met.in_group, met.leads = True, bool(event.rank)
-    claim = table.people.known.claims.get(person)
-    if claim and not claim.by_host:
+    if (claim := people.known.claims.get(person)) and not claim.by_host:
         _end_claim(context, claim)
     if vacant:
         _take_vacant_seat(context, vacant)
-    for bracket in table.between.brackets.values() if is_new else ():
-        unheard = [name for name in bracket.names if key(name) not in table.people.known.heard]
-        if typed := next((name for name in unheard if _is_called(name, event.who)), None):
-            bracket.rename(typed, event.who)
-    if person in table.people.hosts:
+    if is_new:
+        _take_place_in_bracket(table, event.who)
+    if person in people.hosts:
         witness(table, event)
 
 
@@ -102,6 +101,13 @@ def _take_vacant_seat(context: Context, vacant: list[Seat]) -> None:
             if seat.fighter.name != name:
                 beginning.put_in_seat(context, seat, [context.person], name)
             return
+
+
+def _take_place_in_bracket(table: Table, name: str) -> None:
+    for bracket in table.between.brackets.values():
+        unheard = [each for each in bracket.names if key(each) not in table.people.known.heard]
+        if typed := next((each for each in unheard if _is_called(each, name)), None):
+            bracket.rename(typed, name)
 
 
 def _was_meant(seat: Seat, name: str) -> bool:

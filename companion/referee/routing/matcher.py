@@ -104,6 +104,8 @@ def assign(context: Context, roll: Roll, seats: list[Seat]) -> Seat:
     if not is_possible(roll):
         return _set_aside(context, roll, owing[0][0] if owing else seats[0], "impossible-roll", "impossible_roll")
     for seat, owed in owing:
+        if owed.dice and possible_dice and owed.dice == possible_dice[0]:
+            return _pay(context, roll, owed.dice, seat, owed)
         if stand_in := _stand_in_rolled(roll, possible_dice, seat, owed, context.table.game):
             return _pay_with_stand_in(context, roll, stand_in, seat, owed)
         for dice in possible_dice:

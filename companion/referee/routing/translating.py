@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import islice
 
 from companion.referee.features import HasRests, HostCalled
 from companion.referee.language.words import Language, plain
@@ -30,7 +31,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 def command_in_english(context: Context, command: Command) -> Command:
     """A word that the speaker's rules or sheet have for something of their own keeps that meaning."""
     table = context.table
-    fights = [fight for fight in table.fights_of(context.person) if not fight.bout.over][:1]
+    fights = [fight for fight in islice(table.fights_of(context.person), 1) if not fight.bout.over]
     language = fights[0].language if fights else table.terms.language
     if not language.meanings:
         return command

@@ -82,7 +82,8 @@ class Play:
         bout = self.bout
         outcome, number, was_over = Outcome(), bout.round, bout.over
         bout.move, bout.fresh, bout.draft = move, fresh, outcome
-        self._latest_serial = max(self._latest_serial, move.serial)
+        if move.serial > self._latest_serial:
+            self._latest_serial = move.serial
         if type(move) is Rolled:
             is_whole = self._roll(move, owed)
             self._rolled_since_exchange.add(move.seat)
