@@ -9,19 +9,19 @@ from pathlib import Path
 from msgspec import Struct
 
 from companion.audit import records, words
+from companion.audit.audited import AuditedFight, audited_fight, keep_what_is_new
 from companion.audit.exported import FittedExport
 from companion.audit.posted import PostedRulings
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of, rebind
-from companion.audit.report import RECORD_DIFFERS, FightRecord, FindingRecord, PackedRulings
+from companion.audit.report import RECORD_DIFFERS, FindingRecord, PackedRulings
 from companion.audit.what_if import WhatIf, weighed
 from companion.engine.engine import Engine
 from companion.engine.saved_table import BRACKET
 from companion.follow.finished_log import read_finished
 from companion.follow.pieces import Piece
 from companion.follow.progress import Meter
-from companion.referee.moves import ConsoleEvent
-from companion.referee.output.summary import Result, StoredFight, results_of, summary_of
+from companion.referee.output.summary import StoredFight, summary_of
 from companion.referee.ruleset import Rules
 from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket
@@ -35,21 +35,6 @@ from parsers.reader import Reader, Reading, Unread
 
 RECENT_FIGHTS = 30  # A posted ruling is compared with this many of the running fights, and of the latest.
 MOST_UNPACKED = 500  # The rulings of any fights after this many are kept compressed.
-Place = tuple[str, int]  # This is a log's name and a line's number.
-
-
-class AuditedFight(Struct, kw_only=True, eq=False):
-    """This is all that an audit keeps of a fight."""
-
-    id: str
-    record: FightRecord
-    findings: list[FindingRecord]
-    results: list[Result]
-    at: float  # It began at this time on its log's clock.
-    last_line: Place
-    last_time: str | None
-    rolls: list[Place]  # They are listed only where there are other logs to compare.
-    console_actions: int
 
 
 class LogRead(Struct):
@@ -199,20 +184,7 @@ class Account:
         if not is_aside:
             self.rules[proposal.rules.NAME] = proposal.rules
         if fight := table.fights.get(proposal.id):
-            self._keep_what_is_new(audited, stored, fight)
-
-    def _keep_what_is_new(self, audited: AuditedFight, proposed: StoredFight, fight: Fight) -> None:
-        """Rolls that seem to go on with a fight were tried in a copy of it. The fight is reported by itself."""
-        known, record = {id(move) for move in fight.record.moves}, audited.record
-        new = {move.serial: move.event for move in proposed.record.moves if id(move) not in known}
-        first, pairs = next(iter(new.values())), zip(record.rulings, proposed.summary.rulings, strict=True)
-        record.rulings = [written for written, ruling in pairs if ruling.completed_by in new]
-        record.may_belong_to, record.file, record.line = record.line, self._quoter.name(first.file), first.line
-        record.time, audited.at, audited.id = record.time and first.time, first.at, f"{audited.id} {first.line}"
-        places = {(self._quoter.name(event.file), event.line) for event in new.values()}
-        audited.rolls = [place for place in audited.rolls if place in places]
-        for fighter in record.fighters.values():
-            fighter.course = ()
+            keep_what_is_new(audited, stored, fight, self._quoter)
 
     def _take_stored_brackets(self) -> None:
         """A journal's bracket has what its host did at the console, which the log does not show."""
@@ -290,27 +262,3 @@ class Account:
                 latest, lacking = event, {}
             elif latest and isinstance(event, Roll):
                 lacking[event.fingerprint] = latest, event
-
-
-def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with_rolls: bool = False) -> AuditedFight:
-    """`fight` is the stored one replayed, where its rules can do that."""
-    record, what_if, events = stored.record, WhatIf(fight), events_of(stored.record)
-    rolls = (event for event in events if isinstance(event, Roll)) if with_rolls else iter(())
-    findings = [
-        weighed(records.finding_record(finding, quoter, record.terms.prefix), what_if.matters(finding))
-        for finding in stored.summary.findings
-    ]
-    written = records.fight_record(stored, quoter)
-    if fight and isinstance(fight.bout, Highest) and fight.has_roll:
-        written.board = records.board_record(record, fight.bout, quoter)
-    return AuditedFight(
-        id=record.id,
-        record=written,
-        results=results_of(stored.summary),
-        findings=findings,
-        at=record.opening.at,
-        last_line=(quoter.name(events[-1].file), events[-1].line),
-        last_time=events[-1].time,
-        rolls=list(dict.fromkeys((quoter.name(roll.file), roll.line) for roll in rolls)),
-        console_actions=sum(isinstance(event, ConsoleEvent) for event in events),
-    )

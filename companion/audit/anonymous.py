@@ -5,7 +5,11 @@ text, only the words of the shipped rules are kept, and the numbers that play a 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, astuple, replace
 
 from companion.audit import words
 from companion.audit.report import (
@@ -13,14 +17,10 @@ from companion.audit.report import (
     LOGS_DIFFER,
     ONE_LOG_ONLY,
     RECORD_DIFFERS,
-    BoardRecord,
-    DiceRecord,
-    FightRecord,
+    FindingRecord,
     Quote,
     Report,
-    RulingRecord,
     Source,
-    Standing,
 )
 from companion.engine.terms import rulesets_of
 from companion.referee.commands.registry import VERBS
@@ -40,6 +40,8 @@ _NOTATION = re.compile(r"\d{0,3}d\d{1,4}|\d{0,4}x\d{1,3}|[a-z]\d{1,2}")  # These
 _LONG_NUMBER = re.compile(r"(?<![\w/])(?:\d[ .-]?){5,}\d(?![\w/])|\d{5,}|#\d+")
 _BARE_NUMBER = re.compile(r"(?<!\w)\d+(?!\w)")
 _BRACKETS = re.compile(r"([(\[][^()\[\]]*[)\]])")
+_NAMES = ("who", "one", "other", "winner", "winners", "tied", "order", "players", "character")  # These are fields.
+_NAMING_NOBODY = ("file", "time", "kind", "range", "wins", "course", "dice", "die", "oddity")
 # An audit's own sentences have these words in them, besides those of the rules.
 _OWN_WORDS = """ref console whisper officer chat left out in at the on by rules posted audit such ruling log not this
     changed hand export say how starts shots ammunition range actions speed defence exp mp hp host initiative stance
@@ -87,6 +89,10 @@ class _Aliases:
         """Replaces the names in the referee's words, and whatever else players have made up."""
         return self._replaced(text, self._word_of_ruling)
 
+    def in_reply(self, text: str) -> str:
+        """A finding can repeat what someone typed."""
+        return self.in_ruling(_LONG_NUMBER.sub(_GONE, text))
+
     def in_chat(self, text: str) -> str:
         """In chat, the start of a name is taken for that name even where it is a word too, as "will" is."""
         return self._replaced(text, self._word_of_chat)
@@ -108,6 +114,9 @@ class _Aliases:
         return short or self._word_of_ruling(found)
 
 
+_Treatment = Callable[[_Aliases, str], str]
+
+
 def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
     """`others` are names that the report's text may hold, besides those of its own people."""
     fighters = [name for fight in report.fights for name in fight.fighters]
@@ -117,30 +126,14 @@ def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
     played = dict.fromkeys([*(each.rules for each in report.fights), *(each.rules for each in report.brackets), *own])
     harmless = _harmless_text(shipped, [name for name in played if name in shipped and name not in own])
     aliases = _Aliases(names, [name for name in played if name not in shipped], " ".join(harmless))
-    for fight in report.fights:
-        _fight(fight, aliases)
-    for board in report.boards:
-        _board(board, aliases)
-    for finding in report.findings:
-        is_ours = finding.kind in (LOGS_DIFFER, ONE_LOG_ONLY, RECORD_DIFFERS)
-        finding.text = aliases.in_ours(finding.text) if is_ours else _in_reply(finding.text, aliases)
-        finding.who = aliases.of(finding.who)
-        _quotes(finding.quotes, aliases)
-    for bracket in report.brackets:
-        bracket.rules = aliases.of_rules(bracket.rules)
-        for match in (match for matches in bracket.rounds for match in matches):
-            match.one, match.other, match.winner = map(aliases.of, (match.one, match.other, match.winner))
-    records: list[Standing | DiceRecord] = [*report.standings, *report.dice]
-    for record in records:
-        record.who = aliases.of(record.who)
+    for name in ("fights", "boards", "findings", "brackets", "standings", "dice"):
+        setattr(report, name, _nameless(getattr(report, name), aliases))
     for absence in report.absences:
         absence.rolls = [(aliases.of(who), total) for who, total in absence.rolls]
     report.cards = {name: card for name, card in report.cards.items() if name in shipped and name not in own}
     report.sources = [
-        Source(
-            each.label, _in_reply(each.value, aliases) if each.label == CONSOLE_ACTION else aliases.in_ours(each.value)
-        )
-        for each in report.sources
+        Source(label, aliases.in_reply(value) if label == CONSOLE_ACTION else aliases.in_ours(value))
+        for label, value in map(astuple, report.sources)
     ]
     report.warnings = list(map(aliases.in_ours, report.warnings))
 
@@ -156,43 +149,26 @@ def _harmless_text(shipped: Rulesets, played: Iterable[str]) -> Iterator[str]:
         yield from ruleset.words.sentences
 
 
-def _in_reply(text: str, aliases: _Aliases) -> str:
-    """A finding can repeat what someone typed."""
-    return aliases.in_ruling(_LONG_NUMBER.sub(_GONE, text))
+def _nameless(value: Any, aliases: _Aliases, treat: _Treatment = _Aliases.in_ruling) -> Any:
+    """Copies a part of the report without its names. Text in any field that is not listed is taken as a ruling."""
+    if isinstance(value, str):
+        return treat(aliases, value)
+    if isinstance(value, dict):  # These are the fighters, by name.
+        return {aliases.of(name): _nameless(fighter, aliases) for name, fighter in value.items()}
+    if isinstance(value, Struct):
+        fields = {name: each for name, each in asdict(value).items() if each and name not in _NAMING_NOBODY}
+        return replace(value, **{name: _nameless(fields[name], aliases, _treatment(value, name)) for name in fields})
+    if isinstance(value, Collection):
+        return (tuple if isinstance(value, tuple) else list)(_nameless(each, aliases, treat) for each in value)
+    return value
 
 
-def _fight(fight: FightRecord, aliases: _Aliases) -> None:
-    fight.on_hosts_word = list(map(aliases.in_ours, fight.on_hosts_word))
-    fight.rules, fight.options = aliases.of_rules(fight.rules), aliases.in_ruling(fight.options)
-    fight.fighters = {aliases.of(name): fighter for name, fighter in fight.fighters.items()}
-    fight.winners, fight.players = list(map(aliases.of, fight.winners)), tuple(map(aliases.of, fight.players))
-    for fighter in fight.fighters.values():
-        fighter.character, fighter.sheet = aliases.of(fighter.character), _in_reply(fighter.sheet, aliases)
-    fight.rulings = list(_rulings(fight.rulings, aliases))
-    for retelling in fight.retellings:
-        retelling.winners = list(map(aliases.of, retelling.winners))
-        retelling.rulings = tuple(_rulings(retelling.rulings, aliases))
-    if fight.board:
-        _board(fight.board, aliases)
-    _quotes(fight.chat, aliases)
-
-
-def _rulings(rulings: Iterable[RulingRecord], aliases: _Aliases) -> Iterator[RulingRecord]:
-    for ruling in rulings:
-        ruling.text, ruling.plain, ruling.working = map(aliases.in_ruling, (ruling.text, ruling.plain, ruling.working))
-        _quotes(ruling.quotes, aliases)
-        yield ruling
-
-
-def _board(board: BoardRecord, aliases: _Aliases) -> None:
-    board.winner, board.tied = aliases.of(board.winner), list(map(aliases.of, board.tied))
-    board.order = list(map(aliases.of, board.order))
-    for retelling in board.retellings:
-        retelling.winners = list(map(aliases.of, retelling.winners))
-    for roll in board.rolls:
-        roll.who = aliases.of(roll.who)
-
-
-def _quotes(quotes: Iterable[Quote], aliases: _Aliases) -> None:
-    for quote in quotes:
-        quote.text = aliases.in_chat(quote.text)
+def _treatment(record: Struct, field: str) -> _Treatment:
+    if field in _NAMES:
+        return _Aliases.of
+    if field == "text" and isinstance(record, FindingRecord):
+        return _Aliases.in_ours if record.kind in (LOGS_DIFFER, ONE_LOG_ONLY, RECORD_DIFFERS) else _Aliases.in_reply
+    if isinstance(record, Quote):
+        return _Aliases.in_chat
+    by_field = {"rules": _Aliases.of_rules, "on_hosts_word": _Aliases.in_ours, "sheet": _Aliases.in_reply}
+    return by_field.get(field, _Aliases.in_ruling)

@@ -12,7 +12,8 @@ from typing import Any
 import msgspec
 
 from companion.audit import records, words
-from companion.audit.account import Account, AuditedFight
+from companion.audit.account import Account
+from companion.audit.audited import AuditedFight
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of
 from companion.audit.report import RECORD_DIFFERS

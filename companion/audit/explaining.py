@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from companion.referee.moves import Modifier
 from companion.referee.outcome import Act, Sum
 
 _EFFECTS = ("damage", "healing")
@@ -46,8 +47,7 @@ def working(acts: Sequence[Act]) -> str:
 def _sum(summed: Sum, act: Act, whom: str) -> str:
     owner = "" if summed.who in (act.who, "") else f"{summed.who}'s "
     head, dice = f"{owner}{summed.purpose}{whom} {summed.total}", _dice(summed)
-    # An older summary has a rules file's formula as the source, which says nothing if the formula is only the dice.
-    modifiers = [(m.amount, "bonus" if m.source == summed.dice else m.source) for m in summed.modifiers if m.amount]
+    modifiers = [(each.amount, _source(each, summed)) for each in summed.modifiers if each.amount]
     unexplained = summed.total - summed.natural - sum(amount for amount, _ in modifiers)
     inputs = ", ".join(f"{each.source} is {each.amount}" for each in summed.inputs)
     formula = f" [{summed.formula}{', where ' if inputs else ''}{inputs}]" if summed.formula else ""
@@ -64,6 +64,14 @@ def _sum(summed: Sum, act: Act, whom: str) -> str:
     added = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)} ({source})" for amount, source in modifiers)
     first = f"{summed.natural} ({dice})" if dice else str(summed.natural or "")
     return f"{head} = {first + added if first else added.removeprefix(' +').lstrip()}{formula}"
+
+
+def _source(term: Modifier, summed: Sum) -> str:
+    if term.source == summed.dice:  # An older summary has a rules file's formula as the source.
+        return "bonus"
+    name = term.source.replace(".", " ")
+    is_worked_out = any(each.source in name and each.amount != abs(term.amount) for each in summed.inputs)
+    return f"from {name}" if is_worked_out else term.source
 
 
 def _dice(summed: Sum) -> str:

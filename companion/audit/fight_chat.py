@@ -2,7 +2,8 @@
 
 from sys import maxsize
 
-from companion.audit.account import Account, AuditedFight
+from companion.audit.account import Account
+from companion.audit.audited import AuditedFight
 from companion.audit.quoting import PRIVATE, Quoter
 from companion.follow.finished_log import read_finished
 from companion.follow.progress import Meter

@@ -7,7 +7,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from companion.audit import records, words
-from companion.audit.account import Account, AuditedFight, Place
+from companion.audit.account import Account
+from companion.audit.audited import AuditedFight, Place
 from companion.audit.compare import missing
 from companion.audit.compare.duplicates import Duplicates
 from companion.audit.compare.witnesses import Comparison

@@ -7,6 +7,7 @@ translation, accuses nobody.
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from companion.audit.what_if import replayed
@@ -166,14 +167,18 @@ def _has_just_said(fight: Fight, sentences: list[str]) -> bool:
     return bool(closed) and any(map(closed.issubset, said))
 
 
-@lru_cache(maxsize=LATEST)
-def _history(fight: Fight, length: int) -> list[list[str]]:
-    """Lists what was said of each move, with what the latest corrections replaced. `length` keeps the cache fresh."""
-    moves, history = fight.record.moves, []
-    before_corrections = [move.serial - 1 for move in moves if move.strikes or move.before][-LATEST:]
-    for play in (*(replayed(fight, moves[:end]).play for end in before_corrections), fight.play):
-        history += [_said_in(fight, each) for each in play.told[-RULINGS_BACK:]]
-    return history
+def _history(fight: Fight) -> list[list[str]]:
+    """Lists what was said of each move, with what the latest corrections replaced."""
+    moves = fight.record.moves
+    before_corrections = islice((move.serial - 1 for move in reversed(moves) if move.strikes or move.before), LATEST)
+    return [said for end in (*sorted(before_corrections), len(moves)) for said in _said_up_to(fight, end)]
+
+
+@lru_cache(maxsize=4 * LATEST)
+def _said_up_to(fight: Fight, end: int) -> list[list[str]]:
+    moves = fight.record.moves
+    play = fight.play if end == len(moves) else replayed(fight, moves[:end]).play
+    return [_said_in(fight, outcome) for outcome in play.told[-RULINGS_BACK:]]
 
 
 def _asides(fight: Fight) -> list[str]:
@@ -195,7 +200,7 @@ def _compare(post: Chat, sentences: list[str], fight: Fight) -> Mismatch | None:
     def shape(sentence: str) -> str:
         return _NUMBER.sub("#", any_name.sub("@", sentence))
 
-    history, templates = _history(fight, len(fight.record.moves)), fight.words.sentences
+    history, templates = _history(fight), fight.words.sentences
     verdicts = {_BLANK.sub("@", templates[key]) for key in ("wins", "win")}
     shapes = {shape(each) for said in history for each in said if _NUMBER.search(each)} | verdicts
     if not any(shape(each) in shapes - {_HEALTH_ALONE} for each in sentences):
@@ -228,7 +233,7 @@ def _is_unknown_correction(sentence: str, fights: Sequence[Fight]) -> bool:
     fit = _best_fit(sentence, [templates[key] for key in _CORRECTIONS])
     if not fit or fit < _best_fit(sentence, templates.values()):
         return False
-    said = (" ".join(each) for fight in fights for each in (*_history(fight, len(fight.record.moves)), _asides(fight)))
+    said = (" ".join(each) for fight in fights for each in (*_history(fight), _asides(fight)))
     is_about_them = any(fighter.name in sentence for fighter in fights[0].bout.fighters)
     return is_about_them and not any(sentence.rstrip(".") in each for each in said)
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.audit import borne_out, doubts, exported, sources
-from companion.audit.account import Account, audited_fight
+from companion.audit.account import Account
 from companion.audit.anonymous import anonymize
+from companion.audit.audited import audited_fight
 from companion.audit.compare.series import series_of
 from companion.audit.compare.witnesses import Comparison, Witness
 from companion.audit.dice import Tally

@@ -236,6 +236,12 @@ def test_findings_that_were_not_weighed_are_not_said_to_matter_or_not_to(tmp_pat
     ("summed", "text"),
     [
         (Sum("Ann", "damage", 6, modifiers=(Modifier(6, "damage"),)), "damage 6"),
+        (
+            Sum(
+                "Ann", "damage", 3, "", 0, (), (Modifier(3, "lead"),), formula="lead / 2", inputs=(Modifier(6, "lead"),)
+            ),
+            "damage 3 (from lead) [lead / 2, where lead is 6]",
+        ),
         (Sum("Ann", "focus", 14, "2d20", 14, (14,), dropped=(5,)), "focus 14 (2d20: 14, with 5 dropped)"),
         (
             Sum("Ann", "damage", 1, "2d6", 8, (2, 6), formula="count(2d6 >= aim)", inputs=(Modifier(5, "aim"),)),

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from companion.audit.account import Account, AuditedFight
+from companion.audit.account import Account
+from companion.audit.audited import AuditedFight
 from companion.audit.compare.missing import is_same_person
 from companion.audit.compare.witnesses import Comparison, Witness
 from companion.audit.report import Retelling
