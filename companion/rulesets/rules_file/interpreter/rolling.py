@@ -3,6 +3,7 @@
 from copy import copy
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.referee.outcome import Sum
 from companion.referee.phrases import Phrase, Text
@@ -136,6 +137,9 @@ def do_step(step: Step, scene: Scene) -> Task[None]:
         amount = _tell_dice(step, scene, amount)
     elif run.unannounced and not (step.follows or run.unannounced[0].is_trigger):
         run.announce()
+    if is_miss and amount.summed.faces:  # A report shows how these dice came to nothing.
+        whom = None if scene.target is UNNAMED or scene.target.seat < 0 else scene.target
+        scene.record(scene.actor, whom, replace(amount.summed, purpose="amount"))
     if scene.target is UNNAMED and step.needs_target:
         scene.dealt = 0
         return
