@@ -45,7 +45,7 @@ def working(acts: Sequence[Act]) -> str:
 
 
 def _sum(summed: Sum, act: Act, whom: str) -> str:
-    owner = "" if summed.who in (act.who, "") else f"{summed.who}'s "
+    owner = "" if summed.who in (act.who, "") and summed.purpose != "reduction" else f"{summed.who}'s "
     head, dice = f"{owner}{summed.purpose}{whom} {summed.total}", _dice(summed)
     modifiers = [(each.amount, _source(each, summed)) for each in summed.modifiers if each.amount]
     unexplained = summed.total - summed.natural - sum(amount for amount, _ in modifiers)
