@@ -1,11 +1,13 @@
 """These tests work the tray's menu by its words, with a real log and a real session."""
 
 import tomllib
+from concurrent.futures import Future
 
 import pytest
 from PySide6.QtGui import QGuiApplication
 
 from companion.desktop.hotkey import unfit
+from companion.desktop.link import FAULT
 from companion.desktop.menu import HOTKEY_COMMANDS
 from companion.store.settings import HOTKEYS
 from tests.program import append
@@ -176,3 +178,11 @@ def test_a_fault_goes_to_a_file_and_the_tray_and_the_daemon_goes_on(start, log, 
     until(lambda: told and "Ann wins!" in clipboard())
     assert "line 3" in told[0] and "ZeroDivisionError" in (home / "errors.log").read_text("utf-8")
     caplog.clear()
+
+
+def test_a_dialog_is_answered_even_when_its_work_fails_unexpectedly(start, until):
+    work, answers = Future(), []
+    start().link.when_done(work, answers.append, answers.append)
+    work.set_exception(ZeroDivisionError())
+    until(lambda: answers)
+    assert answers == [FAULT]

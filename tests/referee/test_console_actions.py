@@ -120,3 +120,11 @@ def test_a_refusal_is_given_back_and_changes_nothing():
     assert chat.do(actions.ChangeHp(fight=chat.fight.id, seats=(9,), amount=1))
     assert chat.do(actions.Undo(fight="no such fight"))
     assert (chat.pastes, chat.hp) == ([], {"Ann": 3, "Bob": 3, "Orc": 3})
+
+
+def test_an_action_can_be_typed_for_an_npc_whatever_its_name():
+    chat = Chat("Ann: hello | Bob: hello", me="Max")
+    sides = ((actions.Newcomer("Ann"), actions.Newcomer("Bob")), (actions.Newcomer("Strong as Ox", npc=True),))
+    assert chat.do(actions.StartFight(rules="hits", sides=sides)) == ""
+    assert chat.do(actions.DeclareInWords(fight=chat.fight.id, seat=2, text="attack Bob")) == ""
+    assert chat.fight.record.moves[-1].declaration.targets == (1,)

@@ -306,3 +306,24 @@ def test_loot_that_the_fighters_roll_for_in_mid_duel_wounds_nobody_and_they_are_
 
 def test_a_strangers_roll_on_the_same_range_hides_no_deathroll():
     assert Chat("Ann 412/1000 | Cid 300/1000 | +30 | Bob 1/412", "deathroll", me="Ann").winners == ["Ann"]
+
+
+def test_a_group_roll_leaves_the_fight_before_it_open_to_correction():
+    chat = Chat("Max: !fight Ann vs Bob | Ann 95 | Bob 20 | Ann 60 | Bob 30 | +60 | Ann 5 | Bob 70 | Cid 40", me="Max")
+    assert (chat.winners, chat("Max: !undo").winners) == (["Ann"], [])
+
+
+@pytest.mark.parametrize("me", ["", "Ann"])
+def test_two_friends_who_roll_for_two_drops_have_no_duel(me):
+    drops = "Ann 60 | Bob 30 | =Ann receives loot: [Sword]. | +200 | Ann 20 | Bob 70 | =Bob receives loot: [Helm]."
+    assert not any(fight.confirmed for fight in Chat(drops, me=me).fights)
+
+
+def test_two_duels_side_by_side_are_paired_by_their_emotes_and_their_turns():
+    one = "/me Ann lunges at Bob. | Ann 60 | +15 | /me Cid swings. | Cid 80 | +15 | Bob 30 | +15 | Dee 20"
+    assert sorted(pairs(Chat(f"{one} | +40 | {one}"))) == [["Ann", "Bob"], ["Cid", "Dee"]]
+
+
+def test_an_hours_silence_on_an_ordinary_sunday_night_pauses_a_fight():
+    chat = Chat().raw("11/15 01:59:30.000  Ann says: !fight Ann vs Bob\r\n11/15 01:59:31.000  Ann rolls 50 (1-100)\r\n")
+    assert chat.raw("11/15 03:00:10.000  Zed rolls 2 (1-6)\r\n").view.fights[0].state == "paused"

@@ -69,3 +69,19 @@ def test_under_any_rules_the_terms_add_up_unless_the_sum_gives_its_formula():
                 assert each.formula or each.total == each.natural + sum(term.amount for term in each.modifiers), seed
                 checked += 1
     assert checked > 200
+
+
+def test_a_signed_number_from_the_host_changes_a_figure_that_is_spent():
+    rules = """
+        [sheet]
+        hp = 5
+        mana = 6
+        [turns]
+        order = "d20"
+        [action.attack]
+        roll = "d20"
+        cost = { mana = 2 }
+        on."roll >= 10" = "deal 1"
+    """
+    chat = play(rules, "Maera: !fight Ann vs Bob | Maera: !set Ann mana=-1")
+    assert "6 to 5" in chat.rulings[-1]
