@@ -33,6 +33,8 @@ Dara swings her hammer in a wide arc. (Bone Warden)
 Dara rolls 20 (1-20)
 Brienne kneels by Cedric and heals him with a whispered prayer.
 Brienne rolls 14 (1-20)
+Cedric rolls 9 (1-20)
+Cedric staggers up and stabs at the moon ghoul. (( 9+3=12 ))
 Finn looses an arrow into the dark.
 Finn rolls 64 (1-100)
 Kestrel bursts in through the crypt door, late as ever.

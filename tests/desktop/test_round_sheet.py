@@ -176,3 +176,13 @@ def test_a_secret_dc_stays_secret_when_it_is_changed(host):
     host.enter(host.page.head.figures["dc"], 17)
     assert host.hp["Ann"] == 8
     assert not any(dc in line for lines in host.pastes for line in lines for dc in ("13", "17"))
+
+
+def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
+    host = begin(host())
+    host.command("set Bob hp=5")
+    host.chat("Max: Roll to attack | /me Ann heals the knight. | Ann 15/20 | Bob 15/20")
+    host.take_all()
+    assert (host.lit, ghouls(host)) == ({"Ann": ["Heal whom?"]}, [2, 4])
+    host.on_roll("Ann", "Heal whom?", "Bob")
+    assert (host.lit, host.hp["Bob"]) == ({}, 7)

@@ -95,8 +95,9 @@ class Head(QWidget):
             self._drawn = None
         having(self._call, visible=sheet is not None, enabled=not fight.sealed)
         self._draw_call(fight, self.call)
-        count = sum(map(len, suggestions.for_sheet(table, fight, sheet).values())) if sheet else 0
-        having(self.take_all, visible=count > 0, text=f"Ta&ke all {count}")
+        lit = suggestions.for_sheet(table, fight, sheet).values() if sheet else ()
+        count = sum(not each.asks_whom for suggested in lit for each in suggested)
+        having(self.take_all, visible=count > 0, text=f"Ta&ke all ({count})")
         return sheet
 
     @property

@@ -9,7 +9,7 @@ from companion.desktop.console.asking import Asking, number_box
 from companion.desktop.console.fight import otherwise
 from companion.desktop.console.fight.fighter_offers import in_brief, option_offers, sides_of, target_offers
 from companion.desktop.console.fight.rounds import Sheet
-from companion.desktop.console.fight.suggestions import from_emote
+from companion.desktop.console.fight.suggestions import as_offer, from_emote
 from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
 from companion.referee import figures
@@ -57,8 +57,7 @@ def _for_counted(
     options = [each for each in fighter.options if not (form and form.actions) or each.verb in form.actions]
     if not fight.board:
         if roll.hint and not sheet and (roll.hint.verb or not _is_aimed_so(fight, roll, roll.hint)):
-            lit = from_emote(fight, roll, roll.hint)
-            yield Offer(lit.label, partial(page.do, lit.action), tip=lit.why, urgent=True)
+            yield as_offer(page, fight, roll, from_emote(fight, roll, roll.hint))
         if len(fight.fighters) > 2 and (form is None or form.aimed):
             yield Offer(
                 "Aim",

@@ -1,7 +1,7 @@
 """This lists rolls, each with its roller's emote and what became of it: one called round's, or else the table's."""
 
 from collections.abc import Hashable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRect, QRectF, Qt
@@ -74,7 +74,7 @@ class RollList(PaintedList[RollView]):
     def buttons_of(self, row: RollView) -> Sequence[Offer]:
         fight = self._fights.get(row.fight) if row.fight else self._chosen
         suggested = self._suggested.get(row.fingerprint, [])
-        lit = [Offer(each.label, partial(self._page.do, each.action), tip=each.why, urgent=True) for each in suggested]
+        lit = [suggestions.as_offer(self._page, fight, row, each) for each in suggested] if fight else []
         latest = self._latest.get((row.fight, row.seat))
         others = roll_offers.buttons(self._page, fight, row, latest, self._sheet)
         if lit:  # A suggestion takes the place of the button that does the same.

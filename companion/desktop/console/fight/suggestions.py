@@ -1,11 +1,16 @@
 """A suggestion is a lit button: what a roll seems to need. The host takes one, or all of a round's at once."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from companion.desktop.console.fight import rounds
 from companion.desktop.console.fight.fighter_offers import as_label
 from companion.desktop.console.fight.rounds import Sheet
+from companion.desktop.console.offers import Offer
+from companion.desktop.console.page import Page
 from companion.engine.session import Session
 from companion.referee.declarations import Declaration
 from companion.referee.features import PLAYERS
@@ -22,6 +27,7 @@ class Suggestion(NamedTuple):
     why: str
     action: actions.InFight
     comes_last: bool = False  # It must not fell a foe whom someone else has named.
+    asks_whom: bool = False  # It is for a friend whom the emote does not name, so only the host can finish it.
 
 
 def for_sheet(table: TableView, fight: FightView, sheet: Sheet) -> dict[str, list[Suggestion]]:
@@ -40,7 +46,7 @@ def take_all(fight_id: str, serial: int, session: Session) -> str:
         if session.live is None or fight is None:
             break
         sheet = rounds.sheet_of(table, fight, serial or (fight.rounds[-1].serial if fight.rounds else 0))
-        lit = (each for row in for_sheet(table, fight, sheet).values() for each in row)
+        lit = (each for row in for_sheet(table, fight, sheet).values() for each in row if not each.asks_whom)
         suggested = (each.action for each in sorted(lit, key=lambda each: each.comes_last))
         wanted = (each for each in suggested if serial or isinstance(each, actions.CountRoll))
         if (action := next((each for each in wanted if each not in tried), None)) is None:
@@ -48,6 +54,21 @@ def take_all(fight_id: str, serial: int, session: Session) -> str:
         tried.append(action)
         refusals.append(session.live.act(action))
     return next(filter(None, refusals), "")
+
+
+def as_offer(page: Page, fight: FightView, roll: RollView, suggestion: Suggestion) -> Offer:
+    label, tip, action = suggestion.label, suggestion.why, suggestion.action
+    if not (suggestion.asks_whom and isinstance(action, actions.RedeclareRoll)):
+        return Offer(label, partial(page.do, action), tip=tip, urgent=True)
+    side = next(each.side for each in fight.fighters if each.seat == roll.seat)
+    friends = [
+        Offer(
+            each.name, partial(page.do, replace(action, declaration=replace(action.declaration, targets=(each.seat,))))
+        )
+        for each in fight.fighters
+        if each.side == side
+    ]
+    return Offer(label, more=lambda: friends, tip=tip, urgent=True)
 
 
 def from_emote(fight: FightView, roll: RollView, hint: Declaration) -> Suggestion:
@@ -79,8 +100,11 @@ def _for_counted(fight: FightView, sheet: Sheet, roll: RollView, fighter: Fighte
     if hint and not (hint.verb in (form.actions or [hint.verb]) if hint.verb else is_aim_needed):
         hint = None
     if hint and not _is_as_ruled(roll, hint) and (hint.verb or hint.amounts or set(hint.targets) <= set(foes)):
-        yield from_emote(fight, roll, hint)
-    elif roll.result.lacks_target and foes and not _is_for_a_friend(fighter, roll):
+        suggested = from_emote(fight, roll, hint)
+        if not hint.targets and _is_for_a_friend(fighter, hint.verb):
+            suggested = suggested._replace(label=f"{as_label(hint.verb)} whom?", asks_whom=True)
+        yield suggested
+    elif roll.result.lacks_target and foes and not _is_for_a_friend(fighter, roll.action):
         aimed = from_emote(fight, roll, aim := Declaration(targets=(min(foes),)))
         late = actions.Declare(fight=fight.id, seat=fighter.seat, declaration=aim)
         is_asked = sheet.is_open and fighter.lacks_target
@@ -92,8 +116,8 @@ def _is_as_ruled(roll: RollView, hint: Declaration) -> bool:
     return is_aimed and hint.verb in ("", roll.action) and len(hint.amounts) < 2
 
 
-def _is_for_a_friend(fighter: FighterView, roll: RollView) -> bool:
-    return any(option.verb == roll.action and option.for_friends for option in fighter.options)
+def _is_for_a_friend(fighter: FighterView, verb: str) -> bool:
+    return any(option.verb == verb and option.for_friends for option in fighter.options)
 
 
 def _for_uncounted(table: TableView, fight: FightView, sheet: Sheet, roll: RollView) -> Iterator[Suggestion]:
