@@ -25,7 +25,7 @@ PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 FOR_QT = """libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libice6 libsm6 libx11-xcb1 libxkbcommon-x11-0
 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0
 libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1 fonts-dejavu-core"""
-FOR_TESTS = """chromium firefox-esr git xvfb openbox trayer xcompmgr xdotool xclip
+FOR_TESTS = """chromium firefox-esr git lua-check xvfb openbox trayer xcompmgr xdotool xclip
 irssi weechat-curses libident libwrap0 python3"""
 IRC_SERVERS = ["ngircd", "atheme-services"]  # They are only unpacked, since installing them would start them.
 FOR_BUNDLE = "binutils python3-dev"  # the second brings Python as a shared library

@@ -1,4 +1,4 @@
-"""This builds the sdist, the wheel, and from the wheel a folder that runs with no Python.
+"""This builds the sdist, the wheel, and from the wheel a folder that runs with no Python and the players' addon.
 
 python packaging/bundle.py [FOLDER]    writes FOLDER/dist, and works in FOLDER/build
 """
@@ -28,6 +28,7 @@ def main(folder: Path = ROOT) -> None:
     variables = {"PYTHONPATH": str(work / "wheel"), "PYSTRAY_BACKEND": "dummy"}  # so that it imports with no screen
     _run("PyInstaller", *options, str(PACKAGING / "rollref.spec"), cwd=work, **variables)
 
+    _run("companion", "addon", "zip", str(dist), cwd=work, **variables)
     shutil.copy(work / licences.NAME, dist / "rollref")
     if sys.platform == "linux":
         for file in (*PACKAGING.glob("linux/*"), work / "rollref.png"):

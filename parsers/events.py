@@ -78,6 +78,7 @@ class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     harmless: str = ""  # a pattern for the uses of those characters that may stay
     spaces_matter: bool = False  # "Ann Lee" and "An Nlee" are two people.
     realms: bool = False  # Players are on realms or worlds, which a roster may give after a name.
+    frames: bool = False  # Players may have an addon that draws the fight from the pasted lines.
     loot: tuple[str, ...] = ()  # The game says that an item was handed out in a line of chat that holds one of these.
 
     @property

@@ -40,6 +40,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _NUMBER = re.compile(r"\d+")
 _MAXIMUM = re.compile(r"\d/(\d+)")
 _BLANK = re.compile(r"\{[^{}]*\}")
+_NOTES = re.compile(r" \([^()]*\)")
+_REST_OF_A_LIST = re.compile(r"[^,:]+ \d+/\d+[^.]* \d+/\d+")  # A long list of HP goes on in the next post.
 
 
 class Mismatch(NamedTuple):
@@ -61,8 +63,10 @@ class PostedRulings:
 
     def take(self, post: Chat, recent: Iterable[Fight]) -> None:
         """Judges a post by the fights as they stand when it is made."""
-        sentences = _sentences(post.text[:1000])
         fights = _fights_for(post, recent)
+        sentences = [each for each in _sentences(post.text[:1000]) if not any(_lists_hp(each, f) for f in fights)]
+        if not sentences:
+            return
         if fights and _has_just_said(fights[0], sentences):
             self._agrees[fights[0].id] = True
             return
@@ -157,6 +161,25 @@ def _as_posted(fight: Fight, sentences: Sequence[str]) -> list[str]:
 
 def _said_in(fight: Fight, outcome: Outcome) -> list[str]:
     return _as_posted(fight, fight.words.sentences_of([*outcome.sentences, *(outcome.paste or ()), *outcome.notes]))
+
+
+def _lists_hp(sentence: str, fight: Fight) -> bool:
+    """Says whether a sentence is a list for the players' frames, with only HP that fighters have lately had."""
+    said = fight.words.sentences
+    labels = tuple(said[key].partition("{")[0] for key in ("standing", "standing_now"))
+    if not (sentence.startswith(labels) or _REST_OF_A_LIST.match(sentence)):
+        return False
+    fighters = fight.bout.fighters
+    had = {(each.seat, each.hp) for each in fighters}
+    for ruled in fight.play.rulings[-LATEST * len(fighters) :]:
+        had.update((change.seat, max(0, change.before)) for change in ruled.outcome.hp_changes)
+    rest = _NOTES.sub("", sentence)
+    for seat, hp in had:
+        for name in (fighters[seat].name, said["the_others"]):
+            rest = rest.replace(f"{name} {hp}/{fighters[seat].max_hp}", "")
+    is_corrected = any(move.strikes or move.before for move in fight.record.moves[-LATEST:])
+    # An open event may have had calls at the console, which the log lacks.
+    return is_corrected or not fight.setup.entrants or not _MAXIMUM.search(rest)
 
 
 def _has_just_said(fight: Fight, sentences: list[str]) -> bool:

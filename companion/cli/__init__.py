@@ -239,7 +239,7 @@ def show_rules(name: str, as_file: bool) -> None:
 
 @rollref.group()
 def addon() -> None:
-    """The addon that makes World of Warcraft write its log in time."""
+    """The World of Warcraft addon, which gets the log written in time and shows players the fight."""
 
 
 @addon.command()
@@ -249,6 +249,15 @@ def install(game_folder: Path | None) -> None:
     from companion.cli.addon import install
 
     install(game_folder)
+
+
+@addon.command("zip")
+@click.argument("place", default=".", type=click.Path(path_type=Path, readable=False))
+def addon_zip(place: Path) -> None:
+    """Save the players' addon as one zip, in a folder or under a name."""
+    from companion.cli.addon import save_zip
+
+    save_zip(place)
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QStandardPaths, Qt
 from companion.desktop.background import in_background
 from companion.desktop.link import Link
 from companion.desktop.texts import tr
-from companion.follow import addon
+from companion.engine.addon import installing
 from companion.store import profiles
 
 _open_dialogs: set[QObject] = set()  # Python would free a dialog that has no parent.
@@ -81,7 +81,7 @@ def install_addon(owner: QObject, tell: Callable[[str], object]) -> None:
     """Installs the addon, and tells what came of that. It asks for the game's folder if that cannot be found."""
 
     def install(folder: Path | None) -> str:
-        addon.install(folder, profiles.load())
+        installing.install(folder, profiles.load())
         return tr("The addon is installed. Start the game again, and type /rollref in it.")
 
     def install_or_ask(is_found: bool) -> None:
@@ -90,7 +90,7 @@ def install_addon(owner: QObject, tell: Callable[[str], object]) -> None:
         elif folder := _folder(tr("Choose the game's folder")):
             in_background(owner, lambda: install(Path(folder)), tell, tell)
 
-    in_background(owner, lambda: bool(addon.flavours(profiles.load())), install_or_ask, tell)
+    in_background(owner, lambda: bool(installing.flavours(profiles.load())), install_or_ask, tell)
 
 
 def log(link: Link, folder: bool = False) -> None:

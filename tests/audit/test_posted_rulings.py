@@ -114,3 +114,10 @@ def test_a_test_roll_and_a_passer_by_do_not_turn_the_result_for_an_outside_audit
     script = ["Ann 33", f"Ann: {invited}", "Bob 41", "Ann 94", "Zed 99", first, *DUEL[2:]]
     report = audit(write_log(tmp_path / "chat.log", script))
     assert ([fight.winners for fight in report.fights], report.findings, report.boards) == ([["Ann"]], [], [])
+
+
+def test_a_false_figure_in_the_list_of_hp_is_a_finding(tmp_path):
+    post = "Bob: ((Ref: Ann 94 vs Bob 41. Critical! Bob takes 2, 1/3 left. HP: Ann {}/3 vs Bob 1/3.))"
+    for hp, found in [(3, []), (1, ["ruling-differs"])]:
+        script = ["Max: !fight Ann vs Bob", "Ann 94", "Bob 41", post.format(hp)]
+        assert [each.kind for each in audit(write_log(tmp_path / f"{hp}.log", script)).findings] == found

@@ -22,7 +22,8 @@ def press(host, command):
 
 
 def test_the_opening_line_gives_the_markers_and_no_word_for_the_host(host):
-    assert ready(host(), LAIR).pasted == "((Ref: Ann, Bob vs Lich (skull).))"
+    sides = "Ann 10/10, Bob 10/10 vs Lich 9/9 (skull)"
+    assert ready(host(), LAIR).pasted == f"((Ref: Ann, Bob vs Lich (skull). HP: {sides}.))"
 
 
 def test_an_unsure_call_is_offered_and_changes_nothing_until_it_is_taken(host):

@@ -27,7 +27,7 @@ game.showFullScreen()
 app.exec()
 """
 DUEL = ("Ann rolls 94 (1-100)", "Bob rolls 41 (1-100)")
-RULING = "((Ref: Ann 94 vs Bob 41. Critical! Bob takes 2, 1/3 left. Ann, Bob: /roll))"
+RULING = "((Ref: Ann 94 vs Bob 41. Critical! Bob takes 2, 1/3 left. HP: Ann 3/3 vs Bob 1/3. Ann, Bob: /roll))"
 
 
 @pytest.fixture

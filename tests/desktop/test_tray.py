@@ -113,7 +113,7 @@ def test_with_four_matches_the_hotkey_gives_each_its_newest_ruling(start, play):
     offered = []
     for _ in range(5):
         press(daemon, "next_key")
-        offered.append(" ".join(clipboard().split(" vs ")[-2].split()[-2:]))
+        offered.append(" ".join(clipboard().partition("HP:")[0].split(" vs ")[-2].split()[-2:]))
     assert offered == ["Eve 70", "Cid 70", "Ann 70", "Gus 70", "Eve 70"]
 
 
@@ -146,7 +146,7 @@ def test_a_late_block_gives_the_right_state_in_one_line_and_says_why(start, log,
     ties = ["Ann rolls 50 (1-100)", "Bob rolls 50 (1-100)", *["Cid says: " + "la " * 60] * 30] * 8
     append(log, *ties, *DUEL)
     until(lambda: "last line is 0 min old" in daemon.menu_state.late)
-    assert [copy.endswith("Bob takes 2, 1/3 left. Ann, Bob: /roll))") for copy in copies] == [True]
+    assert [copy.endswith("1/3 left. HP: Ann 3/3 vs Bob 1/3. Ann, Bob: /roll))") for copy in copies] == [True]
     append(log, "Cid says: on time")
     until(lambda: not daemon.menu_state.late)
 

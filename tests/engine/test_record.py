@@ -158,7 +158,9 @@ def test_a_fight_begun_at_the_console_long_after_the_last_line_is_not_paused(eve
 def test_many_rounds_that_land_at_once_make_one_line_to_paste(evening):
     evening("Ann: !fight Ann vs Bob")("Ann 50 | Bob 20 | Ann 20 | Bob 50 | Ann 50 | Bob 20")
     assert len(evening.rulings) == 3
-    assert [(paste.count(" vs "), "Bob takes 1, 1/3 left" in paste) for paste in evening.pastes] == [(3, True)]
+    assert [
+        (paste.partition("HP:")[0].count(" vs "), "Bob takes 1, 1/3 left" in paste) for paste in evening.pastes
+    ] == [(3, True)]
 
 
 def test_old_fights_leave_memory_and_stay_in_the_journal(evening, monkeypatch):

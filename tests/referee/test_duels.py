@@ -194,7 +194,8 @@ def test_a_proposal_takes_no_seat_and_is_not_saved_but_its_rolls_outlast_a_resta
 
 def test_a_proposals_line_tells_every_exchange_that_has_not_been_told():
     chat = Chat("Ann 60 | Bob 30 | +60 | Ann 70 | Bob 20", me="Ann")
-    told = "((Ref: Ann 60 vs Bob 30. Bob takes 1, 2/3 left. Ann 70 vs Bob 20. Bob takes 1, 1/3 left. Ann, Bob: /roll))"
+    told = "((Ref: Ann 60 vs Bob 30. Bob takes 1, 2/3 left. Ann 70 vs Bob 20. Bob takes 1, 1/3 left. "
+    told += "HP: Ann 3/3 vs Bob 1/3. Ann, Bob: /roll))"
     assert chat.pastes == [told]
     assert chat.post()("Ann 5 | Bob 50").pastes[0].startswith("((Ref: Ann 5 vs Bob 50.")
 
@@ -237,7 +238,7 @@ def test_a_loot_roll_decides_no_paused_fight():
 
 # A pasted ruling can only agree with a proposal.
 
-FIRST = "((Ref: Ann 60 vs Bob 30. Bob takes 1, 2/3 left. Ann, Bob: /roll))"
+FIRST = "((Ref: Ann 60 vs Bob 30. Bob takes 1, 2/3 left. HP: Ann 3/3 vs Bob 2/3. Ann, Bob: /roll))"
 
 
 @pytest.mark.parametrize("me", ["", "Ann"])
@@ -260,7 +261,7 @@ def test_the_owner_accepts_by_rolling_again_after_the_other_side_has_posted_the_
 def test_a_paste_is_known_though_the_game_has_slurred_or_cut_it(posted):
     chat = Chat(f"Ann 60 | Bob 30 | Ann: {posted}", me="Ann")
     assert chat.fights[0].confirmed
-    assert chat("Ann 70 | Bob 20").pastes == ["((Ref: Ann 70 vs Bob 20. Bob takes 1, 1/3 left. Ann, Bob: /roll))"]
+    assert chat("Ann 70 | Bob 20").pastes[0].startswith("((Ref: Ann 70 vs Bob 20. Bob takes 1, 1/3 left.")
 
 
 def test_a_pasted_ruling_parts_a_fighter_from_someone_elses_old_roll():

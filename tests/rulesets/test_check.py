@@ -21,19 +21,24 @@ def test_a_called_number_moves_the_line_and_a_bonus_counts_but_not_for_a_1_or_a_
     roster = "characters.Ann.check.bonus = 3\ncharacters.Bob.check.bonus = 20"
     chat = event("Max: !check 21 | Ann 18/20 | Bob 1/20 | Cid 20/20 | Dan 19/20", roster)
     assert chat.pastes[-1] == (
-        "((Ref: Check, 21 or more. Critical: Cid 20. Success: Ann 18+3=21. Failure: Dan 19. Fumble: Bob 1+20=21.))"
+        "((Ref: Check, 21 or more. Critical: Cid 20. Success: Ann 18+3=21. Failure: Dan 19. Fumble: Bob 1+20=21. "
+        "HP: Ann 5/5, Bob 5/5, Cid 5/5, Dan 5/5.))"
     )
 
 
 def test_the_host_sees_who_has_not_rolled_and_gets_one_line():
     chat = event("Max: !check | Ann 5/20 | Bob 5/20 | Cid 5/20")("Max: !defend 12")("Ann 12/20 | Bob 3/20")
     assert (chat.prompt, chat.pastes) == ("Cid: /roll 20", [])
-    assert chat("Max: !next").pastes == ["((Ref: Defend, 12 or more. Success: Ann 12. Failure: Bob 3. Now Bob 4/5.))"]
+    assert chat("Max: !next").pastes == [
+        "((Ref: Defend, 12 or more. Success: Ann 12. Failure: Bob 3. HP: Ann 5/5, Bob 4/5, Cid 5/5.))"
+    ]
 
 
 def test_a_new_call_sums_up_a_round_that_was_left_open():
     chat = event("Max: !check | Ann 5/20 | Bob 5/20 | Max: !check 9 | Ann 9/20")("Max: !check 4")
-    assert chat.pastes == ["((Ref: Check, 9 or more. Success: Ann 9. Check, 4 or more. Ann, Bob: /roll 20))"]
+    assert chat.pastes == [
+        "((Ref: Check, 9 or more. Success: Ann 9. Check, 4 or more. HP: Ann 5/5, Bob 5/5. Ann, Bob: /roll 20))"
+    ]
 
 
 def test_the_first_roll_stands_and_other_dice_between_rounds_are_nobodys_business():
@@ -72,7 +77,7 @@ def test_an_event_with_nobody_in_it_obeys_its_host():
 
 def test_the_end_sums_up_a_round_that_was_left_open():
     chat = event("Max: !check | Ann 5/20 | Bob 5/20 | Max: !defend | Ann 2/20")("Max: !end")
-    assert chat.pastes == ["((Ref: Defend, 11 or more. Failure: Ann 2. Now Ann 4/5. The event is over.))"]
+    assert chat.pastes == ["((Ref: Defend, 11 or more. Failure: Ann 2. HP: Ann 4/5, Bob 5/5. The event is over.))"]
 
 
 LAIR = 'characters.Dragon.check.hp = 9\ncharacters.Whelp.check = { hp = 3, marker = "skull" }'
@@ -108,7 +113,7 @@ def test_the_summary_says_who_did_something_else_and_a_choice_lasts_one_round():
     chat = event(f"{BOB_IS_HURT} | Ann: (heal Bob) | Ann 20/20 | Bob: (Whelp) | Bob 12/20", LAIR)
     assert chat.pastes[-1] == (
         "((Ref: Attack on Dragon, 11 or more. Critical: Ann 20 (healing Bob). Success: Bob 12 (on Whelp). "
-        "Now Dragon 9/9, Bob 5/5, Whelp 2/3.))"
+        "HP: Ann 5/5, Bob 5/5 vs Whelp 2/3 (skull), Dragon 9/9.))"
     )
     assert chat("Max: !attack Dragon | Ann 15/20 | Bob 15/20").hp["Dragon"] == 7
 
@@ -121,7 +126,7 @@ def test_a_host_puts_a_passer_by_out_in_one_step():
     chat = Chat("Max: !check | Ann 15/20 | Zed 20/20 | Max: !leave Zed", "check")
     assert "Zed 20" not in chat.pastes[-1]
     chat.post()
-    assert chat("Max: !defend | Zed 3/20 | Ann 15/20").pastes[-1] == "((Ref: Defend, 11 or more. Success: Ann 15.))"
+    assert chat("Max: !defend | Zed 3/20 | Ann 15/20").pastes[-1].endswith("Success: Ann 15. HP: Ann 5/5.))")
 
 
 def test_a_passer_by_who_is_put_out_at_once_takes_their_blow_with_them():
@@ -140,7 +145,7 @@ def test_no_round_waits_for_a_latecomer_who_answered_once_and_then_missed_a_call
         "Max: !check | Ann 15/20 | Max: !check | Ann 15/20 | Zed 20/20 | Max: !check | Ann 15/20 | Max: !defend"
     )
     assert "Zed" not in chat.prompt
-    assert chat("Ann 15/20").pastes == ["((Ref: Defend, 11 or more. Success: Ann 15.))"]
+    assert chat("Ann 15/20").pastes == ["((Ref: Defend, 11 or more. Success: Ann 15. HP: Ann 5/5, Zed 5/5.))"]
     assert chat("Zed 3/20").hp["Zed"] == 4
     assert "Zed" in chat("Max: !defend").prompt
 

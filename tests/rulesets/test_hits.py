@@ -27,7 +27,7 @@ def test_higher_roll_deals_one_hit_or_two_on_a_critical(ann, bob, hp):
 def test_ruling_shows_its_arithmetic_and_the_next_prompt():
     assert (
         fight("Ann 94 | Bob 41").pastes[-1]
-        == "((Ref: Ann 94 vs Bob 41. Critical! Bob takes 2, 1/3 left. Ann, Bob: /roll))"
+        == "((Ref: Ann 94 vs Bob 41. Critical! Bob takes 2, 1/3 left. HP: Ann 3/3 vs Bob 1/3. Ann, Bob: /roll))"
     )
 
 
@@ -98,7 +98,8 @@ def test_a_round_of_several_exchanges_is_pasted_as_one_summary():
     chat = fight("", "Ann, Cid vs Bob")("Ann 50 | Bob 20")
     assert (len(chat.announced), chat.pastes) == (1, [])
     (summary,) = chat("Cid 5 | Bob 60").pastes
-    assert "Round 1. Ann 50 vs Bob 20: Bob -1. Cid 5 vs Bob 60: Cid -1. Left: Cid 2/3, Bob 2/3." in summary
+    assert "Round 1. Ann 50 vs Bob 20: Bob -1. Cid 5 vs Bob 60: Cid -1." in summary
+    assert "HP: Ann 3/3, Cid 2/3 (defends) vs Bob 2/3." in summary
 
 
 @pytest.mark.parametrize(("who", "ability"), [("Ann", "nuke"), ("Cid", "backstab")])

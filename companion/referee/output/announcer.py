@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from companion.referee.features import RollBoard
 from companion.referee.names import key
-from companion.referee.output import chat_lines, describing
+from companion.referee.output import chat_lines, describing, frames
 from companion.referee.output.notices import Found, Notice, Paste, Posted, Prompt, Ruling
-from companion.referee.output.untold import Offer, Told, shown_rulings, shows, untold
+from companion.referee.output.untold import Offer, Told, ends_a_round, shown_rulings, shows, untold
 from companion.referee.phrases import Phrase, Text
 from companion.referee.state import roles
 from companion.referee.state.fight import Change, Fight
@@ -206,11 +207,14 @@ class Announcer:
         for bracket in table.between.brackets.values():
             if said and fight.bout.over and fight.id in bracket.fights.values() and roles.is_trusted(table, bracket):
                 said.append(describing.to_come(bracket))
-        sentences = fight.words.sentences_of([*said, *told.remarks])
+        to_say, shown = [*said, *told.remarks], told.frames
+        if table.game.frames and (to_say or told.correction) and not isinstance(fight.bout, RollBoard):
+            to_say, shown = frames.completed(fight, to_say, shown, ends_a_round(fight, told))
+        sentences = fight.words.sentences_of(to_say)
         if told.remarks or (told.correction and not sentences):  # The prompt is then what matters, and must fit.
             sentences, prompt = [*sentences, prompt] if prompt else sentences, ""
         parts = chat_lines.fit(sentences, table.game, prompt) if sentences else ()
-        told.offers.append(Offer(parts, len(fight.record.moves), told.remarks))
+        told.offers.append(Offer(parts, len(fight.record.moves), told.remarks, shown))
         self._offered.pop(fight.id, None)
         self._offered[fight.id] = fight
         if len(self._offered) > POSTED_AMONG:

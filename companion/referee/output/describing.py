@@ -54,12 +54,14 @@ def status_label(status: Status, words: Words) -> Text:
 
 def notes(fighter: Fighter[Any], words: Words) -> list[Text]:
     """Lists all that there is to say of a fighter besides their HP."""
-    said: list[Text] = []
-    if not fighter.down:
-        for level in fighter.resources:
-            said.append(phrase("resource", name=label("resource", level.name, words), left=level.left))
-        said += [status_label(status, words) for status in fighter.statuses]
-    said += fighter.effects()
+    levels = () if fighter.down else fighter.resources
+    said: list[Text] = [phrase("resource", name=label("resource", each.name, words), left=each.left) for each in levels]
+    return said + states(fighter, words, fighter.effects())
+
+
+def states(fighter: Fighter[Any], words: Words, effects: Iterable[Text] = ()) -> list[Text]:
+    """Lists a fighter's statuses and any of these effects, and says if they have left or are benched."""
+    said = [*(status_label(status, words) for status in fighter.statuses if not fighter.down), *effects]
     if fighter.left or fighter.benched:
         said.append(Phrase("has_gone" if fighter.left else "on_bench"))
     return said

@@ -13,6 +13,7 @@ from companion.referee.features import HostCalled, RollBoard
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Rolled
 from companion.referee.output import chat_lines, describing
+from companion.referee.output.frames import Frames
 from companion.referee.phrases import Text
 from companion.referee.state.fight import Fight
 from companion.referee.state.play import Ruled
@@ -33,6 +34,7 @@ class Offer(Struct):
     parts: tuple[str, ...]
     moves: int
     remarks: list[Text]
+    frames: Frames
 
 
 class Told(Struct):
@@ -42,11 +44,12 @@ class Told(Struct):
     correction: list[Text] = []  # These sentences tell of the latest correction since.
     changed: set[int] = set()  # Corrections have changed the HP in these seats since.
     remarks: list[Text] = []  # These answer the latest line that led to no ruling.
+    frames: Frames = Frames()  # This is what their addons show.
     offers: deque[Offer] = field(default_factory=lambda: deque(maxlen=8))
 
     def take(self, offer: Offer, fight: Fight) -> None:
         """Notes that an offer has been posted."""
-        self.moves = max(self.moves, offer.moves)
+        self.moves, self.frames = max(self.moves, offer.moves), offer.frames
         if self.remarks is offer.remarks:
             self.remarks = []
         if not any(move.strikes or move.before for move in fight.record.moves[self.moves :]):
@@ -82,6 +85,11 @@ def _is_news_itself(fight: Fight, told: Told, pasted: list[Ruled]) -> bool:
     if not isinstance(latest, Rolled) or not isinstance(first := fight.first_made(latest), Rolled):
         return False
     return first.serial > told.moves and first.natural == latest.natural
+
+
+def ends_a_round(fight: Fight, told: Told) -> bool:
+    """Says whether what is untold holds a round's summary."""
+    return any(ruled.outcome.paste not in (None, [], ruled.outcome.sentences) for ruled in _since(fight, told.moves))
 
 
 def _to_paste(ruled: Ruled) -> list[Text]:

@@ -19,26 +19,12 @@ local LOOKALIKE = WORDING:match("%%d.*%%d"):gsub("%%d([^%%]*)", function(words)
     return "(%d+)" .. (words == "-" and "%-" or words == "" and "%D*$" or "%D+")
 end)
 
--- In such a flavour a name has two words, and no realm.
-local function namesHaveSurnames()
-    return RegionalUniqueNamesEnabled and RegionalUniqueNamesEnabled()
-end
-
--- The player's name as their rolls give it.
-function forms.playerName()
-    local name, surname = UnitName("player")
-    if namesHaveSurnames() and surname and surname ~= "" then
-        return name .. " " .. surname
-    end
-    return name
-end
-
 -- A hyphen in a sender's name comes before the surname or the realm.
 local function described(name, value, low, high)
     if not value then
         return nil
     end
-    local roller = namesHaveSurnames() and name:gsub("%-", " ", 1) or name
+    local roller = addon.game.namesHaveSurnames() and name:gsub("%-", " ", 1) or name
     return ("%s %s-%s %s"):format(value, low, high, roller:match("^[^-]*"))
 end
 

@@ -48,12 +48,17 @@ end
 -- These two also tell the referee that no verdict is outstanding.
 function log.owner()
     writeVerdicts()
-    write("owner " .. addon.forms.playerName())
+    write("owner " .. (addon.game.nameOf("player") or ""))
 end
 
 function log.paused()
     writeVerdicts()
     write("paused")
+end
+
+function log.report(text)
+    writeVerdicts()
+    write(text)
 end
 
 -- Padding ahead of a verdict would do nothing to get that verdict written.
@@ -66,18 +71,13 @@ function log.isOurs(text)
     return text:sub(1, #TAG) == TAG
 end
 
--- In dungeons, raids and matches, addons can neither read chat nor hide it.
-function log.isLocked()
-    return C_ChatInfo and C_ChatInfo.InChatMessagingLockdown and C_ChatInfo.InChatMessagingLockdown() or false
-end
-
 -- Text-to-speech gets a message before any filter does, so it would read out every line of ours.
 function log.isReadAloud()
     return GetCVarBool("textToSpeech") and C_TTSSettings and C_TTSSettings.GetChatTypeEnabled("SYSTEM") or false
 end
 
 function log.isWritable()
-    return not (log.isLocked() or log.isReadAloud())
+    return not (addon.game.isLocked() or log.isReadAloud())
 end
 
 -- LoggingChat answers only a few calls in ten seconds, from all addons together, and then gives nil.

@@ -1,123 +1,198 @@
--- Listens to chat, and answers /rollref.
+-- Gives the frames the rulings of those whom the player trusts, and answers /rollref.
 
 local _, addon = ...
-local flush, forms, log = addon.flush, addon.forms, addon.log
+local drawing, fights, forms, game, reading = addon.drawing, addon.fights, addon.forms, addon.game, addon.reading
 
-local IDLE = 30 * 60 -- seconds
 local HEARD = {
     "SYSTEM", "SAY", "YELL", "EMOTE", "GUILD", "OFFICER", "PARTY", "PARTY_LEADER",
     "RAID", "RAID_LEADER", "RAID_WARNING", "INSTANCE_CHAT", "INSTANCE_CHAT_LEADER",
 }
-local ON = "on. Each roll or command adds about 50 KB to Logs/WoWChatLog.txt, or 5 MB for a hundred. "
-    .. "That filler stays on your computer, and is sent to nobody. "
-    .. "You may delete that file while the game is closed. /rollref switches this off, as do 30 idle minutes."
-local LOCKED = "paused, because the game hides chat from addons here. Rulings will be late, and rolls unchecked."
-local READ_ALOUD = "paused, because text-to-speech would read its lines aloud. "
-    .. "To go on, untick System Messages in the text-to-speech settings."
+local SMALLEST, LARGEST = 0.5, 2
+local OFFERS_APART = 60 -- seconds
+local HELP = "/rollref and one of: show, hide, scale 120, reset, test, clear, accept NAME, forget NAME"
+local PAUSED = "the frames are paused, because the game hides chat from addons here."
+local SAMPLE = "HP: %s 7/10 vs Training dummy 4/12 (skull). Attack, Training dummy, dc 12. %s: /roll 20"
 
-local on, lastUsed = false, 0
-local writable -- nil until the first look
+local settings
+local wasLocked = false
+local offered, lastOffered, offeredAt = {}, nil, -math.huge
 
-local function tell(text)
-    print("rollref: " .. text)
+local function ownCall()
+    return fights.callFor(game.nameOf("player") or "", true)
 end
 
-local function use()
-    if on then
-        lastUsed = GetTime()
-        flush.request()
+local function mustRoll(fighter)
+    local call = fights.callFor(fighter.name)
+    return call ~= nil and call.name ~= nil
+end
+
+local function commandFor(call, name)
+    local roll, left = call.roll, call.left - (call.rolled[name] or 0)
+    local range = roll.low == 1 and ("%d"):format(roll.high) or ("%d-%d"):format(roll.low, roll.high)
+    return "/roll " .. range .. (left > 1 and (" (%d)"):format(left) or "")
+end
+
+local function redraw()
+    local name, isLocked = game.nameOf("player"), game.isLocked()
+    local fight = not settings.hidden and fights.shownTo(name)
+    drawing.frames(fight and fight.fighters or {}, isLocked and "rollref: paused" or "rollref", mustRoll)
+    local call = not (settings.hidden or isLocked) and ownCall()
+    if call then
+        drawing.banner(call.title or call.roll.why ~= "" and call.roll.why or name, commandFor(call, name))
+    else
+        drawing.banner()
     end
 end
 
-local function tellWhyPaused()
-    tell(log.isLocked() and LOCKED or READ_ALOUD)
-end
-
-local function switchOn()
-    on, lastUsed = true, GetTime()
-    tell(ON)
-    if not log.isWritable() then
-        tellWhyPaused()
+local function roll()
+    local call = ownCall()
+    if call then
+        RandomRoll(call.roll.low, call.roll.high)
     end
-    log.turnOn(use)
 end
 
-local function switchOff(why)
-    on = false
-    flush.cancel()
-    tell(why .. " /rollref switches it on.")
-end
-
-local function checkState()
-    if writable ~= log.isWritable() then
-        writable = log.isWritable()
-        if writable then
-            log.owner()
-            use()
-        else
-            log.paused()
-            if on then
-                tellWhyPaused()
-            end
-        end
+local function aimAt(fighter)
+    if not fighter.isOthers then
+        game.putInChatBox("(" .. fighter.name:gsub("[|%c]", "") .. ")")
     end
-    if on and GetTime() - lastUsed >= IDLE then
-        switchOff("off, after 30 minutes with no roll or command.")
+end
+
+local function scaleTo(scale)
+    settings.scale = math.max(SMALLEST, math.min(LARGEST, scale))
+    drawing.place()
+end
+
+-- Each stranger is mentioned once, and only if their ruling has this player's name in it.
+local function offer(sender, identity, ruling)
+    local name = game.nameOf("player")
+    if name and ruling:find(name, 1, true) and not offered[identity] and GetTime() - offeredAt >= OFFERS_APART then
+        offered[identity], lastOffered, offeredAt = true, sender, GetTime()
+        game.tell(("%s is posting rulings. To see their fight, type /rollref accept %s"):format(sender, sender))
     end
 end
 
 local function hear(event, text, sender)
     if event == "CHAT_MSG_SYSTEM" then
-        local roll = not log.isOurs(text) and forms.roll(text)
-        if roll then
-            log.real(roll)
-            use()
+        local low, high, name = (forms.roll(text) or ""):match("^%d+ (%d+)%-(%d+) (.*)$")
+        if name then
+            fights.noteRoll(name, tonumber(low), tonumber(high))
+            redraw()
         end
         return
     end
-    local lookalike = event == "CHAT_MSG_EMOTE" and forms.lookalike(text, sender)
-    if lookalike then
-        log.typed(lookalike)
-    end
-    if lookalike or forms.isForReferee(text, RollrefPrefix or "!") then
-        use()
+    local ruling = reading.ruling(text)
+    if ruling then
+        local identity, _, own = game.identity(sender), game.nameOf("player")
+        if identity == own or settings.accepted[identity] or game.leadsOrAssists(identity) then
+            fights.hear(ruling, GetTime(), identity == own)
+            redraw()
+        else
+            offer(sender, identity, ruling)
+        end
     end
 end
 
-local function isSecret(value)
-    return issecretvalue and issecretvalue(value)
+local function tick()
+    local hasChanged = wasLocked ~= game.isLocked()
+    wasLocked = game.isLocked()
+    if hasChanged and wasLocked and fights.shownTo() then
+        game.tell(PAUSED)
+    end
+    if fights.expire(GetTime()) or hasChanged then
+        redraw()
+    end
+end
+
+local function start()
+    RollrefSettings = RollrefSettings or { scale = 1, places = {}, accepted = {} }
+    settings = RollrefSettings
+    drawing.start(settings, aimAt, roll, function(steps)
+        scaleTo(settings.scale + steps / 20)
+    end)
+    C_Timer.NewTicker(1, tick)
+end
+
+-- Each command takes the words after it, and returns true if it understood them.
+local commands = {}
+
+function commands.show()
+    settings.hidden = false
+    game.tell(game.isLocked() and PAUSED or "the frames show while there is a fight.")
+    return true
+end
+
+function commands.hide()
+    settings.hidden = true
+    game.tell("the frames are hidden. /rollref show brings them back.")
+    return true
+end
+
+function commands.scale(typed)
+    local percent = tonumber(typed:match("^(%d+) ?%%?$") or "")
+    if percent then
+        scaleTo(percent / 100)
+    end
+    return percent ~= nil
+end
+
+function commands.reset()
+    settings.places, settings.hidden = {}, false
+    scaleTo(1)
+    fights.clear()
+    return true
+end
+
+function commands.test()
+    local name = game.nameOf("player")
+    settings.hidden = false
+    fights.hear(SAMPLE:format(name, name), GetTime(), true)
+    game.tell("this is a sample, which only you can see. It goes at the next fight, or with /rollref clear.")
+    return true
+end
+
+function commands.clear()
+    fights.clear()
+    return true
+end
+
+function commands.accept(typed)
+    local name = typed ~= "" and typed or lastOffered
+    if name then
+        settings.accepted[game.identity(name)] = true
+        game.tell(("the frames follow %s from their next list of HP. Say !status to ask for one."):format(name))
+    end
+    return name ~= nil
+end
+
+function commands.forget(typed)
+    settings.accepted[game.identity(typed)] = nil
+    game.tell(typed == "" and "name whom to forget." or typed .. " is no longer accepted.")
+    return true
 end
 
 local frame = CreateFrame("Frame")
 frame:RegisterEvent("PLAYER_LOGIN")
-frame:RegisterEvent("PLAYER_LOGOUT")
 for _, kind in ipairs(HEARD) do
     frame:RegisterEvent("CHAT_MSG_" .. kind)
 end
 frame:SetScript("OnEvent", function(_, event, text, sender)
     if event == "PLAYER_LOGIN" then
-        log.turnOn(function()
-            C_Timer.After(0, checkState)
-            C_Timer.NewTicker(1, checkState)
-        end)
-    elseif event == "PLAYER_LOGOUT" then
-        log.paused()
-    elseif not (isSecret(text) or isSecret(sender)) then
+        start()
+    elseif settings and not (game.isSecret(text) or game.isSecret(sender)) then
+        if addon.host then
+            addon.host.hear(event, text, sender)
+        end
         hear(event, text, sender)
     end
 end)
 
 SLASH_ROLLREF1 = "/rollref"
 SlashCmdList.ROLLREF = function(typed)
-    local word, rest = typed:lower():match("^%s*(%S*)%s*(.-)%s*$")
-    if word == "on" or (word == "" and not on) then
-        switchOn()
-    elseif word == "off" or word == "" then
-        switchOff("off.")
-    elseif word == "prefix" and rest:match("^%p%p?$") then
-        RollrefPrefix = rest
-        tell("commands start with " .. rest)
-    else
-        tell("type /rollref, /rollref on, /rollref off, or /rollref prefix and the sign that commands start with.")
+    local word, rest = typed:match("^%s*(%S*)%s*(.-)%s*$")
+    local command = commands[word:lower()]
+    if command and command(rest) then
+        redraw()
+    elseif not (addon.host and addon.host.command(word:lower(), rest)) then
+        game.tell("type " .. HELP .. ". " .. (addon.host and addon.host.HELP or ""))
     end
 end

@@ -76,13 +76,13 @@ def test_a_round_of_twelve_is_pasted_once_in_two_lines():
     pastes = chat("Lyra 20/20").pastes
     assert len(pastes) <= 2
     assert "Fiora 9: takes 3. Garrick 10, Helena 11" in pastes[0]
-    assert "Fiora 7/10" in pastes[-1]
+    assert "Lyra 10/10, others 7/10 vs Orc" in pastes[-1]
 
 
 def test_an_enemy_who_was_never_said_to_be_an_npc_is_not_awaited_until_they_act():
     chat = play(RULES, "Maera: !fight Ann, Bob vs Troll | Maera: !combat")
     assert awaited(chat) == ["Ann", "Bob"]
-    assert "Left: Troll 8/10" in chat("Ann 15/20 | Bob 2/20").pastes[0]
+    assert "vs Troll 8/10" in chat("Ann 15/20 | Bob 2/20").pastes[0]
     assert awaited(chat("Troll 2/20 | Maera: !combat")) == ["Ann", "Bob", "Troll"]
 
 

@@ -58,5 +58,5 @@ def test_a_free_action_can_come_in_someone_elses_turn():
 def test_after_a_reroll_in_a_contest_only_that_fighter_is_asked_to_roll():
     rules = '[action.clash]\ncontest = true\nroll = "d20"\n[action.luck]\nwhen = "rolled"\ndo = "reroll"'
     chat = duel(rules, "Ann 5/20 | Bob 10/20")("Ann: (luck)")
-    assert chat.pastes[-1].endswith("again. Ann (vs Bob): /roll 20 (clash)))")
-    assert chat("Ann 8/20").fights[0].rulings[0].text.endswith("again. Ann (vs Bob): /roll 20 (clash)))")
+    assert chat.pastes[-1].endswith(". Ann (vs Bob): /roll 20 (clash)))")
+    assert chat("Ann 8/20").fights[0].rulings[0].text.endswith(". Ann (vs Bob): /roll 20 (clash)))")

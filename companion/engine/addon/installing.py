@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from companion.engine.addon import contents
 from companion.follow.discovery import discover
 from parsers.errors import BadInput
 from parsers.games import Games
@@ -18,7 +19,7 @@ def flavours(games: Games) -> list[Path]:
 
 def install(game_folder: Path | None, games: Games) -> list[Path]:
     """Installs into the flavours at that folder, or else all that can be found, and returns the folders written."""
-    files = {file.name: file.read_bytes() for file in _shipped().iterdir()}
+    files = contents.files(for_host=True)
     try:
         found = _flavours_at(game_folder.expanduser().resolve()) if game_folder else flavours(games)
         folders = [_inside(_inside(flavour, "Interface"), "AddOns") / "rollref" for flavour in found]
@@ -32,13 +33,6 @@ def install(game_folder: Path | None, games: Games) -> list[Path]:
     if not folders:
         raise BadInput(f"World of Warcraft was not found {f'in {game_folder}' if game_folder else 'here'}. {_CURE}")
     return folders
-
-
-def _shipped() -> Path:
-    """Returns the addon's own folder, in a checkout or where a wheel puts it."""
-    root = Path(__file__).parents[2]
-    checkout = root / "packaging/addon/rollref"
-    return checkout if checkout.is_dir() else root / "rollref_addon"
 
 
 def _flavours_at(folder: Path) -> list[Path]:

@@ -1,0 +1,1 @@
+"""This is the addon for World of Warcraft: what is in it, and how it gets to a game."""

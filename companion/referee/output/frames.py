@@ -1,0 +1,117 @@
+"""Players' addons draw frames from pasted lines. This adds to a line whatever those frames would otherwise lack.
+
+The addon reads two things, and packaging/addon/rollref/reading.lua must agree with this on both: the sentences that
+are made here, and any "2/3", which is the HP of the fighter last named before it if 3 is their maximum.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from companion.referee.fighter import Fighter
+from companion.referee.output import describing
+from companion.referee.phrases import Listed, Phrase, Text, listed, phrase
+from companion.referee.state.fight import Fight
+
+MOST_NAMED = 6  # Of more players than this on a side, those who stand alike are given together, as the others.
+_HP = re.compile(r"([0-9]+)/([0-9]+)")
+
+
+class Frame(NamedTuple):
+    side: int
+    health: str
+    notes: tuple[str, ...]
+
+
+class Frames(NamedTuple):
+    """This is what the addon shows, by fighter's name."""
+
+    named: Mapping[str, Frame] = {}
+    others: Mapping[str, Frame] = {}  # These share one frame, and the addon does not know their names.
+
+
+def completed(fight: Fight, said: list[Text], before: Frames, is_summary: bool) -> tuple[list[Text], Frames]:
+    """Gives the sentences to paste, and what the frames will show after them. `before` is what they show now."""
+    bout, status = fight.bout, describing.status(fight)
+    staying = () if is_summary else {*before.named, *before.others}  # Whoever leaves keeps a frame until a summary.
+    fighters = [each for each in bout.fighters if each.shown and (not each.left or each.name in staying)]
+    if not any(map(_has_hp, fighters)) or (bout.over and not (any(before) and bout.result in said)):
+        return said, Frames()
+    is_status = said[-len(status) :] == status
+    now = {fighter.name: _frame(fight, fighter, is_status) for fighter in fighters}
+    if is_status or is_summary or _sides(now) != _sides({**before.named, **before.others}):
+        after = _grouped(now, [fighter.name for fighter in fighters if not fighter.npc])
+        said = [each for each in (said[: -len(status)] if is_status else said) if not _lists_hp(each)]
+        said = _with(fight, said, _standing(after))
+    else:
+        read = _read(" ".join(fight.words.sentences_of(said)), before.named)
+        others = {name: frame for name, frame in before.others.items() if frame == now[name]}
+        after = Frames({name: frame for name, frame in now.items() if name not in others}, others)
+        if unsaid := [_entry(name, frame) for name, frame in after.named.items() if frame != read.get(name)]:
+            said = _with(fight, said, phrase("standing_now", fighters=listed(unsaid)))
+    return said, Frames() if bout.over else after
+
+
+def _has_hp(fighter: Fighter[Any]) -> bool:
+    """Some rules show a roll in place of HP."""
+    return bool(fighter.max_hp) and isinstance(fighter.health, Phrase) and fighter.health.key.startswith("health")
+
+
+def _frame(fight: Fight, fighter: Fighter[Any], in_full: bool) -> Frame:
+    words, health = fight.words, fighter.health
+    notes = describing.notes(fighter, words) if in_full else describing.states(fighter, words)
+    if not _has_hp(fighter):
+        health, notes = phrase("health", hp="?", most="?"), [health, *notes] if in_full else notes
+    marker = getattr(fighter.sheet, "marker", "").strip("{} ")
+    return Frame(fighter.side, words.text(health), tuple(filter(None, [marker, *map(words.text, notes)])))
+
+
+def _sides(frames: Mapping[str, Frame]) -> dict[str, int]:
+    return {name: frame.side for name, frame in frames.items()}
+
+
+def _read(text: str, before: Mapping[str, Frame]) -> dict[str, Frame]:
+    """Works out what the addon makes of the HP in some sentences."""
+    frames = dict(before)
+    for figure in _HP.finditer(text):
+        starts = {name: text.rfind(name, 0, figure.start()) for name in frames}
+        _, _, name = max(((at + len(name), -at, name) for name, at in starts.items() if at >= 0), default=(0, 0, ""))
+        if name and frames[name].health.partition("/")[2] == figure[2]:
+            frames[name] = frames[name]._replace(health=figure[0])
+    return frames
+
+
+def _grouped(frames: dict[str, Frame], players: list[str]) -> Frames:
+    usual = Counter(frames[name] for name in players).most_common(1)
+    if not usual or usual[0][1] < 3 or sum(frames[name].side == usual[0][0].side for name in players) <= MOST_NAMED:
+        return Frames(frames)
+    others = {name: frames[name] for name in players if frames[name] == usual[0][0]}
+    return Frames({name: frame for name, frame in frames.items() if name not in others}, others)
+
+
+def _entry(name: Text, frame: Frame) -> Text:
+    who = phrase("name_and_health", name=name, health=frame.health)
+    return phrase("with_note", what=who, note=listed(frame.notes)) if frame.notes else who
+
+
+def _standing(frames: Frames) -> Phrase:
+    rows: list[tuple[Text, Frame]] = [*frames.named.items()]
+    rows += [(Phrase("the_others"), frame) for frame in set(frames.others.values())]
+    numbers = sorted({frame.side for _, frame in rows})
+    sides = (listed(_entry(name, frame) for name, frame in rows if frame.side == side) for side in numbers)
+    return phrase("standing", sides=listed(sides, "versus"))
+
+
+def _with(fight: Fight, said: list[Text], sentence: Phrase) -> list[Text]:
+    """Puts a sentence before the fight's result, since it would bring the frames back after it."""
+    place = said.index(fight.bout.result) if fight.bout.over and fight.bout.result in said else len(said)
+    return [*said[:place], sentence, *said[place:]]
+
+
+def _lists_hp(sentence: Text) -> bool:
+    """A sentence that gives only some fighters' HP is needless beside everyone's."""
+    match sentence:
+        case Phrase("left", ((_, Listed()),)) | Phrase("sentence", ((_, Phrase("name_and_health")),)):
+            return True
+    return False
