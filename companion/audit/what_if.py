@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from math import inf
 
 from msgspec.structs import replace
 
 from companion.audit.report import FindingRecord
-from companion.referee.features import RollBoard
 from companion.referee.moves import Rolled
 from companion.referee.refusal import Refusal
 from companion.referee.state.fight import Fight, RulesetFault
 from companion.referee.state.record import AnyMove, Finding, Noted, Record
 from companion.referee.state.terms import Ruleset
+from companion.rulesets.highest.bout import Highest
 from parsers.events import Chat, Event, Roll
 
 MOST_REPLAYED = 10_000  # After this many moves of one fight, its other findings are not weighed.
@@ -43,9 +44,8 @@ class WhatIf:
             return self.matters_if_left_out(finding.event)
         if finding.kind == "bad-sheet":
             return self._sheet_matters(self._fight, finding.who)
-        if isinstance(self._fight.bout, RollBoard):
-            earlier = self._fight.record.moves[: finding.serial - 1]
-            return self._without(move for move in earlier if move.event.who == finding.event.who)
+        if isinstance(board := self._fight.bout, Highest):
+            return finding.kind == "extra-roll" and self._second_roll_matters(self._fight, board, finding)
         return self._roll_matters(self._fight, finding)
 
     def matters_if_left_out(self, event: Event) -> bool | None:
@@ -60,6 +60,15 @@ class WhatIf:
         rolls = (move for move in self._fight.play.moves if isinstance(move, Rolled))
         answers = {self._with_total(roll, total, ()) for roll in rolls if roll.fingerprint == event.fingerprint}
         return True in answers or (None if None in answers else False)
+
+    def _second_roll_matters(self, fight: Fight, board: Highest, finding: Finding) -> bool | None:
+        """It takes the place of the roller's first. The board is played again only where there could be a tie."""
+        moves, shortfall = fight.record.moves[: finding.serial], board.options.shortfall
+        own = [move for move in moves if isinstance(move, Rolled) and move.event.who == finding.event.who]
+        roller = board.fighters[own[-1].seat]
+        rivals = (shortfall(each.rolls[0].total) for each in board.fighters if each.rolls and each is not roller)
+        best, first, second = min(rivals, default=inf), shortfall(roller.rolls[0].total), shortfall(own[-1].total)
+        return self._without(own[:-1]) if best in (first, second) else (first < best) != (second < best)
 
     def _roll_matters(self, fight: Fight, finding: Finding) -> bool | None:
         """A second roll takes the place of the one before it, and any other that of the one after it."""

@@ -31,3 +31,10 @@ def test_boards_are_ranked_and_under_their_own_rules_go_into_the_standings(tmp_p
     assert "Bob 80, Cid 33, Ann 12" in shown(audit(log), "text")
     assert "Bob: 1 win in 1 board" in shown(audit(log, rules="highest"), "text")
     assert audit(log).standings == []
+
+
+def test_a_tie_break_is_no_second_roll_and_only_a_second_roll_that_wins_matters(tmp_path):
+    log = write_log(tmp_path / "chat.log", "Ann 61 | Bob 88 | Cid 88 | Bob 23 | Cid 70 | Ann 62 | Ann 99")
+    report = audit(log, rules="highest")
+    assert "A tie on 88 between Bob, Cid. Rolled again: Bob 23, Cid 70." in shown(report, "text")
+    assert [(finding.line, finding.decisive) for finding in report.findings] == [(6, False), (7, True)]
