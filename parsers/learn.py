@@ -22,6 +22,7 @@ from parsers.text import COLOUR_CODES
 
 LONGEST = 2000  # characters of a line that can be a roll
 MOST_LOOKED_AT = 500  # rolls, for who plays and what they type
+_SHOWS_DIE = regex.compile(r"[dD][0-9]|-sided|[0-9]\s*(?:-|–|to|\.\.)\s*[0-9]|out of [0-9]")
 _ANY_DICE = {"most_sides": 1_000_000_000, "most_dice": 999}
 
 
@@ -74,13 +75,13 @@ class Lesson:
         self.request, self._with_chat = with_chat.request(example.before), with_chat
         self.is_named_above = example.who not in splitter.visible(example.line) and example.who in example.before
         answer, asked = with_chat.message(example.line), with_chat.message(example.before)
-        self.is_answer = bool(
-            self.is_named_above
-            and self.request
-            and answer
-            and answer.speaker
+        self.is_answer = bool(  # The line is a bot's, and leaves the roller or the die to the request above it.
+            self.request
             and asked
             and asked.speaker == example.who
+            and answer
+            and answer.speaker
+            and (self.is_named_above or (answer.speaker != example.who and not _SHOWS_DIE.search(answer.text)))
         )
         self._splitter = with_chat if self.is_answer else splitter
         if not (message := self._splitter.message(example.line)):
@@ -140,7 +141,7 @@ def learn(examples: list[Example], known: Profile | None, top: list[str], simila
             kinds.append((lesson, trial := fitted(lesson.example, lesson.text, by, log, [o.text for o in lessons])))
         roll = trial.roll(lesson.text)
         assert roll
-        line = f"{example.before}\n{example.line}" if lesson.is_named_above else example.line
+        line = f"{example.before}\n{example.line}" if lesson.is_named_above or lesson.is_answer else example.line
         shown.append({"line": line, "who": example.who, "total": roll.total})
         if typed and len(shown) == 1:
             table["game"] = dice_of(typed, roll.count, roll.high)
@@ -201,6 +202,8 @@ def _form(lesson: Lesson, trial: Trial, top: list[str]) -> Table:
         form |= {"second_literal": literals[1], "second_line": second}
     if trial.shape.unstated:
         form["unstated"] = list(trial.shape.unstated)
+    if lesson.is_answer and not lesson.is_named_above:
+        form["needs_request"] = True
     return form
 
 

@@ -411,9 +411,11 @@ class Parser:
             is_named, rival = bool(fields.who), ""
             if self._ask:
                 answered = askers.answer(at, fields, form.literal, form.game.get("roll", ""), to_the_minute)
+                if form.needs_request and not answered:
+                    continue
                 askers.bot = form.literal
                 self._follow_the_bot()
-                if answered and not is_named:
+                if answered and (form.needs_request or not is_named):
                     request, rival = answered.request, answered.rival
                     fields.who = request.who
                     if rival or request.contested:

@@ -23,6 +23,7 @@ class RollForm(Struct, forbid_unknown_fields=True):
     by: Literal["game", "bot", "roller"] = "game"  # the last two speak it as chat
     unstated: tuple[int, int] = (1, 100)  # the range of a line that gives none
     zero_is_top: bool = False  # the game's d20 shows 0 to 19, so its 0 is read as 20
+    needs_request: bool = False  # the bot gives other answers in the same words, so only a request makes it a roll
     nick: str = ""  # the usual name of the bot that has this wording
     game: dict[str, Any] = {}  # what differs from the profile's `game` at a table that has this bot
 

@@ -331,3 +331,16 @@ def test_a_whisper_in_a_new_game_is_never_taken_for_the_owner_s_unless_they_sent
         ("You", "!status"),
         ("Whisper", "!undo"),
     ]
+
+
+@pytest.mark.parametrize("sides", [None, 100])
+def test_a_bot_that_names_the_roller_and_not_the_die_rolls_the_die_that_was_asked_for(teach, sides):
+    said = ["<Ann> @dice 1d100", "<Limnoria> Ann: 28", "<Bob> @calc 3*33", "<Limnoria> Bob: 99"]
+    said += ["<Ann> @dice 1d20", "<Bob> @dice 1d6", "<Limnoria> Ann: 17", "<Limnoria> Bob: 4"]
+    taught = teach([f"[20:01] {line}" for line in said], (1, "Ann", 28), sides=sides)
+    assert [(roll.who, roll.total, roll.high) for roll in taught.rolls] == [
+        ("Ann", 28, 100),
+        ("Ann", 17, 20),
+        ("Bob", 4, 6),
+    ]
+    assert "'@dice 1d20'" in taught.summary()
