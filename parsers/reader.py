@@ -109,9 +109,18 @@ class Reader:
             warnings.append(f"{self.log}: skipped {lines} of over {LONGEST_LINE // 1024} KiB.")
         if parser := self.parser:
             warnings += [
-                f"{self.log}: {sentence}" for sentence in (parser.unread_rolls, parser.unknown_owner) if sentence
+                f"{self.log}: {sentence}"
+                for sentence in (parser.unread_rolls or self._doubt_of_the_game(parser.profile), parser.unknown_owner)
+                if sentence
             ]
         return warnings
+
+    def _doubt_of_the_game(self, profile: Profile) -> str:
+        """Many a game's lines look like "Name: words", so only a roll shows that such a log was read rightly."""
+        if not (profile.plain_chat and self._is_a_guess() and self._reading.finished and not self._reading.given):
+            return ""
+        guess = f"No roll was found, so the game ({profile.title}) is only a guess."
+        return f"{guess} If the log has rolls, teach one with `rollref profiles learn`."
 
     def raise_if_unreadable(self) -> None:
         """For a finished log, no result is better than a wrong one."""

@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 
@@ -132,3 +133,9 @@ def test_eve_s_utf_16_and_a_game_with_no_rolls_is_an_empty_result(log):
     log.write_bytes("\ufeff[ 2025.12.16 08:38:43 ] Ann Lee > !fight hits me vs Bob\r\n".encode("utf-16-le") * 2)
     assert (run("rolls", log).returncode, rolls(log)) == (0, [])
     assert "Ann Lee vs Bob" in run("audit", log).stdout
+
+
+@pytest.mark.parametrize("command", ["rolls", "audit"])
+def test_an_unknown_game_that_only_looks_like_a_known_one_is_pointed_to_teaching(command):
+    done = run(command, Path(__file__).parent.parent / "parsers/clients/minetest-server/debug.txt")
+    assert "only a guess. If the log has rolls, teach one" in done.stderr
