@@ -158,3 +158,11 @@ def test_an_open_event_stops_waiting_for_a_latecomer_who_rolled_once_and_went():
     assert awaited(chat) == ["Ann", "Zed"]
     assert awaited(chat("Maera: !hazard")) == ["Ann"]
     assert awaited(chat("Zed 12/20 | Maera: !hazard")) == ["Ann", "Zed"]
+
+
+def test_an_open_event_that_the_host_ends_is_won_only_if_it_had_foes_and_all_have_fallen():
+    def winners(call, rolls):
+        return play(RULES, f"Maera: {call} | {rolls} | Maera: !end", npcs="Orc", Orc="hp = 2").fight.bout.winners
+
+    assert [each.name for each in winners("!combat Orc", "Ann 3/20 | Bob 15/20")] == ["Ann", "Bob"]
+    assert winners("!combat Orc", "Ann 3/20") == winners("!combat", "Ann 15/20") == []

@@ -148,9 +148,10 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         return has_named_a_friend or (is_needed and bool(heals) and dice[0] in heals)
 
     def finish(self, side: int | None, otherwise: str = "draw") -> None:
-        """A host who ends the fight while it waits for those last rolls leaves the winners their win."""
+        """A host who ends the fight when all of one side have fallen leaves the other side its win."""
         self.takes_last_rolls = False
-        super().finish(self._only_side() if otherwise == "ended" and not self.needs_no_enemy else side, otherwise)
+        has_foes = len({each.side for each in self.fighters}) > 1
+        super().finish(self._only_side() if otherwise == "ended" and has_foes else side, otherwise)
 
     def _is_to_begin(self, fighter: Combatant) -> bool:
         if not fighter.standing or fighter.seat not in (self._call.who or [fighter.seat]):
