@@ -12,7 +12,7 @@ from companion.rulesets.rules_file.plain_words import PlainWords, figure, joined
 from companion.rulesets.rules_file.play.bout import FileBout
 from companion.rulesets.rules_file.ranges import Table
 from companion.rulesets.rules_file.reading.section import printable
-from companion.rulesets.rules_file.steps.kinds import Share
+from companion.rulesets.rules_file.steps.kinds import Deal, Share
 from companion.rulesets.rules_file.system import Action, Phase, Pick, Rest, Status, label
 
 _ORDERS = {
@@ -157,11 +157,13 @@ class _Card:
         }
         if hp := usual.pop("hp", ""):
             yield f"You start with {hp} HP." if hp.isdigit() else f"Your HP starts at {hp}."
-        figures = [f"{figure(name)} {value}" for name, value in usual.items() if value != "0"]
-        if zeros := [figure(name) for name, value in usual.items() if value == "0" and name != "bonus"]:
-            figures.append(f"0 in {joined(zeros)}")
+        elif any(Deal in action.effects for action in system.actions.values()):
+            yield "The sheet has no hp, so damage brings nobody down."
+        figures = {figure(name): value for name, value in usual.items() if (name, value) != ("bonus", "0")}
         if figures:
-            yield f"Unless your sheet says otherwise, you have {joined(figures)}."
+            each = joined(f"{name} {value}" for name, value in figures.items())
+            held = f"0 in {joined(figures)}" if set(figures.values()) == {"0"} else each
+            yield f"Unless your sheet says otherwise, you have {held}."
         if system.has_skills:
             yield "A skill such as skills.stealth=3 on your sheet adds when the host calls for it."
         for name, choice in system.choices.items():

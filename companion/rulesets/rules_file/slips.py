@@ -16,6 +16,7 @@ _CURES = {
     r"\b(deal|take|heal|recover) (\w+) (?:damage|dmg|hp|health|points?|hit points?)\b": r"Write only \1 \2.",
     r"(?:,|\band) (deal|take|heal|recover|give|gain|clear|lose|set|add|subtract|then|say) ": r"Put ; before \1.",
     r"^(miss|dodge|parry|block|fail)(?:ure)?$": r"To have the ruling say so, write say \1.",
+    r"(?<!\w)([0-9]*)[wкд]([0-9]+)\b": r"A die is written with a d, as in \1d\2.",
     r"/(?:roll|random) ([0-9]+)\b": r"Write the die as d\1.",
     r"\bnat(?:ural)? ?([0-9]+)": r"Write roll = \1.",
     r"^([0-9]+)(?:,| or) ?([0-9]+)$": r"Write total in (\1, \2).",

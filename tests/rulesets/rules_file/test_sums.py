@@ -85,3 +85,9 @@ def test_a_signed_number_from_the_host_changes_a_figure_that_is_spent():
     """
     chat = play(rules, "Maera: !fight Ann vs Bob | Maera: !set Ann mana=-1")
     assert "6 to 5" in chat.rulings[-1]
+
+
+def test_a_reduction_never_reads_as_part_of_the_sum_before_it():
+    rules = '[damage]\nreduce_by = "1"\n[action.attack]\ndo = "deal d6 + {}"'
+    assert duel(rules.format(2), "Ann 3/6").rulings[-1].endswith("Bob takes 4 (3+2=5, -1), 6/10 left.")
+    assert duel(rules.format(0), "Ann 3/6").rulings[-1].endswith("Bob takes 2 (3-1), 8/10 left.")

@@ -35,7 +35,8 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
     if bout.SYSTEM.damage != _PLAIN:
         terms = yield from _reductions(own, dealer)
         if (felt := number + sum(term.amount for term in terms)) != number:
-            shown = phrase("reduced", damage=felt, amount=shown, change=f"{felt - number:+}")
+            gap = "" if shown == number else ", "  # Without it, 3+5=8 less 1 would read as 3+5=8-1.
+            shown = phrase("reduced", damage=felt, amount=shown, change=f"{gap}{felt - number:+}")
         absorbed, told = _absorb(own, felt)
         shown = phrase("absorbed", damage=shown, figures=listed(told)) if told else shown
         summed.modifiers += (*terms, *absorbed)
