@@ -18,6 +18,7 @@ from companion.audit.report import RECORD_DIFFERS, FindingRecord, PackedRulings
 from companion.audit.what_if import WhatIf, weighed
 from companion.engine.engine import Engine
 from companion.engine.saved_table import BRACKET
+from companion.engine.terms import rulesets_of
 from companion.follow.finished_log import read_finished
 from companion.follow.pieces import Piece
 from companion.follow.progress import Meter
@@ -75,7 +76,7 @@ class Account:
         self.rules: dict[str, Rules] = {}  # These were played.
         self.people: dict[str, None] = {}
         self.taken_for_hosts: dict[str, None] = {}
-        self.posted = PostedRulings(has_export=export is not None)
+        self.posted = PostedRulings(has_export=export is not None, rulesets=rulesets_of(engine.terms))
         self.lost_fights: list[Event] = []  # The fights that began on these lines could not be reported.
         self.unplaced_actions = 0  # This many console actions of a version 1 export have no place in these logs.
         self.refused_actions = 0  # This many did not fit their fights.

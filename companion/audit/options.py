@@ -15,5 +15,6 @@ class Options(Struct, kw_only=True):
     full: bool = True  # The report has log lines, rounds, dice and checksums, which all take time.
     chat: bool = False  # The report has all that was said nearby during each fight.
     whispers: bool = False  # It has the whispers and the officer chat too.
+    keeps_language: bool = False  # The logs are heard in the settings' language, whatever their posted rulings are in.
     folders: bool = False
     anonymize: bool = False

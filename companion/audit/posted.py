@@ -1,15 +1,17 @@
 """This compares the rulings that were posted in a log with the audit's own.
 
-A posted sentence is judged only if it is in wording that the fight's rules have, so a group's own wording, or a
-translation, accuses nobody.
+A posted sentence is judged only if it is in wording that the fight's rules have, so a group's own wording
+accuses nobody.
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from companion.audit.post_languages import language_of, worded_in
 from companion.audit.what_if import replayed
 from companion.referee.features import HostCalled, RollBoard
 from companion.referee.outcome import Outcome
@@ -23,6 +25,7 @@ from companion.referee.state.terms import Terms
 from companion.referee.wording import Words
 from companion.rulesets import RULESETS
 from companion.store import wording
+from companion.store.rulesets import Rulesets
 from parsers.events import MARK, Chat
 from parsers.parser import UNNAMED_OWNER
 
@@ -52,7 +55,9 @@ class Mismatch(NamedTuple):
 
 
 class PostedRulings:
-    def __init__(self, has_export: bool) -> None:
+    def __init__(self, has_export: bool, rulesets: Rulesets) -> None:
+        self.languages = Counter[str]()  # This counts the posts in each language.
+        self._rulesets = rulesets
         self.mismatches: dict[str, list[Mismatch]] = {}  # The key is a fight's id.
         self.corrected: dict[str, Chat] = {}  # These posts tell of a correction that the audit knows nothing of.
         self.on_other_figures: dict[str, Chat] = {}  # These give a fighter another maximum HP.
@@ -64,12 +69,23 @@ class PostedRulings:
     def take(self, post: Chat, recent: Iterable[Fight]) -> None:
         """Judges a post by the fights as they stand when it is made."""
         fights = _fights_for(post, recent)
+        code = (fights[0] if fights else self._rulesets).language.code
+        if sentences := self._in_doubt(post, fights):
+            code = language_of(sentences, fights, code)
+            with worded_in(code, fights, self._rulesets):
+                if sentences := self._in_doubt(post, fights):
+                    self._judge(post, sentences, fights)
+        self.languages[code] += 1
+
+    def _in_doubt(self, post: Chat, fights: list[Fight]) -> list[str]:
+        """Lists a post's sentences, unless it is plainly right."""
         sentences = [each for each in _sentences(post.text[:1000]) if not any(_lists_hp(each, f) for f in fights)]
-        if not sentences:
-            return
-        if fights and _has_just_said(fights[0], sentences):
+        if sentences and fights and _has_just_said(fights[0], sentences):
             self._agrees[fights[0].id] = True
-            return
+            return []
+        return sentences
+
+    def _judge(self, post: Chat, sentences: list[str], fights: list[Fight]) -> None:
         if any(_is_unknown_correction(each, fights) for each in sentences) and not self._has_export:
             self.corrected.setdefault(fights[0].id, post)
             return
@@ -119,7 +135,7 @@ class PostedRulings:
         found: list[tuple[int, str, list[Chat]]] = []
         for name, rules in RULESETS.items():
             if not issubclass(rules, RollBoard):
-                templates = set(wording.original(rules).values()) - known
+                templates = set(wording.original(rules, self._rulesets.language).values()) - known
                 gains = [(_gain(post.text, templates, known), post) for post in self._unexplained]
                 found.append((sum(gain for gain, _ in gains), name, [post for gain, post in gains if gain]))
         _, name, posts = max(found, key=lambda each: each[0])
@@ -159,8 +175,8 @@ def _as_posted(fight: Fight, sentences: Sequence[str]) -> list[str]:
     return [each for part in parts for each in _sentences(part)]
 
 
-def _said_in(fight: Fight, outcome: Outcome) -> list[str]:
-    return _as_posted(fight, fight.words.sentences_of([*outcome.sentences, *(outcome.paste or ()), *outcome.notes]))
+def _said_in(fight: Fight, outcome: Outcome, words: Words) -> list[str]:
+    return _as_posted(fight, words.sentences_of([*outcome.sentences, *(outcome.paste or ()), *outcome.notes]))
 
 
 def _lists_hp(sentence: str, fight: Fight) -> bool:
@@ -186,7 +202,7 @@ def _has_just_said(fight: Fight, sentences: list[str]) -> bool:
     """Says whether a post is simply one of the latest rulings, perhaps with a prompt after it."""
     closed = {each for each in sentences if each.endswith((".", "!"))}
     outcomes = [fight.bout.draft, *(ruled.outcome for ruled in reversed(fight.play.rulings[-LATEST:]))]
-    said = (_said_in(fight, outcome) for outcome in outcomes) if fight.play.rulings else [_asides(fight)]
+    said = (_said_in(fight, outcome, fight.words) for outcome in outcomes) if fight.play.rulings else [_asides(fight)]
     return bool(closed) and any(map(closed.issubset, said))
 
 
@@ -194,14 +210,14 @@ def _history(fight: Fight) -> list[list[str]]:
     """Lists what was said of each move, with what the latest corrections replaced."""
     moves = fight.record.moves
     before_corrections = islice((move.serial - 1 for move in reversed(moves) if move.strikes or move.before), LATEST)
-    return [said for end in (*sorted(before_corrections), len(moves)) for said in _said_up_to(fight, end)]
+    return [said for end in (*sorted(before_corrections), len(moves)) for said in _said_up_to(fight, end, fight.words)]
 
 
 @lru_cache(maxsize=4 * LATEST)
-def _said_up_to(fight: Fight, end: int) -> list[list[str]]:
+def _said_up_to(fight: Fight, end: int, words: Words) -> list[list[str]]:
     moves = fight.record.moves
     play = fight.play if end == len(moves) else replayed(fight, moves[:end]).play
-    return [_said_in(fight, outcome) for outcome in play.told[-RULINGS_BACK:]]
+    return [_said_in(fight, outcome, words) for outcome in play.told[-RULINGS_BACK:]]
 
 
 def _asides(fight: Fight) -> list[str]:

@@ -1,6 +1,7 @@
 """This runs an audit, from logs or stored fights to a report."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -44,14 +45,24 @@ def audit(logs: Sequence[Path], settings: Settings, progress: Progress, options:
     """
     options = options or Options()
     try:
-        return _Audit(logs, settings, progress, options).report()
+        return _in_their_language(logs, settings, progress, options)
     except (Damaged, sqlite3.Error) as error:
         if options.afresh or options.journal:
             raise
         if any(map(_is_pipe, logs)):
             raise BadInput(f"This computer's journal cannot be read: {error}. Add --afresh.") from None
-    report = _Audit(logs, settings, progress, replace(options, afresh=True)).report()
+    report = _in_their_language(logs, settings, progress, replace(options, afresh=True))
     report.warnings.append(doubts.DAMAGED_JOURNAL)
+    return report
+
+
+def _in_their_language(logs: Sequence[Path], settings: Settings, progress: Progress, options: Options) -> Report:
+    """If most posted rulings are in another language, so were the host's calls, and the logs are heard again in it."""
+    first = _Audit(logs, settings, progress, options)
+    report = first.report()
+    for code, _ in first.languages.most_common(1):
+        if code != settings.language.lower() and not (options.keeps_language or any(map(_is_pipe, logs))):
+            return _Audit(logs, replace(settings, language=code), progress, options).report()
     return report
 
 
@@ -106,6 +117,7 @@ class _Audit:
         for witness in self._witnesses:
             witness.name = self._quoter.name(witness.path)
         self._warnings: list[str] = []
+        self.languages = Counter[str]()  # This counts the posted rulings in each language.
 
     def report(self) -> Report:
         options, scope, witnesses = self._options, self._options.scope, self._witnesses
@@ -118,6 +130,7 @@ class _Audit:
         for witness in comparison.witnesses.values():
             for roll in witness.own_rolls():
                 self._count(roll)
+        self.languages = sum((account.posted.languages for account in accounts), self.languages)
         self._warnings += doubts.weigh_posted_rulings(accounts, self._quoter)
         report = gather(accounts, comparison, self._quoter)
         scope.check_people()

@@ -25,6 +25,7 @@ def audit(
         options.folders = True  # A script needs the path that it gave.
     else:
         options.full = True
+    options.keeps_language = bool(given["language"])
     with bar() as progress:
         report = run.audit(logs, choices.for_audit(logs, given), progress, options)
     gc.freeze()  # This spares one more search for garbage on the way out.

@@ -1,13 +1,13 @@
 """These values say what a fight is waiting for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Dice, Rolled
-from companion.referee.phrases import Phrase, Text
+from companion.referee.phrases import Phrase, Text, listed, phrase
 
 
 class Owed(Struct, eq=False):
@@ -53,3 +53,8 @@ class Wait(Struct):
     def awaited(self) -> list[Fighter[Any]]:
         needed = [owed.fighter for owed in self.rolls if not owed.optional]
         return list(dict.fromkeys(needed + [ask.fighter for ask in self.asks]))
+
+
+def ask_for_sheet(keys: Iterable[str]) -> Text:
+    """Words an ask for the figures that a sheet lacks."""
+    return phrase("ask_sheet", keys=listed((phrase("stated_figure", key=key, value="?") for key in keys), "space"))

@@ -49,6 +49,14 @@ def original(rules: Rules | None = None, language: Language | None = None) -> di
     return sentences | dict(rules.WORDING)
 
 
+def shipped() -> dict[str, Sentences]:
+    """Gives all the English sentences of the referee and the rulesets, by their heading in a language's file."""
+    rulesets = Path(str(package_files("companion.rulesets")))
+    folders = (file.parent.relative_to(rulesets).parts for file in sorted(rulesets.rglob("wording.toml")))
+    found = {parts[0]: _beside(".".join(["companion.rulesets", *parts])) for parts in folders}
+    return {REFEREE: _beside("companion.referee"), **found}
+
+
 def words_of(*layers: Sentences, prefix: str = "!", language: Language | None = None) -> Words:
     """Lays each set of sentences over the ones before it."""
     sentences = {key: sentence for layer in layers for key, sentence in layer.items()}

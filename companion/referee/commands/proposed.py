@@ -4,7 +4,7 @@ from companion.referee import figures
 from companion.referee.features import RollBoard
 from companion.referee.names import key
 from companion.referee.output import describing
-from companion.referee.phrases import Phrase, phrase
+from companion.referee.phrases import Phrase, listed, phrase, term
 from companion.referee.proposals import accepting, trials
 from companion.referee.proposals.proposing import Proposals, board_rules
 from companion.referee.refusal import Refusal
@@ -99,7 +99,7 @@ def set_board(context: Context, action: actions.SetBoard) -> None:
     may_change = roles.is_real_host(table, context.event)
     if board := table.fights.get(action.board) or (may_change and _accepted_board(context)):
         context.play(board, OptionsSet(event=context.event, options=options))
-        context.override(board, phrase("next_board", how=how))
+        context.override(board, phrase("next_board", how=listed(map(term, how.split()), "space")))
         return
     lines, rule = table.loose.lines, BoardRule(context.event, dict(action.options), may_change)
     if action.board:  # It may have closed by now, so the rule is put back to just after its last roll.
@@ -108,7 +108,7 @@ def set_board(context: Context, action: actions.SetBoard) -> None:
         lines.insert(lines.index(last) + 1, rule)
     else:
         lines.append(rule)
-        context.reply(None, phrase("next_board", how=how))
+        context.reply(None, phrase("next_board", how=listed(map(term, how.split()), "space")))
     accepting.show(context)
 
 

@@ -11,7 +11,7 @@ from companion.referee import figures, names
 from companion.referee.figures import FORM_NAME, FORM_UNREAD, Figures
 from companion.referee.moves import Entrant
 from companion.referee.names import key
-from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.referee.phrases import Phrase, Text, listed, phrase, term
 from companion.referee.refusal import Misworded, Refusal
 from companion.referee.routing import beginning
 from companion.referee.routing.context import Context, addressed
@@ -215,7 +215,7 @@ def _shown(changes: Changes) -> Text:
         *place, last = figure.split(".")
         shown = groups.setdefault("".join(place[-1:]), [])
         if last != "description":
-            shown.append(phrase("stated_figure", key=last, value=str(value)))
+            shown.append(phrase("stated_figure", key=last, value=term(str(value))))
     parts = [
         listed([*filter(None, [name]), *(shown or [Phrase("only_described")])], "space")
         for name, shown in groups.items()

@@ -11,6 +11,7 @@ from companion.referee.phrases import phrase
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, matcher, requests
 from companion.referee.routing.context import Context
+from companion.referee.routing.translating import labels_in_english
 from companion.referee.state import clock
 from companion.referee.state.actions import TakeSeat
 from companion.referee.state.fight import Fight
@@ -151,7 +152,8 @@ def link_roller(context: Context, chat: Chat) -> None:
         return
     seat, ruleset = table.running_seat(speaker), table.terms.for_duels
     rules = seat.fight.rules if seat else ruleset.rules if ruleset else None
-    if not (rules and issubclass(rules, ReadsChat) and rules.owns_a_roll(chat.text)):
+    text = labels_in_english(chat.text, table.terms.language)
+    if not (rules and issubclass(rules, ReadsChat) and rules.owns_a_roll(text)):
         return
     claim = people.known.claims.get(people.main(speaker))
     if claim and claim.assumed and not seat:  # The roller has spoken for their own roll after all.

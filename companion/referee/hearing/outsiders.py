@@ -12,6 +12,7 @@ from companion.referee.phrases import phrase
 from companion.referee.routing import hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.routing.matcher import opens
+from companion.referee.routing.translating import labels_in_english
 from companion.referee.state import clock
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS
@@ -54,7 +55,8 @@ def hint_at_joining(context: Context, roll: Roll, emote: str) -> None:
 def note_answer_to_outsider(context: Context, chat: Chat, seat: Seat) -> None:
     """A fighter who answers an opening roll that was made outside their duel has been attacked by its roller."""
     table, fight, rules = context.table, seat.fight, seat.fight.rules
-    if not (issubclass(rules, ReadsChat) and _is_hostless(fight) and rules.answers_in_chat(chat.text)):
+    text = labels_in_english(chat.text, fight.language)
+    if not (issubclass(rules, ReadsChat) and _is_hostless(fight) and rules.answers_in_chat(text)):
         return
     moves = (move for move in reversed(fight.play.moves) if isinstance(move, Rolled) or move.event.who == chat.who)
     last = next((move.event for move in moves), None)

@@ -19,7 +19,7 @@ from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Refusal
 from companion.referee.routing import declaring, events, fighters_chat, hints, matcher
 from companion.referee.routing.context import Context
-from companion.referee.routing.translating import command_in_english
+from companion.referee.routing.translating import command_in_english, labels_in_english
 from companion.referee.state import clock
 from companion.referee.state.actions import Action
 from companion.referee.state.fight import Fight
@@ -249,6 +249,7 @@ def _is_for_a_paused_fight(context: Context, text: str) -> bool:
     fight = context.table.paused_fight(context.person)
     if fight is None or not isinstance(bout := fight.bout, ReadsChat):
         return False
+    text = labels_in_english(text, fight.language)
     return any(bout.heeds(fighter, text) for fighter in fight.fighters_of(context.person))
 
 

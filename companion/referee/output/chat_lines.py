@@ -1,7 +1,6 @@
 """This makes chat lines that are safe to paste."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
@@ -52,11 +51,11 @@ def _size(text: str, game: Game) -> int:
 
 
 def _clean(text: str, game: Game) -> str:
+    if not (text.isascii() or text.encode(game.charset, "ignore").decode(game.charset) == text):
+        text = "".join(_typeable(character, game.charset) for character in text)
     if not text.isprintable() or any(map(text.__contains__, game.unsafe)):
         text = _blanks(game.unsafe, game.harmless).sub(lambda found: found["harmless"] or " ", text)
-    if text.isascii() or text.encode(game.charset, "ignore").decode(game.charset) == text:
-        return text
-    return "".join(_typeable(character, game.charset) for character in text)
+    return text
 
 
 @cache
@@ -65,5 +64,7 @@ def _blanks(unsafe: str, harmless: str) -> re.Pattern[str]:
 
 
 def _typeable(character: str, charset: str) -> str:
-    plain = character.encode(charset, "ignore") or unicodedata.normalize("NFKD", character).encode("ascii", "ignore")
-    return plain.decode(charset) or "?"
+    """A letter that the game lacks is spelt in Latin ones, so that "ß" is "ss" and "ж" is "zh"."""
+    from anyascii import anyascii  # Only a few old games need it.
+
+    return character.encode(charset, "ignore").decode(charset) or anyascii(character)

@@ -316,7 +316,7 @@ def _fighter_view(fight: Fight, fighter: Fighter[Any], awaited: bool, table: Tab
         marker=getattr(fighter.sheet, "marker", ""),
         hp=fighter.hp if fighter.max_hp else None,
         max_hp=fighter.max_hp or None,
-        health=words.text(fighter.exact_health),
+        health=words.text(fighter.exact_health if fighter.entrant.secret else fighter.health),
         secret_health=words.text(fighter.health) if fighter.entrant.secret else "",
         out=fighter.out,
         benched=fighter.benched,

@@ -15,6 +15,7 @@ from companion.referee.proposals.groups import Board
 from companion.referee.proposals.pairs import Pair, Pairing, Turn, is_lost_in_a_crowd
 from companion.referee.routing import matcher
 from companion.referee.routing.context import Context
+from companion.referee.routing.translating import labels_in_english
 from companion.referee.state import clock, roles
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.fight import Fight
@@ -275,7 +276,8 @@ class Proposals:
         if not issubclass(rules, ReadsChat):
             return Pairing(answers)
         chat = (line for line in lines if type(line) is LooseChat and MARK not in line.text)
-        figures = [line for line in chat if rules.owns_a_roll(line.text) or rules.answers_in_chat(line.text)]
+        texts = ((line, labels_in_english(line.text, table.terms.language)) for line in chat)
+        figures = [line for line, text in texts if rules.owns_a_roll(text) or rules.answers_in_chat(text)]
         return Pairing(answers, {table.people.main(key(line.event.who)) for line in figures})
 
     def _turns(self, ruleset: Ruleset, lines: list[LooseLine]) -> list[Turn]:
@@ -289,8 +291,9 @@ class Proposals:
             if type(line) is LooseRoll:
                 named = frozenset(self._named_with(line) - {character})
                 turns.append(Turn(line, character, self._place[line], line in opening, self._groups.get(line), named))
-            elif type(line) is LooseChat and issubclass(rules, ReadsChat) and rules.answers_in_chat(line.text):
-                turns += [Turn(line, character, self._place[line], opens=False)] if MARK not in line.text else []
+            elif type(line) is LooseChat and issubclass(rules, ReadsChat) and MARK not in line.text:
+                answers = rules.answers_in_chat(labels_in_english(line.text, ruleset.language))
+                turns += [Turn(line, character, self._place[line], opens=False)] if answers else []
         return turns
 
     def _named_with(self, roll: LooseRoll) -> set[str]:

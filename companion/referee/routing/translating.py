@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import islice
+
+import msgspec
 
 from companion.referee.features import HasRests, HostCalled
 from companion.referee.language.words import Language, plain
@@ -26,6 +29,7 @@ _KEYWORDS = {
 }
 _QUOTE_OR_WORD = re.compile(r'["“][^"”]*["”]|(?<![\w=.\'’-])[^\W\d_]+(?![\w=\'’-])')
 _WORD = re.compile(r"[^\W\d_]+")
+_PAIR = re.compile(r"(?<!\w)([^\W\d_]+)=([^\W\d_]+(?!\w))?")
 
 
 def command_in_english(context: Context, command: Command) -> Command:
@@ -47,6 +51,9 @@ def command_in_english(context: Context, command: Command) -> Command:
         lambda word: _word_in_english(word, language, _KEYWORDS.get(verb, ("as",)), () if verb == "iam" else names),
         command.text,
     )
+    if "=" in text:
+        keys = {key for rules in at_hand for key in _keys_of(rules)}
+        text = _PAIR.sub(lambda pair: _pair_in_english(pair, language, keys), text)
     return command._replace(verb=verb, text=text)
 
 
@@ -68,6 +75,24 @@ def labels_in_english(text: str, language: Language) -> str:
 def _verbs_of(rules: Rules) -> list[str]:
     calls = rules.CALLS if issubclass(rules, HostCalled) else {}
     return [*rules.VERBS, *calls, *(rules.RESTS if issubclass(rules, HasRests) else ())]
+
+
+@lru_cache(maxsize=32)
+def _keys_of(rules: Rules) -> set[str]:
+    """Gives the key of every figure that can be stated under some rules, at any depth."""
+    forms = rules.CALLS.values() if issubclass(rules, HostCalled) else ()
+    _, schemas = msgspec.json.schema_components([rules.SHEET, rules.OPTIONS])
+    on_sheets = (key for schema in schemas.values() for key in schema.get("properties", ()))
+    return {"hp", *on_sheets, *(figure for form in forms for figure in form.figures)}
+
+
+def _pair_in_english(pair: re.Match[str], language: Language, keys: Collection[str]) -> str:
+    """Translates `key=value`, unless the rules have that very key."""
+    key, value = pair[1], pair[2] or ""
+    english = [each for each in language.meanings.get(plain(key), []) if each in keys]
+    if key.lower() in keys or not english:
+        return pair[0]
+    return f"{english[0]}={language.meanings.get(plain(value), [value])[0]}"
 
 
 def _word_in_english(found: re.Match[str], language: Language, keywords: Collection[str], names: Iterable[str]) -> str:

@@ -28,7 +28,7 @@ from companion.referee.state.record import (
     Undone,
     Unpaused,
 )
-from companion.referee.wait import Ask, Owed, Wait
+from companion.referee.wait import Ask, Owed, Wait, ask_for_sheet
 from parsers.events import Roll
 
 _NOTHING = Wait()
@@ -274,7 +274,7 @@ class Play:
     def _look_at_sheets(self) -> None:
         """Nothing is ruled while a figure is missing."""
         self.missing_sheets = [
-            Ask(fighter, phrase("ask_sheet", keys=" ".join(f"{key}=?" for key in keys)))
+            Ask(fighter, ask_for_sheet(keys))
             for fighter in self.bout.fighters
             if not fighter.left and (keys := self.bout.missing(fighter))
         ]

@@ -8,9 +8,9 @@ from companion.referee import names
 from companion.referee.declarations import Declaration, Option
 from companion.referee.kit.reports import shown
 from companion.referee.moves import Dice, Rolled, Setup
-from companion.referee.phrases import Phrase, listed, phrase
+from companion.referee.phrases import Phrase, listed
 from companion.referee.refusal import Misworded, Refusal, illegal
-from companion.referee.wait import Ask, Owed, Wait
+from companion.referee.wait import Ask, Owed, Wait, ask_for_sheet
 from companion.rulesets.accuracy.attacks import D100
 from companion.rulesets.accuracy.chat import Chat
 from companion.rulesets.accuracy.fighter import WEAPON, AccuracyFighter, Attack
@@ -207,8 +207,7 @@ class Accuracy(Chat):
                 rolls.append(Owed(runner, dice, partial(self._ran, flight, runner), why, optional=undecided))
             elif not undecided:
                 known = {"speed": runner.figure("speed"), "dice": runner.dice()}
-                keys = " ".join(f"{key}=?" for key, value in known.items() if value is None)
-                asks.append(Ask(runner, phrase("ask_sheet", keys=keys)))
+                asks.append(Ask(runner, ask_for_sheet(key for key, value in known.items() if value is None)))
         return Wait(rolls, asks, rolled=list(flight.rolls))
 
     def _ran(self, flight: Flight, runner: AccuracyFighter, roll: Rolled) -> None:

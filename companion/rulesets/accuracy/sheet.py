@@ -9,7 +9,7 @@ from companion.referee.figures import Bonus, Count, Figures, Positive
 from companion.referee.moves import Dice
 from companion.referee.refusal import Refusal
 
-DICE = r"\b([1-9][0-9]?)?d([1-9][0-9]{0,4})\b"
+DICE = r"\b([1-9][0-9]?)?[dw]([1-9][0-9]{0,4})\b"
 
 
 def dice_in(text: str | None) -> Dice | None:

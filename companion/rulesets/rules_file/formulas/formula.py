@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -16,6 +17,7 @@ from companion.rulesets.rules_file.formulas.tray import Lacking, Tray, Unrolled
 from companion.rulesets.rules_file.mistakes import Mistake, unknown
 from companion.rulesets.rules_file.ranges import Table
 
+_W_DIE = re.compile(r"(?<![\w.])([0-9]*)[wW]([0-9]+)(?![\w.])")
 Number = int | Fraction
 # A formula is worked out in a scene. It uses the scene's `tray`, and leaves the rest of it to its `Names`.
 Value = Callable[[Any], Number]
@@ -83,6 +85,8 @@ class Names(Protocol):
 
     tables: dict[str, Table]
 
+    def is_declared(self, name: str) -> bool: ...
+
     def meaning(self, name: str) -> Value | Formula: ...
 
     def likeness(self, one: str, other: str) -> Value: ...
@@ -103,7 +107,9 @@ def literal(node: Node) -> Number | None:
 
 
 def read(text: str, names: Names) -> Formula:
-    return from_tree(parse(text), names, text)
+    """Germans write W20 for d20, which is read so unless the file has a name of that spelling."""
+    usual = _W_DIE.sub(lambda die: die[0] if names.is_declared(die[0].lower()) else f"{die[1]}d{die[2]}", text)
+    return from_tree(parse(usual), names, text)
 
 
 def from_tree(tree: Node, names: Names, text: str = "") -> Formula:

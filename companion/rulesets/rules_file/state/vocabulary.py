@@ -118,6 +118,9 @@ class Vocabulary:
         if len(self.kinds) > limits.NAMES:
             raise Mistake(f"A file has {limits.NAMES:,} names at most. Leave some out.")
 
+    def is_declared(self, name: str) -> bool:
+        return name in self.kinds
+
     def named(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind in kinds]
 
