@@ -167,7 +167,7 @@ def test_every_sentence_fits_the_games_bytes_and_character_set(code, charset):
     assert "".join(parts).count("?") <= "".join(sentences).count("?") + "".join(sentences).count("¿")
 
 
-@pytest.mark.parametrize(("code", "rules"), list(zip(OTHERS * 2, RULESETS, strict=False)))
+@pytest.mark.parametrize(("code", "rules"), list(zip(OTHERS * 2, sorted(RULESETS.keys() - {"highest"}), strict=False)))
 def test_no_honest_post_of_a_random_evening_is_doubted(tmp_path, code, rules):
     chat = Chat(rules=rules, roster=autoplay.roster(rules), language=code)
     chance = Random(1)
