@@ -40,6 +40,16 @@ def test_an_earlier_rounds_dc_is_one_edit_and_one_undo(host):
     assert (host.hp["Ann"], head.figures["dc"].value()) == (full, 10)
 
 
+def test_a_round_under_check_is_a_sheet_too(host):
+    host = begin(host(), "check")
+    host.chat("Max: Roll to attack, DC 10 | /me Ann stabs ghoul 2. | Ann 12/20 | Bob 9/20 | Cid 20/20")
+    host.take_all()
+    shown = [(row.result.verdict, row.result.effects) for row in host.page.rolls.rows]
+    assert shown == [("hit", "Ghoul 2 -1"), ("miss", ""), ("critical", "Ghoul 1 -2")]
+    host.enter(host.page.head.figures["dc"], 9)
+    assert ghouls(host) == [1, 3]
+
+
 def test_a_slip_in_an_edit_loses_no_roll(host):
     host = begin(host(), foes=(1, "Ghoul", 4))
     host.chat("Max: Roll to attack, DC 15 | Ann 5/20 | Bob 5/20 | Cid 14/20 | Max: Roll to defend | Ann 2/20")
@@ -106,7 +116,7 @@ def test_one_click_aims_every_roll_and_one_paste_tells_them_all(host):
     assert all(f"{name} 15" in host.pasted for name in ("Ann", "Bob", "Cid"))
 
 
-@pytest.mark.parametrize(("rules", "call"), [("host-d20", "attack"), ("conquest", "combat")])
+@pytest.mark.parametrize(("rules", "call"), [("host-d20", "attack"), ("check", "attack"), ("conquest", "combat")])
 def test_a_roll_can_be_something_else_under_any_called_rules(host, rules, call):
     host = begin(host(), rules)
     host.command(call)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import ClassVar, get_args
 
 from companion.referee.declarations import Call, CallForm, Declaration, Option
-from companion.referee.features import NPCS, PLAYERS, HostCalled
+from companion.referee.features import NPCS, PLAYERS, HostCalled, Result, Verdict
 from companion.referee.kit.attendance import Attendance
 from companion.referee.kit.reports import deal, shown
 from companion.referee.moves import Backdate, Dice, Entrant, Modifier, Rolled, Setup
@@ -13,6 +13,8 @@ from companion.referee.phrases import SECRET, Phrase, Text, listed, phrase
 from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.wait import Owed, Wait
 from companion.rulesets.check.sheet import Answer, Band, CheckFighter, House, Sheet
+
+_VERDICTS: dict[Band, Verdict] = {"critical": "critical", "success": "hit", "failure": "miss", "fumble": "miss"}
 
 
 class Check(HostCalled[CheckFighter]):
@@ -22,9 +24,9 @@ class Check(HostCalled[CheckFighter]):
     HOUSE: ClassVar[House] = House()
     VERBS: ClassVar = ("attack", "heal")
     CALLS: ClassVar[Mapping[str, CallForm]] = {
-        "check": CallForm(figures=("dc",)),
+        "check": CallForm(figures=("dc",), actions=("check",)),
         "attack": CallForm(figures=("dc",), brings_npc=True),
-        "defend": CallForm(figures=("dc",)),
+        "defend": CallForm(figures=("dc",), actions=("defend",)),
     }
 
     def __init__(self, setup: Setup) -> None:
@@ -38,6 +40,7 @@ class Check(HostCalled[CheckFighter]):
         self.skipped: set[CheckFighter] = set()
         self.affected: dict[CheckFighter, None] = {}  # The round's summary gives the HP of these.
         self.summed_up = False
+        self._results: dict[int, Result] = {}  # These are by the roll's serial.
         self._summary_due = False  # The move in hand has answered the call, or has gone on without an answer.
 
     def enlist(self, entrant: Entrant, seat: int) -> CheckFighter:
@@ -108,7 +111,10 @@ class Check(HostCalled[CheckFighter]):
     def options_of(self, fighter: CheckFighter) -> Sequence[Option]:
         if fighter.side == NPCS:
             return []
-        return [Option("attack", hinted=False), Option("heal", words=("heals", "healing", "mend", "mends", "cures"))]
+        return [
+            Option("attack", hinted=False),
+            Option("heal", words=("heals", "healing", "mend", "mends", "cures"), for_friends=True),
+        ]
 
     def could(self, fighter: CheckFighter, declaration: Declaration) -> bool:
         return fighter.side == PLAYERS
@@ -193,6 +199,21 @@ class Check(HostCalled[CheckFighter]):
                 self._hurt(target, self.HOUSE.dealt(band), fighter)
         purpose = "defence" if action == "defend" else action
         self.act(fighter, action, target, fighter.sum_of(roll, purpose, Modifier(bonus, "bonus")))
+        changes = [f"{self.fighters[each.seat].name} {each.after - each.before:+}" for each in self.hp_changes]
+        seats, total = (target.seat,) if target else (), roll.total + bonus
+        added = bonus + sum(each.amount for each in roll.modifiers if each.source == "host")
+        self._results[roll.serial] = Result(action, seats, total, added, _VERDICTS[band], tuple(changes))
+
+    def result_of(self, roll: Rolled) -> Result | None:
+        return self._results.get(roll.serial)
+
+    def take_otherwise(self, fighter: CheckFighter, roll: Rolled, effects: list[Text]) -> None:
+        told = phrase("with_note", what=shown(roll), note=listed(effects))
+        fighter.answer = self.answered[fighter] = Answer(roll, "something_else", told)
+        fighter.target, self._summary_due = None, True
+        self.attendance.note_answer(fighter, is_late=False)
+        self.affected |= {self.fighters[each.seat]: None for each in self.hp_changes}
+        self._results[roll.serial] = Result("", effects=tuple(effects))
 
     def _hurt(self, victim: CheckFighter, damage: int, by: CheckFighter | None) -> None:
         if damage and victim.standing:

@@ -9,7 +9,7 @@ from companion.referee.figures import Bonus, Count, Figures, Positive, Sides
 from companion.referee.moves import Entrant, Rolled
 from companion.referee.phrases import Phrase, Text, listed
 
-Band = Literal["critical", "success", "failure", "fumble"]
+Band = Literal["critical", "success", "failure", "fumble", "something_else"]
 
 
 class Sheet(figures.Sheet, frozen=True):

@@ -58,7 +58,7 @@ def _for_counted(
     if not fight.board:
         if roll.hint and not sheet and (roll.hint.verb or not _is_aimed_so(fight, roll, roll.hint)):
             yield as_offer(page, fight, roll, from_emote(fight, roll, roll.hint))
-        if len(fight.fighters) > 2 and (form is None or form.aimed):
+        if len(fight.fighters) > 2 and (form is None or (form.aimed and options)):
             yield Offer(
                 "Aim",
                 more=partial(target_offers, fight, fighter, aiming),

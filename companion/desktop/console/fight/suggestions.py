@@ -96,7 +96,7 @@ def _for_counted(fight: FightView, sheet: Sheet, roll: RollView, fighter: Fighte
     assert sheet.round
     form, hint = fight.calls[sheet.round.call.name], roll.hint
     foes = [each.seat for each in fight.fighters if each.side != fighter.side and not (each.out or each.benched)]
-    is_aim_needed = form.aimed and roll.result.verdict != "miss"
+    is_aim_needed = bool(roll.result.targets or roll.result.lacks_target) and roll.result.verdict != "miss"
     if hint and not (hint.verb in (form.actions or [hint.verb]) if hint.verb else is_aim_needed):
         hint = None
     if hint and not _is_as_ruled(roll, hint) and (hint.verb or hint.amounts or set(hint.targets) <= set(foes)):
