@@ -111,3 +111,8 @@ def test_a_leaders_line_with_another_item_begins_a_new_board(second_call, winner
     warning = "=[Raid Warning] Max-Realm:"
     chat = board(f"{warning} [Sword] | Bob 61 | Cid 88 | {warning} {second_call} | Dan 95 | Eve 40")
     assert [fight.winners for fight in chat.fights] == winners
+
+
+def test_those_who_have_broken_a_tie_begin_a_new_board_when_both_roll_again():
+    chat = board("Ann 88 | Bob 88 | Ann 40 | Bob 40 | Ann 20 | Bob 30 | +20 | Ann 70 | Bob 10")
+    assert ([fight.winners for fight in chat.fights], chat.findings) == ([["Bob"], ["Ann"]], [])

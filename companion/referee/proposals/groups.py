@@ -31,7 +31,8 @@ class Board:
         self.people: dict[str, LooseRoll] = {}  # This gives each roller's first roll.
         self.is_handed_out = self.may_be_a_slip = False
         self._rules, self._repeats = rules, list[int]()  # These are places among the rolls.
-        self._tied: set[str] = set()  # These people have shared the lead, and so may roll again.
+        self._tied: set[str] = set()  # These people have shared the lead, and so may roll once more.
+        self._tie_breaks: dict[str, int] = {}
         self._leaders: list[str] = []
         self._best = 0
         self.set_options(options)
@@ -67,7 +68,11 @@ class Board:
             elif shortfall == self._best:
                 self._leaders.append(person)
                 self._tied.update(self._leaders)
-        elif person not in self._tied:
+        elif person in self._tied:
+            level = {other for other, theirs in self._tie_breaks.items() if theirs == shortfall and other != person}
+            self._tied = self._tied | level if level else self._tied - {person}
+            self._tie_breaks[person] = shortfall
+        else:
             self._repeats.append(len(self.rolls) - 1)
 
     def split(self) -> "list[Board]":
