@@ -59,6 +59,17 @@ class Renamed(Event, gc=False):
     verifiable: bool = True  # Some clients log the change just as they log an emote, so `who` may have typed it.
 
 
+class Reported(Event, gc=False):
+    """The owner's addon has told what the game does not log. No other player can write such a line.
+
+    "group" begins a new list of the group, and each "member", "leader" or "offline" adds `who` to it. "name" gives
+    their role-play name as `text`. "target" says that the owner has selected them or, with no `who`, nobody.
+    """
+
+    kind: str
+    text: str = ""
+
+
 class Game(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
     """This is how one types and rolls in a game."""
 

@@ -17,7 +17,7 @@ from parsers.profile import Profile
 Table = dict[str, Any]
 
 _SHIPPED = Path(profiles.__file__).parent
-_ADDON_LINES = ("owner", "paused", "real", "typed")
+_ADDON_LINES = ("owner", "paused", "real", "typed", "report")
 _AT_THE_TOP = ("stamp", "mark", "roll_prefix", "end", "ask", "hidden", "date_line", "rejoin", "rejoined")
 _PATTERNS = (*_AT_THE_TOP, "pattern", "second_line", "file", *_ADDON_LINES)
 _ADDED_TO = ("roll", "bots", "ask_literals", "other_rolls")

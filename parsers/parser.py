@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from parsers.askers import Askers
 from parsers.clock import Clock, When
-from parsers.events import MARK, Chat, Event, Forgery, Owner, Renamed, Roll
+from parsers.events import MARK, Chat, Event, Forgery, Owner, Renamed, Reported, Roll
 from parsers.fields import Fields, LinePattern
 from parsers.namesakes import Namesakes, is_short_for
 from parsers.pasted import MARKUP_ENDS, MARKUP_FIRST, MARKUP_STARTS, without_markup, without_tags
@@ -272,6 +272,9 @@ class Parser:
                     self.owner = fields.who
                 verdicts.hold(Owner(number, *self.clock.read(number, fields), self.owner), line)
             verdicts.stop_waiting()
+        elif fields := patterns.report.read(line):
+            told = fields.who or "", fields.label or "", fields.text or ""
+            verdicts.hold(Reported(number, *self.clock.read(number, fields), *told), line)
         elif patterns.paused.read(line):
             verdicts.pause()
             return True

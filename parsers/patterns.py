@@ -39,3 +39,4 @@ class AddonPatterns:
     def __init__(self, form: AddonForm, profile: Profile) -> None:
         self.real, self.typed = profile.line(form.real), profile.line(form.typed)
         self.owner, self.paused = profile.line(form.owner), profile.line(form.paused)
+        self.report = profile.line(form.report)

@@ -60,6 +60,7 @@ class AddonForm(Struct, forbid_unknown_fields=True):
     real: str  # the game made the roll just above, of `who`, `value`, `low` and `high`
     typed: str  # `who` typed it
     padding: str  # from the very start of the line, in ASCII, for Python's `re`
+    report: str = "(?!)"  # what `Reported` holds: its kind as `label`, with `who` and `text`
     state_literals: list[str] = []  # in the owner and paused lines alone: they make a long log quicker to start on
 
 

@@ -6,13 +6,13 @@ from copy import deepcopy
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parsers.events import Chat, Forgery, Owner, Renamed, Roll
+from parsers.events import Chat, Forgery, Owner, Renamed, Reported, Roll
 from parsers.fields import Fields
 
 VERDICT_WITHIN = 5  # seconds on the log's clock: it comes a frame after its roll, and a game can stall
 GONE_AFTER = 3600  # seconds of silence that, with a missed verdict, show that the addon has been removed
 
-AnyEvent = Roll | Chat | Forgery | Owner | Renamed
+AnyEvent = Roll | Chat | Forgery | Owner | Renamed | Reported
 
 
 class HeldEvent(Struct):

@@ -24,7 +24,7 @@ from companion.referee.syntax import commands_in
 from companion.store.database import is_damage
 from companion.store.journal import NO_FIGHTS, PLACE, Journal, Line
 from parsers.errors import BadInput
-from parsers.events import PRIVATE, Chat, Event, Game, Renamed, Roll
+from parsers.events import PRIVATE, Chat, Event, Game, Renamed, Reported, Roll
 from parsers.lines import NEARBY
 from parsers.profile import Profile
 from parsers.reader import Unread
@@ -116,6 +116,9 @@ class Engine:
             elif isinstance(item, Unread):
                 self._lately.append(item)
                 self._take_chat(self.referee, item)
+            elif isinstance(item, Reported):
+                self._take_the_held()
+                self.referee.table.people.take_report(item)
             elif isinstance(item, Renamed) and not self._known.is_past(item):
                 self._take_the_held()
                 self.referee.take(item)

@@ -15,7 +15,6 @@ from tests.addon.client import Client
 from tests.chat import Chat
 
 SHELF = sorted(shelf())
-CROWD = [f"{first}{last}" for first in ("Ann", "Bo", "Cy", "Dé") for last in ("a", "belle", "dric", "mond", "wyn")]
 MEDDLING = ["!undo", "!set {} hp=1", "!set {} hp=2", "!status", "!next", "!skip {}", "!void {}", "!resume"]
 
 

@@ -63,6 +63,8 @@ class PeoplePage(Page):
 
 
 def _role_of(person: PersonView) -> str:
+    if person.offline:
+        return "offline"
     return (
         "host" if person.is_host else "leads the group" if person.leads else "in the group" if person.in_group else ""
     )

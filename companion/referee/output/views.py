@@ -94,6 +94,7 @@ class PersonView(Struct, frozen=True):
     is_host: bool  # The owner has made them one.
     leads: bool  # They lead the raid.
     in_group: bool
+    offline: bool
 
 
 class RoundView(Struct, frozen=True):
@@ -300,8 +301,8 @@ def _people_views(table: Table) -> tuple[PersonView, ...]:
     people, known, views = table.people, table.people.known, []
     for person in dict.fromkeys([*people.recent(), *known.hosts, *known.other_names.values()]):
         heard, given = known.heard.get(person), tuple(name for name, who in known.other_names.items() if who == person)
-        leads, in_group = (heard.leads, heard.in_group) if heard else (False, False)
-        views.append(PersonView(people.spelling(person), given, person in known.hosts, leads, in_group))
+        in_the_game = (heard.leads, heard.in_group, heard.offline) if heard else (False, False, False)
+        views.append(PersonView(people.spelling(person), given, person in known.hosts, *in_the_game))
     return tuple(views)
 
 

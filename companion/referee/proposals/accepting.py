@@ -213,6 +213,7 @@ def _tidy_if_due(context: Context) -> None:
 def _with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
     """Notes the roller's emote and who has spoken of them since their last loose roll, and any new call for rolls."""
     line, person, name = LooseRoll(roll), key(roll.who), names.words(roll.who)
+    line.named_by = tuple(table.people.targeted_with(person, roll.at))
     latest = [each for each in reversed(table.loose.lines[-40:]) if type(each) is LooseRoll]
     own = next((each.event for each in latest if each.event.who == roll.who), None)
     for chat in _leading_up_to(table, roll, roll.who.split()[:1], own):

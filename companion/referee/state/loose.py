@@ -17,7 +17,7 @@ class LooseRoll(Struct, tag=True, omit_defaults=True, eq=False, gc=False):
 
     event: Roll
     emote: str = ""  # The roller wrote this.
-    named_by: tuple[str, ...] = ()  # These people spoke of the roller.
+    named_by: tuple[str, ...] = ()  # These people spoke of the roller, or one of the two had the other targeted.
     caller: str = ""  # This person called for rolls,
     call: str = ""  # in these words.
 

@@ -15,12 +15,14 @@ from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Rules
 from companion.referee.state.clock import HOUR, MINUTE
 from companion.referee.state.terms import Character, Roster
-from parsers.events import Event, Game
+from parsers.events import Event, Game, Reported
 
 RECENT = 30 * MINUTE  # A name can be shortened for this long after its bearer was heard.
 NPC_HELD_FOR = 12 * HOUR  # After its player has been away this long, someone else may use an NPC's name.
 MOST_KEPT = 500  # The journal keeps this many people who have only been heard.
 MOST_STATEMENTS = 60
+MOST_REPORTED_NAMES = 100
+TARGETED_FOR = 15 * MINUTE  # The addon names its target more often than this, while it is on.
 
 
 class Person(Struct, omit_defaults=True):
@@ -29,7 +31,8 @@ class Person(Struct, omit_defaults=True):
     realm: str = ""
     rolled: bool = False
     spoke: bool = False
-    in_group: bool = False  # They have spoken in a party or a raid.
+    in_group: bool = False  # They have spoken in a party or a raid, or the addon has listed them in it.
+    offline: bool = False  # The addon has said so.
     leads: bool = False  # They last spoke as a raid's leader, so the console offers to make them a host.
 
 
@@ -71,6 +74,7 @@ class Known(Struct):
     forms: dict[str, Form] = {}
     other_names: dict[str, str] = {}  # Each of these names, as it was spelt, is that person's too.
     nicks: dict[str, str] = {}  # The log has that person under this nick, since they changed to it.
+    reported_names: dict[str, str] = {}  # The addon last gave this as that person's role-play name.
     hosts: list[str] = []  # The owner has made these people hosts.
 
 
@@ -83,6 +87,7 @@ class People:
         self._given_owner: str | None = None
         self._game = game
         self._now = 0
+        self._target: Reported | None = None
         self._claims_by: dict[str, dict[str, None]] = {}
         for character, claim in known.claims.items():
             self._claims_by.setdefault(claim.player, {})[character] = None
@@ -157,6 +162,40 @@ class People:
         if is_new and plain(person) in self._unheard:
             self.agree(self._roster)
         return known
+
+    def take_report(self, report: Reported) -> None:
+        if report.kind == "target":
+            self._target = report
+        elif report.kind == "group":
+            for known in self.known.heard.values():
+                known.in_group = known.leads = known.offline = False
+        elif report.kind == "name":
+            self._take_role_play_name(report.who, report.text)
+        elif report.who:
+            spoke = self.has_spoken(key(report.who))
+            met = self.meet(report.who, report.at)
+            met.spoke, met.in_group = spoke, True
+            met.leads, met.offline = report.kind == "leader", report.kind == "offline"
+
+    def _take_role_play_name(self, who: str, name: str) -> None:
+        """Anyone can choose any such name, so one that is in use stays with its bearer. A host may forget one."""
+        known, person = self.known, key(who)
+        if known.reported_names.get(person) == name or not names.is_a_name(name):
+            return
+        for each in (person, *list(known.reported_names)[:-MOST_REPORTED_NAMES]):
+            if known.other_names.get(earlier := known.reported_names.pop(each, "")) == each:
+                del known.other_names[earlier]
+        if not self.is_known(name) and plain(name) not in map(plain, known.other_names):
+            known.reported_names[person], known.other_names[name] = name, person
+            known.spellings.setdefault(person, who)
+
+    def targeted_with(self, person: str, at: float) -> list[str]:
+        """Gives the owner for the person whom they have targeted, and that person for the owner."""
+        target = self._target
+        if not (target and target.who and self.owner) or abs(at - target.at) > TARGETED_FOR:
+            return []
+        pair = {key(self.owner), key(target.who)}
+        return list(pair - {person}) if person in pair else []
 
     def forget_the_oldest(self) -> None:
         heard = self.known.heard

@@ -25,6 +25,13 @@ local function use()
     end
 end
 
+-- A change of target or of name waits for the next roll, which is when it matters.
+local function report()
+    if on and log.isWritable() and log.isOn() and reports.write() then
+        flush.request()
+    end
+end
+
 local function tellWhyPaused()
     tell(game.isLocked() and LOCKED or READ_ALOUD)
 end
@@ -36,7 +43,10 @@ local function switchOn()
     if not log.isWritable() then
         tellWhyPaused()
     end
-    log.turnOn(use)
+    log.turnOn(function()
+        report()
+        use()
+    end)
 end
 
 local function switchOff(why)
@@ -58,9 +68,7 @@ local function checkState()
             end
         end
     end
-    if writable and on and log.isOn() then
-        reports.write()
-    end
+    report()
     if on and GetTime() - lastUsed >= IDLE then
         switchOff("off, after 30 minutes with no roll or command.")
     end

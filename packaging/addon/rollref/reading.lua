@@ -137,7 +137,7 @@ end
 -- Gives the dice that a task asks for, as in "/roll 20 x2 (attack)".
 local function rollIn(task, language)
     local rest = task:match("^/roll(.*)") or task:match("^" .. literal(language.anyDice) .. "(.*)")
-    if not rest then
+    if not rest or rest:find("^[ %d-]*%d%d%d%d%d%d%d%d") then -- The game has no die so large.
         return nil
     end
     local low, high = rest:match("^ (%d+)%-(%d+)")

@@ -6,16 +6,20 @@ local reports = {}
 addon.reports = reports
 
 local LONGEST_NAME = 60 -- bytes
+local REPEATED_AFTER = 10 * 60 -- seconds, since rollref forgets whom it has not heard of
 
-local written = {} -- the latest report of each kind
+local written, writtenAt = {}, -math.huge -- the latest report on each subject
+local lastGroup = "group"
 
-local function report(kind, text)
-    if written[kind] == text then
-        return false
+local function report(subject, lines)
+    local text = table.concat(lines, "\n")
+    if written[subject] ~= text then
+        written[subject] = text
+        for _, line in ipairs(lines) do
+            log.report(line)
+        end
     end
-    written[kind] = text
-    log.report(text)
-    return true
+    return text
 end
 
 -- Its bearer chose a role-play name, so it loses its colours, and all that could end a line or start another.
@@ -31,33 +35,36 @@ local function rolePlayName(unit)
 end
 
 local function reportName(unit, name)
-    local played = rolePlayName(unit)
-    return played and played ~= name and report("name " .. name, "name " .. name .. "=" .. played)
+    local played = name and rolePlayName(unit)
+    if played and played ~= name then
+        report("name " .. name, { "name " .. name .. "=" .. played })
+    end
 end
 
--- Writes whatever has changed, and says whether the group has. A star marks the leader, and a minus someone offline.
+-- Writes whatever has changed, and says whether the group has.
 function reports.write()
-    local members = {}
+    if GetTime() - writtenAt >= REPEATED_AFTER then
+        written, writtenAt = {}, GetTime()
+    end
+    local lines = { "group" }
     for _, unit in ipairs(game.group()) do
         local name = game.nameOf(unit)
         if name then
-            local marks = (UnitIsGroupLeader(unit) and "*" or "") .. (UnitIsConnected(unit) and "" or "-")
-            table.insert(members, marks .. name)
+            local role = not UnitIsConnected(unit) and "offline " or UnitIsGroupLeader(unit) and "leader " or "member "
+            table.insert(lines, role .. name)
             reportName(unit, name)
         end
     end
-    local own, target = game.nameOf("player"), UnitIsPlayer("target") and game.nameOf("target")
-    if own then
-        reportName("player", own)
-    end
-    if target then
-        reportName("target", target)
-    end
-    report("target", "target " .. (target and target ~= own and target or "-"))
-    return report("group", "group " .. (#members > 0 and table.concat(members, ",") or "-"))
+    local target = UnitIsPlayer("target") and game.nameOf("target")
+    reportName("player", game.nameOf("player"))
+    reportName("target", target)
+    report("target", { target and "target " .. target or "target" })
+    local before = lastGroup
+    lastGroup = report("group", lines)
+    return lastGroup ~= before
 end
 
 -- rollref may have begun to read only now.
 function reports.repeatAll()
-    written = {}
+    writtenAt = -math.huge
 end

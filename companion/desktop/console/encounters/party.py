@@ -124,6 +124,7 @@ def players_about(table: TableView) -> list[str]:
     if not known:
         return list(table.about)
     known |= {key(roll.who) for roll in table.rolls}
+    known -= {key(each.name) for each in table.people if each.offline}
     return [name for name in table.about if key(name) in known]
 
 
