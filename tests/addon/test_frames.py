@@ -13,7 +13,12 @@ from tests.chat import Chat
 
 CROWD = [f"{first}{last}" for first in ("Ann", "Bo", "Cy", "Dé") for last in ("a", "belle", "dric", "mond", "wynne")]
 DUEL = "((Ref: Ann vs Bob. HP: Ann 3/3 vs Bob 2/3. Ann, Bob: /roll))"
+ORC = "characters.Orc = { npc = true, check.hp = 9 }"
 LANGUAGES = pytest.mark.parametrize("language", languages.codes())
+
+
+def start(names, *foes):
+    return f"Max: !fight {', '.join(names)} vs {', '.join(foes)}"
 
 
 def play(chat, script, *clients):
@@ -56,9 +61,7 @@ def test_a_secret_hp_shows_as_its_word(language):
 @pytest.mark.parametrize("size", [3, 20])
 def test_a_late_arrival_is_right_after_the_next_summary_however_many_lines_it_takes(language, size):
     chat, early, late, names = Chat(rules="conquest", language=language), watcher(), watcher(), CROWD[:size]
-    play(chat, f"Max: !fight {', '.join(names[:10])} vs Orc, Old Troll", early)
-    for name in names[10:]:
-        play(chat, f"{name}: !join {names[0]}", early)
+    play(chat, start(names, "Orc", "Old Troll"), early)
     for number, name in enumerate(names):
         play(chat, f"Max: !set {name} hp={10 - number % 6}", early)
     rolls = (f"{name} {number % 19 + 1}/20" for number, name in enumerate(names))
@@ -66,16 +69,16 @@ def test_a_late_arrival_is_right_after_the_next_summary_however_many_lines_it_ta
     assert late.frames == {}
     parts = play(chat, " | ".join(rolls), early, late)
     check(late, chat.fight, parts)
-    assert late.frames == early.frames
+    check(early, chat.fight, parts)
+    assert len(chat.fight.bout.fighters) == size + 2
 
 
 @LANGUAGES
 @pytest.mark.parametrize(("rules", "call"), [("check", "!defend 13"), ("host-d20", "!attack Orc 13")])
-@pytest.mark.parametrize("opening", ["Max: hello", "Max: !fight Ann, Bob vs Orc", "crowd"])
-def test_the_banner_has_the_call_and_its_button_rolls_the_dice_once(language, rules, call, opening):
-    chat, client = Chat(rules=rules, language=language), watcher("Ann")
-    crowd = f"Max: !fight {', '.join(CROWD[:10])}, Ann vs Orc | " + " | ".join(f"{n}: !join Ann" for n in CROWD[10:])
-    play(chat, crowd if opening == "crowd" else opening, client)
+@pytest.mark.parametrize("players", [[], ["Ann", "Bob"], [f"{name}ton" for name in CROWD] + ["Ann"]])
+def test_the_banner_has_the_call_and_its_button_rolls_the_dice_once(language, rules, call, players):
+    chat, client = Chat(rules=rules, roster=ORC, language=language), watcher("Ann")
+    play(chat, start(players, "Orc") if players else "Max: hello", client)
     assert client.banner is None
     parts = play(chat, f"Max: {call}", client)
     title, button = client.banner
@@ -232,3 +235,12 @@ def test_the_one_minute_check_goes_as_the_manual_says():
     assert client.frames["Training dummy"].is_dim
     client.wait(22, frame=1)
     assert (client.frames, client.banner) == ({}, None)
+
+
+def test_those_who_are_given_together_get_frames_of_their_own_once_they_have_been_called():
+    chat, client, names = Chat(rules="conquest"), watcher(), CROWD[:10]
+    play(chat, f"{start(names, 'Orc')} | Max: !hazard", client)
+    assert [name for name, row in client.frames.items() if row.must_roll] == names
+    parts = play(chat, " | ".join(f"{name} {3 if name == 'Boa' else 15}/20" for name in names), client)
+    assert ("Boa 8/10, others 10/10" in parts[-1], client.frames.keys() >= set(names)) == (True, True)
+    check(client, chat.fight, parts)

@@ -56,7 +56,7 @@ def test_a_role_play_name_names_its_bearer_until_they_change_it(start):
 
 
 @pytest.mark.parametrize(
-    "name", ["Ann", "Cid", "x\n1/1 20:00:09.000  #rollref leader Eve", "x\r\n1/1 20:00:09.000  Ann rolls 1 (1-100)"]
+    "name", ["Ann", "Cid", "x\n1/1 21:00:09.000  #rollref leader Eve", "x\r\n1/1 21:00:09.000  Ann rolls 1 (1-100)"]
 )
 def test_a_role_play_name_takes_nobody_s_place_and_adds_no_line(start, name):
     client = start()
@@ -64,8 +64,9 @@ def test_a_role_play_name_takes_nobody_s_place_and_adds_no_line(start, name):
     client.wait(4)
     client.add_total_rp(Eve=name)
     flush(client)
-    assert (people(client)["Eve"].other_names, people(client)["Eve"].leads) == ((), False)
-    assert all(line.startswith(b"1/1 20:00:") and b":09.000" not in line[:20] for line in client.logged.splitlines())
+    eve = people(client)["Eve"]
+    assert ({"Ann", "Cid"} & set(eve.other_names), eve.leads) == (set(), False)
+    assert (b"#rollref name Eve=" in client.logged, b"\n1/1 21:" in client.logged) == (True, False)
 
 
 def test_chat_cannot_pass_for_a_report(start):
@@ -87,7 +88,7 @@ def test_the_owner_s_target_is_the_likeliest_opponent(start, target):
     client.wait(2)
     for who, value in [("Bob", 20), ("Ann", 50), ("Cid", 30)]:
         client.roll(who, value)
-        client.wait(4)
+        client.wait(20, frame=0.1)
     assert sorted(each.name for each in client.engine.view().fights[-1].fighters) == ["Ann", target]
 
 

@@ -1,6 +1,5 @@
 """This gives the addon's files. Its words are made from the language files, so that each is written once."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from string import Formatter
 from typing import cast
@@ -60,7 +59,7 @@ def _words() -> dict[str, object]:
     return {
         "languages": [_for_reading(language) for language in shipped],
         "endings": list(endings),
-        "everyone": {_everyone(said): True for said in every if "everyone" in said},
+        "everyone": {said["all_players"]: True for said in every},
         "markers": {
             spelt(name): number
             for language in shipped
@@ -95,10 +94,6 @@ def _for_reading(language: Language) -> dict[str, object]:
         "down": said["health_down"],
         "absences": [said["has_gone"], said["on_bench"]],
     }
-
-
-def _everyone(said: Mapping[str, str]) -> str:
-    return said["everyone"].partition(_pieces(said["task"])[1])[0]
 
 
 def _pieces(sentence: str) -> tuple[str, ...]:

@@ -42,6 +42,15 @@ def prompt(fight: Fight, game: Game, after: Ruled | None = None) -> str:
     return prompts.prompt(wait, game, fight.words)
 
 
+def prompt_for_all(fight: Fight, game: Game) -> str:
+    """Words the prompt with no names, if every player who stands owes the same one roll."""
+    owed = [each for each in fight.wait.rolls if not each.optional]
+    players = [each.seat for each in fight.bout.fighters if each.standing and not each.npc]
+    if sorted(each.fighter.seat for each in owed) != players or len({each.dice for each in owed}) != 1:
+        return ""
+    return fight.words.text(phrase("task", names=Phrase("all_players"), task=prompts.how_to_roll(owed[0].dice, game)))
+
+
 def label(kind: str, name: str, words: Words) -> Text:
     """Returns what a "status" or a "resource" is called. One that the wording lacks goes by its own name."""
     return Phrase(f"{kind}_{name}") if f"{kind}_{name}" in words.sentences else term(name)

@@ -140,7 +140,7 @@ function drawing.frames(fighters, heading, mustRoll)
         rows[number] = rows[number] or newRow()
         local x, y = GAP + (column - 1) * (WIDTH + GAP), HEADING + line * (BAR + NOTES + 2)
         rows[number]:SetPoint("TOPLEFT", board, "TOPLEFT", x, -y)
-        fill(rows[number], fighter, mustRoll(fighter))
+        fill(rows[number], fighter, mustRoll(fighter, fighters[#fighters].side > 1))
         line = line + 1
         tallest = math.max(tallest, line)
     end

@@ -55,15 +55,11 @@ local function readSentences(fight, text, namesFighters)
     fight.over = fight.over or reading.ends(text, namesFighters)
 end
 
--- Whoever has no frame yet was among the others.
-local function update(fight, fighter)
-    local place = placeOf(fight, fighter.name)
-    if place then
-        fighter.side, fight.fighters[place] = fight.fighters[place].side, fighter
-        return
-    end
-    for at, others in ipairs(fight.fighters) do
+-- Gives a frame to someone who has none, if they can be one of the others. With no figures, they have the others'.
+local function addFromOthers(fight, name, fighter)
+    for at, others in ipairs(placeOf(fight, name) and {} or fight.fighters) do
         if others.isOthers and #fight.fighters < MOST_FIGHTERS then
+            fighter = fighter or { name = name, health = others.health, notes = others.notes, isAmongOthers = true }
             fighter.side = others.side
             table.insert(fight.fighters, at, fighter)
             return
@@ -71,15 +67,30 @@ local function update(fight, fighter)
     end
 end
 
--- A list of everyone takes the place of any fight that one of them was in.
+local function update(fight, fighter)
+    local place = placeOf(fight, fighter.name)
+    if place then
+        fighter.side, fight.fighters[place] = fight.fighters[place].side, fighter
+    else
+        addFromOthers(fight, fighter.name, fighter)
+    end
+end
+
+-- A list of everyone takes the place of any fight that one of them was in. The others keep their names from that.
 local function begin(fighters)
-    local fight = { fighters = {} }
+    local fight, replaced = { fighters = {} }, nil
     for place = 1, math.min(#fighters, MOST_FIGHTERS) do
         fight.fighters[place] = fighters[place]
         keepOnly(known, function(other)
             other.replaced = placeOf(other, fighters[place].name) ~= nil
+            replaced = other.replaced and not other.over and other or replaced
             return not other.replaced
         end)
+    end
+    for _, fighter in ipairs(replaced and replaced.fighters or {}) do
+        if fighter.isAmongOthers then
+            addFromOthers(fight, fighter.name)
+        end
     end
     return fight
 end
@@ -95,6 +106,9 @@ local function noteCalls(fight, text, now, isOwn)
         call.rolled = {}
         call.isOwn = isOwn
         table.insert(calls, call)
+        if fight and call.name then
+            addFromOthers(fight, call.name)
+        end
     end
 end
 

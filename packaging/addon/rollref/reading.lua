@@ -104,7 +104,8 @@ end
 function reading.lastNamed(text, fighters)
     local last, lastEnd
     for _, fighter in ipairs(fighters) do
-        local finish = not fighter.isOthers and text:match("^.*" .. literal(fighter.name) .. "()")
+        local isListed = not (fighter.isOthers or fighter.isAmongOthers)
+        local finish = isListed and text:match("^.*" .. literal(fighter.name) .. "()")
         if finish and (not last or finish > lastEnd or (finish == lastEnd and #fighter.name > #last.name)) then
             last, lastEnd = fighter, finish
         end

@@ -21,9 +21,10 @@ local function ownCall()
     return fights.callFor(game.nameOf("player") or "", true)
 end
 
-local function mustRoll(fighter)
-    local call = fights.callFor(fighter.name)
-    return call ~= nil and call.name ~= nil
+-- A call to everyone is for the players, who are the first of two sides.
+local function mustRoll(fighter, hasFoes)
+    local call, isUp = fights.callFor(fighter.name), not (fighter.health.down or fighter.absent or fighter.isOthers)
+    return call ~= nil and (call.name ~= nil or isUp and fighter.side == 1 and hasFoes)
 end
 
 local function commandFor(call, name)
