@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, QStandardPaths, Qt
 from companion.desktop.background import in_background
 from companion.desktop.link import Link
 from companion.desktop.texts import tr
-from companion.engine.addon import installing
 from companion.store import profiles
 
 _open_dialogs: set[QObject] = set()  # Python would free a dialog that has no parent.
@@ -79,6 +78,7 @@ def character(link: Link, then: Callable[[], object] | None = None) -> None:
 
 def install_addon(owner: QObject, tell: Callable[[str], object]) -> None:
     """Installs the addon, and tells what came of that. It asks for the game's folder if that cannot be found."""
+    from companion.engine.addon import installing  # It loads the whole language of rules files, which takes memory.
 
     def install(folder: Path | None) -> str:
         installing.install(folder, profiles.load())

@@ -77,7 +77,7 @@ def test_an_event_with_nobody_in_it_obeys_its_host():
 
 def test_the_end_sums_up_a_round_that_was_left_open():
     chat = event("Max: !check | Ann 5/20 | Bob 5/20 | Max: !defend | Ann 2/20")("Max: !end")
-    assert chat.pastes == ["((Ref: Defend, 11 or more. Failure: Ann 2. HP: Ann 4/5, Bob 5/5. The event is over.))"]
+    assert chat.pastes == ["((Ref: Defend, 11 or more. Failure: Ann 2. Now Ann 4/5. The event is over.))"]
 
 
 LAIR = 'characters.Dragon.check.hp = 9\ncharacters.Whelp.check = { hp = 3, marker = "skull" }'

@@ -471,4 +471,8 @@ def invitation(ruleset: Ruleset, game: Game) -> tuple[str, ...]:
     rules = ruleset.rules
     roll = prompts.how_to_roll(rules.opening(rules.usual_sheet()) or Dice(1, rules.USUAL_DIE), game)
     said = [phrase("invitation", rules=rules.NAME, about=Phrase("about")), phrase("to_begin", roll=roll)]
-    return chat_lines.fit(ruleset.words.sentences_of(said), game)
+    parts = chat_lines.fit(ruleset.words.sentences_of(said), game)
+    if game.frames:  # The addon is mentioned if that takes no more lines.
+        longer = chat_lines.fit(ruleset.words.sentences_of([said[0], Phrase("addon_offer"), said[1]]), game)
+        return longer if len(longer) == len(parts) else parts
+    return parts

@@ -13,6 +13,7 @@ from companion.desktop.console.fight.fighter_offers import in_brief, sides_of
 from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
 from companion.desktop.widgets import choice
+from companion.engine.addon import contents
 from companion.engine.exporting import export_of
 from companion.referee import names
 from companion.referee.output.views import FightView, invitation
@@ -42,6 +43,8 @@ def rests(page: Page, rules: str) -> Iterator[Offer]:
 def others(page: Page, fight: FightView | None) -> Iterator[Offer]:
     table = page.link.snapshot.table
     yield Offer("Copy an invitation", partial(_invite, page, fight))
+    if (game := page.link.snapshot.game) and game.frames:
+        yield Offer("Save the players' addon…", partial(_save_addon, page))
     if fight and fight.board:
         yield Offer("What wins this board", more=partial(_ways_to_win, page, fight.id))
     yield Offer("What wins the next roll board", more=partial(_ways_to_win, page, ""))
@@ -71,6 +74,12 @@ def export(page: Page, file: Path) -> None:
 def _ask_where_to_export(page: Page) -> None:
     if file := choosers.to_save("Export the console's actions, for an audit of this log", "actions.json"):
         export(page, file)
+
+
+def _save_addon(page: Page) -> None:
+    if file := choosers.to_save("Save the addon that shows players the fight", contents.ZIP):
+        saved = f"Saved {file.name}. Players unzip it into the game's Interface/AddOns folder."
+        in_background(page, partial(contents.save_zip, file), lambda _: page.told.emit(saved, "good"), page.refused)
 
 
 def _invite(page: Page, fight: FightView | None) -> None:
