@@ -122,7 +122,7 @@ def the_lich(host):
     with a_round(host, clicks=1):  # The call is one that says nothing.
         host.chat("Max: Everyone - 1-20")
         host.chat(rolls(Aldrîc=20, Brannoc=20, Dara=15, Fizzwick=12, Mirabelle=13, Sylvièl=4, Thokk=2, Rhoswen=6))
-        host.click("Attack")
+        host.click("Yes")
     assert set(host.fight.winners) == set(PARTY)
 
 

@@ -1,5 +1,7 @@
 """These handlers carry out a host's corrections. Each returns the change that it made, for the record."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from companion.referee import figures, names
@@ -79,6 +81,21 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
     seen.fight = fight
     context.table.loose.remove(each for each in context.table.loose.rolls if each.event.fingerprint == roll.fingerprint)
     return said
+
+
+def waiting_rolls(context: Context, call: actions.MakeCall) -> Iterator[actions.CountRoll]:
+    """Gives each roll that waited for a call, as long as its roller still owes one like it."""
+    table, fight = context.table, context.table.fights.get(call.fight)
+    if call.since is None or fight is None:
+        return
+    used = {move.fingerprint for move in fight.record.moves if isinstance(move, Rolled)}
+    for roll in [seen.roll for seen in table.seen_rolls if seen.fight is fight]:
+        if (roll.at, roll.line) >= call.since and roll.fingerprint not in used:
+            owing = (
+                each for each in fight.fighters_of(names.key(roll.who)) if matcher.is_owed(table, fight, each, roll)
+            )
+            if fighter := next(owing, None):
+                yield actions.CountRoll(fight=fight.id, seat=fighter.seat, fingerprint=roll.fingerprint)
 
 
 def bring_in(context: Context, fight: Fight, action: actions.BringIn) -> Text:

@@ -180,6 +180,12 @@ def _awaits_more_sides(context: Context, fight: Fight, request: Request) -> bool
     return bool(request.sides)
 
 
+def _make_call(context: Context, action: actions.MakeCall) -> None:
+    events.make_call(context, action)
+    for counting in hosting.waiting_rolls(context, action):
+        carry_out(context, counting)
+
+
 def _typed(context: Context, action: actions.Typed) -> None:
     prefix, text = context.table.terms.prefix, action.text.strip()
     commands = commands_in(text if text.startswith(prefix) else prefix + text, prefix, is_emote=False)
@@ -201,7 +207,7 @@ ENTRIES = [
     Entry(actions.DrawBracket, Role.HOST, tournament.draw_bracket, {"bracket": parsing.bracket}),
     Entry(actions.RunBracket, Role.BYSTANDER, tournament.run_bracket),
     Entry(actions.SetBoard, Role.HOST, proposed.set_board, {"board": parsing.board}),
-    Entry(actions.MakeCall, Role.BYSTANDER, events.make_call),
+    Entry(actions.MakeCall, Role.BYSTANDER, _make_call),
     Entry(actions.NotACall, Role.HOST, events.not_a_call),
     Entry(actions.SetUsualFigures, Role.HOST, events.set_usual_figures),
     Entry(actions.ShowStatus, Role.BYSTANDER, fighting.show_status, {"status": parsing.status}),

@@ -133,6 +133,7 @@ def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
     if last:
         changed = replace(last.call, figures=last.call.figures | figures)
         change = ChangeCall(fight=fight.id, serial=fight.first_made(last).serial, call=changed)
+    call = replace(call, since=(context.event.at, context.event.line))
     fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at, change)
     fight.revision += 1
 

@@ -13,7 +13,6 @@ from companion.desktop.console.fight.fighter_offers import as_label
 from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.widgets import Text, button, having, holding, plain_label, row
-from companion.engine.session import Session
 from companion.referee import figures
 from companion.referee.declarations import Call
 from companion.referee.features import PLAYERS
@@ -59,6 +58,7 @@ class Head(QWidget):
         self._serial = 0
         self._drawn: Call | None = None
         self._draft = Call("")  # This is what a blank head has been given so far.
+        self._waiting_since: tuple[float, int] | None = None
         self.rounds = having(QComboBox(), accessibleName="Round", fixedWidth=116, maxVisibleItems=20)
         self.kind = having(_Kind(), accessibleName="Kind of roll", placeholderText="Call…", fixedWidth=84)
         self.skill = having(QLineEdit(), placeholderText="skill", accessibleName="Skill", maxLength=30, maximumWidth=96)
@@ -93,6 +93,8 @@ class Head(QWidget):
         self._round = sheet.round if sheet else None
         if (was and was.serial) != (self._round and self._round.serial):
             self._drawn = None
+        waiting = sheet.rows if sheet and not sheet.round else []
+        self._waiting_since = min(((each.at, each.line) for each in waiting if each.seat is not None), default=None)
         having(self._call, visible=sheet is not None, enabled=not fight.sealed)
         self._draw_call(fight, self.call)
         lit = suggestions.for_sheet(table, fight, sheet).values() if sheet else ()
@@ -105,22 +107,17 @@ class Head(QWidget):
         return self._round.call if self._round else self._draft
 
     def next_call(self, fight: FightView, name: str, npc: str) -> actions.MakeCall:
+        """If the head is blank, the call has its figures, and counts the rolls that wait under it."""
         call = self._draft if self._serial == 0 else Call("")
         given = {figure: value for figure, value in call.figures.items() if figure in fight.calls[name].figures}
         who = tuple(each.name for each in fight.fighters if each.seat in call.who)
-        return actions.MakeCall(name=name, fight=fight.id, figures=given, npc=npc, skill=call.skill, who=who)
+        return actions.MakeCall(
+            name=name, fight=fight.id, figures=given, npc=npc, skill=call.skill, who=who, since=self._waiting_since
+        )
 
     def make_call(self, name: str, npc: str = "") -> None:
-        """Makes the next call. If the head is blank, the call has its figures, and counts the rolls that waited."""
-        if not (fight := self._fight):
-            return
-        action, is_blank = self.next_call(fight, name, npc), self._serial == 0
-
-        def job(session: Session) -> str:
-            refusal = session.live.act(action) if session.live else ""
-            return refusal or (suggestions.take_all(fight.id, 0, session) if is_blank else "")
-
-        self._page.link.ask(job, self._page.refused)
+        if self._fight:
+            self._page.do(self.next_call(self._fight, name, npc))
 
     def _draw_call(self, fight: FightView, call: Call) -> None:
         """What the host is typing is left alone until the call itself changes."""

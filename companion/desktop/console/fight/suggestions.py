@@ -45,11 +45,10 @@ def take_all(fight_id: str, serial: int, session: Session) -> str:
         fight = next((each for each in table.fights if each.id == fight_id), None)
         if session.live is None or fight is None:
             break
-        sheet = rounds.sheet_of(table, fight, serial or (fight.rounds[-1].serial if fight.rounds else 0))
+        sheet = rounds.sheet_of(table, fight, serial)
         lit = (each for row in for_sheet(table, fight, sheet).values() for each in row if not each.asks_whom)
         suggested = (each.action for each in sorted(lit, key=lambda each: each.comes_last))
-        wanted = (each for each in suggested if serial or isinstance(each, actions.CountRoll))
-        if (action := next((each for each in wanted if each not in tried), None)) is None:
+        if (action := next((each for each in suggested if each not in tried), None)) is None:
             break
         tried.append(action)
         refusals.append(session.live.act(action))
