@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
-from companion.referee.phrases import listed
+from companion.referee.phrases import listed, term
 from companion.referee.refusal import Refusal
 
 T = TypeVar("T")
@@ -97,8 +97,8 @@ def pick(typed: str, names: Iterable[str]) -> str:
     if found := match(typed, known):
         return found
     if near := nearest(typed, known, 0.6):
-        raise Refusal("did_you_mean", name=typed[:30], near=near)
-    raise Refusal("none_such" if known else "none_at_all", name=typed[:30], names=listed(known[:6]))
+        raise Refusal("did_you_mean", name=typed[:30], near=term(near))
+    raise Refusal("none_such" if known else "none_at_all", name=typed[:30], names=listed(map(term, known[:6])))
 
 
 def split(text: str, names: Iterable[str]) -> tuple[str, str]:

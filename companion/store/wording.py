@@ -62,7 +62,10 @@ def words_of(*layers: Sentences, prefix: str = "!", language: Language | None = 
     sentences = {key: sentence for layer in layers for key, sentence in layer.items()}
     if prefix != "!":
         sentences = {key: _COMMAND.sub(prefix, sentence) for key, sentence in sentences.items()}
-    return Words(sentences, language.terms, language.plurals) if language else Words(sentences)
+    if language is None:
+        return Words(sentences)
+    verbs = {verb: language.word_for(verb) for verb in language.hears.commands}
+    return Words(sentences, verbs | language.terms, language.plurals)
 
 
 def save(heading: str, key: str, sentence: str, original: str) -> None:

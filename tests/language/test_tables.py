@@ -177,3 +177,19 @@ def test_no_honest_post_of_a_random_evening_is_doubted(tmp_path, code, rules):
             chat(f"Max: {part}")
     report = audited(tmp_path, chat, rules=rules, roster=chat.settings.roster)
     assert b"Ref:" in chat.log and "ruling-differs" not in kinds(report) and not report.warnings
+
+
+@pytest.mark.parametrize(
+    ("code", "call", "marker", "heal"),
+    [
+        ("de", "Alle würfeln auf Angriff, SG 12!", "{Totenschädel}", "(heilen Bob)"),
+        ("fr", "Faites un jet d'attaque, seuil 12 !", "{Crâne}", "(soin Bob)"),
+        ("es", "Tirad ataque, dificultad 12", "{Calavera}", "(curar Bob)"),
+        ("ru", "Бросайте на атаку, порог 12", "{Череп}", "(хил Bob)"),
+    ],
+)
+def test_a_hosts_call_a_marker_and_a_heal(code, call, marker, heal):
+    chat = Chat("Max: !as Ork, Wolf | Max: !sheet Wolf marker=skull", "host-d20", HOSTED, language=code)
+    chat(f"Max: !fight Ann, Bob, Cid vs Ork, Wolf | Max: !set Bob hp=5 | Max: {call}")
+    chat(f"/me Bob {marker} | Bob 12/20 | /me Ann ... {heal} | Ann 12/20 | Cid 11/20")
+    assert chat.hp == {"Ann": 10, "Bob": 7, "Cid": 10, "Ork": 10, "Wolf": 8}

@@ -289,7 +289,8 @@ def _refuse(context: Context, refusal: Refusal) -> None:
 def _parse_and_carry_out(context: Context, command: Command) -> None:
     try:
         if action := _parse(context, command):
-            carry_out(context, action, command.typed(context.table.terms.prefix))
+            terms = context.table.terms
+            carry_out(context, action, command._replace(verb=terms.language.word_for(command.verb)).typed(terms.prefix))
     except Misworded:
         if f"usage_{command.verb}" in context.words.sentences:
             raise Refusal(f"usage_{command.verb}") from None

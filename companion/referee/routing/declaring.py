@@ -39,7 +39,8 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
         move = Declared(event=context.event, seat=action.seat, declaration=declaration)
         context.play(fight, move, quietly=not declaration.verb or isinstance(fight.bout, HostCalled))
     except NeedsHost:
-        wish = f"{fight.record.terms.prefix}{declaration.verb} {declaration.thing or declaration.text}".strip()
+        verb = fight.language.word_for(declaration.verb)
+        wish = f"{fight.record.terms.prefix}{verb} {declaration.thing or declaration.text}".strip()
         requests.ask(context, fight, action, wish, _sides_to_ask(context, fight), lapses=False)
     except Misworded:
         raise usage(declaration.verb, fight) from None
