@@ -30,18 +30,19 @@ def export_of(live: Live, settings: Settings) -> Export:
     ids = engine.journal.fights_in(str(live.log.target.absolute()))[-MOST_FIGHTS:]
     records = [stored.record for fight_id in ids if (stored := engine.journal.fight(fight_id))]
     used = {source.name for record in records for source in record.terms.sources}
-    own = rulesets_of(engine.terms).own
-    unused = own.keys() - used
+    known = rulesets_of(engine.terms)
+    unused = known.own.keys() - used
     roster = files.read(Path(settings.roster)) if settings.roster else {}
     for name, character in roster.get("characters", {}).items():
-        roster["characters"][name] = {key: each for key, each in character.items() if key.lower() not in unused}
+        not_sent = [key for key in character if key.lower() in unused or known.is_missing(key.lower())]
+        roster["characters"][name] = {key: each for key, each in character.items() if key not in not_sent}
     terms = HostsTerms(
         rules="" if engine.terms.rules in unused else engine.terms.rules or "",
         me=(table and table.owner) or "",
         prefix=settings.prefix,
         also_heard=settings.also_heard,
         roster=roster,
-        rules_files={name: source.text for name, source in own.items() if name in used},
+        rules_files={name: source.text for name, source in known.own.items() if name in used},
     )
     return _fit_to_send(Export(VERSION, terms, records, list(table.brackets) if table else []))
 

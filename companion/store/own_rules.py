@@ -89,7 +89,7 @@ def drop_draft(name: str) -> None:
 
 def delete(name: str) -> Path:
     """Moves the file into a folder of deleted rules, from which it can be brought back, and returns its new place."""
-    path, deleted = path_of(name), rulesets.folder() / "deleted"
+    path, deleted = path_of(name), rulesets.deleted_folder()
     places = (deleted / (path.name if number == 1 else f"{path.stem} ({number}).toml") for number in count(1))
     try:
         deleted.mkdir(exist_ok=True)

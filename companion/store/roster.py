@@ -56,7 +56,7 @@ def _agreed(value: object, place: str, heading: str, ruleset: Ruleset) -> dict[s
 
 
 def _read_part(character: Character, part: str, value: object, place: str, rulesets: Rulesets) -> None:
-    """A sheet for rules whose file is broken is passed over, so that the rest of the roster still serves."""
+    """A sheet for rules whose file is broken or deleted is passed over, so that the rest of the roster still serves."""
     with _at(place, rulesets[part].words if part in rulesets else rulesets.words):
         if part == "player":
             character.player = _name(value)
@@ -66,7 +66,7 @@ def _read_part(character: Character, part: str, value: object, place: str, rules
             sharing = [name for name in rulesets.own if rulesets[name].extends == part and name not in character.sheets]
             for rules in (rulesets[name].rules for name in [part, *sharing]):
                 character.sheets[rules.NAME] = _figures(rules.SHEET, value, rules.usual_sheet())
-        elif part not in rulesets.broken:
+        elif not rulesets.is_missing(part):
             raise unknown("ruleset", part, [*rulesets, "player", "npc"])
 
 

@@ -27,6 +27,10 @@ def folder() -> Path:
     return files.home() / "rules"
 
 
+def deleted_folder() -> Path:
+    return folder() / "deleted"
+
+
 def name_of(path: Path) -> str:
     """Rules take their name from their file, so "My Rules (2).toml" gives "my-rules-2"."""
     return "-".join(re.findall(r"[^\W_]+", path.stem.lower().replace("'", "")))
@@ -72,6 +76,10 @@ class Rulesets(Mapping[str, Ruleset]):
                 raise KeyError(name)
             self._loaded[name] = self._made_from(name, self._sources_of(name))
         return self._loaded[name]
+
+    def is_missing(self, name: str) -> bool:
+        """Says whether these rules are broken or were deleted. Sheets and wording for them wait for their return."""
+        return name not in self and (name in self.broken or name in map(name_of, deleted_folder().glob("*")))
 
     def named(self, typed: str) -> Ruleset:
         """Returns the rules that a user has asked for by name, or says what is wrong with them."""
@@ -140,7 +148,7 @@ class Rulesets(Mapping[str, Ruleset]):
 
     def _check_own_wording(self) -> None:
         for heading, sentences in self.own_wording.items():
-            if heading in self.broken:
+            if self.is_missing(heading):
                 continue
             if not ((heading in self or heading == wording.REFEREE) and isinstance(sentences, dict)):
                 raise BadInput(f"{wording.path()}: {unknown('heading', heading, [wording.REFEREE, *self])}")

@@ -310,6 +310,14 @@ def test_an_export_holds_only_the_rules_that_its_fights_used(tmp_path, home):
     assert audit(log, journal=export, rules="").fights[0].on_hosts_word == ["the text of the rules"]
 
 
+def test_a_sheet_for_the_hosts_broken_rules_does_not_stop_the_auditor(tmp_path, home):
+    (home / "rules").mkdir()
+    (home / "rules/draft.toml").write_text("[sheet")
+    log, export = exported(tmp_path, "Ann: !fight Ann vs Bob", roster="characters.Ann.draft.hp = 2")
+    shutil.rmtree(home / "rules")
+    assert len(audit(log, journal=export).fights) == 1
+
+
 def test_an_export_past_the_stated_size_is_refused_unread(tmp_path):
     with (tmp_path / "export.json").open("wb") as file:
         file.truncate(exports.LARGEST + 1)

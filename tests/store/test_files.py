@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from companion.engine.terms import terms_of
-from companion.store import settings
+from companion.store import own_rules, settings
 from parsers.errors import BadInput
 from tests.chat import Chat
 
@@ -79,3 +79,10 @@ def test_broken_wording_is_refused_at_the_start(home, line):
     (home / "wording.toml").write_text(f"[hits]\n{line}")
     with pytest.raises(BadInput, match="takes"):
         Chat()
+
+
+def test_deleting_rules_leaves_a_roster_and_wording_that_name_them_working(home):
+    own_rules.save("guild", 'extends = "hits"')
+    (home / "wording.toml").write_text('[guild]\ncritical = "Ouch!"')
+    own_rules.delete("guild")
+    assert Chat(FIGHT, roster="[characters.Ann]\nguild.hits = 9\nhits.hits = 2").hp["Ann"] == 2
