@@ -82,8 +82,8 @@ COMMANDS = [
 def test_each_command_shown_works(command, tmp_path, user):
     (tmp_path / "export.json").write_text('{"version": 2, "terms": {"rules": "hits"}}')
     (user / ".wine/drive_c/Program Files/World of Warcraft/_retail_").mkdir(parents=True)
-    for log in ("WoWChatLog.txt", "ann.txt", "bob.txt"):
-        append(tmp_path / log, "Ann rolls 94 (1-100)", "Bob rolls 41 (1-100)")
+    for log in ("WoWChatLog.txt", "ann.txt", "bob.txt", "cid.txt"):
+        append(tmp_path / log, "Ann rolls 94 (1-100)", "Bob rolls 41 (1-100)", "Cid says: Ouch.")
     (tmp_path / "chat.txt").write_text("[20:01] Bob: hello\n" * 11 + "[20:02] Ann Lee casts the bones: 17\n")
     result = run(*shlex.split(command, comments=True)[1:], cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
