@@ -78,7 +78,7 @@ class Board:
     def split(self) -> "list[Board]":
         """Returns this board or, if several have rolled again, the two that it turns out to be."""
         rolls = self.rolls
-        if self._repeats[-1:] != [len(rolls) - 1]:
+        if self._repeats[-1:] != [len(rolls) - 1] or (self._tie_breaks and self._tied):
             return [self]
         latest = rolls[-1].event.who
         own_first = rolls.index(self.people[key(latest)])
