@@ -6,7 +6,7 @@ local SECRET = newproxy() -- like the game's, it allows nothing but being passed
 local api = { SlashCmdList = {}, RANDOM_ROLL_RESULT = game.wording, print = game.show }
 local client = { api = api }
 
-for _, name in ipairs({ "error", "ipairs", "math", "pcall", "select", "string", "table", "tonumber", "type" }) do
+for _, name in ipairs({ "ipairs", "math", "pcall", "select", "string", "table", "tonumber", "type" }) do
     api[name] = _G[name]
 end
 

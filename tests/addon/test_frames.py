@@ -3,8 +3,10 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from companion.engine.addon import contents
+from companion.referee.output.views import invitation
 from companion.referee.state import actions
 from companion.store import languages
 from tests.addon.client import Client
@@ -244,3 +246,14 @@ def test_those_who_are_given_together_get_frames_of_their_own_once_they_have_bee
     parts = play(chat, " | ".join(f"{name} {3 if name == 'Boa' else 15}/20" for name in names), client)
     assert ("Boa 8/10, others 10/10" in parts[-1], client.frames.keys() >= set(names)) == (True, True)
     check(client, chat.fight, parts)
+
+
+@LANGUAGES
+def test_the_invitation_mentions_the_addon_and_leaves_a_call_standing(language):
+    chat, client = Chat("Max: hello", "deathroll", language=language), watcher("Ann")
+    client.post(DUEL)
+    for game in (chat.table.game, replace(chat.table.game, frames=False)):
+        parts = invitation(chat.table.terms.selected, replace(game, limit=500))
+        assert (chat.table.terms.words.sentences["addon_offer"] in parts[0]) == game.frames
+        client.post(parts[0])
+    assert client.banner == ("Ann", "/roll 100")

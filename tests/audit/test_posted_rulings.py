@@ -121,3 +121,14 @@ def test_a_false_figure_in_the_list_of_hp_is_a_finding(tmp_path):
     for hp, found in [(3, []), (1, ["ruling-differs"])]:
         script = ["Max: !fight Ann vs Bob", "Ann 94", "Bob 41", post.format(hp)]
         assert [each.kind for each in audit(write_log(tmp_path / f"{hp}.log", script)).findings] == found
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_list_of_hp_that_takes_several_posts_accuses_nobody(language, tmp_path):
+    names, chance = [f"Longname{one}{other}" for one in "abcd" for other in "abcde"], Random(1)
+    script = [f"Max: !fight {', '.join(names)} vs Orc"]
+    for _ in range(3):
+        script += ["Max: !hazard", *(f"{name} {chance.randint(1, 20)}/20" for name in names)]
+    log = posting(Chat(rules="conquest", language=language), script, tmp_path)
+    report = audit(log, rules="conquest", settings={"language": language})
+    assert [finding.text for finding in report.findings] + report.warnings == []

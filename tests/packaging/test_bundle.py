@@ -44,6 +44,11 @@ def test_the_wheel_has_every_file_of_the_program(dist):
     assert {file.relative_to(ROOT).as_posix() for file in files if file.suffix != ".pyc"} <= files_of_wheel(dist)
 
 
+def test_the_build_makes_the_players_addon(dist):
+    with zipfile.ZipFile(dist / "rollref-addon.zip") as archive:
+        assert {"rollref/rollref.toc", "rollref/words.lua"} < set(archive.namelist())
+
+
 def test_the_sdist_builds_the_same_wheel(dist, tmp_path):
     [sdist] = dist.glob("*.tar.gz")
     shutil.unpack_archive(sdist, tmp_path)

@@ -95,16 +95,17 @@ local function begin(fighters)
     return fight
 end
 
-local function noteCalls(fight, text, now, isOwn)
-    keepOnly(calls, function(call)
-        return call.fight and call.fight ~= fight and not call.fight.replaced
-    end)
+-- A line that is about something else, such as an invitation, leaves the calls as they are.
+local function noteCalls(fight, text, now, isOwn, isAboutFight)
     local found = reading.calls(text)
+    if isAboutFight or #found > 0 or reading.ends(text, not fight) then
+        keepOnly(calls, function(call)
+            return call.fight and call.fight ~= fight and not call.fight.replaced
+        end)
+    end
     local title = reading.hostsCall(found.before or "", fight and fight.fighters or {})
     for _, call in ipairs(found) do
-        call.fight, call.title, call.heardAt = fight, title, now
-        call.rolled = {}
-        call.isOwn = isOwn
+        call.fight, call.title, call.heardAt, call.isOwn, call.rolled = fight, title, now, isOwn, {}
         table.insert(calls, call)
         if fight and call.name then
             addFromOthers(fight, call.name)
@@ -145,14 +146,14 @@ function fights.hear(line, now, isOwn)
     if #known > MOST_FIGHTS then
         table.remove(known, 1)
     end
-    noteCalls(fight, text, now, isOwn)
+    noteCalls(fight, text, now, isOwn, standing or namesFighters)
 end
 
 -- Returns the call that someone has still to answer. A call to everyone is not for whoever posted it.
 function fights.callFor(name, isThisPlayer)
     for _, call in ipairs(calls) do
         local isForAll = not call.name and not (isThisPlayer and call.isOwn)
-        local isNamed = call.name == name or call.name == name:match("^.*%. (.*)$") and call.name
+        local isNamed = call.name == name:match("[^.]*$"):gsub("^ ", "") -- "Mr. Bones" is called as "Bones".
         if (isForAll or isNamed) and (call.rolled[name] or 0) < call.left then
             return call
         end

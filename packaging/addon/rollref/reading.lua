@@ -81,14 +81,14 @@ local function fightersAt(text, at, language, ending)
     end
 end
 
--- Finds a list of HP, which is of everyone or only of some. If it is cut short, the second result is what has come.
+-- Finds a sentence that lists the HP of everyone or of some. If it is cut short, the second result is what has come.
 function reading.standing(text)
     local unfinished
     for _, language in ipairs(words.languages) do
         for _, pieces in ipairs({ language.standing, language.standingNow }) do
-            for start, at in text:gmatch("()" .. literal(pieces[1]) .. "()") do
+            for start, at in (". " .. text):gmatch("()[.!?)] " .. literal(pieces[1]) .. "()") do
                 local before = text:sub(1, start - 1)
-                local fighters, finish = fightersAt(text, at, language, pieces[2])
+                local fighters, finish = fightersAt(text, at - 2, language, pieces[2])
                 if fighters then
                     local isWhole = pieces == language.standing
                     return { fighters = fighters, isWhole = isWhole, before = before, after = text:sub(finish) }

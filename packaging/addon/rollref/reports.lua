@@ -24,8 +24,10 @@ end
 
 -- Its bearer chose a role-play name, so it loses its colours, and all that could end a line or start another.
 local function rolePlayName(unit)
-    local register = TRP3_API and TRP3_API.register
-    local isKnown, name = pcall(register and register.getUnitRPName or error, unit)
+    if not (TRP3_API and TRP3_API.register) then
+        return nil
+    end
+    local isKnown, name = pcall(TRP3_API.register.getUnitRPName, unit) -- A fault of its own must not stop the log.
     if not isKnown or type(name) ~= "string" or game.isSecret(name) then
         return nil
     end

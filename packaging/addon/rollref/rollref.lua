@@ -14,7 +14,7 @@ local PAUSED = "the frames are paused, because the game hides chat from addons h
 local SAMPLE = "HP: %s 7/10 vs Training dummy 4/12 (skull). Attack, Training dummy, dc 12. %s: /roll 20"
 
 local settings
-local wasLocked = false
+local wasLocked, hasToldOfLock = false, false
 local offered, lastOffered, offeredAt = {}, nil, -math.huge
 
 local function ownCall()
@@ -93,10 +93,12 @@ local function hear(event, text, sender)
     end
 end
 
+-- With no fight in view, lockdown is mentioned only once, since every dungeon has it.
 local function tick()
     local hasChanged = wasLocked ~= game.isLocked()
     wasLocked = game.isLocked()
-    if hasChanged and wasLocked and fights.shownTo() then
+    if hasChanged and wasLocked and not settings.hidden and (fights.shownTo() or not hasToldOfLock) then
+        hasToldOfLock = true
         game.tell(PAUSED)
     end
     if fights.expire(GetTime()) or hasChanged then
