@@ -122,7 +122,7 @@ def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
     fighters = [name for fight in report.fights for name in fight.fighters]
     unheard = [who for absence in report.absences for who, _ in absence.rolls]
     names = [*report.people(), *fighters, *unheard, *others, *terms.roster.hosts, *terms.roster.characters]
-    shipped, own = Rulesets(), rulesets_of(terms).own
+    shipped, own = Rulesets(language=terms.language.code), rulesets_of(terms).own
     played = dict.fromkeys([*(each.rules for each in report.fights), *(each.rules for each in report.brackets), *own])
     harmless = _harmless_text(shipped, [name for name in played if name in shipped and name not in own])
     aliases = _Aliases(names, [name for name in played if name not in shipped], " ".join(harmless))
@@ -141,6 +141,8 @@ def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
 def _harmless_text(shipped: Rulesets, played: Iterable[str]) -> Iterator[str]:
     """Gives all that the shipped rules can say. A group's own rules and wording may name it."""
     yield from (_OWN_WORDS, words.AT_THE_CONSOLE, *VERBS, *wording.original().values())
+    yield from (word for english in shipped.language.hears.commands for word in shipped.language.words_for(english))
+    yield from shipped.language.terms.values()
     for name in {*RULESETS, *played}:
         ruleset = shipped[name]
         yield from (name, *ruleset.words.sentences.values(), *ruleset.rules.VERBS, *getattr(ruleset.rules, "CALLS", ()))

@@ -6,7 +6,7 @@ from string import Formatter
 from companion.referee.phrases import Listed, Phrase, Text
 
 # These blanks hold a term of the rules, such as "heal" or "armour", for which a language may have its own word.
-TERM_BLANKS = frozenset({"term", "action", "status", "figure", "key", "rest", "stated", "verb", "words"})
+TERM_BLANKS = frozenset({"term", "action", "status", "figure", "key", "rest", "stated", "verb", "was", "now", "words"})
 
 
 class Plurals(Formatter):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from companion.referee import figures
+from companion.referee.language.words import Language
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Rules
 from companion.store import wording
@@ -11,7 +12,7 @@ from parsers.errors import BadInput, unknown
 _PARTS = ["extends", "about", "rules", "sheet", "options", "wording"]
 
 
-def over(base: Rules, name: str, table: dict[str, Any]) -> tuple[Rules, dict[str, str]]:
+def over(base: Rules, name: str, table: dict[str, Any], language: Language) -> tuple[Rules, dict[str, str]]:
     """Returns the ruleset that a file's table makes of its base, and the sentences that the file gives."""
     original = wording.original() | wording.original(base)
     place, read = "", {}
@@ -23,7 +24,8 @@ def over(base: Rules, name: str, table: dict[str, Any]) -> tuple[Rules, dict[str
             place = f"[{part}]: "
             read[part] = figures.read(type(unchanged), _table(table.get(part, {})), unchanged)
         place = "[wording]: "
-        sentences = {"about": table.get("about", f"House rules for {base.NAME}.")} | _table(table.get("wording", {}))
+        about = table.get("about", language.tr("House rules for {name}.", name=base.NAME))
+        sentences = {"about": about} | _table(table.get("wording", {}))
         wording.check(sentences, original)
     except Refusal as refusal:
         raise BadInput(f"{place}{wording.words_of(original).text(refusal.reason)}") from None

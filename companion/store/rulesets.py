@@ -186,7 +186,7 @@ class Rulesets(Mapping[str, Ruleset]):
                 base = _rules_file(source, self._path_of(source.name), is_stored)
         base = base or self.named(str((house or {}).get("extends"))).rules
         try:
-            rules, sentences = house_rules.over(base, name, house) if house else (base, {})
+            rules, sentences = house_rules.over(base, name, house, self.language) if house else (base, {})
         except BadInput as error:
             raise BadInput(f"{self._path_of(name)}: {printable(str(error))}") from None
         sentences = {key: printable(sentence) for key, sentence in sentences.items()}

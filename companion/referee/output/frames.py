@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from companion.referee.fighter import Fighter
 from companion.referee.output import describing
-from companion.referee.phrases import Listed, Phrase, Text, listed, phrase
+from companion.referee.phrases import Listed, Phrase, Text, listed, phrase, term
 from companion.referee.state.fight import Fight
 
 MOST_NAMED = 6  # Of more players than this on a side, those who stand alike are given together, as the others.
@@ -64,7 +64,7 @@ def _frame(fight: Fight, fighter: Fighter[Any], in_full: bool) -> Frame:
     if not _has_hp(fighter):
         health, notes = phrase("health", hp="?", most="?"), [health, *notes] if in_full else notes
     marker = getattr(fighter.sheet, "marker", "").strip("{} ")
-    return Frame(fighter.side, words.text(health), tuple(filter(None, [marker, *map(words.text, notes)])))
+    return Frame(fighter.side, words.text(health), tuple(filter(None, map(words.text, [term(marker), *notes]))))
 
 
 def _sides(frames: Mapping[str, Frame]) -> dict[str, int]:
