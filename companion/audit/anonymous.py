@@ -34,7 +34,7 @@ from parsers.events import MARK
 
 _GONE = "…"
 _ALL_GONE = re.compile(f"{_GONE}(?:[ ,'’@.-]*{_GONE})+")
-_WORD = re.compile(r"\w*[^\W\d]\w*|[^\w\x00-\x7f…·]")  # A symbol can be a name too.
+_WORD = re.compile(r"\w*[^\W\d]\w*|[^\w\x00-\x7f…·—«»¡¿]")  # A symbol can be a name too.
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NOTATION = re.compile(r"\d{0,3}d\d{1,4}|\d{0,4}x\d{1,3}|[a-z]\d{1,2}")  # These are dice, multiples and squares.
 _LONG_NUMBER = re.compile(r"(?<![\w/])(?:\d[ .-]?){5,}\d(?![\w/])|\d{5,}|#\d+")

@@ -360,7 +360,8 @@ def _near_miss(context: Context, verb: str) -> None:
         if chosen and verb in chosen.rules.VERBS:
             raise Refusal("which_fighter", names=listed(each.name for each in chosen.bout.fighters[:6]))
         raise Refusal("no_command", verb=verb[:20])
-    if (seat := context.table.running_seat(context.person)) and (
-        near := names.nearest(verb, [*seat.fight.rules.VERBS, *VERBS], 0.75)
-    ):
-        raise declaring.usage(near, seat.fight)
+    if seat := context.table.running_seat(context.person):
+        known, language = [*seat.fight.rules.VERBS, *VERBS], seat.fight.language
+        spellings = {word: each for each in known for word in (each, *language.words_for(each))}
+        if near := names.nearest(verb, spellings, 0.75):
+            raise declaring.usage(spellings[near], seat.fight)
