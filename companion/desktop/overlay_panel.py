@@ -74,7 +74,7 @@ class Panel:
                 self._text(fight.open_call, DIM, self._small, most_lines=1)
             self._text(fight.ruling, TEXT, self._small if is_crowded else self._size, 2 if is_crowded else 4)
             prompt = fight.prompt.replace("/", "/\u2060")  # A command is not broken after its slash.
-            self._text(prompt, GOLD, self._small if is_crowded else self._size, 2 if is_crowded else 3, bold=True)
+            self._text(prompt, GOLD, self._small if is_crowded else self._size, 3, bold=True)
             self._text(request_in(fight), GOLD, self._small)
             self._text(question_in(fight), GOLD, self._small, most_lines=3, bold=True)
         return len(shown)

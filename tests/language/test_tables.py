@@ -43,10 +43,10 @@ def test_no_demo_has_english_in_russian(rules):
 @pytest.mark.parametrize(
     ("code", "start", "call", "heal", "attack"),
     [
-        ("de", "!kampf Ann und Bob gegen Ork, Wolf", "!angriff 12", "(heile Bob)", "(Angriff auf den Wolf)"),
+        ("de", "!kampf Ann und Bob gegen Ork, Wolf", "!angriff SG 12", "(heile Bob)", "(Angriff auf den Wolf)"),
         ("fr", "!combattre Ann et Bob contre Ork, Wolf", "!attaque 12", "(soigne Bob)", "(attaque le Wolf)"),
-        ("es", "!luchar Ann y Bob contra Ork, Wolf", "!ataque 12", "(curo a Bob)", "!atacar al Wolf"),
-        ("ru", "!бой Ann и Bob против Ork, Wolf", "!атака 12", "(лечу Bob)", "(атакую Wolf)"),
+        ("es", "!luchar Ann y Bob contra Ork, Wolf", "!ataque CD=12", "(curo a Bob)", "!atacar al Wolf"),
+        ("ru", "!бой Ann и Bob против Ork, Wolf", "!атака порог 12", "(лечу Bob)", "(атакую Wolf)"),
         ("de", "!fight Ann and Bob vs Ork, Wolf", "!attack 12", "(heal Bob)", "(attack the Wolf)"),
     ],
 )

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from companion.desktop import theme
@@ -76,7 +76,8 @@ class Scoreboard(QWidget):
         shown = painter.fontMetrics().elidedText(fight.ruling, Qt.TextElideMode.ElideRight, room)
         painter.drawText(ruling, Qt.TextFlag.TextWordWrap, shown)
         prompt = QRectF(inside.left(), inside.bottom() - 20, inside.width(), 20)
-        self._write(painter, prompt, fight.prompt, colours.accent, 14, _LEFT, bold=True)
+        is_long = QFontMetrics(self._font(14, bold=True)).horizontalAdvance(fight.prompt) > prompt.width()
+        self._write(painter, prompt, fight.prompt, colours.accent, 11 if is_long else 14, _LEFT, bold=True)
 
     def _paint_fighter(self, painter: QPainter, area: QRectF, fighter: FighterView, fight: FightView) -> None:
         colours, won = theme.colours(), fighter.name in fight.winners

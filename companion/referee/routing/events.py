@@ -194,9 +194,10 @@ def _is_players_verb(context: Context, verb: str) -> bool:
 
 
 def _read(table: Table, call: MakeCall, form: CallForm, text: str, fight: Fight | None) -> MakeCall:
-    given = {}
+    given, language = {}, fight.language if fight else table.terms.language
     for figure in form.figures:
-        if found := _find_figure(figure, text):
+        spellings = [figure, *language.words_for(figure)]
+        if found := next(filter(None, (_find_figure(each, text) for each in spellings)), None):
             given[figure], text = int(found[1]), text.replace(found[0], " ", 1)
     fighters, text = fight.bout.fighters if fight else [], text.strip(" ,")
     npcs = [fighter for fighter in fighters if fighter.npc or fighter.side != PLAYERS]
