@@ -257,3 +257,12 @@ def test_the_invitation_mentions_the_addon_and_leaves_a_call_standing(language):
         assert (chat.table.terms.words.sentences["addon_offer"] in parts[0]) == game.frames
         client.post(parts[0])
     assert client.banner == ("Ann", "/roll 100")
+
+
+def test_someone_who_fights_under_another_name_is_called_by_that():
+    chat, client = Chat("Ann: !iam Dr. Irvine"), watcher("Ann")
+    client.slash("iam Dr. Irvine")
+    play(chat, "Max: !fight Irvine vs Bob", client)
+    assert (client.banner, client.frames["Dr. Irvine"].must_roll) == (("Dr. Irvine", "/roll 100"), True)
+    client.press_roll()
+    assert (client.banner, client.frames["Dr. Irvine"].must_roll) == (None, False)

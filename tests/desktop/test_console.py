@@ -167,6 +167,14 @@ def test_an_invitation_names_the_roll_command(host):
     assert "To begin, type /roll 1000" in clipboard()
 
 
+def test_the_players_addon_is_saved_from_the_menu(host, until, monkeypatch, tmp_path):
+    monkeypatch.setattr("companion.desktop.choosers.to_save", lambda _, name: tmp_path / name)
+    host = host()
+    host.click("More", "Save the players' addon")
+    until(lambda: "Saved rollref-addon.zip" in host.message)
+    assert b"rollref/words.lua" in (tmp_path / "rollref-addon.zip").read_bytes()
+
+
 def test_a_click_on_the_map_moves_and_aims(host):
     host = host(autoplay.roster("d20grid"))
     host.chat("Max: !fight d20grid Ann vs Bob map=canyon | Ann 15/20 | Bob 3/20")

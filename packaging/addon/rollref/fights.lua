@@ -153,7 +153,7 @@ end
 function fights.callFor(name, isThisPlayer)
     for _, call in ipairs(calls) do
         local isForAll = not call.name and not (isThisPlayer and call.isOwn)
-        local isNamed = call.name == name:match("[^.]*$"):gsub("^ ", "") -- "Mr. Bones" is called as "Bones".
+        local isNamed = call.name == (name:match("%. ([^.]*)$") or name) -- "Mr. Bones" is called as "Bones".
         if (isForAll or isNamed) and (call.rolled[name] or 0) < call.left then
             return call
         end

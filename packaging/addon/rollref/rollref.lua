@@ -9,7 +9,7 @@ local HEARD = {
 }
 local SMALLEST, LARGEST = 0.5, 2
 local OFFERS_APART = 60 -- seconds
-local HELP = "/rollref and one of: show, hide, scale 120, reset, test, clear, accept NAME, forget NAME"
+local HELP = "/rollref and one of: show, hide, scale 120, reset, test, clear, iam NAME, accept NAME, forget NAME"
 local PAUSED = "the frames are paused, because the game hides chat from addons here."
 local SAMPLE = "HP: %s 7/10 vs Training dummy 4/12 (skull). Attack, Training dummy, dc 12. %s: /roll 20"
 
@@ -17,8 +17,14 @@ local settings
 local wasLocked, hasToldOfLock = false, false
 local offered, lastOffered, offeredAt = {}, nil, -math.huge
 
+-- Gives the name that rulings have for this player.
+local function fighterName()
+    local name = game.nameOf("player") or ""
+    return settings.names[name] or name
+end
+
 local function ownCall()
-    return fights.callFor(game.nameOf("player") or "", true)
+    return fights.callFor(fighterName(), true)
 end
 
 -- A call to everyone is for the players, who are the first of two sides.
@@ -34,7 +40,7 @@ local function commandFor(call, name)
 end
 
 local function redraw()
-    local name, isLocked = game.nameOf("player"), game.isLocked()
+    local name, isLocked = fighterName(), game.isLocked()
     local fight = not settings.hidden and fights.shownTo(name)
     drawing.frames(fight and fight.fighters or {}, isLocked and "rollref: paused" or "rollref", mustRoll)
     local call = not (settings.hidden or isLocked) and ownCall()
@@ -65,8 +71,7 @@ end
 
 -- Each stranger is mentioned once, and only if their ruling has this player's name in it.
 local function offer(sender, identity, ruling)
-    local name = game.nameOf("player")
-    if name and ruling:find(name, 1, true) and not offered[identity] and GetTime() - offeredAt >= OFFERS_APART then
+    if ruling:find(fighterName(), 1, true) and not offered[identity] and GetTime() - offeredAt >= OFFERS_APART then
         offered[identity], lastOffered, offeredAt = true, sender, GetTime()
         game.tell(("%s is posting rulings. To see their fight, type /rollref accept %s"):format(sender, sender))
     end
@@ -76,7 +81,7 @@ local function hear(event, text, sender)
     if event == "CHAT_MSG_SYSTEM" then
         local low, high, name = (forms.roll(text) or ""):match("^%d+ (%d+)%-(%d+) (.*)$")
         if name then
-            fights.noteRoll(name, tonumber(low), tonumber(high))
+            fights.noteRoll(settings.names[name] or name, tonumber(low), tonumber(high))
             redraw()
         end
         return
@@ -107,7 +112,7 @@ local function tick()
 end
 
 local function start()
-    RollrefSettings = RollrefSettings or { scale = 1, places = {}, accepted = {} }
+    RollrefSettings = RollrefSettings or { scale = 1, places = {}, accepted = {}, names = {} }
     settings = RollrefSettings
     drawing.start(settings, aimAt, roll, function(steps)
         scaleTo(settings.scale + steps / 20)
@@ -146,7 +151,7 @@ function commands.reset()
 end
 
 function commands.test()
-    local name = game.nameOf("player")
+    local name = fighterName()
     settings.hidden = false
     fights.hear(SAMPLE:format(name, name), GetTime(), true)
     game.tell("this is a sample, which only you can see. It goes at the next fight, or with /rollref clear.")
@@ -155,6 +160,12 @@ end
 
 function commands.clear()
     fights.clear()
+    return true
+end
+
+function commands.iam(typed)
+    settings.names[game.nameOf("player") or ""] = typed ~= "" and typed or nil
+    game.tell(("the banner shows when %s is called."):format(fighterName()))
     return true
 end
 
