@@ -64,6 +64,12 @@ def test_declined_names():
     assert set(Chat("Боб: привет | Аня: !бой я против Боба", language="ru").hp) == {"Аня", "Боб"}
 
 
+@pytest.mark.parametrize("typed", ["Пещерного тролля", "тролля", "по пещерному троллю"])
+def test_a_declined_name_of_two_words(typed):
+    chat = Chat("Max: !бой Сергей против Гуль, Пещерный тролль | Max: !атака", "host-d20", HOSTED, language="ru")
+    assert chat(f"Сергей: (атакую {typed}) | Сергей 15/20").hp["Пещерный тролль"] == 8
+
+
 def test_one_word_is_a_call_to_the_host_and_an_action_to_a_player():
     chat = Chat("Ann: hi | Max: !kampf Ann gegen Ork | Max: !verteidigung", "clemency-d20", HOSTED, language="de")
     assert chat("Ann: !verteidigung | Ann 3/20").hp["Ann"] == 18

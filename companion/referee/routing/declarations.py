@@ -176,9 +176,17 @@ class Reader:
             with suppress(Refusal):  # A name that could be several fighters' is not understood.
                 if (seat := names.find(name, self._by_name, beginnings=not strictly)) is not None:
                     return seat
-        if self._language.hears.declines_names and (declined := self._language.undeclined(typed, self._by_name)):
-            return self._by_name[declined]
+        if self._language.hears.declines_names and (seat := self._declined(typed)) is not None:
+            return seat
         return _marked(self._bout, self._language, typed) if len(self._language.marker_names(typed)) > 1 else None
+
+    def _declined(self, typed: str) -> int | None:
+        """Finds whose name, or whose one word of a name, was typed with another ending."""
+        undeclined = self._language.undeclined
+        if whole := undeclined(typed, self._by_name):
+            return self._by_name[whole]
+        seats = {seat for name, seat in self._by_name.items() if undeclined(typed, name.split())}
+        return seats.pop() if len(seats) == 1 and typed.isalpha() else None
 
     def _signed_result(self, inside: str) -> Declaration | None:
         targets, amounts = list[int](), list[int]()
