@@ -93,6 +93,7 @@ def about(accounts: Sequence[Account], comparison: Comparison, quoter: Quoter) -
                 yield log.name + (_QUOTED_LINE.sub("", text) if quoter.options.anonymize else text)
         yield from _faults(account, quoter)
         yield from _unheard_owner(account)
+        yield from _unknown_host(account)
         for name in account.taken_for_hosts:
             yield f"No host is known, so {name} was taken for one, since they gave the raid warnings."
         if refused := account.refused_actions:
@@ -133,6 +134,16 @@ def _unheard_owner(account: Account) -> Iterator[str]:
         near = nearest(owner, rollers, 0.6)
         cure = f"Did you mean {near}?" if near else "Only their duels start by themselves."
         yield f"{account.logs[0].name}: {owner} neither rolls nor speaks in this log. {cure}"
+
+
+def _unknown_host(account: Account) -> Iterator[str]:
+    """Only a host's plain words are a call, so without one an event would look like a few roll boards."""
+    selected = account.engine.terms.selected
+    if selected is None or not issubclass(selected.rules, HostCalled) or not any(log.rolls for log in account.logs):
+        return
+    has_event = any(fight.record.rules == selected.rules.NAME for fight in account.fights)
+    if not (has_event or account.posted.of_an_unknown_event(account.engine.terms)):
+        yield "No host was heard to call for rolls. If one did, give their name with --me, or list them in a roster."
 
 
 def _uncompared(accounts: Sequence[Account], comparison: Comparison) -> Iterator[str]:

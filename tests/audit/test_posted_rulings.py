@@ -132,3 +132,10 @@ def test_a_list_of_hp_that_takes_several_posts_accuses_nobody(language, tmp_path
     log = posting(Chat(rules="conquest", language=language), script, tmp_path)
     report = audit(log, rules="conquest", settings={"language": language})
     assert [finding.text for finding in report.findings] + report.warnings == []
+
+
+@pytest.mark.parametrize(("me", "is_told"), [("", True), ("Max", False)])
+def test_an_audit_that_heard_no_host_says_how_to_name_one(me, is_told, tmp_path):
+    (log := tmp_path / "chat.log").write_bytes(Chat("Max: Roll to defend! DC 10 | Ann 5/20 | Bob 15/20").log)
+    report = audit(log, rules="host-d20", settings={"me": me})
+    assert any("give their name with --me" in warning for warning in report.warnings) == is_told

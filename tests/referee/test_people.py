@@ -59,3 +59,7 @@ def test_a_win_that_was_only_typed_is_in_nobodys_standings():
 def test_a_namesake_cannot_forfeit_the_owners_duel():
     chat = Chat("Ann-Gold: !fight me vs Bob | Ann 95 | Bob 20 | Ann-Silver: !leave", me="Ann-Gold")
     assert not chat.fights[0].over
+
+
+def test_an_owner_who_hosts_states_a_foes_sheet_before_the_first_call():
+    assert Chat("Max: !sheet Troll hp=8 | Max: !attack Troll 12", "host-d20", me="Max").hp == {"Troll": 8}

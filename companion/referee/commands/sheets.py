@@ -147,6 +147,7 @@ def state_sheet(context: Context, action: StateSheet) -> None:
     seat = table.seat(character) if table.is_fighting(character) else None
     fight = seat.fight if seat else None
     is_own, is_real_host = context.person in people.players(character), roles.is_appointed(table, context.event)
+    is_real_host |= roles.is_real_host(table, context.event, fight) and not people.is_known(action.name)
     # Whoever merely hosts one fight has a say only there, and only over someone whom no one else plays.
     hosts_it = fight is not None and roles.role(table, context.event, fight) is roles.Role.HOST
     may_stand_in = hosts_it and not (people.is_played(character) or table.is_owner(character))
