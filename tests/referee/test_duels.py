@@ -328,3 +328,8 @@ def test_two_duels_side_by_side_are_paired_by_their_emotes_and_their_turns():
 def test_an_hours_silence_on_an_ordinary_sunday_night_pauses_a_fight():
     chat = Chat().raw("11/15 01:59:30.000  Ann says: !fight Ann vs Bob\r\n11/15 01:59:31.000  Ann rolls 50 (1-100)\r\n")
     assert chat.raw("11/15 03:00:10.000  Zed rolls 2 (1-6)\r\n").view.fights[0].state == "paused"
+
+
+@pytest.mark.parametrize("talk", ["nice roll!", "Roll, already!", "roll for it, Bob"])
+def test_talk_of_rolls_and_a_passer_by_take_no_roll_from_a_fight(talk):
+    assert Chat(f"Ann: !fight Ann vs Bob | Zed: {talk} | Cid 33 | Ann 60 | Bob 20 | +30 | Zed: hm").hp["Bob"] == 2

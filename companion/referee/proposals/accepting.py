@@ -44,13 +44,13 @@ def take_roll(context: Context, roll: Roll) -> None:
 
 
 def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
-    """Says whether a roll comes just after others on its range that somebody has called for."""
+    """Says whether a roll comes just after others on its range that somebody has called for an item."""
     later = roll
     for line in reversed(table.loose.lines[-40:]):
         if type(line) is LooseRoll and range_of(line.event) == range_of(roll):
             if clock.between(line.event, later) > GROUP_SHOWS_WITHIN:
                 break
-            if line.caller:
+            if groups.items_in(line.call):
                 return True
             later = line.event
     return False

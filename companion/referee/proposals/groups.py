@@ -19,6 +19,7 @@ AT_ONCE = Lulls(newcomer=10, repeater=-1, tied=-1)  # People who roll as one gro
 SAID_AHEAD = 5 * MINUTE  # `!board` waits this long for the first roll.
 CHAINED_WITHIN = MINUTE
 _ITEM = re.compile(r"\[([^][]{3,80})]")
+_CLAUSE_END = re.compile(r"[,.:;!]| - ")
 USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 SHORTEST_ITEM_WORD = 4
 
@@ -196,10 +197,11 @@ def _is_for_more(call: str, earlier: str) -> bool:
 
 
 def is_a_call(chat: Chat, language: Language) -> bool:
-    """Says whether a line calls for rolls, as "roll for the sword", "Sword, roll!" and a leader's "[Sword]" do."""
+    """Says whether a line calls for rolls for something, as "roll for the sword" and a leader's "[Sword]" do."""
     if "?" in chat.text or chat.channel == "emote":
         return False
-    words = language.entries.read([piece for piece in pieces_of(chat.text) if piece.isalnum()])
+    clauses = [[piece for piece in pieces_of(clause) if piece.isalnum()] for clause in _CLAUSE_END.split(chat.text)]
     if items_in(chat.text):
-        return bool(chat.rank) or has(words, "roll")
-    return has([*words[:2], *words[-1:]], "roll")
+        return bool(chat.rank) or any(has(language.entries.read(clause), "roll") for clause in clauses)
+    is_an_order = any(has(language.entries.read(clause)[:1], "roll") for clause in clauses)
+    return is_an_order and sum(map(len, clauses)) > 1
