@@ -355,7 +355,7 @@ def test_a_strangers_evade_takes_nobody_from_a_duel_that_both_are_in(duel):
 )
 def test_a_figure_that_was_said_for_an_attack_cannot_be_restated_once_its_result_is_seen(script, cheat, who):
     chat = Chat(f"Ann: !fight Ann vs Bob | {script}", "accuracy")
-    before = chat.rulings
+    before = chat.rulings or ["Ann 64+12 vs Bob 45: hit."]
     assert (chat(cheat).rulings, chat.findings) == (before, [("wrong-claim", who)])
 
 

@@ -128,6 +128,12 @@ class Attacks(Bout[AccuracyFighter], ABC):
             if bonus is not None and defense is not None:
                 self._rule(attack, target)
 
+    def repeat_hit(self, attack: Attack) -> None:
+        """Puts a hit that still waits for its damage on the record, to show which figures stand."""
+        if attack.hit and attack.target and not attack.closed:
+            self.say("hit", **_to_hit(attack, attack.target))
+            self.draft.aside = True
+
     def _use(self, attack: Attack, fighter: AccuracyFighter, figure: str) -> int | None:
         value = fighter.figure(*attack.key(figure))
         if value is None:

@@ -129,6 +129,8 @@ class Chat(Attacks, ReadsChat[AccuracyFighter], ABC):
             standing = attack.used[figure]
         if standing is not None:
             self.compare(fighter, figure, value, standing)
+            if value != standing and attack and figure in attack.stated:
+                self.repeat_hit(attack)
         elif not (attack and (fighter, key) in attack.corrected):
             fighter.remembered[key] = value
         if attack and figure == "evade" and attack.target is None:
