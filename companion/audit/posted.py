@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from companion.audit.post_languages import language_of, worded_in
 from companion.audit.what_if import replayed
-from companion.referee.features import HostCalled, RollBoard
+from companion.referee.features import PLAYERS, HostCalled, RollBoard
 from companion.referee.outcome import Outcome
 from companion.referee.output import chat_lines, describing
 from companion.referee.phrases import phrase
+from companion.referee.ruleset import Rules
 from companion.referee.state import clock
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Undone
@@ -31,6 +32,7 @@ from parsers.parser import UNNAMED_OWNER
 
 LATEST = 3  # A post is nearly always about one of this many latest rulings, fights or corrections.
 RULINGS_BACK = 200
+USUAL_EVENT = "host-d20"  # Rules files share their wording, so this one stands for them all.
 SHORT_WORD = 2  # It has this many letters.
 MOST_UNEXPLAINED = 200  # This many posts are enough to tell which rules they are under.
 # A host's correction is posted in one of these sentences.
@@ -65,10 +67,14 @@ class PostedRulings:
         self._agrees: dict[str, bool] = {}  # This says whether each fight's latest post was right.
         self._unexplained: list[Chat] = []
         self._without_a_fight: list[Chat] = []
+        self._with_unknown_foes: Chat | None = None
 
     def take(self, post: Chat, recent: Iterable[Fight]) -> None:
         """Judges a post by the fights as they stand when it is made."""
         fights = _fights_for(post, recent)
+        if fights and not self._has_export and _lists_unknown_foes(post, fights[0]):
+            self.corrected.setdefault(fights[0].id, post)
+            self._with_unknown_foes = self._with_unknown_foes or post
         code = (fights[0] if fights else self._rulesets).language.code
         if sentences := self._in_doubt(post, fights):
             code = language_of(sentences, fights, code)
@@ -117,7 +123,7 @@ class PostedRulings:
         return len(self.mismatches) >= LATEST and 2 * len(self.mismatches) > len(self._agrees)
 
     def of_an_unknown_event(self, terms: Terms) -> Chat | None:
-        """Returns a ruling of the selected rules that was posted with no event in sight, if those rules have calls."""
+        """Returns a ruling of the selected rules that was posted for an unknown event, if those rules have calls."""
         selected = terms.selected
         if selected is None or not issubclass(selected.rules, HostCalled):
             return None
@@ -125,19 +131,22 @@ class PostedRulings:
         for post in self._without_a_fight:
             if any(_NUMBER.search(each) and _best_fit(each, own) > SHORT_WORD for each in _sentences(post.text)):
                 return post
-        return None
+        return self._with_unknown_foes
 
     def under_other_rules(self, played: Iterable[Words]) -> tuple[str, list[Chat]]:
         """Returns the rules that the unexplained posts read like, if they are not those played, and those posts."""
         if not self._unexplained:
             return "", []
         known = {text for words in played for text in words.sentences.values()}
-        found: list[tuple[int, str, list[Chat]]] = []
-        for name, rules in RULESETS.items():
-            if not issubclass(rules, RollBoard):
-                templates = set(wording.original(rules, self._rulesets.language).values()) - known
-                gains = [(_gain(post.text, templates, known), post) for post in self._unexplained]
-                found.append((sum(gain for gain, _ in gains), name, [post for gain, post in gains if gain]))
+
+        def fit(name: str, rules: Rules) -> tuple[int, str, list[Chat]]:
+            templates = set(wording.original(rules, self._rulesets.language).values()) - known
+            gains = [(_gain(post.text, templates, known), post) for post in self._unexplained]
+            return sum(gain for gain, _ in gains), name, [post for gain, post in gains if gain]
+
+        found = [fit(name, rules) for name, rules in RULESETS.items() if not issubclass(rules, RollBoard)]
+        if any(gain for gain, _, _ in found):  # A rules file's loose templates would also fit a group's own wording.
+            found.append(fit(USUAL_EVENT, self._rulesets[USUAL_EVENT].rules))
         _, name, posts = max(found, key=lambda each: each[0])
         return name, posts
 
@@ -196,6 +205,15 @@ def _lists_hp(sentence: str, fight: Fight) -> bool:
     is_corrected = any(move.strikes or move.before for move in fight.record.moves[-LATEST:])
     # An open event may have had calls at the console, which the log lacks.
     return is_corrected or not fight.setup.entrants or not _MAXIMUM.search(rest)
+
+
+def _lists_unknown_foes(post: Chat, fight: Fight) -> bool:
+    """Says whether a post lists the HP of two sides where the log shows an event with one, as after a scene's start."""
+    said = fight.words.sentences
+    if not isinstance(fight.bout, HostCalled) or any(each.side != PLAYERS for each in fight.bout.fighters):
+        return False
+    label = said["standing"].partition("{")[0]
+    return any(each.startswith(label) and said["versus"] in each for each in _sentences(post.text))
 
 
 def _has_just_said(fight: Fight, sentences: list[str]) -> bool:

@@ -11,7 +11,7 @@ from companion.audit.options import Options
 from companion.engine.exporting import export_of
 from companion.engine.live import Live
 from companion.engine.terms import plain_terms, reading_of, terms_of
-from companion.referee.state.actions import Typed
+from companion.referee.state.actions import MakeCall, Newcomer, StartFight, Typed
 from companion.rulesets import RULESETS
 from companion.store import database, exports
 from companion.store.exports import Export, HostsTerms
@@ -355,3 +355,29 @@ def test_a_fight_whose_game_has_no_room_for_a_ruling_is_left_out(tmp_path):
     log, export = exported(tmp_path, BOB_WINS)
     edit(export, lambda fight: fight["terms"]["setup"]["game"].update(limit=1))
     assert "is left out" in audit(log, journal=export).warnings[0]
+
+
+def scenes(tmp_path):
+    """Max calls a check at the console and says it again in his own words. Then he starts a fight there."""
+    chat = Chat("Max: hello | Ann: hi | Bob: hi", rules="host-d20", me="Max", journal=(journal := Journal()))
+    party = (Newcomer("Ann"), Newcomer("Bob"))
+    for foes, call in (((), "check"), ((Newcomer("Ghoul", npc=True),), "attack")):
+        assert chat.do(StartFight(rules="host-d20", sides=(party, foes) if foes else (party,))) == ""
+        assert chat.post().do(MakeCall(name=call, fight=chat.fight.id)) == ""
+        chat(f"Max: Give me your {call} rolls, please | Ann 15/20 | Bob 20/20").post()
+        assert chat.do("end Ghoul flees" if foes else "end") == ""
+        chat.post()
+    (tmp_path / "host.log").write_bytes(chat.log)
+    records = [stored.record for stored in journal.fights()]
+    exports.write(tmp_path / "export.json", Export(exports.VERSION, HostsTerms(rules="host-d20", me="Max"), records))
+    return tmp_path / "host.log"
+
+
+def test_a_reminder_begins_no_second_event(tmp_path):
+    report = audit(scenes(tmp_path), rules="", journal=tmp_path / "export.json")
+    assert [fight.as_ruled for fight in report.fights] == [True, True]
+
+
+def test_scenes_with_no_export_ask_for_it_and_accuse_nobody(tmp_path):
+    report = audit(scenes(tmp_path), rules="host-d20", settings={"me": "Max"})
+    assert (report.findings, any("host's export" in each for each in report.warnings)) == ([], True)

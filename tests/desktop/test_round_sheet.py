@@ -196,3 +196,12 @@ def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
     assert (host.lit, ghouls(host)) == ({"Ann": ["Heal whom?"]}, [2, 4])
     host.on_roll("Ann", "Heal whom?", "Bob")
     assert (host.lit, host.hp["Bob"]) == ({}, 7)
+
+
+@pytest.mark.parametrize(("rules", "dc"), [("check", 11), ("harder", 14)])
+def test_the_head_shows_the_usual_dc_of_a_check(host, home, rules, dc):
+    (home / "rules").mkdir()
+    (home / "rules" / "harder.toml").write_text('extends = "check"\n[rules]\nsuccess = 14', "utf-8")
+    host = host(rules=rules)
+    host.chat("Max: !defend | Ann 12/20")
+    assert host.page.head.figures["dc"].value() == dc

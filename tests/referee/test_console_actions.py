@@ -128,3 +128,24 @@ def test_an_action_can_be_typed_for_an_npc_whatever_its_name():
     assert chat.do(actions.StartFight(rules="hits", sides=sides)) == ""
     assert chat.do(actions.DeclareInWords(fight=chat.fight.id, seat=2, text="attack Bob")) == ""
     assert chat.fight.record.moves[-1].declaration.targets == (1,)
+
+
+def test_an_early_roll_is_no_finding_once_it_is_counted():
+    chat = started("Troll", rules="host-d20")("Max: Roll to defend | Ann 15/20 | Bob 15/20 | Ann 18/20")
+    chat("Max: Roll to attack")
+    do(chat, actions.CountRoll, seat=0, fingerprint=chat.view.rolls[-1].fingerprint)
+    assert ("extra-roll", "Ann") not in chat.findings
+    assert ("extra-roll", "Ann") in do(chat, actions.Undo).findings
+
+
+def test_a_second_roll_that_replaces_the_first_is_still_a_finding():
+    chat = started("Orc", party=["Ann"])("Ann 20 | Ann 70")
+    do(chat, actions.CountRoll, seat=0, fingerprint=chat.view.rolls[1].fingerprint)
+    assert ("extra-roll", "Ann") in chat.findings
+
+
+def test_a_secret_foes_new_health_is_said_once():
+    chat = Chat("Max: hello", me="Max")
+    chat.do(StartFight(rules="host-d20", sides=((Newcomer("Ann"),), (Newcomer("Hag", npc=True, secret=True),))))
+    do(chat.post(), actions.SetFigures, seat=1, figures={"hp": "1"})
+    assert " ".join(chat.pastes).count("bloodied") == 1

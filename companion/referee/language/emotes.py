@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.referee.declarations import Option
 from companion.referee.language.clauses import LONGEST_TEXT, pieces_outside_speech
@@ -39,7 +40,7 @@ def read_emote(
     """Returns what a player's message suggests for their roll. A stated sum counts only if it begins with `roll`."""
     text = text[:LONGEST_TEXT]
     entries = with_names(language, _actions(language, tuple(options)), tuple(dict.fromkeys((actor, *friends))), foes)
-    words = entries.read(pieces_outside_speech(_BRACKET.sub(" . ", _ASIDE.sub(" . ", text))))
+    words = _with_foes_counted(entries.read(pieces_outside_speech(_BRACKET.sub(" . ", _ASIDE.sub(" . ", text)))))
     place = _place_of_action(words, actor, options)
     option = None if place is None else options[words[place].number or 0]
     group = "" if place is None else words[place].meaning
@@ -73,7 +74,19 @@ def _actions(language: Language, options: tuple[Option, ...]) -> Entries:
     for text, number, group in own:
         if text and "no_action" not in entries.senses_of(text):
             entries.add(text, "action", number=number, meaning=group)
+    for text, number in language.ordinals():
+        entries.add(text, "ordinal", meaning=str(number))
     return entries
+
+
+def _with_foes_counted(words: list[Word]) -> list[Word]:
+    """Reads "the fourth ghoul" as Ghoul 4."""
+    return words[:1] + [
+        replace(word, names=tuple(name for name in word.names if name.split()[-1] == before.meaning))
+        if "ordinal" in before.senses and "foe" in word.senses and len(word.names) > 1
+        else word
+        for before, word in pairwise(words)
+    ]
 
 
 def _place_of_action(words: list[Word], actor: Someone, options: Sequence[Option]) -> int | None:
@@ -99,8 +112,10 @@ def _target(words: list[Word], start: int, among: tuple[Someone, ...], actor: So
             word = words[place]
             if actor and "oneself" in word.senses and place > start:
                 return actor.name
-            # "Moon" is a marker in "the moon ghoul" and "at moon", and otherwise only a word.
-            is_aimed = has(words[place + 1 : place + 2], "foe") or has(words[:place][-1:], "towards", "action")
+            # "Moon" is a marker in "the moon ghoul", "the moon one" and "at moon", and otherwise only a word.
+            is_aimed = has(words[place + 1 : place + 2], "foe", "number") or has(
+                words[:place][-1:], "towards", "action"
+            )
             is_name = word.senses & {"foe", "player"} or ("marker_name" in word.senses and is_aimed)
             if is_name and len(word.names) == 1 and word.names[0] in wanted:
                 return word.names[0]

@@ -14,6 +14,7 @@ ADDRESS = frozenset({"filler", "everyone", "player", "and", "except", "new_round
 _HARMLESS = ADDRESS | {"order", "request", "article", "purpose", "figure", "players_turn", "skill", "some"}
 _TALK = ("negation", "remark", "praise")
 _NAMES_A_CALL = frozenset({"kind", "skill", "phrase"})
+_JOINS = frozenset({"and", "or", "join"})
 _BEGINS_AN_ORDER = _NAMES_A_CALL | {"roll", "a_roll", "players_turn"}
 _BEFORE_THE_KIND = ADDRESS | {"purpose", "article", "figure", "a_roll", "order", "definite"}
 _AFTER_A_ROLL = ADDRESS | {"preposition", "figure", "foe", "a_roll", "roll", "condition", "some", "skill"}
@@ -63,6 +64,8 @@ def orders_in(clauses: list[Clause]) -> list[Order]:
 def _is_only_a_figure(clause: list[Word]) -> bool:
     if clause[0].meaning == "dc":
         return not has(clause, *_TALK)
+    if clause[-1].meaning == "dc" and not has(clause[:-1], "negation", "praise", "figure", "player"):
+        return True  # This is as in "that should have been DC 13".
     return any(word.meaning in ("dc", "lowest", "die") for word in clause) and _is_harmless(clause)
 
 
@@ -139,12 +142,12 @@ def _bare(about: list[Word], lead: list[Word], tail: list[Word]) -> Order | None
 
 
 def _kinds(words: list[Word]) -> tuple[list[Word], list[Word]]:
-    """Splits off the words at the front that name calls, as in "dodge or block"."""
+    """Splits off the words at the front that name calls, as in "dodge or block" and "dodge and then an attack"."""
     end = 0
     for place, word in enumerate(words):
         if word.senses & _NAMES_A_CALL:
             end = place + 1
-        elif not (end and word.senses & {"and", "or", "join"}):
+        elif not (end and word.senses & (_JOINS | {"article", "before_a_verb"} if place > end else _JOINS)):
             break
     return [word for word in words[:end] if word.senses & _NAMES_A_CALL], words[end:]
 

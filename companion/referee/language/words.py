@@ -29,6 +29,7 @@ class Hears(Struct, forbid_unknown_fields=True):
     words: dict[str, list[str]]
     against_foes: dict[str, list[str]]
     for_friends: dict[str, list[str]]
+    ordinals: list[list[str]] = []
     elisions: list[str] = []
     compounds: list[str] = []
     declines_names: bool = False
@@ -202,6 +203,12 @@ class Language:
         for action, listed in (self.hears.against_foes | self.hears.for_friends).items():
             for text in self._spelt_out([action, *listed]):
                 yield text, action
+
+    def ordinals(self) -> Iterator[tuple[str, int]]:
+        """Gives each word such as "third", with its number."""
+        for number, listed in enumerate(self.hears.ordinals, 1):
+            for text in self._spelt_out(listed):
+                yield text, number
 
     def marker_names(self, marker: str) -> list[str]:
         """Lists all the names of a raid marker, given any of them."""

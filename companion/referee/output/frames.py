@@ -49,6 +49,8 @@ def completed(fight: Fight, said: list[Text], before: Frames, is_summary: bool) 
         others = {name: frame for name, frame in before.others.items() if frame == now[name]}
         after = Frames({name: frame for name, frame in now.items() if name not in others}, others)
         if unsaid := [_entry(name, frame) for name, frame in after.named.items() if frame != read.get(name)]:
+            repeated = {fight.words.text(phrase("sentence", what=entry)) for entry in unsaid}
+            said = [each for each in said if not (_lists_hp(each) and fight.words.text(each) in repeated)]
             said = _with(fight, said, phrase("standing_now", fighters=listed(unsaid)))
     return said, Frames() if bout.over else after
 

@@ -14,6 +14,8 @@ from companion.referee.phrases import Phrase
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Record
 
+_UNTIMELY = ("extra-roll", "out-of-turn")
+
 
 class FighterSummary(Struct, kw_only=True, omit_defaults=True):
     name: str
@@ -113,10 +115,18 @@ def findings_of(fight: Fight) -> list[Finding]:
     record = fight.record
     if not record.standing.confirmed:
         return []
+    counted = _counted_later(fight) if record.findings else set()
+    findings = [each for each in record.findings if each.kind not in _UNTIMELY or each.event.fingerprint not in counted]
     if not record.standing.unwitnessed:
-        return record.findings
+        return findings
     text = fight.words.text(Phrase("unwitnessed"))
-    return [*record.findings, Finding("unwitnessed", record.opening, fight.bout.fighters[0].name, text)]
+    return [*findings, Finding("unwitnessed", record.opening, fight.bout.fighters[0].name, text)]
+
+
+def _counted_later(fight: Fight) -> set[str]:
+    """Gives the fingerprints of the rolls that a host has counted once they were owed, in place of no other roll."""
+    counted = {move.stands_for for move in fight.record.moves if isinstance(move, Rolled) and not move.strikes}
+    return counted & {move.stands_for for move in fight.play.moves if isinstance(move, Rolled) and move.stands_for}
 
 
 def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:

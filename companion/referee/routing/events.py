@@ -91,9 +91,11 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
             if heard.sure:
                 return _made(heard, fight=fight.id)
             _offer(context, fight, heard)
-    may_begin = selected and not fights and roles.is_real_host(table, context.event) and _may_begin(context)
-    if selected and may_begin and (heard := sure(selected, calls_of(selected.rules))):
-        return _made(heard, rules=selected.rules.NAME)
+    could_begin = selected and roles.is_real_host(table, context.event) and (fights or _may_begin(context))
+    if selected and could_begin and (heard := sure(selected, calls_of(selected.rules))):
+        if not fights:
+            return _made(heard, rules=selected.rules.NAME)
+        context.note(fights[0])  # An audit would otherwise take this reminder for the start of another event.
     return _rest_called(context, lambda ruleset, name, form: bool(form.phrases and sure(ruleset, {name: form})))
 
 

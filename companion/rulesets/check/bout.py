@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import ClassVar, get_args
 
+from msgspec.structs import replace
+
 from companion.referee.declarations import Call, CallForm, Declaration, Option
 from companion.referee.features import NPCS, PLAYERS, HostCalled, Result, Verdict
 from companion.referee.kit.attendance import Attendance
@@ -24,10 +26,15 @@ class Check(HostCalled[CheckFighter]):
     HOUSE: ClassVar[House] = House()
     VERBS: ClassVar = ("attack", "heal")
     CALLS: ClassVar[Mapping[str, CallForm]] = {
-        "check": CallForm(figures=("dc",), actions=("check",)),
-        "attack": CallForm(figures=("dc",), brings_npc=True),
-        "defend": CallForm(figures=("dc",), actions=("defend",)),
+        "check": CallForm(figures=("dc",), usual=(HOUSE.success,), actions=("check",)),
+        "attack": CallForm(figures=("dc",), usual=(HOUSE.success,), brings_npc=True),
+        "defend": CallForm(figures=("dc",), usual=(HOUSE.success,), actions=("defend",)),
     }
+
+    def __init_subclass__(cls) -> None:
+        """House rules can change the usual DC."""
+        super().__init_subclass__()
+        cls.CALLS = {name: replace(form, usual=(cls.HOUSE.success,)) for name, form in cls.CALLS.items()}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
