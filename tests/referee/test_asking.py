@@ -92,3 +92,11 @@ def test_the_host_is_told_of_a_newcomer_who_answers_on_the_wrong_die():
 def test_a_ruling_that_a_late_bracket_changes_gives_back_the_hp():
     chat = called("host-d20")("Ann 16/20").post()("/me Ann binds the wound (heal Zoe)")
     assert "Troll 9/9" in chat.announced[-1].text
+
+
+def test_rolls_that_answered_an_unsure_call_move_to_its_round_once_the_host_accepts_it():
+    chat = Chat("Max: !fight host-d20 Ann, Bob, Cid vs Troll | Max: !defend 12 | Cid 15/20", me="Max")
+    chat("Max: Attack rolls, 10 or 11! | Ann 5/20 | Bob 18/20")
+    assert chat.do(chat.view.fights[0].offered_call.call) == ""
+    assert (chat.hp, chat.findings[-1][0]) == ({"Ann": 10, "Bob": 10, "Cid": 10, "Troll": 8}, "override")
+    assert "Ann 10/10" in chat.pastes[-1]

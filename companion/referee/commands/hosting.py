@@ -18,6 +18,7 @@ from companion.referee.state.fight import Change, Fight
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Seat
 from companion.referee.wait import Owed
+from parsers.events import Roll
 
 LONGEST_EFFECT = 80  # letters
 LONGEST_SKILL = 30
@@ -83,12 +84,25 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
     return said
 
 
-def waiting_rolls(context: Context, call: actions.MakeCall) -> Iterator[actions.CountRoll]:
+def take_back_answers(context: Context, call: actions.MakeCall) -> set[str]:
+    """Rolls that answered an offered call may have gone to the round before. It returns their fingerprints."""
+    fight = context.table.fights.get(call.fight)
+    if not (fight and fight.offered_call and call.since and call.since == fight.offered_call.call.since):
+        return set()
+    rolls = (move for move in fight.play.moves if isinstance(move, Rolled) and isinstance(move.event, Roll))
+    answers = [move for move in rolls if (move.event.at, move.event.line) >= call.since]
+    if answers:
+        change = fight.correct(record.Corrected(event=context.event, strikes=tuple(move.serial for move in answers)))
+        context.corrected(fight, change)
+    return {move.fingerprint for move in answers}
+
+
+def waiting_rolls(context: Context, call: actions.MakeCall, taken_back: set[str]) -> Iterator[actions.CountRoll]:
     """Gives each roll that waited for a call, as long as its roller still owes one like it."""
     table, fight = context.table, context.table.fights.get(call.fight)
     if call.since is None or fight is None:
         return
-    used = {move.fingerprint for move in fight.record.moves if isinstance(move, Rolled)}
+    used = {move.fingerprint for move in fight.record.moves if isinstance(move, Rolled)} - taken_back
     for roll in [seen.roll for seen in table.seen_rolls if seen.fight is fight]:
         if (roll.at, roll.line) >= call.since and roll.fingerprint not in used:
             owing = (
