@@ -31,7 +31,8 @@ IRC_SERVERS = ["ngircd", "atheme-services"]  # They are only unpacked, since ins
 FOR_BUNDLE = "binutils python3-dev"  # the second brings Python as a shared library
 
 TYPES = [f"mypy --platform {system} --cache-dir .mypy_cache/{system}" for system in ("linux", "win32", "darwin")]
-CHECKS = ["ruff check .", "ruff format --check .", *TYPES, "lint-imports", "pytest -q"]
+TESTS = "pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile"
+CHECKS = ["ruff check .", "ruff format --check .", *TYPES, "lint-imports", TESTS]
 
 
 class Job(NamedTuple):

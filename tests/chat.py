@@ -133,20 +133,20 @@ class Chat:
     @property
     def fight(self):
         """Returns the latest fight itself, or the latest proposal."""
-        return self._fights()[-1]
+        return self._fights(boards=1)[-1]
 
     @property
     def fights(self):
         return [Played(fight) for fight in self._fights()]
 
-    def _fights(self):
-        """Lists the fights, and among them whatever an audit would report as unconfirmed."""
+    def _fights(self, boards=0):
+        """Lists the fights, and among them whatever an audit would report, or only the latest `boards`."""
         if not self.table:
             return []
         proposals = Proposals(Context(self.table, self.engine.referee.announcer, self.table.now))
         shown = filter(proposals.is_shown, proposals.fights)
         proposed = {each.fight.id: each.fight for each in shown if each.has_ruling or not each.goes_on}
-        for board in proposals.boards if proposals.are_boards_selected else ():
+        for board in proposals.boards[-boards:] if proposals.are_boards_selected else ():
             fight = proposals.played(board).fight.copy()
             fight.standing.confirmed, proposed[fight.id] = True, fight
         fights = [fight for fight in (self.table.fights | proposed).values() if not fight.is_called_off]

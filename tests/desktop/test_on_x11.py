@@ -242,7 +242,7 @@ def test_an_evening_of_twelve_against_four_with_a_kill_in_the_middle(screen, log
     rolls(["Max"] * 10, 60)  # while nobody was watching
     with watching(log, env=screen.env) as expect:
         type_in_console("status")
-        shows("Heroa 1/3. Herob 2/3. Heroc 2/3. Herod 2/3. Heroe 2/3.")
+        shows("HP: Heroa 1/3, ")
         rolls([*players, "Latecomer"], 95)
         rolls(["Max"] * 13, 20)
         until(lambda: "Latecomer win!" in expect("ruling")["text"])

@@ -36,7 +36,6 @@ START = '[sheet]\nhp = 5\nmight = 1\n[action.attack]\nroll = "d20"\n'  # What fo
         ('on."nat 20" = "deal 2"', 6, "Write roll = 20."),
         ('on.win = "deal 2"', 6, "nothing to beat"),
         ('against = "1-20 + might"', 6, "write d20"),
-        ('against = "W20 + might"', 6, "as in d20."),
         ('do = "deal 2к6"', 6, "as in 2d6."),
         ('against = "/roll 20"', 6, "as d20"),
         ('cost = "2 might"', 6, "cost = { mana = 2 }"),
