@@ -27,7 +27,7 @@ def declaration(rules, chance):
 
 
 def next_line(chat, rules, chance):
-    fight = chat.fight if chat.table and chat.table.fights else None
+    fight = chat.fight if chat.table and (chat.table.fights or chat.table.loose.lines) else None
     if not fight or (len(fight.record.moves) > 20 if rules == "highest" else fight.bout.over):
         return declaration(rules, chance)
     if rules == "check" and len(fight.record.moves) > 40:

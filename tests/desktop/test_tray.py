@@ -151,10 +151,11 @@ def test_a_late_block_gives_the_right_state_in_one_line_and_says_why(start, log,
     until(lambda: not daemon.menu_state.late)
 
 
-def test_a_choice_that_cannot_be_saved_still_counts_and_says_so(start, home, until):
+def test_a_choice_that_cannot_be_saved_still_counts_and_says_so(start, home, monkeypatch, until):
     link, answers = start().link, []
-    (home / "settings.toml").unlink(missing_ok=True)
-    (home / "settings.toml" / "in the way").mkdir(parents=True)
+    until(lambda: any(home.glob("backups/*.sqlite")))  # The first backup is made in the background.
+    (home / "blocked").touch()
+    monkeypatch.setenv("ROLLREF_HOME", str(home / "blocked" / "rollref"))
     link.change(answers.append, rules="duel")
     until(lambda: link.snapshot.terms.rules == "duel")
     assert "could not be saved" in answers[0]
