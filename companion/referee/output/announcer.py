@@ -214,7 +214,8 @@ class Announcer:
         if told.remarks or (told.correction and not sentences):  # The prompt is then what matters, and must fit.
             sentences, prompt = [*sentences, prompt] if prompt else sentences, ""
         parts = chat_lines.fit(sentences, table.game, prompt) if sentences else ()
-        if parts and prompt and parts == chat_lines.fit(sentences, table.game):  # A crowd's names did not fit.
+        is_left_out = parts and prompt not in parts[-1] and parts == chat_lines.fit(sentences, table.game)
+        if is_left_out:  # A crowd's names did not fit.
             parts = chat_lines.fit(sentences, table.game, describing.prompt_for_all(fight, table.game))
         told.offers.append(Offer(parts, len(fight.record.moves), told.remarks, shown))
         self._offered.pop(fight.id, None)
