@@ -133,6 +133,8 @@ class Chat:
     @property
     def fight(self):
         """Returns the latest fight itself, or the latest proposal."""
+        if not (self.table.loose.lines or self.table.loose.offered):
+            return next(fight for fight in reversed(self.table.fights.values()) if not fight.is_called_off)
         return self._fights(boards=1)[-1]
 
     @property

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from tests.program import run
 
-PARTS = ["latency", "scan", "start", "fights", "growth", "report", "console", "campaign", "tray", "endurance"]
+PARTS = ["latency", "scan", "rules", "start", "fights", "growth", "report", "console", "campaign", "tray", "endurance"]
 
 
 def as_installed(folder):

@@ -27,8 +27,11 @@ def declaration(rules, chance):
 
 
 def next_line(chat, rules, chance):
-    fight = chat.fight if chat.table and (chat.table.fights or chat.table.loose.lines) else None
-    if not fight or (len(fight.record.moves) > 20 if rules == "highest" else fight.bout.over):
+    if rules == "highest":  # Four people roll, and some of them twice.
+        rolls = [f"{name} {chance.randint(1, 100)}" for name in chance.choices(autoplay.NAMES, k=6)]
+        return " | ".join(["+200", *rolls])
+    fight = chat.fight if chat.table and chat.table.fights else None
+    if not fight or fight.bout.over:
         return declaration(rules, chance)
     if rules == "check" and len(fight.record.moves) > 40:
         return "Max: !end"

@@ -45,11 +45,19 @@ def rounds_with_undos(count):
     return ["Max: !fight Ann vs Bob", *[*TIE * 50, "Max: !undo"] * (count // 50)]
 
 
+def rounds_of_an_event_with_slips(count):
+    """There are a tenth as many rounds, and each has twelve players, a roll that is voided, and a second roll."""
+    rolls = [f"{name} {2 + number}/20" for number, name in enumerate(NAMES[:12])]
+    one = ["Max: !check 10", *rolls, f"Max: !void {NAMES[3]}", f"{NAMES[3]} 7/20", f"{NAMES[4]} 9/20"]
+    return [f"Max: !fight host-d20 {', '.join(NAMES[:12])} vs Troll", *one * (count // 10)]
+
+
 def rollers_for_loot(count):
     return [f"{name} {1 + number % 100}" for number, name in enumerate(NAMES[:count])]
 
 
 JOBS = [open_fights, timed_fights, rounds, rounds_of_a_crowded_duel, rounds_with_undos, rollers_for_loot]
+JOBS += [rounds_of_an_event_with_slips]
 
 
 def stamped(script):
