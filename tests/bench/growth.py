@@ -38,7 +38,7 @@ def rounds(count):
 
 
 def rounds_of_a_crowded_duel(count):
-    return [*TIE, *(line for number in range(count) for line in ["+61", f"{NAMES[number]} 50", "+61", *TIE])]
+    return [*TIE * 2, *(line for number in range(count) for line in ["+61", f"{NAMES[number]} 50", "+61", *TIE])]
 
 
 def rounds_with_undos(count):

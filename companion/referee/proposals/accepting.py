@@ -241,12 +241,13 @@ def _is_emote(chat: Chat) -> bool:
 
 
 def _may_end_a_second_exchange(lines: Sequence[LooseLine]) -> bool:
-    """Says, at little cost, whether the latest roller has rolled before with at most one other on their range since."""
+    """Says, at little cost, whether the latest roller has rolled before, and others since, but only one on that range."""
     *earlier, latest = (line.event for line in lines[-40:] if type(line) is LooseRoll)
-    others = set()
+    others, is_answered = set(), False
     for roll in reversed(earlier):
         if roll.who == latest.who:
-            return True
+            return is_answered
+        is_answered = True
         if range_of(roll) == range_of(latest):
             others.add(roll.who)
             if len(others) > 1:
