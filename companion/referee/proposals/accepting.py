@@ -241,7 +241,7 @@ def _is_emote(chat: Chat) -> bool:
 
 
 def _may_end_a_second_exchange(lines: Sequence[LooseLine]) -> bool:
-    """Says, at little cost, whether the latest roller has rolled before, and others since, but only one on that range."""
+    """Says cheaply whether the latest roller has rolled before, and others since, but only one on that range."""
     *earlier, latest = (line.event for line in lines[-40:] if type(line) is LooseRoll)
     others, is_answered = set(), False
     for roll in reversed(earlier):
