@@ -333,3 +333,8 @@ def test_an_hours_silence_on_an_ordinary_sunday_night_pauses_a_fight():
 @pytest.mark.parametrize("talk", ["nice roll!", "Roll, already!", "roll for it, Bob"])
 def test_talk_of_rolls_and_a_passer_by_take_no_roll_from_a_fight(talk):
     assert Chat(f"Ann: !fight Ann vs Bob | Zed: {talk} | Cid 33 | Ann 60 | Bob 20 | +30 | Zed: hm").hp["Bob"] == 2
+
+
+def test_a_rematch_starts_though_the_logs_clock_has_not_moved():
+    exchange = "11/14 20:00:00.000  Ann rolls 95 (1-100)\r\n11/14 20:00:00.000  Bob rolls 20 (1-100)\r\n"
+    assert [fight.fighters["Bob"].hp for fight in Chat().raw(exchange * 3).fights] == [0, 1]

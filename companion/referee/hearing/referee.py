@@ -238,7 +238,7 @@ def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Me
     if isinstance(fight.bout, HostCalled):
         return is_after_a_lull and not matcher.could_be_for(table, fight, roll)
     in_doubt = loose.rolls if loose.next_look is not None else []
-    if any(key(each.event.who) in fight.people and each.event.at > fight.last_event.at for each in in_doubt):
+    if any(key(each.event.who) in fight.people and clock.is_later(each.event, fight.last_event) for each in in_doubt):
         return True  # It must not overtake a roll that is still loose.
     has_emote = message is not None and message.last.channel == "emote"
     return is_after_a_lull or (not has_emote and accepting.is_among_loot_rolls(table, roll))
@@ -262,5 +262,5 @@ def _is_listening(context: Context, seat: Seat) -> bool:
         return True
     if clock.between(fight.last_event, context.event) > LAST_WORDS:
         return False
-    later = (roll.event for roll in context.table.loose.rolls if roll.event.at >= fight.last_event.at)
+    later = (roll.event for roll in context.table.loose.rolls if clock.is_later(roll.event, fight.last_event))
     return not any(key(roll.who) == context.person for roll in later)

@@ -61,7 +61,7 @@ def _tell_of_group_rolls(context: Context, proposals: Proposals) -> None:
     table = context.table
     left_out: dict[Fight, list[Text]] = {}
     for roll in proposals.group_of_the_latest_roll() if table.running and context.announcer.live else ():
-        if (seat := table.running_seat(key(roll.event.who))) and roll.event.at >= seat.fight.last_event.at:
+        if (seat := table.running_seat(key(roll.event.who))) and clock.is_later(roll.event, seat.fight.last_event):
             left_out.setdefault(seat.fight, []).append(listed((seat.fighter.name, roll.event.total), "space"))
     for fight, rolls in left_out.items():
         context.reply(fight, phrase("taken_for_loot", rolls=listed(rolls)), paste=False)

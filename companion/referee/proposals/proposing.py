@@ -200,7 +200,7 @@ class Proposals:
         """Picks the lines of a fight's people since it last moved, but for their rolls in a group with others."""
         own: list[LooseLine] = []
         for line in lines:
-            if line.event.at <= fight.last_event.at or not _is_for(line, fight.people):
+            if not clock.is_later(line.event, fight.last_event) or not _is_for(line, fight.people):
                 continue
             if own and clock.between(own[-1].event, line.event) > LASTS:
                 own = []

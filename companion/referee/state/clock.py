@@ -18,6 +18,11 @@ def between(earlier: Event, later: Event) -> float:
     return abs(seconds)
 
 
+def is_later(event: Event, other: Event) -> bool:
+    """Some logs give only the minute, so of two lines with one time, the lower one is the later."""
+    return (event.at, event.line) > (other.at, other.line)
+
+
 def _is_just_before_a_change(event: Event) -> bool:
     day = (event.time or "")[len("2027-") : len("2027-03-14")]
     is_sunday_night = event.at // DAY % 7 == _SUNDAY and event.at % DAY < 3 * HOUR

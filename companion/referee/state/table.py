@@ -189,7 +189,8 @@ class Table:
         seat = self.seat(character)
         if seat is None or seat.fight.id in self.events:
             return False
-        return seat.running or 0 <= seat.fight.last_event.at - event.at < GOES_ON_WITHIN
+        last = seat.fight.last_event
+        return seat.running or (not clock.is_later(event, last) and last.at - event.at < GOES_ON_WITHIN)
 
     def vacant_seats(self) -> list[Seat]:
         """Lists the seats of running fights that were given to a name which nobody is known to roll under."""
