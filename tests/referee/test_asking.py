@@ -38,7 +38,7 @@ def test_a_heal_is_a_heal_however_it_is_spelt_or_cut(rules, emote):
 
 
 @each_called_ruleset
-@pytest.mark.parametrize("bracket", ["heal Zeo", "haal Zoë", "heal the lady"])
+@pytest.mark.parametrize("bracket", ["heal Zeo", "haal Zoë", "heal the lady", "I heal Zoë", "I will heal Zoe"])
 def test_an_unclear_bracket_holds_its_roll_until_it_is_said_again(rules, bracket):
     chat = called(rules)(f"Ann: ({bracket}) | Ann 15/20")
     assert (outcome(chat), chat.findings[-1]) == ((False, False), ("unclear-roll", "Ann"))

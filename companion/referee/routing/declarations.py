@@ -121,17 +121,24 @@ class Reader:
         return replace(declaration, targets=(self._by_name[near],), text="") if near else None
 
     def nearly(self, inside: str) -> Declaration | None:
-        """Returns what a bracket that is no declaration most likely was, as `(haal Bob)` or `(Trol)`."""
+        """Returns what a bracket that is no declaration most likely was, as `(haal Bob)` or `(I heal Bob)`."""
         first, _, rest = inside.strip(" .!").partition(" ")
         if not first.isalpha() or len(rest.split()) > LONGEST_NAME:
             return None
         words = [word for option in self._options if option.hinted for word in _words(option)]
         if rest and (word := names.nearest(first, words, NEAR_A_WORD)):
-            declaration = self.in_brackets(f"{word} {rest}")
-            return declaration if declaration and declaration.targets and self.is_clear(declaration) else None
+            return self._clear_and_aimed(f"{word} {rest}")
+        for later in (rest, rest.partition(" ")[2]):
+            declaration = self._clear_and_aimed(later)
+            if declaration and any(option.hinted for option in self._fitting(declaration)):
+                return declaration
         enemies = {enemy.name: enemy.seat for enemy in self._bout.enemies(self._fighter)}
         near = names.nearest(inside, enemies, NEAR_A_WORD) if len(enemies) > 1 and len(inside.split()) < 3 else None
         return Declaration(targets=(enemies[near],)) if near else None
+
+    def _clear_and_aimed(self, inside: str) -> Declaration | None:
+        declaration = self.in_brackets(inside)
+        return declaration if declaration and declaration.targets and self.is_clear(declaration) else None
 
     def _fitting(self, declaration: Declaration) -> list[Option]:
         return [
