@@ -24,6 +24,7 @@ from companion.referee.syntax import EMOTE_MARKS
 from parsers.events import MARK, Chat, Roll
 
 MOST_LINES = 1000  # With more loose lines than this, the older half lapses.
+LATEST_LINES = 40  # A new roll is compared with this many loose lines.
 LEADS_UP_FOR = 3 * MINUTE  # What was said this long before a roll may be about it.
 GROUP_SHOWS_WITHIN = 2 * groups.AT_ONCE.newcomer
 SHORTEST_EMOTE = 5  # words, in a line that is not marked as an emote
@@ -46,7 +47,7 @@ def take_roll(context: Context, roll: Roll) -> None:
 def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
     """Says whether a roll comes just after others on its range that somebody has called for an item."""
     later = roll
-    for line in reversed(table.loose.lines[-40:]):
+    for line in reversed(table.loose.lines[-LATEST_LINES:]):
         if type(line) is LooseRoll and range_of(line.event) == range_of(roll):
             if clock.between(line.event, later) > GROUP_SHOWS_WITHIN:
                 break
@@ -71,7 +72,7 @@ def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool
     """Takes a bracket, or a command that is about a fight. It says whether that went to a proposal."""
     table = context.table
     is_seated = table.running_seat(context.person) is not None
-    if not _may_have_a_proposal(context, text, is_seated):
+    if not _may_have_a_proposal(context, is_seated):
         return False
     own = next((each for each in Proposals(context).current() if context.person in each.fight.people), None)
     if own and (is_command or is_seated) and _may_accept_by_a_word(context, own):
@@ -195,8 +196,9 @@ def tidy(context: Context, everything: bool = False) -> None:
 def pass_over_offer(context: Context, fight_id: str) -> None:
     """The rolls that were made before a fight lapse once somebody rolls in it."""
     table = context.table
-    offers = (each for each in Proposals(context).fights if _is_offer(table, each) and each.fight.id == fight_id)
-    table.lapsed += [offer.fight for offer in offers] if table.is_audit else []
+    if table.is_audit:
+        offers = (each for each in Proposals(context).fights if _is_offer(table, each))
+        table.lapsed += [offer.fight for offer in offers if offer.fight.id == fight_id]
     del table.loose.offered[fight_id]
     show(context)
 
@@ -214,7 +216,7 @@ def _with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
     """Notes the roller's emote and who has spoken of them since their last loose roll, and any new call for rolls."""
     line, person, name = LooseRoll(roll), key(roll.who), names.words(roll.who)
     line.named_by = tuple(table.people.targeted_with(person, roll.at))
-    latest = [each for each in reversed(table.loose.lines[-40:]) if type(each) is LooseRoll]
+    latest = [each for each in reversed(table.loose.lines[-LATEST_LINES:]) if type(each) is LooseRoll]
     own = next((each.event for each in latest if each.event.who == roll.who), None)
     for chat in _leading_up_to(table, roll, roll.who.split()[:1], own):
         if key(chat.who) == person and _is_emote(chat):
@@ -242,7 +244,7 @@ def _is_emote(chat: Chat) -> bool:
 
 def _may_end_a_second_exchange(lines: Sequence[LooseLine]) -> bool:
     """Says cheaply whether the latest roller has rolled before, and others since, but only one on that range."""
-    *earlier, latest = (line.event for line in lines[-40:] if type(line) is LooseRoll)
+    *earlier, latest = (line.event for line in lines[-LATEST_LINES:] if type(line) is LooseRoll)
     others, is_answered = set(), False
     for roll in reversed(earlier):
         if roll.who == latest.who:
@@ -255,14 +257,14 @@ def _may_end_a_second_exchange(lines: Sequence[LooseLine]) -> bool:
     return False
 
 
-def _may_have_a_proposal(context: Context, text: str, is_seated: bool) -> bool:
+def _may_have_a_proposal(context: Context, is_seated: bool) -> bool:
     table, loose, ruleset = context.table, context.table.loose, context.table.terms.for_duels
     if is_seated:
         return bool(loose.offered) or loose.next_look is not None
     if table.fight_to_return_to(context.person):
         return True
     if ruleset and issubclass(ruleset.rules, ReadsChat) and ruleset.rules.HEARS_BEFORE_THE_FIGHT:
-        return bool(loose.lines) or MARK not in text
+        return True
     character = table.people.main(context.person)
     return any(table.people.main(key(roll.event.who)) == character for roll in loose.rolls)
 

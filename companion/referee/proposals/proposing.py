@@ -17,6 +17,7 @@ from companion.referee.routing import matcher
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import labels_in_english
 from companion.referee.state import clock, roles
+from companion.referee.state.brackets import Bracket
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, LooseSheet, range_of
@@ -104,13 +105,9 @@ class Proposals:
         """Returns the proposal to show. One that the owner fights in comes first."""
         owner = key(self._table.owner or "")
         shown = [each for each in self.current() if self.is_shown(each)]
-        if self.are_boards_selected and self._rolls and not shown:
+        if self.are_boards_selected and not shown and self.boards:
             latest = self._rolls[-1]
-            return (
-                self.played(next((each for each in self.boards if latest in each.rolls), self.boards[-1]))
-                if self.boards
-                else None
-            )
+            return self.played(next((each for each in self.boards if latest in each.rolls), self.boards[-1]))
         return min(shown, key=lambda each: owner not in each.fight.people, default=None)
 
     def is_shown(self, proposal: Proposal) -> bool:
@@ -131,9 +128,9 @@ class Proposals:
         """Lists each character whom this person's rolls could have been a duel with, the likeliest first."""
         table, ruleset = self._table, self._table.terms.for_duels
         character = table.people.main(person)
-        if ruleset is None or not self._is_rolling(character):
+        if ruleset is None or character not in self._rolling:
             return []
-        lines = [line for line in self._lines if line not in self._deathrolls]
+        lines = self._outside_deathrolls
         pairing, turns = self._pairing(ruleset, lines), self._turns(ruleset, lines)
         found = [*pairing.opponents(turns, character), *pairing.opponents(_as_if_alone(turns), character)]
         current = (pair for pair in found if clock.between(pair.turns[-1].line.event, table.now) <= LASTS)
@@ -142,9 +139,8 @@ class Proposals:
     def duels_between(self, characters: Collection[str]) -> Iterator[Proposal]:
         """Gives the duel that two characters' rolls would be and then the one that includes their group rolls."""
         if ruleset := self._table.terms.for_duels:
-            lines = [line for line in self._lines if line not in self._deathrolls]
             for with_groups in (False, True):
-                duels = self._duels_under(ruleset, lines, characters, with_groups)
+                duels = self._duels_under(ruleset, self._outside_deathrolls, characters, with_groups)
                 yield from [each for each in duels if set(each.fight.players) == set(characters)][-1:]
 
     # These take out the rolls that are no duel's.
@@ -162,8 +158,12 @@ class Proposals:
         return {*groups.deathrolls(self._rolls, is_answer)}
 
     @cached_property
+    def _outside_deathrolls(self) -> list[LooseLine]:
+        return [line for line in self._lines if line not in self._deathrolls]
+
+    @cached_property
     def _groups(self) -> dict[LooseRoll, Board]:
-        return groups.group_rolls([line for line in self._lines if line not in self._deathrolls], self._board_rules)
+        return groups.group_rolls(self._outside_deathrolls, self._board_rules)
 
     def _is_loot(self, line: LooseLine, fighters: set[str]) -> bool:
         """Says whether a line was one of a group's rolls, unless the group may only be these fighters."""
@@ -217,22 +217,24 @@ class Proposals:
     def _matches(self, lines: list[LooseLine]) -> Iterator[Proposal]:
         table = self._table
         for bracket in table.between.brackets.values():
-            ruleset = table.terms.rulesets.get(bracket.rules)
-            drawn = {key(name) for match in bracket.undecided() for name in (match.one, match.other)}
-            for match in bracket.undecided() if ruleset and roles.is_trusted(table, bracket) else ():
-                characters = key(match.one), key(match.other)
-                if ruleset and all(map(self._is_rolling, characters)):
-                    turns = [turn for turn in self._turns(ruleset, lines) if turn.character in characters]
-                    turns = _as_if_alone([turn for turn in turns if not self._is_loot(turn.line, drawn)])
-                    for pair in self._pairing(ruleset, lines).pairs(turns)[-1:]:
-                        # Whoever merely drew a bracket gets no power over a match that began by itself.
-                        is_host = bracket.by_real_host and not any(
-                            bracket.host in table.people.players(each) for each in characters
-                        )
-                        standing = Standing(host=bracket.host if is_host else "", by_real_host=bracket.by_real_host)
-                        own = self._lines_of(pair, [pair], lines)
-                        trial = trials.of_duel(self._context, ruleset, pair.characters, own, standing, bracket.options)
-                        yield from [Proposal(trial, is_match=True)] if trial else []
+            if (ruleset := table.terms.rulesets.get(bracket.rules)) and roles.is_trusted(table, bracket):
+                yield from self._matches_of(bracket, ruleset, lines)
+
+    def _matches_of(self, bracket: Bracket, ruleset: Ruleset, lines: list[LooseLine]) -> Iterator[Proposal]:
+        matches = [{key(match.one), key(match.other)} for match in bracket.undecided()]
+        if not (begun := [characters for characters in matches if characters <= self._rolling]):
+            return
+        drawn, pairing = set[str]().union(*matches), self._pairing(ruleset, lines)
+        turns = _as_if_alone([turn for turn in self._turns(ruleset, lines) if not self._is_loot(turn.line, drawn)])
+        for characters in begun:
+            # Whoever merely drew a bracket gets no power over a match that began by itself.
+            plays = any(bracket.host in self._table.people.players(each) for each in characters)
+            host = bracket.host if bracket.by_real_host and not plays else ""
+            for pair in pairing.pairs([turn for turn in turns if turn.character in characters])[-1:]:
+                own = self._lines_of(pair, [pair], lines)
+                standing = Standing(host=host, by_real_host=bracket.by_real_host)
+                if trial := trials.of_duel(self._context, ruleset, pair.characters, own, standing, bracket.options):
+                    yield Proposal(trial, is_match=True)
 
     def _duels(self, lines: list[LooseLine]) -> Iterator[Proposal]:
         table, ruleset = self._table, self._table.terms.for_duels
@@ -313,9 +315,6 @@ class Proposals:
     @cached_property
     def _rolling(self) -> set[str]:
         return {self._table.people.main(key(roll.event.who)) for roll in self._rolls}
-
-    def _is_rolling(self, character: str) -> bool:
-        return character in self._rolling
 
     def _lines_of(
         self, pair: Pair, pairs: list[Pair], lines: list[LooseLine], with_groups: bool = False
