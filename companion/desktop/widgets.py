@@ -1,22 +1,27 @@
 """The windows share these small parts. Strangers write the names in them, so nothing here reads markup."""
 
 import html
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
     QComboBox,
+    QDialog,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
+    QHeaderView,
     QLabel,
     QLayout,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
+    QTabWidget,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -25,15 +30,24 @@ from PySide6.QtWidgets import (
 
 Q = TypeVar("Q")
 Part = QWidget | QLayout | None  # None takes up the slack.
+Margins = int | tuple[int, int, int, int]  # These are left, top, right and bottom, or one for all.
 Tone = Literal["good", "bad", "wait", ""]
 _MARKS = {"good": "✓ ", "bad": "✗ ", "wait": "► ", "": ""}
 
 
 def having(made: Q, **properties: object) -> Q:
-    """Sets properties by keyword, as Qt's constructors would if its type stubs knew of them."""
+    """Sets properties and connects signals by keyword, as Qt's constructors would if its type stubs knew of them."""
     for name, value in properties.items():
-        getattr(made, f"set{name[0].upper()}{name[1:]}")(value)
+        if isinstance(signal := getattr(made, name, None), SignalInstance):
+            signal.connect(value)
+        else:
+            getattr(made, f"set{name[0].upper()}{name[1:]}")(value)
     return made
+
+
+def timer(owner: QObject, action: Callable[[], object], interval: int = 0, repeats: bool = False) -> QTimer:
+    """Makes a timer, which has yet to be started. The interval is in ms."""
+    return having(QTimer(owner), timeout=action, interval=interval, singleShot=not repeats)
 
 
 def restyle(widget: QWidget, name: Literal["look", "tone"], value: str) -> None:
@@ -56,10 +70,7 @@ def plain_label(text: str) -> str:
 class Text(QLabel):
     def __init__(self, text: str = "", bold: bool = False, wrap: bool = True, muted: bool = False) -> None:
         super().__init__(text)
-        having(self, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-        font = self.font()
-        font.setBold(bold)
-        self.setFont(font)
+        having(self, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, font=having(self.font(), bold=bold))
         if muted:
             self.setProperty("look", "muted")
 
@@ -122,50 +133,65 @@ class MessageLine(Line):
 class Rows(QTreeWidget):
     """This table keeps its selection when its text changes."""
 
-    def __init__(self, *headings: str, several: bool = False) -> None:
+    def __init__(self, *headings: str, several: bool = False, fitted: Collection[int] | None = None) -> None:
+        """With `fitted`, those columns are as wide as their text, and the others share what is left."""
         super().__init__()
-        self.setHeaderLabels(headings)
-        self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
-        self.setAllColumnsShowFocus(True)
+        having(self, headerLabels=headings, rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
         if several:
             self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self._keys: list[object] = []
+        if fitted is not None:
+            having(self.header(), stretchLastSection=False, sectionResizeMode=QHeaderView.ResizeMode.Stretch)
+            for place in fitted:
+                self.header().setSectionResizeMode(place, QHeaderView.ResizeMode.ResizeToContents)
+        self._keys: list[str] = []
         self._cells: list[Sequence[str]] = []
 
-    def fill(self, rows: Iterable[tuple[object, Sequence[str]]]) -> None:
+    def fill(self, rows: Iterable[tuple[str, Sequence[str]]]) -> None:
         """Each row comes with a key, by which it stays selected."""
-        chosen, listed, blocked = self.chosen(), list(rows), self.blockSignals(True)
-        while self.topLevelItemCount() > len(listed):
-            self.takeTopLevelItem(len(listed))
-        for place, (_, cells) in enumerate(listed):
-            if place >= len(self._cells) or cells != self._cells[place]:
-                item = self.topLevelItem(place) or QTreeWidgetItem(self)
-                for column, cell in enumerate(cells):
-                    item.setText(column, cell)
-        self._keys, self._cells = [key for key, _ in listed], [cells for _, cells in listed]
-        if chosen != self.chosen():
-            self.choose(*chosen)
-        self.blockSignals(blocked)
+        chosen, listed = self.chosen(), list(rows)
+        with QSignalBlocker(self):
+            while self.topLevelItemCount() > len(listed):
+                self.takeTopLevelItem(len(listed))
+            for place, (_, cells) in enumerate(listed):
+                if place >= len(self._cells) or cells != self._cells[place]:
+                    item = self.topLevelItem(place) or QTreeWidgetItem(self)
+                    for column, cell in enumerate(cells):
+                        item.setText(column, cell)
+            self._keys, self._cells = [key for key, _ in listed], [cells for _, cells in listed]
+            if chosen != self.chosen():
+                self.choose(*chosen)
 
-    def tick(self, keys: Collection[object]) -> None:
+    def tick(self, keys: Collection[str]) -> None:
         """Gives every row a check box, and ticks those with these keys."""
-        blocked = self.blockSignals(True)
-        for place, key in enumerate(self._keys):
-            if item := self.topLevelItem(place):
-                item.setCheckState(0, Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked)
-        self.blockSignals(blocked)
+        with QSignalBlocker(self):
+            for place, key in enumerate(self._keys):
+                if item := self.topLevelItem(place):
+                    item.setCheckState(0, Qt.CheckState.Checked if key in keys else Qt.CheckState.Unchecked)
 
-    def chosen(self) -> list[object]:
+    def chosen(self) -> list[str]:
         return [self._keys[row] for row in sorted(map(self.indexOfTopLevelItem, self.selectedItems()))]
 
-    def choose(self, *keys: object) -> None:
+    @property
+    def chosen_key(self) -> str:
+        """Gives the key of the selected row, or "" if there is none."""
+        return next(iter(self.chosen()), "")
+
+    def choose(self, *keys: str) -> None:
         self.clearSelection()
         items = [item for key in keys if key in self._keys and (item := self.topLevelItem(self._keys.index(key)))]
         for item in items[:1]:
             self.setCurrentItem(item)
         for item in items:
             item.setSelected(True)
+
+
+class Dialog(QDialog):
+    """This dialog is deleted once it is closed."""
+
+    def __init__(self, parent: QWidget | None, title: str = "rollref") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
 
 def heading(text: str) -> Text:
@@ -191,26 +217,32 @@ def choice(options: Iterable[str], current: str = "", editable: bool = False) ->
     return made
 
 
-def row(*parts: Part) -> QBoxLayout:
-    return _laid_out(QHBoxLayout(), parts)
+def row(*parts: Part, stretch: Sequence[int] = (), spacing: int = -1, margins: Margins = -1) -> QBoxLayout:
+    """`stretch` has the first parts' shares of the spare room. A spacing or a margin of -1 is the style's own."""
+    return _laid_out(having(QHBoxLayout(), spacing=spacing), parts, stretch, margins)
 
 
-def column(*parts: Part) -> QBoxLayout:
-    return _laid_out(QVBoxLayout(), parts)
+def column(*parts: Part, stretch: Sequence[int] = (), spacing: int = -1, margins: Margins = -1) -> QBoxLayout:
+    return _laid_out(having(QVBoxLayout(), spacing=spacing), parts, stretch, margins)
 
 
-def holding(layout: QLayout, margin: int = 0) -> QWidget:
-    holder = QWidget()
-    layout.setContentsMargins(margin, margin, margin, margin)
-    holder.setLayout(layout)
-    return holder
+def labelled(fields: Mapping[str, QWidget | QLayout]) -> QFormLayout:
+    """Sets fields one below another, each beside its label."""
+    form = QFormLayout()
+    for label, field in fields.items():
+        form.addRow(label, field)
+    return form
 
 
-def card(layout: QLayout, margin: int = 10) -> QFrame:
-    made = QFrame()
+def holding(layout: QLayout, margin: Margins = 0) -> QWidget:
+    _set_margins(layout, margin)
+    return having(QWidget(), layout=layout)
+
+
+def card(layout: QLayout, margin: Margins = 10) -> QFrame:
+    _set_margins(layout, margin)
+    made = having(QFrame(), layout=layout)
     made.setProperty("look", "card")
-    layout.setContentsMargins(margin, margin, margin, margin)
-    made.setLayout(layout)
     return made
 
 
@@ -218,7 +250,21 @@ def scrolling(content: QWidget) -> QScrollArea:
     return having(QScrollArea(), widgetResizable=True, widget=content, focusPolicy=Qt.FocusPolicy.NoFocus)
 
 
-def _laid_out(layout: QBoxLayout, parts: Iterable[Part]) -> QBoxLayout:
+def tabs(pages: Mapping[str, QWidget]) -> QTabWidget:
+    made = QTabWidget()
+    for title, page in pages.items():
+        made.addTab(page, title)
+    return made
+
+
+def splitter(*parts: QWidget, sizes: Sequence[int], **properties: object) -> QSplitter:
+    made = having(QSplitter(), childrenCollapsible=False, **properties)
+    for part in parts:
+        made.addWidget(part)
+    return having(made, sizes=sizes)
+
+
+def _laid_out(layout: QBoxLayout, parts: Iterable[Part], stretch: Sequence[int], margins: Margins) -> QBoxLayout:
     for part in parts:
         if part is None:
             layout.addStretch()
@@ -226,4 +272,11 @@ def _laid_out(layout: QBoxLayout, parts: Iterable[Part]) -> QBoxLayout:
             layout.addLayout(part)
         else:
             layout.addWidget(part)
+    for place, share in enumerate(stretch):
+        layout.setStretch(place, share)
+    _set_margins(layout, margins)
     return layout
+
+
+def _set_margins(layout: QLayout, margins: Margins) -> None:
+    layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))

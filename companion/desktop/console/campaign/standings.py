@@ -51,7 +51,7 @@ class StandingsView(QWidget):
 
     def _list(self, totals: list[Totals]) -> None:
         self._totals = totals
-        self.rows.fill((cells[1], list(map(str, cells))) for cells in saving.ranked(totals))
+        self.rows.fill((str(cells[1]), list(map(str, cells))) for cells in saving.ranked(totals))
 
     def _export(self) -> None:
         saving.spreadsheet(self._link, "standings.csv", [saving.STANDINGS, *saving.ranked(self._totals)])
