@@ -7,7 +7,8 @@ must give the same outcomes for the same moves. What only some rulesets need is 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from copy import deepcopy
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 from companion.referee import names
 from companion.referee.declarations import Declaration, Option
@@ -32,6 +33,9 @@ class Bout(ABC, Generic[F]):
     VERBS: ClassVar[tuple[str, ...]] = ()  # Fighters can give these commands. Each has a method called `on_VERB`.
     AGREED: ClassVar[Mapping[str, type[Figures]]] = {}  # A roster may hold named things of these kinds, such as maps.
     REFUSES_FIRST: ClassVar[bool] = False  # It changes nothing before it refuses a move, which saves a replay.
+    IS_PLAIN: ClassVar[bool] = (
+        False  # It keeps no generator or closure, so a long fight's replay can start from a copy.
+    )
     NEEDS_WITNESS: ClassVar[bool] = False  # A host must be about during the fight.
     USUAL_DIE: ClassVar[int] = 20  # An invitation names this die, where the opening roll depends on the sheet.
 
@@ -158,6 +162,13 @@ class Bout(ABC, Generic[F]):
     @property
     def over(self) -> bool:
         return self.winners is not None
+
+    def copy(self) -> Self | None:
+        """Returns a bout that goes on from here by itself, or None if this one cannot be copied now."""
+        if not self.IS_PLAIN:
+            return None
+        sheets = [part for fighter in self.fighters for part in (fighter.entrant, fighter.sheet)]
+        return deepcopy(self, {id(shared): shared for shared in (self.setup, self.move, self.draft, *sheets)})
 
     def admit(self, entrant: Entrant) -> F:
         fighter = self.enlist(entrant, len(self.fighters))

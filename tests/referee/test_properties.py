@@ -15,6 +15,7 @@ from companion.referee.moves import Declared
 from companion.referee.output.notices import Paste, Posted
 from companion.referee.output.summary import summary_of
 from companion.referee.refusal import Refusal
+from companion.referee.state import replays
 from companion.referee.state.fight import Fight
 from companion.referee.state.terms import Ruleset
 from companion.rulesets import RULESETS
@@ -55,6 +56,18 @@ def test_a_fight_is_a_function_of_its_stored_record(rules):
             assert summary_of(replayed) == summary_of(chat.table.fights[replayed.id])
             if not replayed.running:
                 assert encode(stored.summary.rulings) == encode(summary_of(replayed).rulings)
+
+
+@pytest.mark.parametrize("rules", [*autoplay.OPTIONS, "check"])
+def test_a_replay_from_a_copy_of_the_play_is_the_same_as_one_from_the_start(rules, monkeypatch):
+    monkeypatch.setattr(replays, "FEWEST_SPARED", 1)
+    monkeypatch.setattr(replays, "MOVES_OF_A_FIGHTER", 1)
+    for chance in map(Random, range(6)):
+        for chat in autoplay.evening(rules, chance, 120):
+            if chance.random() < 0.15:
+                chat(f"Max: !{chance.choice(['undo', 'void Ann', 'void Bob'])}")
+                fight = chat.fight
+                assert summary_of(fight) == summary_of(fight.copy())
 
 
 @each_ruleset

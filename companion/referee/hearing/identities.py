@@ -16,7 +16,7 @@ from companion.referee.state import clock
 from companion.referee.state.actions import TakeSeat
 from companion.referee.state.fight import Fight
 from companion.referee.state.people import Claimed
-from companion.referee.state.record import AnyMove, Corrected, Noted, Request, Seated, in_force
+from companion.referee.state.record import AnyMove, Corrected, Noted, Request, Seated, not_struck
 from companion.referee.state.table import LAST_WORDS, WITNESSED_WITHIN, Seat, Table
 from parsers.events import Chat, Event, Renamed, Roll
 
@@ -72,7 +72,7 @@ def _end_claim(context: Context, claim: Claimed) -> None:
     if seat is None or seat.fight.standing.sealed:
         return
     fight, standing = seat.fight, seat.fight.standing
-    theirs = tuple(move.serial for move in in_force(fight.record.moves) if _rests_on_claim(move, claim, seat))
+    theirs = tuple(move.serial for move in not_struck(fight.record.moves) if _rests_on_claim(move, claim, seat))
     seatings = (move for move in fight.record.moves if type(move) is Seated and move.seat == seat.number)
     is_late = claim.player != standing.host and any(key(move.event.who) == claim.player for move in seatings)
     is_unused = seat.running and not theirs and claim.player not in (standing.declared_by, standing.host)

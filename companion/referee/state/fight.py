@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
-from companion.referee.moves import AnyEvent, Backdate, Move, NeedsHost, Rolled, Said
+from companion.referee.moves import AnyEvent, Backdate, Move, NeedsHost, Rolled
 from companion.referee.names import key
 from companion.referee.outcome import Outcome
 from companion.referee.refusal import Refusal
@@ -29,8 +29,10 @@ from companion.referee.state.record import (
     Seated,
     Unclear,
     Undone,
-    in_force,
+    not_struck,
+    to_play,
 )
+from companion.referee.state.replays import Misfit, Replayer, may_have_changed
 from companion.referee.state.terms import Ruleset
 from companion.referee.wait import Owed, Wait
 
@@ -85,7 +87,7 @@ class Fight:
         self.offered_call: OfferedCall | None = None  # It is only a guess, so it is not in the record.
         self.emotes: dict[int, Emote] = {}  # These are by seat.
         self._read_seating()
-        self.play, _ = self._replay(in_force(record.moves))
+        self._play_afresh()
         counted = (move for move in reversed(record.moves) if not isinstance(move, Noted))
         self.last_event: AnyEvent = next((move.event for move in counted), record.opening)
 
@@ -178,7 +180,7 @@ class Fight:
             change.outcome.slips += slips
             return change
         except (Refusal, NeedsHost):
-            if _may_have_changed(play):
+            if may_have_changed(play):
                 self.play, _ = self._replay(play.moves)
             raise
         except Exception as error:
@@ -208,19 +210,21 @@ class Fight:
             if not isinstance(move, Undone):
                 move.strikes = self._with_replaced(move.strikes)
         before = self.play
-        after, misfits = self._replay(in_force([*self.record.moves, *moves]))
+        after, misfits = self._replay(to_play([*self.record.moves, *moves]))
         for misfit, refusal in misfits:
-            if any(misfit is new for new in moves):
+            if any(misfit is move for move in moves):
                 raise refusal
         # What no longer fits is struck too, so that it cannot come back by itself after some later correction.
         moves[-1].strikes += self._with_replaced(move.serial for move, _ in misfits)
         self.record.moves += moves
         self.play, self.last_event = after, moves[-1].event
-        rulings, gone = _differing(after.rulings, before.rulings), _differing(before.rulings, after.rulings)
+        shared = set(before.rulings).intersection(after.rulings)  # These came before the replay's start.
+        old, new = before.rulings[len(shared) :], after.rulings[len(shared) :]
+        rulings, gone = _differing(new, old), _differing(old, new)
         self.standing.ruled_again |= {ruled.move.serial: moves[-1].serial for ruled in rulings}
         dropped = [move for move, _ in misfits if isinstance(move, Rolled)]
         # A backdated claim is checked in the ruling that it amends.
-        slips = [slip for ruled in after.rulings for slip in ruled.outcome.slips if slip.serial >= moves[0].serial]
+        slips = [slip for ruled in new for slip in ruled.outcome.slips if slip.serial >= moves[0].serial]
         pairs = zip(before.bout.fighters, after.bout.fighters, strict=False)
         changed = [now for was, now in pairs if was.health != now.health]
         return Change(Outcome(slips=slips), rulings, replayed=True, gone=gone, dropped=dropped, changed=changed)
@@ -232,20 +236,19 @@ class Fight:
 
     def undo(self, event: AnyEvent) -> Change:
         """Takes back the last ruling or correction, the rolls that it rests on, and whatever came after it."""
-        counting = sorted(in_force(self.record.moves), key=lambda move: move.serial)
-        rulings = {ruled.move.serial: ruled for ruled in self.play.rulings if not ruled.outcome.aside}
-        last = next((move for move in reversed(counting) if move.serial in rulings or _is_correction(move)), None)
-        if last is None:
-            raise Refusal("nothing_to_undo")
-        if _is_correction(last):
-            taken_back = {move.serial for move in counting if _is_correction(move) and move.event == last.event}
+        undoable = (ruled for ruled in reversed(self.play.rulings) if not ruled.outcome.aside)
+        ruled = next((each for each in undoable if not _is_correction(each.move)), None)
+        since = not_struck(self.record.moves[ruled.move.serial if ruled else 0 :])
+        if correction := next(filter(_is_correction, reversed(since)), None):
+            last: Move = correction
+            taken_back = {move.serial for move in since if _is_correction(move) and move.event == last.event}
+        elif ruled:
+            last = ruled.move
+            rolls = [serial for roll in ruled.outcome.rolls for serial in (roll.serial, *roll.earlier)]
+            taken_back = set(self._with_replaced([last.serial, *rolls]))
         else:
-            rolls = rulings[last.serial].outcome.rolls
-            taken_back = {last.serial, *(serial for roll in rolls for serial in (roll.serial, *roll.earlier))}
-            for move in reversed(self.record.moves):  # A roll that a correction had replaced must not come back.
-                if move.serial in taken_back:
-                    taken_back.update(move.strikes)
-        later = [move for move in counting if move.serial > last.serial and not isinstance(move, _LASTING)]
+            raise Refusal("nothing_to_undo")
+        later = [move for move in since if move.serial > last.serial and not isinstance(move, _LASTING)]
         change = self.correct(Undone(event=event, strikes=(*sorted(taken_back), *(move.serial for move in later))))
         change.dropped = [*(move for move in later if isinstance(move, Rolled)), *change.dropped]
         return change
@@ -286,7 +289,7 @@ class Fight:
         self.record.moves.append(move)
         self._read_seating()
         if move.entrant:
-            self.play, _ = self._replay(in_force(self.record.moves))
+            self._play_afresh()
 
     def copy(self) -> "Fight":
         """Returns a fight in which moves can be tried, without any change to this one."""
@@ -304,30 +307,17 @@ class Fight:
         self.setup, self.players = self.record.seating()
         self.people = {person for some in self.players.values() for person in some}
 
-    def _replay(self, moves: Iterable[Move]) -> tuple[Play, list[tuple[Move, Refusal]]]:
-        """Plays the moves from the start, and returns the play with the moves that did not fit."""
-        misfits = []
+    def _play_afresh(self) -> None:
+        self._replayer = Replayer(self.rules, self.setup, is_announced=self.standing.by_real_host)
+        self.play, _ = self._replay(to_play(self.record.moves))
+
+    def _replay(self, moves: list[Move]) -> tuple[Play, Sequence[Misfit]]:
         try:
-            play = Play(self.rules, self.setup, is_announced=self.standing.by_real_host)
-            for move in moves:
-                try:
-                    play.make(move)
-                except (Refusal, NeedsHost, Backdate) as error:
-                    misfits.append((move, error if isinstance(error, Refusal) else Refusal("not_owed")))
-                    if _may_have_changed(play):
-                        play, _ = self._replay(play.moves)
-        except (Refusal, RulesetFault):
+            return self._replayer.replay(moves)
+        except Refusal:
             raise
         except Exception as error:
             raise RulesetFault(self) from error
-        return play, misfits
-
-
-def _may_have_changed(play: Play) -> bool:
-    """Says whether a move that was refused may already have said or changed something."""
-    bout = play.bout
-    is_chat = isinstance(bout.move, Said)  # One message can hold several steps, and a later one be refused.
-    return is_chat or not bout.REFUSES_FIRST or bool(bout.draft.sentences or bout.draft.acts or bout.hp_changes)
 
 
 def _is_correction(move: Move) -> bool:

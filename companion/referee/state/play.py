@@ -1,5 +1,6 @@
 """A play is a fight's moves put through its ruleset, from the start. It keeps no record, and can be thrown away."""
 
+from copy import copy
 from typing import Any
 
 from msgspec import Struct
@@ -16,16 +17,12 @@ from companion.referee.state import hosts_moves
 from companion.referee.state.record import (
     Answered,
     Called,
-    Corrected,
     Ended,
     Joined,
-    Noted,
     OptionsSet,
-    Seated,
     SheetStated,
     Skipped,
     TimeUp,
-    Undone,
     Unpaused,
 )
 from companion.referee.wait import Ask, Owed, Wait, ask_for_sheet
@@ -51,7 +48,7 @@ class Play:
     def __init__(self, rules: Rules, setup: Setup, is_announced: bool = True) -> None:
         self.bout = rules(setup)
         self.hp_at_start = [fighter.hp for fighter in self.bout.fighters]
-        self.surprises = [fighter for fighter in self.bout.fighters if _is_surprising(self.bout, fighter)]
+        self._surprising_seats = [each.seat for each in self.bout.fighters if _is_surprising(self.bout, each)]
         self.starts_on = _starts_on(self.surprises)
         # In a duel that no real host began, the opening line may never be pasted, so the first ruling says it too.
         self._warns = not is_announced and len(setup.entrants) == 2
@@ -73,6 +70,22 @@ class Play:
         self._go_on()
         self.opening = self.bout.draft  # A ruleset may have something to say before the first move.
 
+    @property
+    def surprises(self) -> list[Fighter[Any]]:
+        """Lists those who began with wounds, or with unusual HP."""
+        return [self.bout.fighters[seat] for seat in self._surprising_seats]
+
+    def copy(self) -> "Play | None":
+        """Returns a play that goes on from here by itself, if the ruleset can make one now."""
+        if (bout := self.bout.copy()) is None:
+            return None
+        other = copy(self)
+        vars(other).update({name: copy(each) for name, each in vars(self).items() if type(each) in (list, set, dict)})
+        other.bout = bout
+        other._look_at_sheets()
+        other.wait = other._awaited()
+        return other
+
     def _warning(self) -> list[Text]:
         fighters = self.bout.fighters if self._warns else []
         return _starts_on([each for each in fighters if each.lost or _has_unusual_hp(self.bout, each)])
@@ -90,8 +103,6 @@ class Play:
             if not is_whole:
                 self._keep(move)
                 return outcome
-        elif isinstance(move, Noted | Corrected | Undone | Seated):
-            return outcome
         elif isinstance(move, Unpaused):
             self._preface.append(Phrase("resumed"))
             self._keep(move)
@@ -121,7 +132,7 @@ class Play:
                 self.exchanges += 1
                 self._rolled_since_exchange.clear()
         elif self.rulings and move.serial < self._ruled_by:  # It had been made by the time that the ruling was told.
-            self.rulings[-1].wait = self.wait
+            self.rulings[-1] = replace(self.rulings[-1], wait=self.wait)
         return outcome
 
     def _keep(self, move: Move) -> None:
@@ -264,12 +275,12 @@ class Play:
                 bout.decide()
             else:
                 bout.settle()
-        if bout.winners is not None:
-            self.wait = _NOTHING
-        elif self.missing_sheets:
-            self.wait = Wait(asks=self.missing_sheets)
-        else:
-            self.wait = bout.wait()
+        self.wait = self._awaited()
+
+    def _awaited(self) -> Wait:
+        if self.bout.winners is not None:
+            return _NOTHING
+        return Wait(asks=self.missing_sheets) if self.missing_sheets else self.bout.wait()
 
     def _look_at_sheets(self) -> None:
         """Nothing is ruled while a figure is missing."""

@@ -121,6 +121,7 @@ AnyMove = (
     | FiguresSet | HpChanged | StatusChanged | OptionsSet | Ended | Resumed | Unpaused | TimeUp | Corrected | Undone
     | Noted
 )  # fmt: skip
+_ONLY_FOR_THE_RECORD = frozenset({Noted, Corrected, Undone, Seated})
 
 
 class Finding(Struct, gc=False, omit_defaults=True):
@@ -227,12 +228,20 @@ class Record(Struct, kw_only=True):
         return setup, players
 
 
+def not_struck(moves: Sequence[AnyMove]) -> list[AnyMove]:
+    """Returns the moves that still count, in the order in which they were made."""
+    struck = _struck(moves)
+    return [move for move in moves if move.serial not in struck]
+
+
+def to_play(moves: Sequence[AnyMove]) -> list[Move]:
+    """Returns the moves that a ruleset is given, in the order in which it is given them."""
+    return [move for move in in_force(moves) if type(move) not in _ONLY_FOR_THE_RECORD]
+
+
 def in_force(moves: Sequence[AnyMove]) -> list[AnyMove]:
-    """Returns the moves that have not been struck, in the order in which they are played."""
-    struck: set[int] = set()
-    for move in reversed(moves):
-        if move.strikes and move.serial not in struck:
-            struck.update(move.strikes)
+    """Returns the moves that still count, with each backdated one in its place."""
+    struck = _struck(moves)
     moved_up: dict[int, list[AnyMove]] = {}
     for move in moves:
         if move.before:
@@ -246,3 +255,11 @@ def in_force(moves: Sequence[AnyMove]) -> list[AnyMove]:
         elif move.serial not in struck:
             ordered.append(move)
     return ordered
+
+
+def _struck(moves: Sequence[AnyMove]) -> set[int]:
+    struck: set[int] = set()
+    for move in reversed(moves):
+        if move.strikes and move.serial not in struck:
+            struck.update(move.strikes)
+    return struck

@@ -27,7 +27,7 @@ _PLAIN_OPTIONS = (
 
 class Accuracy(Chat):
     NAME = "accuracy"
-    REFUSES_FIRST = True
+    REFUSES_FIRST = IS_PLAIN = True
     SHEET = Sheet
     VERBS: ClassVar = ("attack", "use", "flee", "chase", "pass")
     NEEDS_WITNESS = True

@@ -29,7 +29,7 @@ ATTACK, DEFENCE, INITIATIVE = Phrase("attack"), Phrase("defence"), Phrase("initi
 
 class D20Grid(PostReading, HasMap[Unit]):
     NAME = "d20grid"
-    REFUSES_FIRST = True
+    REFUSES_FIRST = IS_PLAIN = True
     SHEET = Sheet
     OPTIONS = Options
     HOUSE: ClassVar[House] = House()

@@ -33,7 +33,7 @@ class DeathrollFighter(Fighter[Sheet]):
 
 class Deathroll(OneOnOne[DeathrollFighter]):
     NAME = "deathroll"
-    REFUSES_FIRST = True
+    REFUSES_FIRST = IS_PLAIN = True
     OPTIONS = Options
     HOUSE: ClassVar[House] = House()
     USUAL_DIE = 1000

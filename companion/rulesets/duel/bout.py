@@ -32,7 +32,7 @@ class DuelFighter(Fighter[Sheet]):
 
 class Duel(OneOnOne[DuelFighter]):
     NAME = "duel"
-    REFUSES_FIRST = True
+    REFUSES_FIRST = IS_PLAIN = True
     SHEET = Sheet
     OPTIONS = Options
     HOUSE: ClassVar[House] = House()

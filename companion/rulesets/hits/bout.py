@@ -25,7 +25,7 @@ _OTHER_WORDS = {
 
 class Hits(Rounds, ActsBetweenFights[HitsFighter]):
     NAME = "hits"
-    REFUSES_FIRST = True
+    REFUSES_FIRST = IS_PLAIN = True
     SHEET = Sheet
     VERBS: ClassVar = ("attack", "use", "ally", "pass")
 

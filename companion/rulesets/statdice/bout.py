@@ -26,7 +26,7 @@ _PLAIN_OPTIONS = (
 
 class Statdice(Attacks, EarnsExp[StatdiceFighter]):
     NAME = "statdice"
-    REFUSES_FIRST = True
+    REFUSES_FIRST = IS_PLAIN = True
     SHEET = Sheet
     OPTIONS = modes.Options
     USUAL_DIE = 15
