@@ -25,6 +25,7 @@ class Announcer:
 
     def __init__(self, table: Table) -> None:
         self.live = False  # An audit, and a first look at a log's past, have no use for notices.
+        self.has_clipboard = True  # With none, no line to paste is worked out.
         self.notices: list[Notice] = []
         self._table = table
         self._told: WeakKeyDictionary[Fight, Told] = WeakKeyDictionary()
@@ -196,7 +197,7 @@ class Announcer:
             self.notices.append(Prompt(event, text, fight.id, roles.concerns_owner(self._table, fight)))
 
     def _offer(self, fight: Fight) -> None:
-        if roles.concerns_owner(self._table, fight):
+        if self.has_clipboard and roles.concerns_owner(self._table, fight):
             self._to_paste.pop(fight, None)
             self._to_paste[fight] = None
 

@@ -76,6 +76,8 @@ class Emote(Struct):
 
 
 class Fight:
+    play: Play
+
     def __init__(self, record: Record, ruleset: Ruleset) -> None:
         """Raises a `Refusal` if the rules do not allow the fight."""
         self.record = record
