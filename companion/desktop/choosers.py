@@ -76,6 +76,11 @@ def character(link: Link, then: Callable[[], object] | None = None) -> None:
     ask_name(tr("My character"), question, [link.snapshot.settings.me, *link.snapshot.table.about], save)
 
 
+def roster(link: Link) -> None:
+    if file := to_open(tr("Choose a roster"), link.snapshot.settings.roster, "*.toml"):
+        link.change(roster=str(file))
+
+
 def install_addon(owner: QObject, tell: Callable[[str], object]) -> None:
     """Installs the addon, and tells what came of that. It asks for the game's folder if that cannot be found."""
     from companion.engine.addon import installing  # It loads the whole language of rules files, which takes memory.

@@ -1,9 +1,13 @@
 """This works out what the owner can say from the tray or by hotkey: about their own duel, and to a question."""
 
+from functools import partial
 from typing import NamedTuple
 
+from companion.desktop import choosers
+from companion.desktop.link import Link
+from companion.desktop.texts import tr
 from companion.referee.output.views import FightView, TableView
-from companion.referee.state.actions import AcceptProposal, End, NotAFight, SayWhatWasMeant
+from companion.referee.state.actions import AcceptProposal, DuelWith, End, NotAFight, SayWhatWasMeant
 
 MOST_RIVALS, MOST_ABOUT = 5, 12
 
@@ -60,6 +64,20 @@ def choices_at(table: TableView) -> DuelChoices:
         they_yield=End(fight=fight.id, how="yields", side=opposed.pop()),
         i_yield=End(fight=fight.id, how="yields", side=own.pop()),
     )
+
+
+def start(link: Link, opponent: str) -> None:
+    """Starts the owner's duel. It asks for their own name first, if that is not known."""
+    begin = partial(link.do, DuelWith(name=opponent))
+    if opponent and link.snapshot.table.owner:
+        begin()
+    elif opponent:
+        choosers.character(link, then=begin)
+
+
+def ask_whom(link: Link) -> None:
+    duel = choices_at(link.snapshot.table)
+    choosers.ask_name(tr("Duel"), tr("Whom are you fighting?"), [*duel.rivals, *duel.others], partial(start, link))
 
 
 def _is_owner_in(fight: FightView) -> bool:

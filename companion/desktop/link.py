@@ -5,8 +5,9 @@ from concurrent.futures import Future
 from threading import Event
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import Signal
 
+from companion.desktop.background import Inbox
 from companion.desktop.texts import show_in, tr
 from companion.engine.news import Listener, News, Remark, Snapshot, Status
 from companion.engine.session import Session
@@ -21,14 +22,13 @@ CLOSES_WITHIN = 5  # seconds
 PASTES_WITHIN = 0.003  # seconds
 
 
-class Link(QObject):
+class Link(Inbox):
     heard = Signal(object)  # This gives the session's notices, at once.
     changed = Signal()  # There is a new `snapshot`.
     noted = Signal(str)  # The user should read this.
     copy_wanted = Signal(object)  # A window wants these chat lines on the clipboard.
     clipboard_wanted = Signal()  # A window is about to replace what is on the clipboard.
     overlay_move_wanted = Signal()  # A window wants the overlay unlocked, or locked again.
-    _arrived = Signal(object)  # This function is to run on Qt's thread.
 
     def __init__(self, settings: Settings, also_tell: Listener | None = None, **options: bool) -> None:
         """The options are those of `Session`."""
@@ -37,7 +37,6 @@ class Link(QObject):
         self.snapshot = Snapshot(settings=settings, terms=self.session.terms, status=Status("waiting"))
         show_in(self.snapshot.terms.language)
         self._also_tell = also_tell
-        self._arrived.connect(self._run, Qt.ConnectionType.QueuedConnection)
 
     def start(self) -> None:
         self.session.start()
@@ -54,9 +53,11 @@ class Link(QObject):
         """Changes some settings or, with none, has the user's files read again. `then` is as in `do`."""
         self.when_done(self.session.change(**changes), then or self.note, then)
 
-    def ask(self, job: Callable[[Session], T], then: Callable[[T], object]) -> None:
-        """Runs a quick job on the session's thread."""
-        self.when_done(self.session.submit(job), then)
+    def ask(
+        self, job: Callable[[Session], T], then: Callable[[T], object], failed: Callable[[str], object] | None = None
+    ) -> None:
+        """Runs a quick job on the session's thread. The rest is as in `when_done`."""
+        self.when_done(self.session.submit(job), then, failed)
 
     def when_done(
         self, future: Future[T], then: Callable[[T], object], failed: Callable[[str], object] | None = None
@@ -69,19 +70,16 @@ class Link(QObject):
             else:
                 (failed or self.note)(str(error) if isinstance(error, BadInput) else FAULT)
 
-        future.add_done_callback(lambda _: self._arrived.emit(finish))
+        future.add_done_callback(lambda _: self.arrived.emit(finish))
 
     def _relay(self, news: list[News]) -> None:
         """This runs on the session's thread. It pauses for lines to paste, since its work would slow Qt's thread."""
         heard = Event()
-        self._arrived.emit(lambda: self._hear(news, heard))
+        self.arrived.emit(lambda: self._hear(news, heard))
         if any(isinstance(item, Paste) for item in news):
             heard.wait(PASTES_WITHIN)
         if self._also_tell:
             self._also_tell(news)
-
-    def _run(self, function: Callable[[], None]) -> None:
-        function()
 
     def _hear(self, news: list[News], heard: Event) -> None:
         self.heard.emit(news)

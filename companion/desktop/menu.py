@@ -1,202 +1,132 @@
-"""This is the tray's menu. pystray may read it on another thread, so it is built from a still copy of the state."""
+"""This lists what the tray's menu offers just now."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from pystray import Menu, MenuItem
+from PySide6.QtWidgets import QApplication
 
-from companion.desktop.duels import DuelChoices
-from companion.desktop.icon import State
+from companion.desktop import autostart, choosers, duels, hints
+from companion.desktop.link import Link
+from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.paste_queue import Draft
 from companion.desktop.texts import tr
-from companion.store.catalogue import EVENTS, SUGGESTED, Entry, Group
-from companion.store.settings import Settings
+from companion.engine.terms import rulesets_of
+from companion.referee.state.actions import MakeHost
+from companion.store import catalogue
+
+if TYPE_CHECKING:
+    from companion.desktop.daemon import Daemon
 
 PREVIEW = 40  # A draft is shown by this many letters.
+MOST_LOGS = 12
 
 
-class Command(Enum):
-    """The user asks for one of these from the menu, or by hotkey."""
-
-    COPY_LATEST = auto()
-    COPY_NEXT = auto()
-    COPY_DRAFT = auto()
-    COPY_BOARD = auto()
-    COPY_INVITATION = auto()
-    DUEL = auto()
-    ASK_WHOM_TO_DUEL = auto()
-    ACCEPT_DUEL = auto()
-    NOT_A_FIGHT = auto()
-    GO_ON = auto()
-    MAKE_HOST = auto()
-    THEY_YIELD = auto()
-    I_YIELD = auto()
-    INSTALL_ADDON = auto()
-    REFEREE_COPIED_CHAT = auto()
-    FOLLOW = auto()
-    CHOOSE_LOG = auto()
-    CHOOSE_FOLDER = auto()
-    USE_RULES = auto()
-    USE_DUEL_RULES = auto()
-    CHOOSE_CHARACTER = auto()
-    CHOOSE_ROSTER = auto()
-    DROP_ROSTER = auto()
-    OPEN_CONSOLE = auto()
-    AUDIT = auto()
-    TOGGLE_OVERLAY = auto()
-    MOVE_OVERLAY = auto()
-    SET_UP = auto()
-    START_WITH_COMPUTER = auto()
-    PAUSE = auto()
-    QUIT = auto()
+def offers(daemon: "Daemon") -> Iterator[Offer]:
+    for section in (_copying, _duelling, _following, _program):
+        yield from section(daemon)
+        yield SEPARATOR  # A menu drops one that has nothing after it.
 
 
-HOTKEY_COMMANDS = {
-    "next_key": Command.COPY_NEXT,
-    "overlay_key": Command.TOGGLE_OVERLAY,
-    "console_key": Command.OPEN_CONSOLE,
-    "duel_key": Command.DUEL,
-    "accept_key": Command.ACCEPT_DUEL,
-    "not_a_fight_key": Command.NOT_A_FIGHT,
-    "yield_key": Command.THEY_YIELD,
-    "go_on_key": Command.GO_ON,
-}
+def _copying(daemon: "Daemon") -> Iterator[Offer]:
+    pastes, table = daemon.pastes, daemon.link.snapshot.table
+    yield Offer(tr("Copy the last ruling"), pastes.copy_latest if pastes.has_ruling else None)
+    if waiting := len(pastes.waiting_fights):
+        yield Offer(tr("Copy an unposted line ({count})", count=waiting), pastes.copy_next)
+    boards = sorted((fight for fight in (*table.fights, *table.boards) if fight.board), key=lambda board: board.at)
+    if boards and boards[-1].status_lines:
+        yield Offer(tr("Copy the roll board"), partial(pastes.copy, boards[-1].status_lines))
+    yield Offer(tr("Copy an invitation"), daemon.copy_invitation)
+    if drafts := [Offer(_preview(draft), partial(pastes.copy_draft, draft)) for draft in reversed(pastes.drafts)]:
+        yield _submenu(tr("Get back what I copied"), drafts)
 
 
-class MenuState(NamedTuple):
-    settings: Settings
-    face: State = "waiting"
-    paused: bool = False
-    has_ruling: bool = False
-    has_board: bool = False
-    waiting_fights: int = 0  # This many have unposted lines.
-    drafts: tuple[Draft, ...] = ()
-    duel: DuelChoices = DuelChoices()
-    following: str = ""
-    found: tuple[tuple[str, str], ...] = ()  # These are the title and the place of each log on this computer.
-    rules: Sequence[Group] = ()
-    duel_rules: str | None = None  # These are chosen apart, while the other rules are an event's.
-    late: str = ""
-    autostart: bool = False
-    overlay_hidden: bool = False
-    overlay_unlocked: bool = False
+def _duelling(daemon: "Daemon") -> Iterator[Offer]:
+    link = daemon.link
+    duel = duels.choices_at(link.snapshot.table)
+    if duel.leader:
+        make_host = partial(link.do, MakeHost(person=duel.leader))
+        yield Offer(tr("Let {name}, who leads the group, host", name=duel.leader), make_host)
+    if duel.accept and duel.not_a_fight:
+        accept = tr("Accept the duel with {name}", name=duel.opponent) if duel.opponent else tr("Accept the duel")
+        yield Offer(accept, partial(link.do, duel.accept))
+        yield Offer(tr("Not a fight"), partial(link.do, duel.not_a_fight))
+    if duel.can_start:
+        for name in duel.rivals:
+            yield Offer(tr("My opponent is {name}", name=name), partial(duels.start, link, name))
+        others = [Offer(name, partial(duels.start, link, name)) for name in duel.others]
+        yield _submenu(tr("Duel"), [*others, SEPARATOR, Offer(tr("Someone else…"), partial(duels.ask_whom, link))])
+    if duel.they_yield and duel.i_yield:
+        they_yield = tr("{name} yields", name=duel.opponent) if duel.opponent else tr("They yield")
+        yield Offer(they_yield, partial(link.do, duel.they_yield))
+        yield Offer(tr("I yield"), partial(link.do, duel.i_yield))
 
 
-def menu(state: Callable[[], MenuState], chosen: Callable[[Command, object], None]) -> Menu:
-    return Menu(lambda: _Items(state(), chosen).all())
+def _following(daemon: "Daemon") -> Iterator[Offer]:
+    link, snapshot = daemon.link, daemon.link.snapshot
+    settings, terms = snapshot.settings, snapshot.terms
+    if late := hints.lateness(snapshot):
+        yield Offer(late)
+        yield Offer(tr("Install the addon that mends this"), partial(choosers.install_addon, link, link.note))
+    yield Offer(tr("Referee copied chat"), daemon.referee_copied_chat)
+    yield _submenu(tr("Log: {name}", name=hints.name_of_log(snapshot) or tr("none yet")), _logs(link))
+    groups = catalogue.grouped(rulesets_of(terms), snapshot.profile)
+    title = tr("Rules: {name}", name=Path(settings.rules).stem or tr("none"))
+    yield _submenu(title, _rules(link, groups, "rules", settings.rules))
+    if terms.duel_rules and terms.duel_rules != terms.rules:  # The other rules are an event's.
+        for_duels = [group for group in groups if group.title != catalogue.EVENTS]
+        title = tr("My own duels: {name}", name=terms.duel_rules)
+        yield _submenu(title, _rules(link, for_duels, "duel_rules", terms.duel_rules))
+    me = tr("I am {name}…", name=settings.me) if settings.me else tr("My character…")
+    yield Offer(me, partial(choosers.character, link))
+    if settings.roster:
+        yield Offer(tr("Roster: {name}…", name=Path(settings.roster).name), partial(choosers.roster, link))
+        yield Offer(tr("Use no roster"), partial(link.change, roster=""))
+    else:
+        yield Offer(tr("Choose a roster…"), partial(choosers.roster, link))
 
 
-class _Items:
-    def __init__(self, state: MenuState, chosen: Callable[[Command, object], None]) -> None:
-        self._state, self._settings, self._chosen = state, state.settings, chosen
-
-    def all(self) -> Iterator[MenuItem]:
-        for section in (self._copying, self._duel, self._following, self._program):
-            yield from section()
-            yield Menu.SEPARATOR  # pystray drops one that has nothing after it.
-
-    def _item(
-        self, text: str, command: Command, value: object = None, ticked: bool | None = None, **options: bool
-    ) -> MenuItem:
-        checked = None if ticked is None else lambda _: ticked
-        return MenuItem(_plain(text), lambda: self._chosen(command, value), checked=checked, **options)
-
-    def _copying(self) -> Iterator[MenuItem]:
-        state, item = self._state, self._item
-        yield item(tr("Copy the last ruling"), Command.COPY_LATEST, enabled=state.has_ruling)
-        if state.waiting_fights:
-            yield item(tr("Copy an unposted line ({count})", count=state.waiting_fights), Command.COPY_NEXT)
-        if state.has_board:
-            yield item(tr("Copy the roll board"), Command.COPY_BOARD)
-        yield item(tr("Copy an invitation"), Command.COPY_INVITATION)
-        if state.drafts:
-            drafts = [item(_preview(draft), Command.COPY_DRAFT, draft) for draft in reversed(state.drafts)]
-            yield MenuItem(tr("Get back what I copied"), Menu(*drafts))
-
-    def _duel(self) -> Iterator[MenuItem]:
-        duel, item = self._state.duel, self._item
-        if duel.leader:
-            yield item(tr("Let {name}, who leads the group, host", name=duel.leader), Command.MAKE_HOST, duel.leader)
-        if duel.accept:
-            accept = tr("Accept the duel with {name}", name=duel.opponent) if duel.opponent else tr("Accept the duel")
-            yield item(accept, Command.ACCEPT_DUEL)
-            yield item(tr("Not a fight"), Command.NOT_A_FIGHT)
-        if duel.can_start:
-            yield from (item(tr("My opponent is {name}", name=name), Command.DUEL, name) for name in duel.rivals)
-            others = [item(name, Command.DUEL, name) for name in duel.others]
-            yield MenuItem(
-                tr("Duel"), Menu(*others, Menu.SEPARATOR, item(tr("Someone else…"), Command.ASK_WHOM_TO_DUEL))
-            )
-        if duel.they_yield:
-            yield item(
-                tr("{name} yields", name=duel.opponent) if duel.opponent else tr("They yield"), Command.THEY_YIELD
-            )
-            yield item(tr("I yield"), Command.I_YIELD)
-
-    def _following(self) -> Iterator[MenuItem]:
-        state, settings, item = self._state, self._settings, self._item
-        if state.late:
-            yield MenuItem(state.late, None, enabled=False)
-            yield item(tr("Install the addon that mends this"), Command.INSTALL_ADDON)
-        yield item(tr("Referee copied chat"), Command.REFEREE_COPIED_CHAT)
-        logs = Menu(
-            item(tr("Whichever was written last"), Command.FOLLOW, "", not settings.log, radio=True),
-            *(item(title, Command.FOLLOW, log, log == settings.log, radio=True) for title, log in state.found),
-            Menu.SEPARATOR,
-            item(tr("Choose a file…"), Command.CHOOSE_LOG),
-            item(tr("Choose a folder…"), Command.CHOOSE_FOLDER),
-        )
-        yield MenuItem(_plain(tr("Log: {name}", name=state.following or tr("none yet"))), logs)
-        yield MenuItem(
-            _plain(tr("Rules: {name}", name=Path(settings.rules).stem or tr("none"))),
-            Menu(*self._rules(state.rules, Command.USE_RULES, settings.rules)),
-        )
-        if state.duel_rules:
-            groups = [group for group in state.rules if group.title != EVENTS]
-            rules = self._rules(groups, Command.USE_DUEL_RULES, state.duel_rules)
-            yield MenuItem(_plain(tr("My own duels: {name}", name=state.duel_rules)), Menu(*rules))
-        yield item(
-            tr("I am {name}…", name=settings.me) if settings.me else tr("My character…"), Command.CHOOSE_CHARACTER
-        )
-        if settings.roster:
-            yield item(tr("Roster: {name}…", name=Path(settings.roster).name), Command.CHOOSE_ROSTER)
-            yield item(tr("Use no roster"), Command.DROP_ROSTER)
-        else:
-            yield item(tr("Choose a roster…"), Command.CHOOSE_ROSTER)
-
-    def _rules(self, groups: Sequence[Group], command: Command, chosen: str) -> Iterator[MenuItem]:
-        """There is a submenu for each thing that a player may want."""
-
-        def item(entry: Entry) -> MenuItem:
-            return self._item(entry.label, command, entry.name, entry.name == chosen.lower(), radio=True)
-
-        yield from (MenuItem(_plain(tr(group.title)), Menu(*map(item, group.entries))) for group in groups)
-        yield Menu.SEPARATOR
-        yield MenuItem(tr(SUGGESTED), None, enabled=False)
-
-    def _program(self) -> Iterator[MenuItem]:
-        state, item = self._state, self._item
-        yield item(tr("Host console"), Command.OPEN_CONSOLE, default=True)
-        yield item(tr("Audit a log…"), Command.AUDIT)
-        overlay = Menu(
-            item(tr("Show it"), Command.TOGGLE_OVERLAY, ticked=not state.overlay_hidden),
-            item(tr("Move and size it"), Command.MOVE_OVERLAY, ticked=state.overlay_unlocked),
-        )
-        yield MenuItem(tr("Overlay"), overlay)
-        yield item(tr("Set up…"), Command.SET_UP)
-        yield item(
-            tr("Start with my computer"), Command.START_WITH_COMPUTER, not state.autostart, ticked=state.autostart
-        )
-        yield item(tr("Pause"), Command.PAUSE, ticked=state.paused)
-        yield item(tr("Quit"), Command.QUIT)
+def _logs(link: Link) -> Iterator[Offer]:
+    titles = {"": tr("Whichever was written last")}
+    for found in link.snapshot.found[:MOST_LOGS]:
+        titles[str(found.target)] = f"{found.profile.title}: {(found.newest or found.target).name}"
+    for log, title in titles.items():
+        follow = partial(link.change, log=log, profile="")
+        yield Offer(title, follow, ticked=log == link.snapshot.settings.log, radio=True)
+    yield SEPARATOR
+    yield Offer(tr("Choose a file…"), partial(choosers.log, link))
+    yield Offer(tr("Choose a folder…"), partial(choosers.log, link, folder=True))
 
 
-def _plain(text: str) -> str:
-    """Except on macOS, a single & would mark a shortcut."""
-    return text if sys.platform == "darwin" else text.replace("&", "&&")
+def _rules(link: Link, groups: list[catalogue.Group], setting: str, chosen: str) -> Iterator[Offer]:
+    """There is a submenu for each thing that a player may want."""
+
+    def offer(entry: catalogue.Entry) -> Offer:
+        use = partial(link.change, None, **{setting: entry.name})
+        return Offer(entry.label, use, ticked=entry.name == chosen.lower(), radio=True)
+
+    for group in groups:
+        yield _submenu(tr(group.title), map(offer, group.entries))
+    yield SEPARATOR
+    yield Offer(tr(catalogue.SUGGESTED))
+
+
+def _program(daemon: "Daemon") -> Iterator[Offer]:
+    yield Offer(tr("Host console"), daemon.open_console, urgent=True)
+    yield Offer(tr("Audit a log…"), daemon.audit)
+    show = Offer(tr("Show it"), daemon.toggle_overlay, ticked=not daemon.hides_overlay)
+    move = Offer(tr("Move and size it"), daemon.overlay.toggle_lock, ticked=daemon.overlay.unlocked)
+    yield _submenu(tr("Overlay"), [show, move])
+    yield Offer(tr("Set up…"), daemon.welcome)
+    starts = autostart.is_on()
+    yield Offer(tr("Start with my computer"), partial(autostart.turn, not starts), ticked=starts)
+    yield Offer(tr("Pause"), daemon.toggle_pause, ticked=daemon.pastes.paused)
+    yield Offer(tr("Quit"), QApplication.exit)
+
+
+def _submenu(label: str, offers: Iterable[Offer]) -> Offer:
+    return Offer(label, more=list(offers).copy)
 
 
 def _preview(draft: Draft) -> str:

@@ -7,8 +7,9 @@ from typing import cast
 
 from PySide6.QtCore import QPoint, QPropertyAnimation, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QPen, QScreen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
+from companion.desktop.background import timer
 from companion.desktop.fights_in_view import LINGER, fights_to_show
 from companion.desktop.overlay_panel import GOLD, Panel
 from companion.desktop.texts import tr
@@ -30,7 +31,7 @@ _SAMPLE = FightView(id="", rules="hits", title="", round=2, state="running", fig
 
 class Overlay(QWidget):
     placed = Signal(str, object)  # This gives a screen's name, and the left, top and width on it.
-    lock_wanted = Signal()
+    lock_toggled = Signal()
 
     def __init__(self) -> None:
         flags = (
@@ -57,14 +58,12 @@ class Overlay(QWidget):
         self._log: Path | None = None
         self._shown: tuple[list[FightView], list[str]] = [], []
         self._drag: tuple[QPoint, QRect] | None = None  # This is where a drag began.
-        self._lull, self._stale = QTimer(self), QTimer(self)
-        self._lull.setSingleShot(True)
-        self._stale.setSingleShot(True)
+        self._lull, self._stale = timer(self, self._refresh), timer(self, self._refresh)
         self._fade = QPropertyAnimation(self, b"windowOpacity", self)
         self._fade.setDuration(FADE)
         self._fade.finished.connect(lambda: self.setVisible(self.windowOpacity() > 0))
         app = cast(QGuiApplication, QGuiApplication.instance())
-        for signal in (self._lull.timeout, self._stale.timeout, app.screenAdded, app.screenRemoved):
+        for signal in (app.screenAdded, app.screenRemoved):
             signal.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
 
     def display(self, snapshot: Snapshot, notes: list[str], hints: list[str], hidden: bool) -> None:
@@ -80,19 +79,26 @@ class Overlay(QWidget):
         self._fights, self._notes, self._hints, self._hidden = fights, notes, hints, hidden
         self._refresh()
 
-    def unlock(self, unlocked: bool) -> None:
-        self.unlocked = unlocked
-        self.setWindowFlag(Qt.WindowType.WindowTransparentForInput, not unlocked)
+    def toggle_lock(self) -> None:
+        self.unlocked = not self.unlocked
+        self.setWindowFlag(Qt.WindowType.WindowTransparentForInput, not self.unlocked)
         self._refresh()
+        self.lock_toggled.emit()
+
+    def is_in_the_way(self) -> bool:
+        """On a small screen it would cover the window of ours that is in use, or the one behind a dialog."""
+        active = QApplication.activeWindow()
+        if active is None or active is self or self.unlocked:
+            return False
+        windows = [active, (active.parentWidget() or active).window()]
+        return any(window.frameGeometry().intersects(self.frameGeometry()) for window in windows)
 
     def _refresh(self) -> None:
         fights = self._fights if self._stale.isActive() else []
         notes = self._notes + self._hints if fights else self._notes
         if self.unlocked:
-            fights, notes = (
-                fights or [_SAMPLE],
-                [tr("Drag to move. Drag the right edge to size. Double-click to lock.")],
-            )
+            fights = fights or [_SAMPLE]
+            notes = [tr("Drag to move. Drag the right edge to size. Double-click to lock.")]
         elif self._hidden:
             self.hide()
             return
@@ -159,7 +165,7 @@ class Overlay(QWidget):
             self.placed.emit(screen.name(), (corner.x(), corner.y(), self.width()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.lock_wanted.emit()
+        self.toggle_lock()
 
 
 def _age_of(fights: list[FightView], snapshot: Snapshot) -> float:

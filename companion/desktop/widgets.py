@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer, SignalInstance
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, SignalInstance
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -28,9 +28,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from companion.desktop.background import timer as timer
+
 Q = TypeVar("Q")
 Part = QWidget | QLayout | None  # None takes up the slack.
 Margins = int | tuple[int, int, int, int]  # These are left, top, right and bottom, or one for all.
+Look = Literal["primary", "quiet", "danger", ""]
 Tone = Literal["good", "bad", "wait", ""]
 _MARKS = {"good": "✓ ", "bad": "✗ ", "wait": "► ", "": ""}
 
@@ -43,11 +46,6 @@ def having(made: Q, **properties: object) -> Q:
         else:
             getattr(made, f"set{name[0].upper()}{name[1:]}")(value)
     return made
-
-
-def timer(owner: QObject, action: Callable[[], object], interval: int = 0, repeats: bool = False) -> QTimer:
-    """Makes a timer, which has yet to be started. The interval is in ms."""
-    return having(QTimer(owner), timeout=action, interval=interval, singleShot=not repeats)
 
 
 def restyle(widget: QWidget, name: Literal["look", "tone"], value: str) -> None:
@@ -201,9 +199,7 @@ def heading(text: str) -> Text:
     return having(made, font=font)
 
 
-def button(
-    text: str, action: Callable[[], object], tip: str = "", look: Literal["primary", "quiet", "danger", ""] = ""
-) -> QPushButton:
+def button(text: str, action: Callable[[], object], tip: str = "", look: Look = "") -> QPushButton:
     made = having(QPushButton(text), autoDefault=False, toolTip=plain_tip(tip))
     made.setProperty("look", look)
     made.clicked.connect(lambda: action())

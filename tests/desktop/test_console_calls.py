@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from companion.desktop.console.encounters.party import players_about
-from companion.desktop.menu import Command
 from companion.desktop.sharing.button import picture_of
 from companion.desktop.sharing.scoreboard import Scoreboard
 from companion.store.encounters import Check, Foes, Scene, Twist
@@ -16,8 +15,8 @@ def awaited(host):
     return [each.name for each in host.fight.fighters if each.awaited]
 
 
-def press(host, command):
-    host.daemon.do(command)
+def press(host, setting):
+    host.daemon.press(setting)
     host.settle()
 
 
@@ -45,20 +44,20 @@ def test_a_dc_that_is_said_after_the_rolls_is_offered_as_a_change(host):
     assert host.fight.open_call == "Defend, dc 12, damage 2."
     host.chat("Bob 16/20 | Max: Actually, make it DC 15")
     assert host.console.offered_call.question.text() == "► Change the last call: defend, dc 15?"
-    press(host, Command.ACCEPT_DUEL)
+    press(host, "accept_key")
     assert (host.hp["Ann"], host.hp["Bob"], host.fight.offered_call) == (8, 10, None)
 
 
 def test_keys_take_an_offered_call_close_the_round_and_go_on(host):
     host = ready(host(), replace(LAIR, twists=(Twist(boss="Lich", at_hp=7, figures="dc=18"),)))
-    press(host, Command.GO_ON)  # The phase is not due yet.
+    press(host, "go_on_key")  # The phase is not due yet.
     host.chat("Max: Everyone - 1-20")
-    press(host, Command.ACCEPT_DUEL)
+    press(host, "accept_key")
     host.chat("Ann 12/20")
     assert awaited(host) == ["Bob"]
-    press(host, Command.GO_ON)
+    press(host, "go_on_key")
     assert not awaited(host) and "Lich 7/9" in host.pasted
-    press(host, Command.GO_ON)
+    press(host, "go_on_key")
     host.chat("Max: Roll to attack | Ann 17/20 | Bob 18/20")
     assert host.hp["Lich"] == 5
 

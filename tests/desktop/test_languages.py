@@ -27,7 +27,7 @@ def test_the_first_run_offers_the_games_language_and_changes_nothing_unasked(sta
     until(lambda: window.windowTitle() == "Willkommen bei rollref")
     assert (settings.load().language, window.me.currentText()) == ("de", "Jörg")
     assert window.games.currentText().startswith("World of Warcraft") and not window.language.offer.isVisible()
-    until(lambda: "Beenden" in [item.text for item in daemon.menu.items])
+    until(lambda: "Beenden" in [offer.label for offer in daemon.menu.offers()])
     append(log, "Jörg würfelt. Ergebnis: 12 (1-100)")
     until(lambda: "Es klappt: Jörg hat 12 gewürfelt" in window.verdict.text())
 

@@ -7,10 +7,7 @@ import sys
 import tomllib
 
 import pytest
-from pystray import Menu
 
-from companion.desktop.menu import MenuState, menu
-from companion.store.settings import Settings
 from tests.program import ROLLREF, append, run, running, until, watching
 from tests.x11 import QUIET, desktop
 
@@ -43,8 +40,9 @@ def not_the_first_run(home):
 
 def steps_to(words):
     """Returns the keys that go up the tray's menu to an item. The lower part of the menu is always the same."""
-    items = [item for item in menu(lambda: MenuState(Settings()), print) if item is not Menu.SEPARATOR]
-    return ["Up"] * next(steps for steps, item in enumerate(reversed(items), 1) if item.text.startswith(words))
+    upwards = ["Quit", "Pause", "Start with my computer", "Set up", "Overlay", "Audit a log", "Host console"]
+    upwards += ["Choose a roster", "My character", "Rules", "Log", "Referee copied chat"]
+    return ["Up"] * next(steps for steps, text in enumerate(upwards, 1) if text.startswith(words))
 
 
 def choose(screen, *keys):

@@ -8,7 +8,6 @@ from PySide6.QtGui import QGuiApplication
 
 from companion.desktop import overlay
 from companion.desktop.fights_in_view import fights_to_show, friends_first, request_in, stage_of
-from companion.desktop.menu import Command
 from companion.referee.state.actions import Newcomer, StartFight
 from tests.program import append
 
@@ -23,7 +22,7 @@ def drag(qtbot, window, start, by):
 
 def test_unlocked_it_moves_and_sizes_and_keeps_its_place(qtbot, start, home):
     daemon = start(*DUEL)
-    daemon.do(Command.MOVE_OVERLAY)
+    daemon.overlay.toggle_lock()
     window, before = daemon.overlay, daemon.overlay.geometry()
     drag(qtbot, window, QPoint(50, 20), QPoint(-200, 100))
     drag(qtbot, window, QPoint(window.width() - 5, 20), QPoint(60, 0))

@@ -75,7 +75,7 @@ def test_pictures_are_offered_only_when_there_is_something_to_show(start, play, 
         sizes.add(picture.width())
     assert len(sizes) == 2
     play(daemon, "Max says: !status")
-    assert "my emote" in [draft.text for draft in daemon.menu_state.drafts]
+    assert "my emote" in [draft.text for draft in daemon.pastes.drafts]
 
 
 def test_the_scoreboard_window_follows_the_fight_and_keeps_its_size(start, play, share, until):

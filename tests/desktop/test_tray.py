@@ -8,7 +8,8 @@ from PySide6.QtGui import QGuiApplication
 
 from companion.desktop.hotkey import unfit
 from companion.desktop.link import FAULT
-from companion.desktop.menu import HOTKEY_COMMANDS
+from companion.desktop.tray import outline
+from companion.store import catalogue, rulesets
 from companion.store.settings import HOTKEYS
 from tests.program import append
 
@@ -20,14 +21,14 @@ def clipboard():
 
 
 def texts(menu):
-    return [item.text for item in menu]
+    return [item.text for item in menu.for_pystray()]
 
 
 @pytest.fixture
 def choose(until):
     def choose(daemon, first, *further):
         until(lambda: any(text.startswith(first) for text in texts(daemon.menu)))
-        items = daemon.menu
+        items = daemon.menu.for_pystray()
         for words in (first, *further):
             item = next(item for item in items if item.text.startswith(words))
             items = item.submenu
@@ -40,12 +41,20 @@ def fights(daemon):
     return daemon.link.snapshot.table.fights
 
 
-def press(daemon, setting):
-    daemon.do(HOTKEY_COMMANDS[setting])
+def test_every_hotkey_does_something(start):
+    daemon = start()
+    for setting in HOTKEYS:
+        daemon.press(setting)
+    assert daemon.hides_overlay and daemon.console.isVisible()
 
 
-def test_every_hotkey_does_something():
-    assert HOTKEYS.keys() == HOTKEY_COMMANDS.keys()
+def test_the_tray_is_given_a_new_menu_only_when_a_line_would_show_or_do_something_else(start, play):
+    play(daemon := start(me="Ann"), "Ann says: !fight me vs Bob")
+    first = outline(daemon.menu.offers())
+    assert outline(daemon.menu.offers()) == first
+    play(daemon, "Ann says: !end", "Ann says: !fight me vs Bob")
+    yields = [next(line for line in menu if line[0] == "I yield") for menu in (first, outline(daemon.menu.offers()))]
+    assert yields[0] != yields[1]
 
 
 def test_keys_that_other_programs_or_the_keyboard_need_are_no_hotkeys():
@@ -75,16 +84,16 @@ def test_not_a_fight_takes_the_ruling_off_the_clipboard(start, play, until):
     QGuiApplication.clipboard().setText("my emote")
     play(daemon := start(me="Ann"), *DUEL)
     assert "Ann 94" in clipboard()
-    press(daemon, "not_a_fight_key")
+    daemon.press("not_a_fight_key")
     until(lambda: not fights(daemon))
-    press(daemon, "next_key")
+    daemon.press("next_key")
     assert clipboard() == "my emote"
 
 
 def test_the_hotkey_steps_to_the_next_opponent(start, play, until):
     play(daemon := start(me="Ann"), "Ann lunges at Bob.", *DUEL, "Cid rolls 7 (1-100)")
     assert ("Ann 94 vs Bob 41" in clipboard(), "My opponent is Cid" in texts(daemon.menu)) == (True, True)
-    press(daemon, "duel_key")
+    daemon.press("duel_key")
     until(lambda: "Ann 94 vs Cid 7" in clipboard())
 
 
@@ -99,7 +108,7 @@ def test_someone_who_has_only_spoken_can_be_duelled(start, play, choose, until):
 def test_a_hotkey_with_no_duel_changes_nothing(start, play, until):
     play(daemon := start(me="Ann"), "Cid says: !fight Cid vs Dee", "Cid rolls 7 (1-100)")
     for setting in ("accept_key", "not_a_fight_key", "yield_key"):
-        press(daemon, setting)
+        daemon.press(setting)
     play(daemon, "Dee rolls 50 (1-100)")
     assert [(fight.state, fight.round) for fight in fights(daemon)] == [("running", 2)]
 
@@ -112,7 +121,7 @@ def test_with_four_matches_the_hotkey_gives_each_its_newest_ruling(start, play):
             play(daemon, f"{one} rolls {total} (1-100)", f"{other} rolls 20 (1-100)")
     offered = []
     for _ in range(5):
-        press(daemon, "next_key")
+        daemon.press("next_key")
         offered.append(" ".join(clipboard().partition("HP:")[0].split(" vs ")[-2].split()[-2:]))
     assert offered == ["Eve 70", "Cid 70", "Ann 70", "Gus 70", "Eve 70"]
 
@@ -124,12 +133,14 @@ def test_a_ruling_does_not_wait_for_an_emote_that_has_been_sent(start, play, unt
     assert clipboard().startswith("/e swings")
     play(daemon, "Ann swings her axe in a wide arc.")
     until(lambda: "Ann 94" in clipboard())
-    assert daemon.menu_state.drafts[-1].text.startswith("/e swings")
+    assert daemon.pastes.drafts[-1].text.startswith("/e swings")
 
 
 def test_the_rules_are_grouped_and_the_invitation_follows_them(start, play, choose, until, home):
     play(daemon := start(), "Ann says: hello")
-    group = next(group for group in daemon.menu_state.rules for entry in group.entries if entry.name == "duel")
+    group = next(
+        group for group in catalogue.grouped(rulesets.Rulesets()) for entry in group.entries if entry.name == "duel"
+    )
     entry = next(entry for entry in group.entries if entry.name == "duel")
     choose(daemon, "Rules: hits", group.title, entry.title)
     choose(daemon, "Rules: duel", group.title, entry.title)
@@ -145,10 +156,10 @@ def test_a_late_block_gives_the_right_state_in_one_line_and_says_why(start, log,
     QGuiApplication.clipboard().dataChanged.connect(lambda: copies.append(clipboard()))
     ties = ["Ann rolls 50 (1-100)", "Bob rolls 50 (1-100)", *["Cid says: " + "la " * 60] * 30] * 8
     append(log, *ties, *DUEL)
-    until(lambda: "last line is 0 min old" in daemon.menu_state.late)
+    until(lambda: "last line is 0 min old" in " ".join(texts(daemon.menu)))
     assert [copy.endswith("1/3 left. HP: Ann 3/3 vs Bob 1/3. Ann, Bob: /roll))") for copy in copies] == [True]
     append(log, "Cid says: on time")
-    until(lambda: not daemon.menu_state.late)
+    until(lambda: "last line is" not in " ".join(texts(daemon.menu)))
 
 
 def test_a_choice_that_cannot_be_saved_still_counts_and_says_so(start, home, monkeypatch, until):
