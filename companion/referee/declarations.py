@@ -1,6 +1,9 @@
 """These values say what a fighter does, or what a host calls for, however it was typed or clicked."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 DC = "dc"  # This is the figure of a call that a roll must reach.
 
@@ -46,6 +49,14 @@ class CallForm(Struct, frozen=True):
     actions: tuple[str, ...] = ()  # Only these verbs answer it. With none, any of them may.
 
 
+def form_of(calls: Mapping[str, CallForm], name: str, then: str = "") -> CallForm:
+    """Describes a call. One for two kinds of roll takes the figures of both."""
+    first, second = calls[name], calls[then or name]
+    figures = tuple(dict.fromkeys(first.figures + second.figures))
+    usual = dict(zip(second.figures + first.figures, second.usual + first.usual, strict=False))
+    return replace(first, figures=figures, usual=tuple(usual[each] for each in figures if each in usual))
+
+
 class Call(Struct, frozen=True, omit_defaults=True):
     """A host calls on the players to roll."""
 
@@ -56,3 +67,4 @@ class Call(Struct, frozen=True, omit_defaults=True):
     who: tuple[int, ...] = ()  # Only those in these seats are called. With none, everyone is.
     times: int = 1  # Each of them rolls so often.
     secret: bool = False  # The players are not told its DC.
+    then: str = ""  # Each of them makes a second roll, for this other call. The two share their figures.

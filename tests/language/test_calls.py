@@ -36,15 +36,20 @@ def read():
 
 def label(heard):
     if not (heard and heard.sure):
-        return "?" if heard else "-"
+        return "?" if heard and heard.likely else "-"
     who = [f"@{name}" for name in sorted(heard.who)]
-    parts = [heard.name, heard.figures.get("dc"), heard.figures.get("damage"), heard.skill, *who]
+    parts = [heard.name, heard.then, heard.figures.get("dc"), heard.figures.get("damage"), heard.skill, *who]
     return " ".join(str(part) for part in [*parts, heard.times > 1 and f"x{heard.times}"] if part)
 
 
 def test_calls_are_read_and_talk_never_acts(read):
     got = [(text, wanted, label(read(text))) for text, wanted in LINES]
     assert [each for each in got if each[1] != each[2] and each[1:] != ("-", "?")] == []
+
+
+def test_talk_is_seldom_offered(read):
+    talk = [label(read(text)) for text, wanted in LINES if wanted == "-"]
+    assert talk.count("?") <= len(talk) // 20
 
 
 def test_calls_are_read_in_other_languages(read):
@@ -151,6 +156,21 @@ def test_a_call_for_one_player_rules_only_their_roll(rules):
 def test_a_call_for_two_rolls_each_takes_both():
     chat = Chat("Max: !fight host-d20 Ann vs Troll | Max: Roll to defend twice, 3 damage | Ann 2/20 | Ann 3/20")
     assert chat.hp["Ann"] == 4
+
+
+def test_a_call_for_two_kinds_of_roll_is_one_round():
+    chat = Chat(
+        "Max: !fight host-d20 Ann, Bob vs Troll | Max: Roll to dodge and then attack, DC 12, 3 damage", me="Max"
+    )
+    chat("Ann 2/20 | Ann 15/20 | Bob: (heal Ann) | Bob 12/20 | Max: Bob, roll to defend | Bob 11/20")
+    assert (chat.hp, chat.findings, len(chat.view.fights[0].rounds)) == ({"Ann": 9, "Bob": 7, "Troll": 8}, [], 1)
+
+
+def test_rolls_that_answer_an_offered_call_wait_and_are_no_findings():
+    chat = Chat("Max: !fight host-d20 Ann, Bob vs Troll | Max: Roll to defend | Ann 12/20 | Bob 12/20", me="Max")
+    assert chat("Max: Everyone - 1-20 | Ann 15/20 | Bob 16/20").findings == []
+    chat.do(chat.view.fights[0].offered_call.call)
+    assert chat.hp["Troll"] == 6
 
 
 def test_a_reminder_leaves_the_round_as_it_was_called():

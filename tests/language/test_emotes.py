@@ -1,7 +1,7 @@
 import pytest
 
 from companion.referee.declarations import Option
-from companion.referee.language.emotes import Suggestion, read_emote
+from companion.referee.language.emotes import read_emote, stated_modifier
 from companion.referee.language.words import Someone
 from companion.referee.state.actions import Newcomer, StartFight
 from companion.store import languages
@@ -17,8 +17,8 @@ FRIENDS = (Someone("Aldrîc", also=("Sir Ironhand",)), Someone("Mirabelle"))
 FOES = (Someone("Ghoul 1", marker="skull"), Someone("Ghoul 2", marker="moon"), Someone("Bog Hag", marker="cross"))
 
 
-def read(text, roll=14):
-    return read_emote(text, languages.load(), OPTIONS, Someone("Dara"), FRIENDS, FOES, roll) or Suggestion()
+def read(text):
+    return read_emote(text, languages.load(), OPTIONS, Someone("Dara"), FRIENDS, FOES)
 
 
 @pytest.mark.parametrize(
@@ -51,12 +51,32 @@ def read(text, roll=14):
         ("blesses Aldric's sword", "aid", "Aldrîc"),
         ("shoots the rope, to drop the chandelier on the hag", "stunt", "Bog Hag"),
         ("unleashes a frost nova on Ghoul 1", "Frost Nova", "Ghoul 1"),
+        ("heels Mirabelle", "heal", "Mirabelle"),
+        ("gaurds young Aldric", "guard", "Aldrîc"),
+        ("heals Mirbaelle", "heal", "Mirabelle"),
+        ("heads for the door", None, ""),
         ("parries the hag's claws", "parry", ""),
     ],
 )
 def test_an_emote_suggests_an_action_and_a_target(emote, action, target):
     suggestion = read(emote)
     assert (suggestion.option and suggestion.option.name, suggestion.target) == (action, target)
+
+
+@pytest.mark.parametrize(
+    ("emote", "friend", "unknown"),
+    [
+        ("stabs the hag", "", ""),
+        ("(( brb, cat ))", "", ""),
+        ("prays over Aldric", "Aldrîc", "prays"),
+        ("throws a potion to Aldirc", "Aldrîc", ""),
+        ("hums softly", "", "hums"),
+        ('"Light, preserve us!"', "", "light"),
+        ("(( healing Mira ))", "", "healing"),
+    ],
+)
+def test_an_emote_says_what_is_in_doubt(emote, friend, unknown):
+    assert (read(emote).friend, read(emote).unknown) == (friend, unknown)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +93,7 @@ def test_an_emote_suggests_an_action_and_a_target(emote, action, target):
     ],
 )
 def test_a_stated_modifier_is_read_if_it_fits_the_roll(said, modifier):
-    assert read(said).modifier == modifier
+    assert stated_modifier(said, 14) == modifier
 
 
 def test_a_marker_is_known_by_its_name_in_the_tables_language():

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from companion.referee import figures, names
+from companion.referee.declarations import form_of
 from companion.referee.features import EarnsExp, HostCalled
 from companion.referee.kit.statuses import Status
+from companion.referee.language.emotes import stated_modifier
 from companion.referee.moves import Declared, Dice, Modifier, Otherwise, Rolled
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, matcher
+from companion.referee.routing import beginning, events, hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.state import actions, hosts_moves, record, roles
 from companion.referee.state.fight import Change, Fight
@@ -79,6 +81,9 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
         _correction(context, fight, change, "becomes", name=fighter.name, was=last.natural, now=roll.total)
     if seen.fight is not fight:
         context.at(roll).note(fight, action.seat)
+        if isinstance(fight.bout, HostCalled):  # Its emote was not read, since it was in no fight.
+            seen.hint = hints.hint_in(context.table, fight, fight.play.fighter(action.seat), seen.emote)
+            seen.modifier = stated_modifier(seen.emote, roll.total)
     seen.fight = fight
     context.table.loose.remove(each for each in context.table.loose.rolls if each.event.fingerprint == roll.fingerprint)
     return said
@@ -119,7 +124,7 @@ def bring_in(context: Context, fight: Fight, action: actions.BringIn) -> Text:
         raise Refusal("no_such_roll")
     newcomer = actions.Newcomer(table.people.spelling(table.people.main(names.key(roll.who))))
     friend = next((each.seat for each in fight.bout.fighters if each.side == action.side), None)
-    seat = beginning.join(context, fight, newcomer, action.side, friend if fight.setup.entrants else None)
+    seat = beginning.join(context, fight, newcomer, action.side, friend if fight.setup.entrants else None, is_late=True)
     if not matcher.is_owed(table, fight, seat.fighter, roll):
         return phrase("back_in", name=newcomer.name)
     return count_roll(context, fight, actions.CountRoll(fight=fight.id, seat=seat.number, fingerprint=roll.fingerprint))
@@ -165,9 +170,10 @@ def rule_otherwise(context: Context, fight: Fight, action: actions.RuleOtherwise
 def change_call(context: Context, fight: Fight, action: actions.ChangeCall) -> Text:
     """Puts another call in a call's place. An edit that mends the one just before it gives back what that dropped."""
     old = next((move for move in fight.calls() if fight.first_made(move).serial == action.serial), None)
-    if old is None or not isinstance(fight.bout, HostCalled) or action.call.name not in fight.bout.CALLS:
+    calls, name, then = events.calls_of(fight.rules), action.call.name, action.call.then
+    if old is None or not {name, then or name} <= calls.keys():
         raise Refusal("no_such_call")
-    form = fight.bout.CALLS[action.call.name]
+    form = form_of(calls, name, then)
     given = {name: figures.number(name, value) for name, value in action.call.figures.items() if name in form.figures}
     for seat in action.call.who:
         fight.play.fighter(seat)

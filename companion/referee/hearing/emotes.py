@@ -26,16 +26,16 @@ def hear(table: Table, seat: Seat, message: Message, earlier: Message | None) ->
     rolls, fight = _rolls_in_round(table, seat), seat.fight
     is_counted = any(each.roll.fingerprint in _counted_in_round(seat) for each in rolls)
     is_still_to_roll = any(owed.fighter is seat.fighter for owed in fight.wait.rolls)
-    emotes: list[Emote | SeenRoll] = [] if is_counted and is_still_to_roll else [*rolls]
+    emotes: list[Emote | SeenRoll] = [] if is_counted and is_still_to_roll and not _is_for_two(fight) else [*rolls]
     if is_still_to_roll or not is_counted:
         emotes.append(fight.emotes.setdefault(seat.number, Emote()))
     piece = earlier.whole if earlier and earlier.whole and message.whole.startswith(earlier.whole) else ""
     is_declared = message.is_acted_on and "{" not in message.whole  # A marker says at whom, but not what.
-    reading = None if is_declared else hints.reading_of(table, fight, seat.fighter, message.whole)
+    reading = None if is_declared else hints.hint_in(table, fight, seat.fighter, message.whole)
     for each in emotes:
+        is_only_message = each.emote == piece
         each.emote = f"{each.emote.removesuffix(piece).strip()} {message.whole}".strip()[-LONGEST_KEPT:]
-        if is_declared or (reading and (reading.verb or not (each.hint and each.hint.verb))):
-            each.hint = reading
+        each.hint = None if is_declared else hints.together(None if is_only_message else each.hint, reading)
     for seen in rolls:
         if (modifier := stated_modifier(message.whole, seen.roll.total)) is not None:
             seen.modifier = modifier
@@ -45,11 +45,19 @@ def give(table: Table, seat: Seat, seen: SeenRoll, message: Message | None) -> N
     """Gives a roll what was written before it. Unless the roll has counted, that is kept for the next one too."""
     fight = seat.fight
     is_counted = seen.roll.fingerprint in _counted_in_round(seat)
-    if written := fight.emotes.pop(seat.number, None) if is_counted else fight.emotes.get(seat.number):
+    is_spent = is_counted and not _is_for_two(fight)
+    if written := fight.emotes.pop(seat.number, None) if is_spent else fight.emotes.get(seat.number):
         seen.emote, seen.hint = written.emote, written.hint
     elif is_counted and message and _is_stale(table, fight, message):
         seen.emote, seen.hint = "", None
+    elif message and not message.is_acted_on:
+        seen.hint = hints.hint_in(table, fight, seat.fighter, message.whole)
     seen.modifier = stated_modifier(seen.emote, seen.roll.total)
+
+
+def _is_for_two(fight: Fight) -> bool:
+    """Where two kinds of roll are called for, one emote goes with both."""
+    return next((bool(move.call.then) for move in reversed(fight.play.moves) if type(move) is Called), False)
 
 
 def _is_stale(table: Table, fight: Fight, message: Message) -> bool:
@@ -73,7 +81,7 @@ def _counted_in_round(seat: Seat) -> list[str]:
 
 def _rolls_in_round(table: Table, seat: Seat) -> list[SeenRoll]:
     """Finds the player's roll that counts in this round, and their latest since the call if that is another."""
-    fight, counted = seat.fight, _counted_in_round(seat)[:1]
+    fight, counted = seat.fight, _counted_in_round(seat)[: 2 if _is_for_two(seat.fight) else 1]
     players = fight.players.get(seat.fighter.character, ())
     since = takewhile(lambda seen: _is_since_call(fight, seen.roll), reversed(table.seen_rolls))
     latest = next((seen for seen in since if seen.fight is fight and key(seen.roll.who) in players), None)

@@ -140,8 +140,9 @@ class Referee:
             fighters_chat.hear(context.at(message.last), seats, f"{message.unclosed})")
         elif message and not message.is_acted_on and self.announcer.live and len(seats) == 1:
             seen.hint = hints.reading_of(table, seats[0].fight, seats[0].fighter, message.whole)
-        seen.fight = declaring.give_roll(context, roll, seats).fight
-        if self.announcer.live and (seat := emotes.called_seat(seats)):
+        given = declaring.give_roll(context, roll, seats)
+        seen.fight = given.fight
+        if self.announcer.live and (seat := emotes.called_seat([given])):
             emotes.give(table, seat, seen, message)
 
     def _hear_newcomer(self, context: Context, seats: list[Seat], message: Message | None) -> None:

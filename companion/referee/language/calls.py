@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from companion.referee.declarations import CallForm
+from companion.referee.declarations import CallForm, form_of
 from companion.referee.language.addressing import who_is_called
 from companion.referee.language.clauses import Clause, clauses_of, pieces_outside_speech
 from companion.referee.language.figures import with_numbers_read
-from companion.referee.language.orders import ADDRESS, Order, Plainness, orders_in
+from companion.referee.language.orders import ADDRESS, JOINS, Order, Plainness, orders_in
 from companion.referee.language.words import Entries, Language, Someone, Word, has, pieces_of, plain, with_names
 
 MOST_ROLLS = 4  # A call for more rolls each is taken for a misreading.
@@ -21,11 +22,13 @@ class HeardCall(Struct, frozen=True, kw_only=True):
 
     name: str  # It is a key of the ruleset's `CALLS`. It is empty if the line does not say which, as in "Roll, all!"
     sure: bool = True
+    likely: bool = True  # Otherwise it is more likely talk, and is worth offering only if the players answer it.
     skill: str = ""
     figures: dict[str, int] = {}  # These go by the call's own names for them, such as "dc" and "damage".
     who: tuple[str, ...] = ()  # With no names, everyone is called.
     foe: str = ""
     times: int = 1
+    then: str = ""  # A second roll is wanted, for this other call.
     unread: tuple[int, ...] = ()  # These numbers were not understood.
     only_figures: bool = False  # It is like "DC 14", which may be a change to the last call.
 
@@ -72,27 +75,34 @@ def read_call(
         is_sure = is_sure and has_dc and len(calls) == 1
     elif _only_gives_the_turn(order):
         is_sure = is_sure and open_call is None
-    for other in orders:
-        if _is_rival(other, order):
-            names += _calls_named(other, vocabulary, "damage" in meanings)
+    rivals = [other for other in orders if other is not order and _is_rival(other, order)]
+    names += [name for other in rivals for name in _calls_named(other, vocabulary, "damage" in meanings)]
+    name, *others = dict.fromkeys(names)
+    then = others.pop() if len(others) == 1 and _asks_for_both([order, *rivals], words) else ""
+    skills = tuple(dict.fromkeys(word.skill for word in order.about if word.skill))
 
-    name = names[0]
-    figures, times, unread = _figures(clauses, order.place, calls.get(name), entries)
+    form = form_of(calls, name, then) if name else None
+    figures, times, unread = _figures(clauses, order.place, form, entries)
+    if len(skills) == 2 and not then and _asks_for_both([order], words):
+        times, others = 2, [name]  # "Listen and search" may be one check or two.
     who, is_clear = who_is_called(clauses, order, players, is_attack=name == vocabulary.call_of_kind.get("attack"))
-    is_doubtful = unread or len(set(names)) > 1 or any("doubtful" in word.senses for word in words)
+    is_doubtful = unread or others or has(words, "doubtful") or (then and times > 2)
+    is_hedged = _is_hedged(clauses, order.place, has_dc)
     heard = HeardCall(
         name=name,
-        sure=is_sure and is_clear and not is_doubtful and not _is_hedged(clauses, order.place, has_dc),
-        skill=next((word.skill for word in order.about if word.skill), ""),
+        sure=is_sure and is_clear and not is_doubtful and not is_hedged,
+        likely=_is_likely(order, clauses, is_hedged, has_dc),
+        skill=skills[0] if skills else "",
         figures=figures,
         who=who,
         foe=_foe(words, clauses[order.place].words),
-        times=times,
+        times=1 if then else times,
+        then=then,
         unread=unread,
         only_figures=bool(figures) and not (order.about or order.says_roll or "die" in meanings),
     )
     is_new_round = "round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text))
-    return None if open_call and not is_new_round and _is_reminder(heard, open_call, calls.get(name)) else heard
+    return None if open_call and not is_new_round and _is_reminder(heard, open_call, form) else heard
 
 
 @lru_cache(maxsize=16)
@@ -159,11 +169,37 @@ def _is_rival(other: Order, order: Order) -> bool:
     return other.says_roll or not (other.place < order.place or gives_figure or _only_gives_the_turn(other))
 
 
+def _asks_for_both(orders: list[Order], line: list[Word]) -> bool:
+    """Says whether two kinds of roll are wanted from the same people, and not one or the other."""
+    if has(orders[0].about, *JOINS):
+        return not has(orders[0].about, "or")
+    are_plain = orders[1:] and all(each.plainness is Plainness.PLAIN and has(each.lead, "join") for each in orders[1:])
+    is_for_others = any(has(each.lead + each.tail, "player", "everyone") for each in orders[1:])
+    return bool(are_plain) and not is_for_others and not has(line, "or", "some")
+
+
+def _is_likely(order: Order, clauses: list[Clause], is_hedged: bool, has_dc: bool) -> bool:
+    """Hosts talk about rolls more often than they call for them, and their talk seldom gives a DC."""
+    words = [word for clause in clauses for word in clause.words]
+    if has_dc or (has(words, "figure") and order.plainness is Plainness.PLAIN):
+        return not has(words, "remark", "praise") or order.says_roll or not order.about
+    if has(words, "aside") or (is_hedged and not has(order.tail, "condition")):
+        return False
+    is_all_known = all(word.senses & (ADDRESS | {"figure", "kind", "skill"}) for word in words)
+    return is_all_known or (order.plainness is Plainness.PLAIN and not order.is_a_heading)
+
+
 def _calls_named(order: Order, vocabulary: _Vocabulary, has_damage: bool) -> list[str]:
+    """Lists the calls that an order names, such as the two of "perception and then an attack"."""
+    parts = groupby(order.about, key=lambda word: has([word], *JOINS))
+    return [name for is_join, part in parts if not is_join for name in _calls_in(list(part), vocabulary, has_damage)]
+
+
+def _calls_in(words: list[Word], vocabulary: _Vocabulary, has_damage: bool) -> list[str]:
     """A skill alone is a check, and so is "check" alone. With another kind, as in "a dexterity save", it is that."""
     check = vocabulary.call_of_kind.get("check", "")
     names = []
-    for word in order.about:
+    for word in words:
         kind = "attack" if "players_turn" in word.senses else word.kind or "check"
         is_own = word.names and word.senses & {"phrase", "kind"}
         names.append(word.names[0] if is_own else vocabulary.call_of_kind.get(kind, ""))
@@ -184,7 +220,9 @@ def _figures(
     given: dict[str, int] = {}
     times, unread = 1, []
     for index, clause in enumerate(clauses):
-        is_narration = index < place and not all(word.senses & (ADDRESS | {"figure"}) for word in clause.words)
+        is_narration = index < place and not all(
+            word.senses & (ADDRESS | {"figure", "a_roll"}) for word in clause.words
+        )
         for word in clause.words:
             if "figure" not in word.senses or word.number is None:
                 continue
@@ -237,7 +275,8 @@ def _moves_on(order: Order, clauses: list[Clause], text: str) -> bool:
 def _is_reminder(heard: HeardCall, open_call: HeardCall, form: CallForm | None) -> bool:
     usual = dict(zip(form.figures, form.usual, strict=False)) if form else {}
     return (
-        heard.name == open_call.name
+        heard.name in (open_call.name, open_call.then or open_call.name)
+        and heard.then in ("", open_call.then)
         and heard.skill in ("", open_call.skill)
         and heard.times in (1, open_call.times)
         and not heard.unread

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
@@ -10,7 +11,17 @@ from msgspec.structs import replace
 
 from companion.referee.declarations import Option
 from companion.referee.language.clauses import LONGEST_TEXT, pieces_outside_speech
-from companion.referee.language.words import Entries, Language, Someone, Word, has, plain, with_names
+from companion.referee.language.words import (
+    SHORTEST_NAME,
+    Entries,
+    Language,
+    Someone,
+    Word,
+    has,
+    pieces_of,
+    plain,
+    with_names,
+)
 
 _ASIDE = re.compile(r"\(\(([^()]*)(?:\)\)|$)")  # This is talk out of character.
 _BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")  # This is a declaration, or else no prose.
@@ -18,6 +29,8 @@ _TERMS = r"((?: ?[+-] ?[0-9]{1,3}){1,5})"
 _SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1,4}}))?")
 _BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
 SHARE_WITHIN = 5  # words
+MENDED_WITHIN = 80  # words
+LIKENESS = 0.75  # A word of four letters with one wrong is so like the right one.
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
@@ -25,7 +38,8 @@ class Suggestion(Struct, frozen=True, kw_only=True):
 
     option: Option | None = None
     target: str = ""  # This is a fighter's name.
-    modifier: int | None = None
+    friend: str = ""  # It speaks of this friend, who is not its target.
+    unknown: str = ""  # It says what they do in words that are in no list, of which this is the first.
 
 
 def read_emote(
@@ -35,29 +49,63 @@ def read_emote(
     actor: Someone,
     friends: tuple[Someone, ...] = (),
     foes: tuple[Someone, ...] = (),
-    roll: int | None = None,
-) -> Suggestion | None:
-    """Returns what a player's message suggests for their roll. A stated sum counts only if it begins with `roll`."""
+) -> Suggestion:
+    """Returns what a player's message suggests for their roll."""
     text = text[:LONGEST_TEXT]
     entries = with_names(language, _actions(language, tuple(options)), tuple(dict.fromkeys((actor, *friends))), foes)
-    words = _with_foes_counted(entries.read(pieces_outside_speech(_BRACKET.sub(" . ", _ASIDE.sub(" . ", text)))))
+    prose = _BRACKET.sub(" . ", _ASIDE.sub(" . ", text))
+    words = _with_foes_counted(entries.read(pieces_outside_speech(prose)))
     place = _place_of_action(words, actor, options)
+    if place is None or not has(words, "foe", "marker_name"):
+        words = _with_typos_mended(words, entries, actor, knows_action=place is not None)
+        place = _place_of_action(words, actor, options)
     option = None if place is None else options[words[place].number or 0]
     group = "" if place is None else words[place].meaning
-    for aside in _ASIDE.findall(text):  # An aside that is only a name, as in "(( moon ))", says who is meant.
-        if len(named := entries.read(pieces_outside_speech(aside))) == 1 and named[0].names:
-            words = [Word("", frozenset({"towards"})), *named]
-            place = 0
+    asides = [entries.read(pieces_outside_speech(aside)) for aside in _ASIDE.findall(text)]
+    aiming, start = words, place or 0
+    for aside in asides:  # An aside that is only a name, as in "(( moon ))", says who is meant.
+        if len(aside) == 1 and aside[0].names:
+            aiming, start = [Word("", frozenset({"towards"})), *aside], 0
     if group in language.hears.for_friends:
-        target = _target(words, place or 0, friends, actor)
+        target = _target(aiming, start, friends, actor)
     elif option and group not in language.hears.against_foes:
-        target = _target(words, place or 0, foes + friends, actor)
+        target = _target(aiming, start, foes + friends, actor)
     else:
-        target = _target(words, place or 0, foes, None)
-    suggestion = Suggestion(
-        option=option, target=target if option is None or option.targeted else "", modifier=stated_modifier(text, roll)
+        target = _target(aiming, start, foes, None)
+    # Speech and asides suggest nothing. But "(( healing Ann ))" or "Light, mend her!" may be all that a player says.
+    written = entries.read(pieces_of(prose))
+    doubts = [
+        word for aside in asides for word in aside if "action" in word.senses and options[word.number or 0].hinted
+    ]
+    doubts += [word for word in written if word.text.isalpha() and not word.senses] if option is None else []
+    mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
+    return Suggestion(
+        option=option,
+        target=target if option is None or option.targeted else "",
+        friend=next((name for name in mentioned if name not in (actor.name, target)), ""),
+        unknown=doubts[0].text if doubts else "",
     )
-    return None if suggestion == Suggestion() else suggestion
+
+
+def _with_typos_mended(words: list[Word], entries: Entries, actor: Someone, knows_action: bool) -> list[Word]:
+    """Reads "heels Bryn" and "heals Brny". Any word is nearly some other, so only an action beside a name is mended."""
+    mended = words.copy()
+    for place, word in enumerate(words[:MENDED_WITHIN]):
+        if word.senses or len(word.text) <= SHORTEST_NAME:
+            continue
+        following = (each for each in words[place + 1 : place + 3] if each.names != (actor.name,))
+        if not knows_action and has(following, "player"):
+            mended[place] = _nearest(word, entries, "action")
+        elif not has(words, "player") and has(words[max(place - 4, 0) : place], "action"):
+            mended[place] = _nearest(word, entries, "player")
+    return mended
+
+
+def _nearest(word: Word, entries: Entries, sense: str) -> Word:
+    """A typo seldom changes a word's first letter."""
+    known = {text: each for text, each in entries.words.items() if text[0] == word.text[0] and sense in each.senses}
+    near = get_close_matches(word.text, known, 1, LIKENESS)
+    return known[near[0]] if near else word
 
 
 @lru_cache(maxsize=64)

@@ -14,7 +14,7 @@ ADDRESS = frozenset({"filler", "everyone", "player", "and", "except", "new_round
 _HARMLESS = ADDRESS | {"order", "request", "article", "purpose", "figure", "players_turn", "skill", "some"}
 _TALK = ("negation", "remark", "praise")
 _NAMES_A_CALL = frozenset({"kind", "skill", "phrase"})
-_JOINS = frozenset({"and", "or", "join"})
+JOINS = frozenset({"and", "or", "join"})
 _BEGINS_AN_ORDER = _NAMES_A_CALL | {"roll", "a_roll", "players_turn"}
 _BEFORE_THE_KIND = ADDRESS | {"purpose", "article", "figure", "a_roll", "order", "definite"}
 _AFTER_A_ROLL = ADDRESS | {"preposition", "figure", "foe", "a_roll", "roll", "condition", "some", "skill"}
@@ -29,7 +29,7 @@ class Plainness(IntEnum):
 
 class Order(NamedTuple):
     plainness: Plainness
-    about: list[Word]  # These name the call or the skill. There are none in "Everyone roll!".
+    about: list[Word]  # These name the call or the skill, with any "and" or "or". There are none in "Everyone roll!".
     lead: list[Word]  # These stand before it in its clause,
     tail: list[Word]  # and these after it.
     says_roll: bool = True
@@ -54,11 +54,22 @@ def orders_in(clauses: list[Clause]) -> list[Order]:
             if order and (not is_question or has(order.lead, "request")):
                 orders.append(order._replace(place=place))
             index = len(words) - len(order.tail) if order else index + 1
+    orders = [_with_two_kinds(order, clauses) for order in orders]
     return orders or [
         Order(Plainness.OFFERED, [], words, [], says_roll=False, place=place)
         for place, (words, _, is_question) in enumerate(clauses)
         if not is_question and _is_only_a_figure(words)
     ]
+
+
+def _with_two_kinds(order: Order, clauses: list[Clause]) -> Order:
+    """In "Two rolls each: one to attack, one to defend", the kinds come after the order."""
+    later = [word for clause in clauses[order.place + 1 :] for word in clause.words]
+    kinds = [word for word in later if word.senses & _NAMES_A_CALL]
+    is_for_two = any(word.meaning == "times" and word.number == 2 for word in clauses[order.place].words)
+    if order.about or not is_for_two or len(kinds) != 2 or has(later, "or", *_TALK):
+        return order
+    return order._replace(about=[kinds[0], Word("and", frozenset({"and"})), kinds[1]])
 
 
 def _is_only_a_figure(clause: list[Word]) -> bool:
@@ -147,9 +158,9 @@ def _kinds(words: list[Word]) -> tuple[list[Word], list[Word]]:
     for place, word in enumerate(words):
         if word.senses & _NAMES_A_CALL:
             end = place + 1
-        elif not (end and word.senses & (_JOINS | {"article", "before_a_verb"} if place > end else _JOINS)):
+        elif not (end and word.senses & (JOINS | {"article", "before_a_verb"} if place > end else JOINS)):
             break
-    return [word for word in words[:end] if word.senses & _NAMES_A_CALL], words[end:]
+    return [word for word in words[:end] if word.senses & (_NAMES_A_CALL | JOINS)], words[end:]
 
 
 def _plainness(lead: list[Word]) -> Plainness | None:

@@ -99,7 +99,9 @@ def _entry(name: Text, frame: Frame) -> Text:
 
 def _standing(frames: Frames) -> Phrase:
     rows: list[tuple[Text, Frame]] = [*frames.named.items()]
-    rows += [(Phrase("the_others"), frame) for frame in set(frames.others.values())]
+    for frame in set(frames.others.values()):
+        has_named_friends = any(each.side == frame.side for each in frames.named.values())
+        rows.append((Phrase("the_others" if has_named_friends else "whole_side"), frame))
     numbers = sorted({frame.side for _, frame in rows})
     sides = (listed(_entry(name, frame) for name, frame in rows if frame.side == side) for side in numbers)
     return phrase("standing", sides=listed(sides, "versus"))

@@ -28,7 +28,6 @@ from companion.referee.state.terms import Ruleset
 from parsers.events import Game, Roll
 
 FINISHED_SHOWN = 20
-CALL_OFFERED_FOR = 180  # Once a fight has gone on for so many seconds, its host has let the offer pass.
 RollState = Literal["counted", "voided", "refused", "held", "free", "awaited"]
 
 
@@ -167,7 +166,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     whom: str = ""  # and against this fighter.
     entered: bool = False  # It is not in the log.
     by_console: bool = False
-    hint: Declaration | None = None  # The emote suggests this reading, which `RedeclareRoll` would take.
+    hint: Declaration | None = None  # The emote says this of it. See `hints.hint_in`.
     unadded: int = 0  # The roller says that they add this much more than has been added.
     round: int = 0  # It counts in the round with this serial.
     result: ResultView = ResultView()
@@ -283,7 +282,7 @@ def _open_call(fight: Fight) -> str:
 
 def _offered_call(fight: Fight) -> OfferedCall | None:
     offered = fight.offered_call
-    return offered if offered and fight.last_event.at - offered.at < CALL_OFFERED_FOR else None
+    return offered if offered and offered.is_open_at(fight.last_event.at) else None
 
 
 def _round_views(fight: Fight) -> tuple[RoundView, ...]:

@@ -6,8 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.referee import figures
+from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
+from companion.referee.moves import Rolled
 from companion.referee.names import key
 from companion.referee.phrases import Text, phrase
 from companion.referee.refusal import Refusal
@@ -84,15 +86,20 @@ def restate(context: Context, seat: Seat, sheet: Figures) -> bool:
     return True
 
 
-def join(context: Context, fight: Fight, newcomer: Newcomer, side: int, friend: int | None = None) -> Seat:
-    """Brings someone into a running fight."""
+def join(
+    context: Context, fight: Fight, newcomer: Newcomer, side: int, friend: int | None = None, is_late: bool = False
+) -> Seat:
+    """Brings someone into a running fight. With `is_late`, they join an event that is over before its last roll."""
     table, character = context.table, key(newcomer.name)
     if table.is_fighting(character) or any(fighter.character == character for fighter in fight.bout.fighters):
         raise Refusal("already_fighting", name=newcomer.name)
     check_size(len(fight.bout.fighters) + 1)
     entrant = preparing.entrant(table, newcomer, side, fight.rules, fight.standing.adventure)
     move = Joined(event=context.event, entrant=entrant, friend=friend, players=(*table.people.players(character),))
-    if friend is None:
+    last = fight.play.moves[-1] if is_late and fight.bout.over and isinstance(fight.bout, HostCalled) else None
+    if isinstance(last, Rolled):
+        context.corrected(fight, fight.correct(replace(move, before=last.serial)))
+    elif friend is None:
         fight.make(move)
         context.changed(fight)
     else:

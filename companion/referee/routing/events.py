@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.referee import names
-from companion.referee.declarations import DC, Call, CallForm
+from companion.referee.declarations import DC, Call, CallForm, form_of
 from companion.referee.features import NPCS, PLAYERS, HasRests, HostCalled
 from companion.referee.language.calls import HeardCall, read_call
 from companion.referee.moves import Dice
@@ -90,7 +90,9 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
         if heard := _heard_in(table, fight, text):
             if heard.sure:
                 return _made(heard, fight=fight.id)
-            _offer(context, fight, heard)
+            earlier = fight.offered_call
+            if heard.likely or not (earlier and earlier.likely and earlier.is_open_at(context.event.at)):
+                _offer(context, fight, heard)
     could_begin = selected and roles.is_real_host(table, context.event) and (fights or _may_begin(context))
     if selected and could_begin and (heard := sure(selected, calls_of(selected.rules))):
         if not fights:
@@ -115,6 +117,7 @@ def _made(heard: HeardCall, fight: str = "", rules: str = "") -> MakeCall:
         skill=heard.skill,
         who=heard.who,
         times=heard.times,
+        then=heard.then,
     )
 
 
@@ -124,10 +127,12 @@ def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
     fitting = [name for name, form in calls.items() if heard.figures.keys() <= set(form.figures)]
     last = next((move for move in fight.calls()[-1:] if heard.only_figures and move.call.name in fitting), None)
     name = last.call.name if last else heard.name or next(iter(fitting or calls))
-    figures = {figure: value for figure, value in heard.figures.items() if figure in calls[name].figures}
+    figures = {
+        figure: value for figure, value in heard.figures.items() if figure in form_of(calls, name, heard.then).figures
+    }
     call = replace(_made(heard, fight=fight.id), name=name, figures=figures)
     terms = fight.language.terms
-    details = [terms.get(name, name), call.skill, *call.who, call.npc]
+    details = [terms.get(name, name), terms.get(call.then, call.then), call.skill, *call.who, call.npc]
     details += [f"{terms.get(figure, figure)} {value}" for figure, value in figures.items()]
     details += [f"×{call.times}"] if call.times > 1 else []
     described = ", ".join(detail.replace("_", " ") for detail in details if detail)
@@ -136,7 +141,7 @@ def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
         changed = replace(last.call, figures=last.call.figures | figures)
         change = ChangeCall(fight=fight.id, serial=fight.first_made(last).serial, call=changed)
     call = replace(call, since=(context.event.at, context.event.line))
-    fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at, change)
+    fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at, change, heard.likely)
     fight.revision += 1
 
 
@@ -155,7 +160,9 @@ def _heard_in(table: Table, fight: Fight, text: str) -> HeardCall | None:
     last = next((move.call for move in reversed(fight.play.moves) if isinstance(move, Called)), None)
     if last and any(not owed.optional for owed in fight.wait.rolls):
         who = tuple(fighters[seat].name for seat in last.who)
-        open_call = HeardCall(name=last.name, skill=last.skill, figures=last.figures, who=who, times=last.times)
+        open_call = HeardCall(
+            name=last.name, skill=last.skill, figures=last.figures, who=who, times=last.times, then=last.then
+        )
     players = [each for each in fighters if not each.npc and each.side == PLAYERS]
     foes = hints.as_named(table, (each for each in fighters if each not in players and each.standing))
     calls, sides = calls_of(fight.rules), fight.rules.USUAL_DIE
@@ -225,7 +232,7 @@ def make_call(context: Context, action: MakeCall) -> None:
     table = context.table
     fight = table.fights.get(action.fight) or _prepare(context, action)
     context.words = fight.words
-    if action.name not in calls_of(fight.rules):
+    if not {action.name, action.then or action.name} <= calls_of(fight.rules).keys():
         raise Refusal("no_command", verb=action.name[:20])
     name = names.match(action.npc, [fighter.name for fighter in fight.bout.fighters]) if action.npc else None
     newcomer = table.people.resolve(action.npc) if action.npc and name is None else ""
@@ -241,10 +248,10 @@ def make_call(context: Context, action: MakeCall) -> None:
         name = beginning.join(context, fight, Newcomer(newcomer, npc=True), NPCS).fighter.name
     npc = fight.bout.named(name).seat if name else None
     who = tuple(fight.bout.named(each).seat for each in action.who)
-    takes = calls_of(fight.rules)[action.name].figures
+    takes = form_of(calls_of(fight.rules), action.name, action.then).figures
     usual = {figure: value for figure, value in fight.standing.usual_figures.items() if figure in takes}
     is_secret = fight.standing.secret_dcs and (context.at_console or DC not in action.figures)
-    call = Call(action.name, usual | action.figures, npc, action.skill, who, action.times, is_secret)
+    call = Call(action.name, usual | action.figures, npc, action.skill, who, action.times, is_secret, action.then)
     fight.offered_call = None
     context.play(fight, Called(event=context.event, call=call))
 

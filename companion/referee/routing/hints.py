@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.referee.declarations import Declaration
 from companion.referee.fighter import Fighter
-from companion.referee.language.emotes import read_emote, stated_shares
+from companion.referee.language.emotes import Suggestion, read_emote, stated_shares
 from companion.referee.language.words import Someone, pieces_of, with_names
 from companion.referee.state.fight import Fight
 from companion.referee.state.table import Table
@@ -19,28 +19,50 @@ def as_named(table: Table, fighters: Iterable[Fighter[Any]]) -> tuple[Someone, .
     )
 
 
-def reading_of(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> Declaration | None:
-    """Returns the action and the target that an emote suggests, unless a bare roll would do that anyway."""
+def hint_in(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> Declaration | None:
+    """Returns all that an emote says of a roll in a called round, for the host to hold against the ruling.
+
+    It has no verb for what a bare roll does anyway. Its targets end with any friend who is only mentioned, and
+    its text is a word that was not understood.
+    """
     bout = fight.bout
-    options, enemies = bout.options_of(fighter), bout.enemies(fighter)
+    options, seats = bout.options_of(fighter), {each.name: each.seat for each in bout.fighters}
     if any(option.shares for option in options):
         shares = stated_shares(emote, fight.language, as_named(table, bout.fighters))
         if given := {each: shares[each.name] for each in bout.fighters if each.name in shares}:
             amounts = tuple(amount if each.side == fighter.side else -amount for each, amount in given.items())
             return Declaration(targets=tuple(each.seat for each in given), amounts=amounts)
-    if len(enemies) < 2 and not any(option.hinted for option in options):
-        return None
-    friends = (each for each in bout.fighters if each.side == fighter.side and each.shown)
+    friends = [each for each in bout.fighters if each.side == fighter.side and each.shown]
+    foes = bout.enemies(fighter)
+    if fighter.target and fighter.target not in friends + foes:  # The roll may have felled them before its emote came.
+        foes = [*foes, fighter.target]
     (actor,) = as_named(table, [fighter])
-    found = read_emote(emote, fight.language, options, actor, as_named(table, friends), as_named(table, enemies))
-    if found is None:
-        return None
-    named = [each for each in bout.fighters if each.name == found.target]
+    found = read_emote(emote, fight.language, options, actor, as_named(table, friends), as_named(table, foes))
     if found.option and found.option.hinted:
-        return Declaration(found.option.verb, found.option.thing, tuple(each.seat for each in named))
-    if len(enemies) > 1 and named and named[0] in enemies and fighter.target not in named:
-        return Declaration(targets=(named[0].seat,))
-    return None
+        return Declaration(found.option.verb, found.option.thing, (seats[found.target],) if found.target else ())
+    named = tuple(seats[name] for name in (found.target, found.friend) if name)
+    return Declaration(targets=named, text=found.unknown) if found != Suggestion() else None
+
+
+def together(earlier: Declaration | None, later: Declaration | None) -> Declaration | None:
+    """Gives the hint of two messages about one roll. An action outweighs names and unknown words."""
+    if earlier is None or later is None or later.verb or later.amounts:
+        return later or earlier
+    if earlier.verb or earlier.amounts:
+        return earlier
+    return Declaration(targets=tuple(dict.fromkeys(later.targets + earlier.targets)), text=earlier.text or later.text)
+
+
+def reading_of(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> Declaration | None:
+    """Returns the action and the target that an emote suggests, unless a bare roll would do that anyway."""
+    enemies = fight.bout.enemies(fighter)
+    if len(enemies) < 2 and not any(option.hinted or option.shares for option in fight.bout.options_of(fighter)):
+        return None
+    hint = hint_in(table, fight, fighter, emote)
+    if hint is None or hint.verb or hint.amounts:
+        return hint
+    others = {each.seat for each in enemies if each is not fighter.target and len(enemies) > 1}
+    return Declaration(targets=hint.targets[:1]) if others.intersection(hint.targets[:1]) else None
 
 
 def named_in(table: Table, fight: Fight, text: str, fighters: list[Fighter[Any]]) -> list[Fighter[Any]]:

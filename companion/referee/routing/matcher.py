@@ -220,6 +220,10 @@ def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seat
         return seat.fight.bout.action_die(seat.fighter) in possible_dice
 
     for seat in seats:
+        if (offered := seat.fight.offered_call) and offered.likely and offered.is_open_at(seat.fight.last_event.at):
+            context.note(seat.fight, seat.number)  # It waits for the host to say whether that was a call.
+            return seat
+    for seat in seats:
         ask = next((ask for ask in seat.fight.wait.asks if ask.fighter is seat.fighter), None)
         if ask and ask.to_act:
             due = seat.fight.bout.action_die(seat.fighter)

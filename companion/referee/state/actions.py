@@ -166,6 +166,7 @@ class MakeCall(Action, frozen=True, kw_only=True):
     skill: str = ""
     who: tuple[str, ...] = ()  # Only the fighters with these names are called. With none, everyone is.
     times: int = 1
+    then: str = ""
     since: tuple[float, int] | None = None  # The rolls that have waited from this time and line on answer it.
 
 

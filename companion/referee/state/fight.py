@@ -36,6 +36,7 @@ from companion.referee.state.replays import Misfit, Replayer, may_have_changed
 from companion.referee.state.terms import Ruleset
 from companion.referee.wait import Owed, Wait
 
+CALL_OFFERED_FOR = 180  # Once a fight has gone on for so many seconds, its host has let the offer pass.
 _LASTING = Undone | Noted | Seated  # An undo leaves these moves as they are.
 
 
@@ -66,6 +67,10 @@ class OfferedCall(Struct, frozen=True):
     unread: tuple[int, ...]  # These numbers in it were not understood.
     at: float
     change: ChangeCall | None = None  # The words were more likely this change to the last call.
+    likely: bool = True  # Otherwise they were more likely talk, and are offered only once the players answer them.
+
+    def is_open_at(self, at: float) -> bool:
+        return at - self.at < CALL_OFFERED_FOR
 
 
 class Emote(Struct):
@@ -220,6 +225,7 @@ class Fight:
         moves[-1].strikes += self._with_replaced(move.serial for move, _ in misfits)
         self.record.moves += moves
         self.play, self.last_event = after, moves[-1].event
+        self._read_seating()
         shared = set(before.rulings).intersection(after.rulings)  # These came before the replay's start.
         old, new = before.rulings[len(shared) :], after.rulings[len(shared) :]
         rulings, gone = _differing(new, old), _differing(old, new)

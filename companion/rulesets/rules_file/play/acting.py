@@ -53,7 +53,7 @@ def _offers_for(bout: Course, fighter: Combatant, intent: Intent) -> Offers:
     found: Offers = []
     offered: list[Dice] = []
     unrolled: list[str] = []
-    for action in [intent.action] if intent.action else candidates(bout, intent):
+    for action in [intent.action] if intent.action else candidates(bout.open_to(fighter), intent):
         if offered and action.roll and action.roll.first_dice and action.roll.first_dice.dice in offered:
             continue
         scene = choices.scene_for(action, bout.course, fighter, intent)
@@ -87,9 +87,8 @@ def _is_faced(bout: Course, fighter: Combatant, targets: list[Combatant]) -> boo
     return bool(targets) and (bout.rolls_against.get(targets[0]) is fighter or (is_last and targets[0].npc))
 
 
-def candidates(bout: Course, intent: Intent) -> list[Action]:
+def candidates(actions: list[Action], intent: Intent) -> list[Action]:
     """Lists the actions that a bare roll could be. With a target named, those that take none come last."""
-    actions = bout.open_actions
     return sorted(actions, key=lambda action: action.target == "self") if intent.targets else actions
 
 

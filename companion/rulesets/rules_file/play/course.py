@@ -40,6 +40,10 @@ class Course(FightState, ABC):
     def scene_of(self, fighter: Combatant) -> Scene:
         return Scene(self.course, fighter)
 
+    def open_to(self, fighter: Combatant) -> list[Action]:
+        """Lists the actions that a fighter can start next."""
+        return self.open_actions
+
     def is_awaited(self, fighter: Combatant) -> bool:
         """Says whether a fighter who may act is prompted to."""
         return True

@@ -140,7 +140,7 @@ def _before_the_roll(bout: Course, fighter: Combatant, intent: Intent, instead_o
 
 
 def _must_aim(bout: Course, action: Action, fighter: Combatant, intent: Intent) -> tuple[Scene, list[Combatant]]:
-    if action not in bout.open_actions:
+    if action not in bout.open_to(fighter):
         raise illegal("not_in_phase", action=action.label)
     return choices.must_aim(action, bout.course, fighter, intent)
 
@@ -167,7 +167,7 @@ def _added_to(earlier: Intent, later: Intent) -> Intent:
 
 def _must_fit_some_action(bout: Course, fighter: Combatant, intent: Intent) -> None:
     refusals = []
-    for action in acting.candidates(bout, intent):
+    for action in acting.candidates(bout.open_to(fighter), intent):
         targets = choices.aim(action, choices.scene_for(action, bout.course, fighter, intent), intent)
         if not isinstance(targets, Refusal):
             return
@@ -272,7 +272,7 @@ def _action_meant(bout: Course, later: Intent, run: Run, first: Rolled | None) -
     if first is None:
         return run.action
     wanted = {Deal if amount < 0 else Heal for amount in later.amounts if amount}
-    for action in acting.candidates(bout, later):
+    for action in acting.candidates(bout.open_actions, later):
         can = wanted <= action.effects or Share in action.effects
         sides = all(choices.is_on_right_side(action, fighter, target) for target in later.targets)
         is_usable = can and sides and (action is run.action or _could_use(bout, action, fighter, later))

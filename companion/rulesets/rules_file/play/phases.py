@@ -19,7 +19,7 @@ from companion.rulesets.rules_file.state.fight import BARE
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Due, Run, Task
 from companion.rulesets.rules_file.steps.kinds import Heal, Share
-from companion.rulesets.rules_file.system import Phase, label
+from companion.rulesets.rules_file.system import Action, Phase, label
 
 
 class PhasesBout(FileBout, HostCalled[Combatant]):
@@ -49,6 +49,18 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             due.tray.add(due.dice, None)
             self.course.resume()
         self._calls.append(call)
+
+    def open_to(self, fighter: Combatant) -> list[Action]:
+        """Where two kinds of roll are called for, a fighter's second is of the kind that their first was not."""
+        if not (self._call.then and self.acts.get(fighter) == 1):
+            return self.open_actions
+        first, second = map(self._actions_in, (self._call.name, self._call.then))
+        done = next((run.action for run in self.summary.runs if run.actor is fighter), None) if self.summary else None
+        return second if done is None or done in first else first
+
+    def _actions_in(self, phase: str) -> list[Action]:
+        actions = (self.SYSTEM.actions[name] for name in self.SYSTEM.phases[phase].actions)
+        return [action for action in actions if not action.when]
 
     def result_of(self, roll: Rolled) -> Result | None:
         return self._results[roll.serial]() if roll.serial in self._results else None
@@ -114,7 +126,8 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             if self.phase and (fighter := next(filter(self._is_to_begin, to_come), None)):
                 self._begun.add(fighter)
                 acts = limits.NUMBER if self.phase.acts == "any" else self.phase.acts
-                yield from self.begin_turn(fighter, self._call.times if self._call.times > 1 else acts)
+                times = 2 if self._call.then else self._call.times
+                yield from self.begin_turn(fighter, times if times > 1 else acts)
             elif fighter := acting.make_offers(self, lambda fighter: fighter.standing):
                 yield from self.end_turn(fighter)
             else:
@@ -210,14 +223,17 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
     def _enter(self, phase: Phase, call: Call) -> None:
         self._called.add(phase.name)
         self.phase, self._call, self._begun = phase, call, set()
-        self.given = phase.gives | {name: figure for name, figure in call.figures.items() if name in phase.gives}
-        self.open_actions = [self.SYSTEM.actions[name] for name in phase.actions if not self.SYSTEM.actions[name].when]
+        called = [call.name, call.then] if call.then else [call.name]
+        usual = self.SYSTEM.phases[called[-1]].gives | phase.gives
+        self.given = {name: call.figures.get(name, figure) for name, figure in usual.items()}
+        self.open_actions = [action for name in called for action in self._actions_in(name)]
         self.skill, self.takes_last_rolls = call.skill, False
         self.usual_action = self.open_actions[0] if self.open_actions else None
         self.usual_target = None if call.npc is None else self.fighters[call.npc]
         self.summary = None if phase.acts == "any" else Summary(self)
         self.takes_late_declarations = not phase.declare_before
         details: list[Text] = [replace(term(label(phase.name)), used_as="heading")]
+        details += [term(label(call.then))] if call.then else []
         details += [call.skill] if call.skill else []
         details += [self.fighters[seat].name for seat in call.who]
         details += [self.usual_target.name] if self.usual_target else []
