@@ -35,7 +35,7 @@ def paste(chat, *clients):
 
 def check(client, fight, parts):
     frames, words = client.frames, fight.words
-    others = frames.pop(words.sentences["the_others"], None) or frames.pop(words.sentences["all_players"], None)
+    others = frames.pop(words.sentences["the_others"], None) or frames.pop(words.sentences["whole_side"], None)
     fighters = [each for each in fight.bout.fighters if each.shown and each.max_hp and not each.left]
     assert {each.name for each in fight.bout.fighters} >= frames.keys(), parts
     for fighter in fighters:

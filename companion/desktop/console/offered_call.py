@@ -43,5 +43,6 @@ class OfferedCallBar(QWidget):
             for name, form in fight.calls.items():
                 given = {figure: value for figure, value in call.figures.items() if figure in form.figures}
                 yield Offer(
-                    name.replace("_", " ").capitalize(), partial(self._do, replace(call, name=name, figures=given))
+                    name.replace("_", " ").capitalize(),
+                    partial(self._do, replace(call, name=name, then="", figures=given)),
                 )

@@ -90,7 +90,7 @@ def _for_reading(language: Language) -> dict[str, object]:
         "comma": said["comma"],
         "versus": said["versus"],
         "others": said["the_others"],
-        "everyone": said["all_players"],
+        "wholeSide": said["whole_side"],
         "healths": sorted(healths, key=len, reverse=True),
         "down": said["health_down"],
         "absences": [said["has_gone"], said["on_bench"]],

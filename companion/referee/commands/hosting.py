@@ -143,7 +143,7 @@ def redeclare_roll(context: Context, fight: Fight, action: actions.RedeclareRoll
     seat = lines[0].seat
     declared = Declared(event=context.event, seat=seat, declaration=action.declaration, before=lines[0].serial)
     change = fight.correct(declared, *(_in_place_of(context, line, **_OPEN) for line in lines))
-    _settle_hint(context, lines[-1])
+    hints.settle(context.table, lines[-1])
     return _correction(
         context,
         fight,
@@ -162,7 +162,7 @@ def rule_otherwise(context: Context, fight: Fight, action: actions.RuleOtherwise
     shares = tuple((seat, figures.number("hp", amount)) for seat, amount in action.shares if amount)
     otherwise = Otherwise(_one_line(action.what, LONGEST_EFFECT).rstrip("."), shares)
     change = fight.correct(_in_place_of(context, roll, otherwise=otherwise))
-    _settle_hint(context, roll)
+    hints.settle(context.table, roll)
     name = fight.play.fighter(roll.seat).name
     return _correction(context, fight, change, "ruled_by_host", name=name, total=roll.natural)
 
@@ -194,12 +194,6 @@ def _one_line(text: str, most: int) -> str:
     if len(text := " ".join(text.split())) > most:
         raise Refusal("too_long", most=most)
     return text
-
-
-def _settle_hint(context: Context, roll: Rolled) -> None:
-    for seen in context.table.seen_rolls:
-        if seen.roll.fingerprint == roll.fingerprint:
-            seen.hint = None
 
 
 def grant(context: Context, fight: Fight, action: actions.Declare, how: str) -> Text:

@@ -91,7 +91,7 @@ def read_call(
     heard = HeardCall(
         name=name,
         sure=is_sure and is_clear and not is_doubtful and not is_hedged,
-        likely=_is_likely(order, clauses, is_hedged, has_dc),
+        likely=_is_likely(order, orders, words, is_hedged, has_dc),
         skill=skills[0] if skills else "",
         figures=figures,
         who=who,
@@ -178,15 +178,15 @@ def _asks_for_both(orders: list[Order], line: list[Word]) -> bool:
     return bool(are_plain) and not is_for_others and not has(line, "or", "some")
 
 
-def _is_likely(order: Order, clauses: list[Clause], is_hedged: bool, has_dc: bool) -> bool:
+def _is_likely(order: Order, orders: list[Order], line: list[Word], is_hedged: bool, has_dc: bool) -> bool:
     """Hosts talk about rolls more often than they call for them, and their talk seldom gives a DC."""
-    words = [word for clause in clauses for word in clause.words]
-    if has_dc or (has(words, "figure") and order.plainness is Plainness.PLAIN):
-        return not has(words, "remark", "praise") or order.says_roll or not order.about
-    if has(words, "aside") or (is_hedged and not has(order.tail, "condition")):
+    if has_dc:
+        return order.says_roll or not order.about or not has(line, "remark", "praise")
+    if has(line, "aside") or (is_hedged and not has(order.tail, "condition")):
         return False
-    is_all_known = all(word.senses & (ADDRESS | {"figure", "kind", "skill"}) for word in words)
-    return is_all_known or (order.plainness is Plainness.PLAIN and not order.is_a_heading)
+    is_ordered = any(each.plainness is Plainness.PLAIN and not each.is_a_heading for each in orders)
+    is_all_known = all(word.senses & (ADDRESS | {"figure", "kind", "skill"}) for word in line)
+    return is_ordered or is_all_known or (has(order.tail, "everyone") and has(line, "figure"))
 
 
 def _calls_named(order: Order, vocabulary: _Vocabulary, has_damage: bool) -> list[str]:

@@ -102,10 +102,10 @@ def _with_typos_mended(words: list[Word], entries: Entries, actor: Someone, know
 
 
 def _nearest(word: Word, entries: Entries, sense: str) -> Word:
-    """A typo seldom changes a word's first letter."""
+    """A typo seldom changes a word's first letter, and leaves most of the others in their places."""
     known = {text: each for text, each in entries.words.items() if text[0] == word.text[0] and sense in each.senses}
-    near = get_close_matches(word.text, known, 1, LIKENESS)
-    return known[near[0]] if near else word
+    near = get_close_matches(word.text, known, cutoff=LIKENESS)
+    return known[max(near, key=lambda text: sum(map(str.__eq__, text, word.text)))] if near else word
 
 
 @lru_cache(maxsize=64)

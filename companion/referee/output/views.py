@@ -136,6 +136,9 @@ class FightView(Struct, frozen=True, kw_only=True):
     def over(self) -> bool:
         return self.state == "over"
 
+    def fighter(self, seat: int | None) -> FighterView | None:
+        return next((each for each in self.fighters if each.seat == seat), None)
+
 
 class ResultView(Struct, frozen=True):
     """This is what a roll in a called round came to."""

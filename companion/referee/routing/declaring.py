@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from companion.referee import names
 from companion.referee.declarations import Declaration
 from companion.referee.features import PLAYERS, HostCalled
-from companion.referee.moves import Declared, NeedsHost
+from companion.referee.moves import Declared, NeedsHost, Rolled
 from companion.referee.names import key
 from companion.referee.output import describing
 from companion.referee.phrases import phrase
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.routing import beginning, matcher, requests
+from companion.referee.routing import beginning, hints, matcher, requests
 from companion.referee.routing.context import Context
 from companion.referee.routing.declarations import Reader
 from companion.referee.state.actions import Declare, Newcomer, RedeclareRoll, SayWhatWasMeant
@@ -35,6 +35,13 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
     if fight.standing.paused:
         beginning.go_on(context, fight)
     seat, declaration = Seat(fight, action.seat), _with_newcomer(context, fight, action.declaration)
+    is_aimed_by_host = context.at_console and any(
+        ask.for_target for ask in fight.wait.asks if ask.fighter is seat.fighter
+    )
+    if is_aimed_by_host and (
+        rolls := [move for move in fight.play.moves if type(move) is Rolled and move.seat == action.seat]
+    ):
+        hints.settle(context.table, rolls[-1])
     try:
         move = Declared(event=context.event, seat=action.seat, declaration=declaration)
         context.play(fight, move, quietly=not declaration.verb or isinstance(fight.bout, HostCalled))

@@ -7,6 +7,7 @@ from companion.referee.declarations import Declaration
 from companion.referee.fighter import Fighter
 from companion.referee.language.emotes import Suggestion, read_emote, stated_shares
 from companion.referee.language.words import Someone, pieces_of, with_names
+from companion.referee.moves import Rolled
 from companion.referee.state.fight import Fight
 from companion.referee.state.table import Table
 
@@ -51,6 +52,13 @@ def together(earlier: Declaration | None, later: Declaration | None) -> Declarat
     if earlier.verb or earlier.amounts:
         return earlier
     return Declaration(targets=tuple(dict.fromkeys(later.targets + earlier.targets)), text=earlier.text or later.text)
+
+
+def settle(table: Table, roll: Rolled) -> None:
+    """Drops a roll's hint, since the host has said what the roll does."""
+    for seen in table.seen_rolls:
+        if seen.roll.fingerprint == roll.fingerprint:
+            seen.hint = None
 
 
 def reading_of(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> Declaration | None:

@@ -56,7 +56,7 @@ local function fighterAt(text, start, language, ending)
         local notes = health and text:match("^ %b()", at) or ""
         for _, after in ipairs(health and name ~= "" and { language.comma, language.versus, ending } or {}) do
             if startsWith(text, at + #notes, after) then
-                local isOthers = name == language.others or name == language.everyone
+                local isOthers = name == language.others or name == language.wholeSide
                 local fighter = { name = name, health = health, isOthers = isOthers }
                 takeNotes(fighter, notes:sub(3, -2), language)
                 return fighter, after, at + #notes + #after

@@ -14,7 +14,7 @@ from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.widgets import Text, button, having, holding, plain_label, row
 from companion.referee import figures
-from companion.referee.declarations import Call
+from companion.referee.declarations import Call, form_of
 from companion.referee.features import PLAYERS
 from companion.referee.output.views import FightView, RoundView, TableView
 from companion.referee.state import actions
@@ -67,7 +67,8 @@ class Head(QWidget):
         self._figures = row()
         self.who = menu_button("", self._whom_to_call, "Choose who is called")
         self.take_all = button("", self._take_all, "Press every lit button in this round", look="primary")
-        self._call = holding(row(self.kind, self.skill, self._figures, self.who))
+        self.each = menu_button("", self._rolls_each, "Choose how many rolls each of them makes")
+        self._call = holding(row(self.kind, self.each, self.skill, self._figures, self.who))
         self.setLayout(layout := row(self.rounds, self._call, None, self.take_all))
         layout.setContentsMargins(0, 2, 0, 0)
         self.rounds.activated.connect(self._turn)
@@ -86,6 +87,8 @@ class Head(QWidget):
         if (latest != self._latest and self._serial != EVERY_ROLL) or self._serial not in labels:
             self._serial = latest[1] if latest[1] in labels else EVERY_ROLL
         self._draft = self._draft if latest[1] == 0 or latest == self._latest else Call("")
+        if latest[1] == 0 and latest != self._latest and fight.offered_call:
+            self._draft = Call("", fight.offered_call.call.figures)
         self._latest = latest
         _fill(self.rounds, labels, self._serial)
         was = self._round
@@ -97,8 +100,7 @@ class Head(QWidget):
         self._waiting_since = min(((each.at, each.line) for each in waiting if each.seat is not None), default=None)
         having(self._call, visible=sheet is not None, enabled=not fight.sealed)
         self._draw_call(fight, self.call)
-        lit = suggestions.for_sheet(table, fight, sheet).values() if sheet else ()
-        count = sum(not each.asks_whom for suggested in lit for each in suggested)
+        count = len(suggestions.to_take(table, fight, sheet)) if sheet else 0
         having(self.take_all, visible=count > 0, text=f"Ta&ke all ({count})")
         return sheet
 
@@ -109,10 +111,23 @@ class Head(QWidget):
     def next_call(self, fight: FightView, name: str, npc: str) -> actions.MakeCall:
         """If the head is blank, the call has its figures, and counts the rolls that wait under it."""
         call = self._draft if self._serial == 0 else Call("")
-        given = {figure: value for figure, value in call.figures.items() if figure in fight.calls[name].figures}
+        then = "" if call.then == name else call.then
+        given = {
+            figure: value
+            for figure, value in call.figures.items()
+            if figure in form_of(fight.calls, name, then).figures
+        }
         who = tuple(each.name for each in fight.fighters if each.seat in call.who)
         return actions.MakeCall(
-            name=name, fight=fight.id, figures=given, npc=npc, skill=call.skill, who=who, since=self._waiting_since
+            name=name,
+            fight=fight.id,
+            figures=given,
+            npc=npc,
+            skill=call.skill,
+            who=who,
+            times=call.times,
+            then=then,
+            since=self._waiting_since,
         )
 
     def make_call(self, name: str, npc: str = "") -> None:
@@ -121,7 +136,7 @@ class Head(QWidget):
 
     def _draw_call(self, fight: FightView, call: Call) -> None:
         """What the host is typing is left alone until the call itself changes."""
-        forms = [fight.calls[call.name]] if call.name in fight.calls else list(fight.calls.values())
+        forms = [form_of(fight.calls, call.name, call.then)] if call.name in fight.calls else list(fight.calls.values())
         _fill(self.kind, {name: as_label(name) for name in fight.calls}, call.name)
         wanted = dict.fromkeys(figure for form in forms for figure in form.figures)
         usual = dict(zip(forms[0].figures, forms[0].usual, strict=False)) if self._round else {}
@@ -138,6 +153,7 @@ class Head(QWidget):
                 blocked = box.blockSignals(True)
                 box.setValue(shown.figures.get(figure, box.minimum()))
                 box.blockSignals(blocked)
+        self.each.setText(f"+ {plain_label(as_label(call.then))} ▾" if call.then else f"×{call.times} ▾")
         called = [each.name for each in fight.fighters if each.seat in call.who]
         who = "Everyone" if not called else called[0][:12] if len(called) == 1 else f"{len(called)} players"
         self.who.setText(f"{plain_label(who)} ▾")
@@ -157,7 +173,7 @@ class Head(QWidget):
 
     def _choose_kind(self, name: str) -> None:
         if self._round:
-            self._edit(name=name)
+            self._edit(name=name, then="" if name == self.call.then else self.call.then)
         else:
             self.make_call(name)
 
@@ -178,6 +194,16 @@ class Head(QWidget):
         else:
             self._draft = call
             self.turned.emit()
+
+    def _rolls_each(self) -> Iterator[Offer]:
+        call = self.call
+        for times, label in enumerate(("One roll each", "Two rolls each", "Three rolls each"), 1):
+            yield Offer(label, partial(self._edit, times=times, then=""), ticked=(call.times, call.then) == (times, ""))
+        yield SEPARATOR
+        for name in self._fight.calls if self._fight else ():
+            if name != call.name:
+                label = f"And then {as_label(name).lower()}"
+                yield Offer(label, partial(self._edit, times=1, then=name), ticked=call.then == name)
 
     def _whom_to_call(self) -> Iterator[Offer]:
         """A name that is chosen while everyone is called is then the only one."""

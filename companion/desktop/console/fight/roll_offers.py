@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from companion.desktop.console.asking import Asking, number_box
 from companion.desktop.console.fight import otherwise
 from companion.desktop.console.fight.fighter_offers import in_brief, option_offers, sides_of, target_offers
-from companion.desktop.console.fight.rounds import Sheet
-from companion.desktop.console.fight.suggestions import as_offer, from_emote
+from companion.desktop.console.fight.rounds import Sheet, verbs_for
+from companion.desktop.console.fight.suggestions import as_offer, for_counted
 from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
 from companion.referee import figures
@@ -54,11 +54,11 @@ def _for_counted(
         return redeclaring(Declaration(targets=(seat,)))
 
     form = next((fight.calls.get(each.call.name) for each in fight.rounds if each.serial == roll.round), None)
-    options = [each for each in fighter.options if not (form and form.actions) or each.verb in form.actions]
+    options = [each for each in fighter.options if each.verb in verbs_for(fight, fighter, roll)]
     if not fight.board:
-        if roll.hint and not sheet and (roll.hint.verb or not _is_aimed_so(fight, roll, roll.hint)):
-            yield as_offer(page, fight, roll, from_emote(fight, roll, roll.hint))
-        if len(fight.fighters) > 2 and (form is None or (form.aimed and options)):
+        if not sheet and (suggestion := for_counted(fight, roll)) and suggestion.label:
+            yield as_offer(page, suggestion)
+        if len(fight.fighters) > 2 and (form is None or (options and (form.aimed or roll.result.targets))):
             yield Offer(
                 "Aim",
                 more=partial(target_offers, fight, fighter, aiming),
@@ -74,10 +74,6 @@ def _for_counted(
         yield Offer("Add", more=partial(_bonuses, page, fight, roll), tip="Add a bonus or a penalty")
     void = actions.VoidRoll(fight=fight.id, seat=fighter.seat, serial=roll.serial)
     yield Offer("Void", partial(page.do, void), tip="It does not count, and is made again")
-
-
-def _is_aimed_so(fight: FightView, roll: RollView, hint: Declaration) -> bool:
-    return any(each.seat in hint.targets and each.name == roll.whom for each in fight.fighters)
 
 
 def _bonuses(page: Page, fight: FightView, roll: RollView) -> Iterator[Offer]:

@@ -63,7 +63,7 @@ class RollList(PaintedList[RollView]):
         if row.state == "awaited":
             return f"{row.who}: {self._details(row)}"
         lines = [f"{row.who} rolled {row.total} on line {row.line}: {self._details(row)}", _result(row), _note(row)]
-        return "\n".join(filter(None, [*lines, row.reason]))
+        return "\n".join(filter(None, [*lines, row.reason, self._doubt(row)]))
 
     def height_of(self, row: RollView) -> int:
         line, width = self.fontMetrics().height(), self.width() - _INDENT - 20
@@ -74,7 +74,7 @@ class RollList(PaintedList[RollView]):
     def buttons_of(self, row: RollView) -> Sequence[Offer]:
         fight = self._fights.get(row.fight) if row.fight else self._chosen
         suggested = self._suggested.get(row.fingerprint, [])
-        lit = [suggestions.as_offer(self._page, fight, row, each) for each in suggested] if fight else []
+        lit = [suggestions.as_offer(self._page, each) for each in suggested if each.label]
         latest = self._latest.get((row.fight, row.seat))
         others = roll_offers.buttons(self._page, fight, row, latest, self._sheet)
         if lit:  # A suggestion takes the place of the button that does the same.
@@ -95,6 +95,10 @@ class RollList(PaintedList[RollView]):
         if verdict := _VERDICTS[row.result.verdict]:
             bold = styled(font, 0.88, bold=True)
             top.setLeft(top.left() + write(painter, top, verdict, _colour(row), bold) + 6)
+        if self._doubt(row):
+            top.setLeft(
+                top.left() + write(painter, top, "? unsure", colours.warning, styled(font, 0.88, bold=True)) + 6
+            )
         effects, small = row.result.effects.removeprefix(f"{row.whom} "), styled(font, 0.88)
         room = top.adjusted(0, 0, -min(fitted(effects, small, top.width())[1] + 6, top.width() / 2), 0)
         top.setLeft(top.left() + write(painter, room if effects else top, self._details(row), colours.muted, small) + 6)
@@ -111,7 +115,7 @@ class RollList(PaintedList[RollView]):
         write(painter, below, _note(row), colours.muted, self._emote_font())
 
     def look_of(self, row: RollView) -> object:
-        return row, self._details(row), self._sheet and self._sheet.round
+        return row, self._details(row), self._doubt(row), self._sheet and self._sheet.round
 
     def _paint_die(self, painter: QPainter, die: QRectF, row: RollView) -> None:
         colour, is_critical = _colour(row), row.result.verdict == "critical"
@@ -123,6 +127,11 @@ class RollList(PaintedList[RollView]):
         font = styled(self.font(), size, bold=True, struck=row.state == "voided")
         write(painter, die, str(row.total), theme.colours().on_accent if is_critical else colour, font, MIDDLE)
 
+    def _doubt(self, row: RollView) -> str:
+        """Says why a roll that has counted may have been ruled wrongly."""
+        suggested = self._suggested.get(row.fingerprint, []) if row.state == "counted" else []
+        return " ".join(f"{each.why}." for each in suggested)
+
     def _emote_font(self) -> QFont:
         return styled(self.font(), 0.92, italic=True)
 
@@ -131,7 +140,9 @@ class RollList(PaintedList[RollView]):
         whose = next((each.name for each in fighters if each.seat == row.seat and each.name != row.who), "")
         total, whom = row.result.total, "whom?" if row.result.lacks_target else row.whom
         is_waiting = self._sheet and not self._sheet.round and row.state == "refused"
+        is_earlier = self._sheet and self._sheet.round and row.round not in (0, self._sheet.round.serial)
         parts = [
+            "from an earlier round" if is_earlier else "",
             f"total {total}" if total not in (None, row.total) else f"{row.added:+}" if row.added else "",
             f"for {whose}" if whose else "",
             "waits for a call" if is_waiting else _STATES[row.state],

@@ -1,6 +1,7 @@
 """This sorts the table's rolls into the rounds of a fight whose host calls for them."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from companion.referee.names import key
@@ -15,30 +16,52 @@ class Sheet(NamedTuple):
 
     round: RoundView | None  # With none, the head is blank, and the rolls wait for a call.
     rows: list[RollView]
-    is_open: bool = False  # It is the latest call, so a roll can still be counted for it.
+    is_latest: bool = False  # No call has come since, so a roll can still be counted for it.
 
 
 def sheet_of(table: TableView, fight: FightView, serial: int) -> Sheet:
     """Gives the round with this serial or, if there is no such round, the blank one that comes next."""
     rounds = [*fight.rounds, None]
     place = next(place for place, each in enumerate(rounds) if each is None or each.serial == serial)
-    shown, is_open = rounds[place], place == len(rounds) - 2 and not fight.over
-    rolls = [*_early(table, fight, place)] if is_open or shown is None else []
+    shown, is_latest = rounds[place], place == len(rounds) - 2
+    rolls = [*_early(table, fight, place)] if (is_latest and not fight.over) or shown is None else []
     if shown:
         moved_on = _early(table, fight, place + 1) if place == len(rounds) - 3 else []
         rolls += [roll for roll in _made_in(table, fight, place) if roll not in moved_on]
     own = sorted((roll for roll in rolls if roll.fight == fight.id and roll.seat is not None), key=_order)
-    if is_open:
-        rolled = {roll.seat for roll in own}
-        own += [_awaited(fight, each) for each in fight.fighters if each.awaited and each.seat not in rolled]
-    others = _newcomers(table, fight) if is_open or not fight.rounds else []
-    return Sheet(shown, [*sorted(own, key=lambda roll: roll.seat or 0), *others], is_open)
+    if shown and is_latest:
+        rolls_each = 2 if shown.call.then else shown.call.times
+        rolled = Counter(roll.seat for roll in own)
+        own += [_awaited(fight, each) for each in fight.fighters if each.awaited and rolled[each.seat] < rolls_each]
+    waiting = _unaimed(table, fight) if is_latest else []
+    others = _newcomers(table, fight) if is_latest or not fight.rounds else []
+    return Sheet(shown, [*waiting, *sorted(own, key=lambda roll: roll.seat or 0), *others], is_latest)
 
 
 def latest_serial(table: TableView, fight: FightView) -> int:
-    """Picks the round to show by itself. That is the blank one once two players have rolled with no call."""
-    is_ahead = len({roll.seat for roll in _early(table, fight, len(fight.rounds))}) > 1 and not fight.over
-    return fight.rounds[-1].serial if fight.rounds and not is_ahead else 0
+    """Picks the round to show by itself. That is the blank one once the players roll with no call."""
+    return 0 if not fight.rounds or is_ahead(table, fight) else fight.rounds[-1].serial
+
+
+def is_ahead(table: TableView, fight: FightView) -> bool:
+    """Says whether two players have rolled with no call, or one has answered what was likely a call."""
+    early = {roll.seat for roll in _early(table, fight, len(fight.rounds))}
+    return not fight.over and len(early) >= (1 if fight.offered_call and fight.offered_call.likely else 2)
+
+
+def verbs_for(fight: FightView, fighter: FighterView, roll: RollView) -> Collection[str]:
+    """Lists the actions that a roll could have been, by the kind of roll that was called for."""
+    calls = (each.call for each in fight.rounds if each.serial == roll.round)
+    kinds = [fight.calls[name].actions for call in calls for name in (call.name, call.then) if name in fight.calls]
+    verbs = next((each for each in kinds if roll.action in each), kinds[0] if kinds else ())
+    return verbs or [each.verb for each in fighter.options]
+
+
+def _unaimed(table: TableView, fight: FightView) -> list[RollView]:
+    """Lists the hits of earlier rounds that have no target yet. They stay in sight while any foe stands."""
+    earlier = {each.serial for each in fight.rounds[:-1]}
+    own = (roll for roll in table.rolls if roll.fight == fight.id and roll.round in earlier)
+    return [] if fight.over else [roll for roll in own if roll.result.lacks_target]
 
 
 def is_owed(roll: RollView, fighter: FighterView) -> bool:
@@ -107,5 +130,5 @@ def _newcomers(table: TableView, fight: FightView) -> list[RollView]:
         roll.who: roll for roll in rolls if roll.seat is None and key(roll.who) not in {*rolled, key(table.owner)}
     }.values()
     friends = [roll for roll in latest if is_in_group(table, roll.who)]
-    alike = [roll for roll in latest if roll not in friends and (roll.span in spans or not spans)]
+    alike = [roll for roll in latest if roll not in friends and (roll.span in spans or not spans) and not fight.over]
     return [*friends, *alike[-STRANGERS_SHOWN:]]

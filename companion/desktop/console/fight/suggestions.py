@@ -1,10 +1,8 @@
 """A suggestion is a lit button: what a roll seems to need. The host takes one, or all of a round's at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from companion.desktop.console.fight import rounds
 from companion.desktop.console.fight.fighter_offers import as_label
@@ -19,22 +17,29 @@ from companion.referee.output.views import FighterView, FightView, RollView, Tab
 from companion.referee.state import actions
 
 MOST_AT_ONCE = 300
-_UNNAMED = "They named no foe who is standing, so this is the first who is"
 
 
 class Suggestion(NamedTuple):
+    """One with neither an action nor choices has no button, and only marks its roll as unsure."""
+
     label: str
     why: str
-    action: actions.InFight
+    action: actions.InFight | None = None
+    choices: tuple["Suggestion", ...] = ()  # Only the host can say which of these was meant.
     comes_last: bool = False  # It must not fell a foe whom someone else has named.
-    asks_whom: bool = False  # It is for a friend whom the emote does not name, so only the host can finish it.
 
 
 def for_sheet(table: TableView, fight: FightView, sheet: Sheet) -> dict[str, list[Suggestion]]:
-    """Gives the suggestions for each of a round's rolls, by its fingerprint, the oldest roll first."""
+    """Gives the suggestions for each of a round's rolls that has any, by its fingerprint, the oldest roll first."""
     rows = sorted(sheet.rows, key=lambda roll: (roll.at, roll.line)) if not fight.sealed else []
     found = {roll.fingerprint: list(_for_row(table, fight, sheet, roll)) for roll in rows}
     return {fingerprint: suggested for fingerprint, suggested in found.items() if suggested}
+
+
+def to_take(table: TableView, fight: FightView, sheet: Sheet) -> list[actions.InFight]:
+    """Lists what "Take all" would do, in its order."""
+    suggested = (each for row in for_sheet(table, fight, sheet).values() for each in row)
+    return [each.action for each in sorted(suggested, key=lambda each: each.comes_last) if each.action]
 
 
 def take_all(fight_id: str, serial: int, session: Session) -> str:
@@ -45,9 +50,7 @@ def take_all(fight_id: str, serial: int, session: Session) -> str:
         fight = next((each for each in table.fights if each.id == fight_id), None)
         if session.live is None or fight is None:
             break
-        sheet = rounds.sheet_of(table, fight, serial)
-        lit = (each for row in for_sheet(table, fight, sheet).values() for each in row if not each.asks_whom)
-        suggested = (each.action for each in sorted(lit, key=lambda each: each.comes_last))
+        suggested = to_take(table, fight, rounds.sheet_of(table, fight, serial))
         if (action := next((each for each in suggested if each not in tried), None)) is None:
             break
         tried.append(action)
@@ -55,64 +58,107 @@ def take_all(fight_id: str, serial: int, session: Session) -> str:
     return next(filter(None, refusals), "")
 
 
-def as_offer(page: Page, fight: FightView, roll: RollView, suggestion: Suggestion) -> Offer:
-    label, tip, action = suggestion.label, suggestion.why, suggestion.action
-    if not (suggestion.asks_whom and isinstance(action, actions.RedeclareRoll)):
-        return Offer(label, partial(page.do, action), tip=tip, urgent=True)
-    side = next(each.side for each in fight.fighters if each.seat == roll.seat)
-    friends = [
-        Offer(
-            each.name, partial(page.do, replace(action, declaration=replace(action.declaration, targets=(each.seat,))))
-        )
-        for each in fight.fighters
-        if each.side == side
-    ]
-    return Offer(label, more=lambda: friends, tip=tip, urgent=True)
-
-
-def from_emote(fight: FightView, roll: RollView, hint: Declaration) -> Suggestion:
-    names = [each.name for seat in hint.targets for each in fight.fighters if each.seat == seat]
-    if hint.amounts:
-        label = ", ".join(f"{name} {amount:+}" for name, amount in zip(names, hint.amounts, strict=False))
-    else:
-        label = " ".join([as_label(hint.thing or hint.verb or "at"), *names])
-    redeclared = actions.RedeclareRoll(fight=fight.id, serial=roll.serial, declaration=hint)
-    return Suggestion(f"{label}?", "The emote suggests this", redeclared)
+def as_offer(page: Page, suggestion: Suggestion) -> Offer:
+    if suggestion.action:
+        return Offer(suggestion.label, partial(page.do, suggestion.action), tip=suggestion.why, urgent=True)
+    choices = [as_offer(page, each) for each in suggestion.choices]
+    return Offer(suggestion.label, more=lambda: choices, tip=suggestion.why, urgent=True)
 
 
 def _for_row(table: TableView, fight: FightView, sheet: Sheet, roll: RollView) -> Iterator[Suggestion]:
-    fighter = next((each for each in fight.fighters if each.seat == roll.seat), None)
-    if roll.state == "counted" and fighter and sheet.round:
+    if roll.state == "counted":
         if roll.unadded:
             adding = actions.AddToRoll(fight=fight.id, serial=roll.serial, amount=roll.unadded)
             yield Suggestion(f"{roll.unadded:+}?", "They say that they add this", adding)
-        yield from _for_counted(fight, sheet, roll, fighter)
-    elif sheet.is_open and roll.state in ("refused", "free") and not roll.entered:
+        if suggestion := for_counted(fight, roll):
+            yield suggestion
+    elif sheet.is_latest and roll.state in ("refused", "free") and not roll.entered:
         yield from _for_uncounted(table, fight, sheet, roll)
 
 
-def _for_counted(fight: FightView, sheet: Sheet, roll: RollView, fighter: FighterView) -> Iterator[Suggestion]:
-    assert sheet.round
-    form, hint = fight.calls[sheet.round.call.name], roll.hint
-    foes = [each.seat for each in fight.fighters if each.side != fighter.side and not (each.out or each.benched)]
-    is_aim_needed = bool(roll.result.targets or roll.result.lacks_target) and roll.result.verdict != "miss"
-    if hint and not (hint.verb in (form.actions or [hint.verb]) if hint.verb else is_aim_needed):
-        hint = None
-    if hint and not _is_as_ruled(roll, hint) and (hint.verb or hint.amounts or set(hint.targets) <= set(foes)):
-        suggested = from_emote(fight, roll, hint)
-        if not hint.targets and _is_for_a_friend(fighter, hint.verb):
-            suggested = suggested._replace(label=f"{as_label(hint.verb)} whom?", asks_whom=True)
-        yield suggested
-    elif roll.result.lacks_target and foes and not _is_for_a_friend(fighter, roll.action):
-        aimed = from_emote(fight, roll, aim := Declaration(targets=(min(foes),)))
-        late = actions.Declare(fight=fight.id, seat=fighter.seat, declaration=aim)
-        is_asked = sheet.is_open and fighter.lacks_target
-        yield Suggestion(aimed.label, _UNNAMED, late if is_asked else aimed.action, comes_last=True)
+def for_counted(fight: FightView, roll: RollView) -> Suggestion | None:
+    """Holds what a roll's emote says against how the roll was ruled."""
+    fighter, hint = fight.fighter(roll.seat), roll.hint or Declaration()
+    if fighter is None or roll.otherwise:
+        return None
+    if hint.verb or hint.amounts:
+        if suggestion := _for_another_action(fight, fighter, roll, hint):
+            return suggestion
+        hint = Declaration()
+    if not roll.round:  # With no call, a hint holds only what differs from a bare roll.
+        is_news = hint.targets and _names(fight, hint.targets) != [roll.whom]
+        return _redeclaring(fight, roll, hint) if is_news else None
+    is_declared = any(each.verb == roll.action and each.hinted for each in fighter.options)
+    is_against_foes = roll.result.lacks_target or set(roll.result.targets) & _side(fight, fighter, own=False)
+    if not is_against_foes or _is_for_a_friend(fighter, roll.action):
+        return None
+    friends = [seat for seat in hint.targets if seat in _side(fight, fighter, own=True) and not is_declared]
+    if friends and hint.text and (choices := _ways_to_help(fight, fighter, roll, friends[0])):
+        return Suggestion(f"For {_names(fight, friends)[0]}?", "The emote names this friend", choices=choices)
+    if suggestion := _for_another_foe(fight, fighter, roll, hint):
+        return suggestion
+    if friends:
+        return Suggestion("", f"The emote speaks of {_names(fight, friends)[0]}")
+    return Suggestion("", "The emote was not understood") if hint.text and not is_declared else None
 
 
-def _is_as_ruled(roll: RollView, hint: Declaration) -> bool:
-    is_aimed = hint.targets in ((), roll.result.targets)
-    return is_aimed and hint.verb in ("", roll.action) and len(hint.amounts) < 2
+def _for_another_action(fight: FightView, fighter: FighterView, roll: RollView, hint: Declaration) -> Suggestion | None:
+    is_aimed_so = hint.targets in ((), roll.result.targets)
+    if roll.round and is_aimed_so and hint.verb in ("", roll.action) and len(hint.amounts) < 2:
+        return None
+    if hint.verb and hint.verb not in rounds.verbs_for(fight, fighter, roll):
+        is_for_other_roll = any(each.serial == roll.round and each.call.then for each in fight.rounds)
+        is_for_another = set(hint.targets) - {fighter.seat} and not is_for_other_roll
+        return Suggestion("", f"The emote suggests {hint.verb}, which is not in this round") if is_for_another else None
+    if hint.targets or not _is_for_a_friend(fighter, hint.verb):
+        return _redeclaring(fight, roll, hint)
+    friends = sorted(_side(fight, fighter, own=True))
+    choices = tuple(_redeclaring(fight, roll, Declaration(hint.verb, hint.thing, (seat,)), "") for seat in friends)
+    return Suggestion(f"{as_label(hint.verb)} whom?", "The emote names nobody whom rollref knows", choices=choices)
+
+
+def _for_another_foe(fight: FightView, fighter: FighterView, roll: RollView, hint: Declaration) -> Suggestion | None:
+    """A roll that names no foe goes to the roller's last one, if there is any, and otherwise waits."""
+    foes = _side(fight, fighter, own=False)
+    standing = {each.seat for each in fight.fighters if each.seat in foes and not (each.out or each.benched)}
+    named = next((seat for seat in hint.targets if seat in foes), None)
+    if roll.result.verdict == "miss" or not standing or named in roll.result.targets:
+        return None
+    if named in standing:
+        return _redeclaring(fight, roll, Declaration(targets=(named,)))
+    if not roll.result.lacks_target:
+        is_called_at = any(each.serial == roll.round and each.call.npc is not None for each in fight.rounds)
+        could_be_another = roll.hint and standing - set(roll.result.targets) and not is_called_at
+        return Suggestion("", "The emote does not say which foe") if could_be_another else None
+    aimed = _redeclaring(fight, roll, aim := Declaration(targets=(min(standing),)))
+    if fighter.lacks_target and roll.round == fight.rounds[-1].serial:
+        aimed = aimed._replace(action=actions.Declare(fight=fight.id, seat=fighter.seat, declaration=aim))
+    return aimed._replace(why="They named no foe who is standing, so this is the first who is", comes_last=True)
+
+
+def _ways_to_help(fight: FightView, fighter: FighterView, roll: RollView, friend: int) -> tuple[Suggestion, ...]:
+    verbs = rounds.verbs_for(fight, fighter, roll)
+    helping = (each for each in fighter.options if each.for_friends and each.verb in verbs)
+    return tuple(_redeclaring(fight, roll, Declaration(each.verb, each.thing, (friend,)), "") for each in helping)
+
+
+def _redeclaring(fight: FightView, roll: RollView, meant: Declaration, mark: str = "?") -> Suggestion:
+    names = _names(fight, meant.targets)
+    if meant.amounts:
+        label = ", ".join(f"{name} {amount:+}" for name, amount in zip(names, meant.amounts, strict=False))
+    else:
+        label = " ".join([as_label(meant.thing or meant.verb or "at"), *names])
+    redeclared = actions.RedeclareRoll(fight=fight.id, serial=roll.serial, declaration=meant)
+    return Suggestion(label + mark, "The emote suggests this", redeclared)
+
+
+def _names(fight: FightView, seats: Iterable[int]) -> list[str]:
+    return [fighter.name for seat in seats if (fighter := fight.fighter(seat))]
+
+
+def _side(fight: FightView, fighter: FighterView, own: bool) -> set[int]:
+    """Gives the seats of a fighter's own side, or of all the others."""
+    return {each.seat for each in fight.fighters if (each.side == fighter.side) == own}
 
 
 def _is_for_a_friend(fighter: FighterView, verb: str) -> bool:
