@@ -134,6 +134,8 @@ class Daemon(QObject):
             "yield_key": lambda: self._act(duel.they_yield, tr("You are in no fight between two sides.")),
             "go_on_key": lambda: link.do(event.close_round) if event.close_round else self.console.scene.go_on_if_due(),
         }
+        if event.take_all:
+            jobs["accept_key"] = partial(link.ask, event.take_all, self._set_note)
         self._do(jobs[setting])
 
     def _do(self, job: Job) -> None:

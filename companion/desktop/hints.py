@@ -45,6 +45,8 @@ def _of_event(event: hosting.HostChoices, keys: Keys) -> str:
     yes, no, go_on = keys.get("accept_key"), keys.get("not_a_fight_key"), keys.get("go_on_key")
     if event.accept:
         return tr("Yes: {yes}. No: {no}.", yes=yes, no=no) if yes and no else tr("Answer in the console.")
+    if event.take_all and yes:
+        return tr("{key} takes the guesses.", key=yes)
     if event.close_round and go_on and event.fight and any(each.rolled for each in event.fight.fighters):
         return tr("{key} closes the round.", key=go_on)
     return ""

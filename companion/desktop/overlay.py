@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from companion.desktop.background import timer
 from companion.desktop.fights_in_view import LINGER, fights_to_show
+from companion.desktop.hosting import doubts_in, question_in
 from companion.desktop.overlay_panel import GOLD, Panel
 from companion.desktop.texts import tr
 from companion.engine.news import Snapshot
@@ -54,9 +55,10 @@ class Overlay(QWidget):
         self._fights: list[FightView] = []
         self._notes: list[str] = []
         self._hints: list[str] = []
+        self.questions: list[str] = []
         self._hidden = False
         self._log: Path | None = None
-        self._shown: tuple[list[FightView], list[str]] = [], []
+        self._shown: tuple[list[FightView], list[str], list[str]] = [], [], []
         self._drag: tuple[QPoint, QRect] | None = None  # This is where a drag began.
         self._lull, self._stale = timer(self, self._refresh), timer(self, self._refresh)
         self._fade = QPropertyAnimation(self, b"windowOpacity", self)
@@ -74,6 +76,7 @@ class Overlay(QWidget):
             age = _age_of(fights, snapshot) if snapshot.log != self._log else 0  # A log's past may be days old.
             _run_for(self._stale, (PAUSES_AFTER if is_running else LINGER) - age)
             _run_for(self._lull, LULL - age)
+        self.questions = [ask(snapshot.table, fight) for fight in fights[:1] for ask in (question_in, doubts_in)]
         self._log = snapshot.log
         self._settings = snapshot.settings
         self._fights, self._notes, self._hints, self._hidden = fights, notes, hints, hidden
@@ -105,7 +108,7 @@ class Overlay(QWidget):
         if not (fights or notes):
             self._fade_to(0)
             return
-        self._shown = fights, notes
+        self._shown = fights, notes, self.questions
         if not self._drag:
             self._place()
         self.update()

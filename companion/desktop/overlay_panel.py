@@ -8,7 +8,6 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout
 
 from companion.desktop.fights_in_view import friends_first, notes_on, request_in, stage_of
-from companion.desktop.hosting import question_in
 from companion.desktop.texts import tr
 from companion.referee.output.views import FighterView, FightView
 
@@ -33,15 +32,15 @@ class Panel:
         self._left = self._y = size * 5 // 7
         self._width = width - 2 * self._left
 
-    def draw(self, fights: list[FightView], notes: list[str]) -> int:
-        """Draws the first fight in full and the others in brief, and returns the height."""
+    def draw(self, fights: list[FightView], notes: list[str], questions: Sequence[str] = ()) -> int:
+        """Draws the first fight in full, with its host's questions, and the rest in brief. It returns the height."""
         room, drawn = MOST_FIGHTERS, 0
         for fight in fights[:MOST_FIGHTS]:
             if drawn and len(fight.fighters) > room and not fight.board:
                 break
             if drawn == 1:
                 self._y += self._gap
-            room -= self._fight(fight, in_full=not drawn)
+            room -= self._fight(fight, questions, in_full=not drawn)
             drawn += 1
         if others := len(fights) - drawn:
             self._text(tr("and {count} more {count:fight|fights}", count=others), DIM, self._small)
@@ -49,7 +48,7 @@ class Panel:
             self._text(note, DIM if fights else TEXT, self._small, most_lines=5)
         return self._y + self._left - self._gap
 
-    def _fight(self, fight: FightView, in_full: bool) -> int:
+    def _fight(self, fight: FightView, questions: Sequence[str], in_full: bool) -> int:
         """Draws a fight, and returns how many fighters that showed."""
         self._text(stage_of(fight), GOLD if fight.unconfirmed else DIM, self._small)
         shown = _fighters_to_show(fight)
@@ -76,7 +75,8 @@ class Panel:
             prompt = fight.prompt.replace("/", "/\u2060")  # A command is not broken after its slash.
             self._text(prompt, GOLD, self._small if is_crowded else self._size, 3, bold=True)
             self._text(request_in(fight), GOLD, self._small)
-            self._text(question_in(fight), GOLD, self._small, most_lines=3, bold=True)
+            for question in questions:
+                self._text(question, GOLD, self._small, most_lines=6, bold=True)
         return len(shown)
 
     def _grid(self, fight: FightView, cells: Sequence[tuple[FighterView, QColor]], columns: int) -> None:

@@ -187,6 +187,12 @@ class Host:
         lit = [(row.who, [offer.label for offer in rolls.buttons_of(row) if offer.urgent]) for row in rolls.rows]
         return {who: labels for who, labels in lit if labels}
 
+    @property
+    def unsure(self):
+        """Gives those whose rolls are marked as unsure, on their rows and on the overlay."""
+        rolls, overlay = self.page.rolls, " ".join(self.daemon.overlay.questions)
+        return {row.who for row in rolls.rows if rolls.doubt_of(row) and row.who in overlay}
+
     def fighter(self, name):
         return next(fighter for fighter in self.page.tracker.rows if fighter.name == name)
 

@@ -194,8 +194,63 @@ def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
     host.chat("Max: Roll to attack | /me Ann heals the knight. | Ann 15/20 | Bob 15/20")
     host.take_all()
     assert (host.lit, ghouls(host)) == ({"Ann": ["Heal whom?"]}, [2, 4])
-    host.on_roll("Ann", "Heal whom?", "Bob")
+    host.on_roll("Ann", "Heal whom?", "Heal Bob")
     assert (host.lit, host.hp["Bob"]) == ({}, 7)
+
+
+@pytest.mark.parametrize(
+    ("emote", "lit"),
+    [
+        ("heels Bob", ["Heal Bob?"]),
+        ("prays over Bob", ["For Bob?"]),
+        ("throws a potion to Bob", None),
+        ("hums a tune", None),
+        ("stabs the other one", None),
+        ("stabs ghoul 2", ["At Ghoul 2?"]),
+    ],
+)
+def test_a_roll_is_marked_unless_its_emote_fits_its_ruling(host, emote, lit):
+    host = begin(host(), foes=(2, "Ghoul", 20))
+    host.chat("Max: Roll to attack | Ann: (Ghoul 1) | Ann 15/20 | Max: Next round, roll to attack")
+    host.chat(f"/me Ann {emote}. | Ann 15/20 | /me Bob stabs {{rt8}}. | Bob 15/20 | Cid 2/20")
+    assert (host.unsure, host.lit.get("Ann")) == ({"Ann"}, lit)
+
+
+def test_a_hit_with_no_target_stays_on_the_sheet_until_it_has_one(host):
+    host = begin(host())
+    host.chat("Max: Roll to attack | Ann 15/20 | Bob 2/20 | Cid 2/20 | Max: Roll to defend | Ann 15/20")
+    host.chat("Max: Roll to attack | Bob: (Ghoul 2) | Bob 15/20")
+    assert (host.lit, host.unsure) == ({"Ann": ["At Ghoul 1?"]}, {"Ann"})
+    host.daemon.press("accept_key")
+    host.settle()
+    assert (ghouls(host), host.lit, awaited(host)) == ([2, 2], {}, ["Ann", "Cid"])
+
+
+def test_a_latecomer_to_the_last_round_can_be_brought_in_with_their_roll(host):
+    host = begin(host(), foes=(1, "Ghoul", 2))
+    host.command("set Bob hp=5")
+    host.chat("Max: Roll to attack | Ann 2/20 | Bob 2/20 | =|Hchannel:RAID|h[Raid]|h Dot: here!")
+    host.chat("/me Dot heals Bob. | Dot 15/20 | Cid 15/20")
+    assert (host.fight.over, host.lit) == (True, {"Dot": ["Bring in?"]})
+    host.take_all()
+    assert (host.hp["Bob"], "Dot" in host.fight.winners) == (7, True)
+
+
+def test_talk_is_offered_as_a_call_only_once_the_players_answer_it(host):
+    host = begin(host())
+    host.chat("Max: Roll to attack | Ann 2/20 | Bob 2/20 | Cid 2/20 | Max: Next will be a defence roll | Ann 3/20")
+    assert not host.console.offered_call.isVisible()
+    host.chat("Bob 3/20")
+    host.click("Yes")
+    assert (host.hp["Ann"], awaited(host)) == (8, ["Cid"])
+
+
+def test_the_head_can_ask_for_a_second_kind_of_roll(host):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.chat("Max: Roll to attack | Ann 15/20 | Ann 2/20")
+    host.click("×1", "And then defend")
+    host.take_all()
+    assert (ghouls(host), host.hp["Ann"], awaited(host)) == ([18], 8, ["Bob", "Cid"])
 
 
 @pytest.mark.parametrize(("rules", "dc"), [("check", 11), ("harder", 14)])

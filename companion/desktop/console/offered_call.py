@@ -29,7 +29,7 @@ class OfferedCallBar(QWidget):
 
     def _draw(self) -> None:
         self._choices = choices_at(self._link.snapshot.table)
-        self.question.tell(question_in(self._choices.fight), "wait")
+        self.question.tell(question_in(self._link.snapshot.table, self._choices.fight), "wait")
         self.setHidden(self._choices.accept is None)
 
     def _do(self, action: Action | None) -> None:

@@ -1,7 +1,7 @@
 """This reads an emote for what it suggests. A reading is only ever offered to the host."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import pairwise, takewhile
@@ -57,7 +57,7 @@ def read_emote(
     words = _with_foes_counted(entries.read(pieces_outside_speech(prose)))
     place = _place_of_action(words, actor, options)
     if place is None or not has(words, "foe", "marker_name"):
-        words = _with_typos_mended(words, entries, actor, knows_action=place is not None)
+        words = _with_typos_mended(words, entries, options, has_action=place is not None)
         place = _place_of_action(words, actor, options)
     option = None if place is None else options[words[place].number or 0]
     group = "" if place is None else words[place].meaning
@@ -74,9 +74,7 @@ def read_emote(
         target = _target(aiming, start, foes, None)
     # Speech and asides suggest nothing. But "(( healing Ann ))" or "Light, mend her!" may be all that a player says.
     written = entries.read(pieces_of(prose))
-    doubts = [
-        word for aside in asides for word in aside if "action" in word.senses and options[word.number or 0].hinted
-    ]
+    doubts = [word for aside in asides for word in aside if _is_hinted(word, options)]
     doubts += [word for word in written if word.text.isalpha() and not word.senses] if option is None else []
     mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
     return Suggestion(
@@ -87,25 +85,29 @@ def read_emote(
     )
 
 
-def _with_typos_mended(words: list[Word], entries: Entries, actor: Someone, knows_action: bool) -> list[Word]:
+def _with_typos_mended(words: list[Word], entries: Entries, options: Sequence[Option], has_action: bool) -> list[Word]:
     """Reads "heels Bryn" and "heals Brny". Any word is nearly some other, so only an action beside a name is mended."""
-    mended = words.copy()
+    mended, has_name = words.copy(), has(words, "player")
     for place, word in enumerate(words[:MENDED_WITHIN]):
         if word.senses or len(word.text) <= SHORTEST_NAME:
             continue
-        following = (each for each in words[place + 1 : place + 3] if each.names != (actor.name,))
-        if not knows_action and has(following, "player"):
-            mended[place] = _nearest(word, entries, "action")
-        elif not has(words, "player") and has(words[max(place - 4, 0) : place], "action"):
-            mended[place] = _nearest(word, entries, "player")
+        alike = (each for each in entries.words.values() if each.text[0] == word.text[0])
+        if not has_action and has(words[place + 1 : place + 3], "player"):
+            mended[place] = _nearest(word, (each for each in alike if _is_hinted(each, options)))
+        elif not has_name and has(words[max(place - 4, 0) : place], "action"):
+            mended[place] = _nearest(word, (each for each in alike if "player" in each.senses))
     return mended
 
 
-def _nearest(word: Word, entries: Entries, sense: str) -> Word:
-    """A typo seldom changes a word's first letter, and leaves most of the others in their places."""
-    known = {text: each for text, each in entries.words.items() if text[0] == word.text[0] and sense in each.senses}
-    near = get_close_matches(word.text, known, cutoff=LIKENESS)
-    return known[max(near, key=lambda text: sum(map(str.__eq__, text, word.text)))] if near else word
+def _nearest(typo: Word, words: Iterable[Word]) -> Word:
+    """Of words that are equally near, the one with most letters in the same places is meant."""
+    known = {word.text: word for word in words}
+    near = get_close_matches(typo.text, known, cutoff=LIKENESS)
+    return known[max(near, key=lambda text: sum(map(str.__eq__, text, typo.text)))] if near else typo
+
+
+def _is_hinted(word: Word, options: Sequence[Option]) -> bool:
+    return "action" in word.senses and options[word.number or 0].hinted
 
 
 @lru_cache(maxsize=64)

@@ -63,7 +63,7 @@ class RollList(PaintedList[RollView]):
         if row.state == "awaited":
             return f"{row.who}: {self._details(row)}"
         lines = [f"{row.who} rolled {row.total} on line {row.line}: {self._details(row)}", _result(row), _note(row)]
-        return "\n".join(filter(None, [*lines, row.reason, self._doubt(row)]))
+        return "\n".join(filter(None, [*lines, row.reason, self.doubt_of(row)]))
 
     def height_of(self, row: RollView) -> int:
         line, width = self.fontMetrics().height(), self.width() - _INDENT - 20
@@ -95,7 +95,7 @@ class RollList(PaintedList[RollView]):
         if verdict := _VERDICTS[row.result.verdict]:
             bold = styled(font, 0.88, bold=True)
             top.setLeft(top.left() + write(painter, top, verdict, _colour(row), bold) + 6)
-        if self._doubt(row):
+        if self.doubt_of(row):
             top.setLeft(
                 top.left() + write(painter, top, "? unsure", colours.warning, styled(font, 0.88, bold=True)) + 6
             )
@@ -115,7 +115,7 @@ class RollList(PaintedList[RollView]):
         write(painter, below, _note(row), colours.muted, self._emote_font())
 
     def look_of(self, row: RollView) -> object:
-        return row, self._details(row), self._doubt(row), self._sheet and self._sheet.round
+        return row, self._details(row), self.doubt_of(row), self._sheet and self._sheet.round
 
     def _paint_die(self, painter: QPainter, die: QRectF, row: RollView) -> None:
         colour, is_critical = _colour(row), row.result.verdict == "critical"
@@ -127,7 +127,7 @@ class RollList(PaintedList[RollView]):
         font = styled(self.font(), size, bold=True, struck=row.state == "voided")
         write(painter, die, str(row.total), theme.colours().on_accent if is_critical else colour, font, MIDDLE)
 
-    def _doubt(self, row: RollView) -> str:
+    def doubt_of(self, row: RollView) -> str:
         """Says why a roll that has counted may have been ruled wrongly."""
         suggested = self._suggested.get(row.fingerprint, []) if row.state == "counted" else []
         return " ".join(f"{each.why}." for each in suggested)

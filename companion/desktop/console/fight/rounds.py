@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from companion.referee.names import key
@@ -119,10 +120,12 @@ def is_in_group(table: TableView, name: str) -> bool:
 
 def _newcomers(table: TableView, fight: FightView) -> list[RollView]:
     """Lists the latest roll of each who is not in the fight: the group's members, and a few who rolled a like die."""
-    rolls = [*_made_in(table, fight, len(fight.rounds) - 1)]
+    before = reversed([*_made_in(table, fight, len(fight.rounds) - 2)] if fight.rounds else [])
+    early = [*takewhile(lambda roll: roll.state != "counted", before)]
+    rolls = [*reversed(early), *_made_in(table, fight, len(fight.rounds) - 1)]
     if len(fight.rounds) < 2:  # The fight may have been begun because these were rolled.
-        before = (roll for roll in table.rolls if 0 <= fight.began[0] - roll.at <= WAITS_FOR_A_FIGHT and not roll.fight)
-        rolls = [*before, *rolls]
+        loose = (roll for roll in table.rolls if 0 <= fight.began[0] - roll.at <= WAITS_FOR_A_FIGHT and not roll.fight)
+        rolls = [*loose, *rolls]
     fighting = {key(player) for each in fight.fighters for player in each.players}
     spans = {roll.span for roll in table.rolls if roll.fight == fight.id and roll.state == "counted"}
     rolled = fighting & {key(roll.who) for roll in rolls if roll.fight}
