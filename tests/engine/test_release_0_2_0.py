@@ -65,7 +65,7 @@ def test_its_journal_has_every_fight_with_exp_wounds_and_the_bracket(evening):
         ("Max: !allow Ros", "Ros joins Oda."),  # a request
         ("Bo 11/20", "Abe 10+6=16 vs Bo 11+5=16. Tie: half. Bo -6, 24/30."),  # d20grid
         ("=Fen rolls 700 (0-999) | =Gus rolls 200 (0-999)", "Fen 700 vs Gus 200. Gus takes 1, 2/3 left."),
-        ("+600 | Max: !resume Pam | Pam 70 | Quin 20", "Quin takes 1, 1/3 left."),  # a paused duel
+        ("Max: !resume Pam | Pam 71 | Quin 21", "Quin takes 1, 1/3 left."),  # a paused duel
         ("Mia: !set Ned hp=1", "Ned's hp: 3 to 1."),  # a made host
         ("Max: !fight Cid vs Irvine | Cid 30 | Val 60", "Cid 30 vs Irvine 60. Cid takes 1, 2/3 left."),  # a claim
     ],
