@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from companion.audit import records, words
-from companion.audit.audited import AuditedFight, audited_fight, keep_what_is_new
+from companion.audit import words
+from companion.audit.audited import audited_fight, keep_what_is_new
 from companion.audit.exported import FittedExport
 from companion.audit.posted import PostedRulings
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of, rebind
-from companion.audit.report import RECORD_DIFFERS, FindingRecord, PackedRulings
+from companion.audit.report import RECORD_DIFFERS, AuditedFight, FindingRecord, PackedRulings
 from companion.audit.what_if import WhatIf, weighed
 from companion.engine.engine import Engine
 from companion.engine.saved_table import BRACKET
@@ -107,7 +107,7 @@ class Account:
             self._take_fight(fight_id, None)
         order = {log.name: place for place, log in enumerate(self.logs)}
         for fights in (self.fights, self.boards):
-            fights.sort(key=lambda fight: (order.get(fight.record.file, -1), fight.record.line))
+            fights.sort(key=lambda fight: (order.get(fight.file, -1), fight.line))
         self._take_stored_brackets()
 
     def _pieces(self, log: Path, read: LogRead, meter: Meter) -> Iterator[Piece]:
@@ -185,12 +185,12 @@ class Account:
         if not is_aside:
             self.rules[proposal.rules.NAME] = proposal.rules
         if fight := table.fights.get(proposal.id):
-            keep_what_is_new(audited, stored, fight, self._quoter)
+            keep_what_is_new(audited, proposal, fight, self._quoter)
 
     def _take_stored_brackets(self) -> None:
         """A journal's bracket has what its host did at the console, which the log does not show."""
         files = {str(log.reader.log.absolute()): str(log.reader.log) for log in self.logs}
-        fights = {fight.id: fight.record for fight in self.fights}
+        fights = {fight.id: fight for fight in self.fights}
         for stored in self.engine.journal.documents(BRACKET, Bracket).values():
             here, events = self.brackets.get(stored.id), [stored.opening, *(each.event for each in stored.findings)]
             first_fight = next(filter(None, map(fights.get, stored.fights.values())), None)
@@ -227,14 +227,14 @@ class Account:
                 rebind(record, stored.summary.findings, known.seen)
             audited = audited_fight(stored, fight, self._quoter, self._is_compared)
             if known:
-                audited.record.as_ruled = True
+                audited.as_ruled = True
                 audited.findings += self._differences(stored, WhatIf(fight), known)
         except Exception:  # A fault in one ruleset, or a spoilt record, must not cost the report.
             logging.getLogger("rollref").exception("The fight on line %d cannot be reported", record.opening.line)
             self.lost_fights.append(record.opening)
             return
-        if self._quoter.options.full and len(self.fights) >= MOST_UNPACKED:
-            audited.record.rulings = PackedRulings(audited.record.rulings)
+        if self._quoter.options.full and audited.rulings and len(self.fights) >= MOST_UNPACKED:
+            audited.rulings = PackedRulings(audited.rulings)
         self.fights.append(audited)
         if fight:
             self.rules[fight.rules.NAME] = fight.rules
@@ -246,7 +246,7 @@ class Account:
         record = stored.record
         if self.export:
             for event, claimed, text in self.export.differences.get(record.id, ()):
-                finding = records.finding_on(event, RECORD_DIFFERS, text, self._quoter)
+                finding = self._quoter.finding_on(event, RECORD_DIFFERS, text)
                 if claimed is None:
                     yield weighed(finding, what_if.matters_if_left_out(event))
                 else:
@@ -257,7 +257,7 @@ class Account:
         for event in events_of(record)[: known.moves + 1]:
             if event.fingerprint in known.seen:
                 for place, roll in lacking.values():
-                    finding = records.finding_on(place, RECORD_DIFFERS, words.not_in_log(roll, "journal"), self._quoter)
+                    finding = self._quoter.finding_on(place, RECORD_DIFFERS, words.not_in_log(roll, "journal"))
                     finding.who, finding.quotes = roll.who, ()
                     yield weighed(finding, what_if.matters_if_left_out(roll))
                 latest, lacking = event, {}

@@ -5,7 +5,7 @@ text, only the words of the shipped rules are kept, and the numbers that play a 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ from companion.audit.report import (
     LOGS_DIFFER,
     ONE_LOG_ONLY,
     RECORD_DIFFERS,
+    DiceRecord,
     FindingRecord,
     Quote,
     Report,
@@ -40,8 +41,9 @@ _NOTATION = re.compile(r"\d{0,3}d\d{1,4}|\d{0,4}x\d{1,3}|[a-z]\d{1,2}")  # These
 _LONG_NUMBER = re.compile(r"(?<![\w/])(?:\d[ .-]?){5,}\d(?![\w/])|\d{5,}|#\d+")
 _BARE_NUMBER = re.compile(r"(?<!\w)\d+(?!\w)")
 _BRACKETS = re.compile(r"([(\[][^()\[\]]*[)\]])")
-_NAMES = ("who", "one", "other", "winner", "winners", "tied", "order", "players", "character")  # These are fields.
-_NAMING_NOBODY = ("file", "time", "kind", "range", "wins", "course", "dice", "die", "oddity")
+# These fields hold names, and those after them can name nobody.
+_NAMES = ("who", "whom", "name", "character", "one", "other", "winner", "winners", "tied", "order", "players")
+_NAMING_NOBODY = ("id", "file", "time", "last_line", "last_time", "kind", "range", "wins", "die", "oddity")
 # An audit's own sentences have these words in them, besides those of the rules.
 _OWN_WORDS = """ref console whisper officer chat left out in at the on by rules posted audit such ruling log not this
     changed hand export say how starts shots ammunition range actions speed defence exp mp hp host initiative stance
@@ -119,7 +121,7 @@ _Treatment = Callable[[_Aliases, str], str]
 
 def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
     """`others` are names that the report's text may hold, besides those of its own people."""
-    fighters = [name for fight in report.fights for name in fight.fighters]
+    fighters = [each.name for fight in report.fights for each in fight.summary.fighters]
     unheard = [who for absence in report.absences for who, _ in absence.rolls]
     names = [*report.people(), *fighters, *unheard, *others, *terms.roster.hosts, *terms.roster.characters]
     shipped, own = Rulesets(language=terms.language.code), rulesets_of(terms).own
@@ -155,12 +157,16 @@ def _nameless(value: Any, aliases: _Aliases, treat: _Treatment = _Aliases.in_rul
     """Copies a part of the report without its names. Text in any field that is not listed is taken as a ruling."""
     if isinstance(value, str):
         return treat(aliases, value)
-    if isinstance(value, dict):  # These are the fighters, by name.
-        return {aliases.of(name): _nameless(fighter, aliases) for name, fighter in value.items()}
+    if isinstance(value, dict):  # These are figures. Two weapons on a sheet must not become one.
+        figures: dict[str, Any] = {}
+        for place, (name, figure) in enumerate(value.items(), 1):
+            label = treat(aliases, name)
+            figures[f"{label} {place}" if label in figures else label] = _nameless(figure, aliases, treat)
+        return figures
     if isinstance(value, Struct):
         fields = {name: each for name, each in asdict(value).items() if each and name not in _NAMING_NOBODY}
         return replace(value, **{name: _nameless(fields[name], aliases, _treatment(value, name)) for name in fields})
-    if isinstance(value, Collection):
+    if isinstance(value, Iterable):
         return (tuple if isinstance(value, tuple) else list)(_nameless(each, aliases, treat) for each in value)
     return value
 
@@ -170,6 +176,8 @@ def _treatment(record: Struct, field: str) -> _Treatment:
         return _Aliases.of
     if field == "text" and isinstance(record, FindingRecord):
         return _Aliases.in_ours if record.kind in (LOGS_DIFFER, ONE_LOG_ONLY, RECORD_DIFFERS) else _Aliases.in_reply
+    if isinstance(record, DiceRecord):
+        return _Aliases.in_ours
     if isinstance(record, Quote):
         return _Aliases.in_chat
     by_field = {"rules": _Aliases.of_rules, "on_hosts_word": _Aliases.in_ours, "sheet": _Aliases.in_reply}

@@ -1,68 +1,99 @@
-"""This keeps what a report needs of a fight, so that a long audit can let go of the fight itself."""
+"""This gives a fight's summary its place in the logs, and weighs its findings."""
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.audit import records
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of
-from companion.audit.report import FightRecord, FindingRecord
+from companion.audit.report import AuditedFight, BoardRecord, BoardRoll, QuotedRuling
+from companion.audit.ruling_lines import lines_of_rulings
 from companion.audit.what_if import WhatIf, weighed
-from companion.referee.moves import ConsoleEvent
-from companion.referee.output.summary import Result, StoredFight, results_of
+from companion.referee.moves import ConsoleEvent, Rolled
+from companion.referee.output.summary import StoredFight
 from companion.referee.state.fight import Fight
+from companion.referee.state.record import Record
 from companion.rulesets.highest.bout import Highest
 from parsers.events import Roll
-
-Place = tuple[str, int]  # This is a log's name and a line's number.
-
-
-class AuditedFight(Struct, kw_only=True, eq=False):
-    """This is all that an audit keeps of a fight."""
-
-    id: str
-    record: FightRecord
-    findings: list[FindingRecord]
-    results: list[Result]
-    at: float  # It began at this time on its log's clock.
-    last_line: Place
-    last_time: str | None
-    rolls: list[Place]  # They are listed only where there are other logs to compare.
-    console_actions: int
 
 
 def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with_rolls: bool = False) -> AuditedFight:
     """`fight` is the stored one replayed, where its rules can do that."""
-    record, what_if, events = stored.record, WhatIf(fight), events_of(stored.record)
-    rolls = (event for event in events if isinstance(event, Roll)) if with_rolls else iter(())
-    findings = [
-        weighed(records.finding_record(finding, quoter, record.terms.prefix), what_if.matters(finding))
-        for finding in stored.summary.findings
-    ]
-    written = records.fight_record(stored, quoter)
-    if fight and isinstance(fight.bout, Highest) and fight.has_roll:
-        written.board = records.board_record(record, fight.bout, quoter)
-    return AuditedFight(
+    record, summary, events = stored.record, stored.summary, events_of(stored.record)
+    audited = AuditedFight(
         id=record.id,
-        record=written,
-        results=results_of(stored.summary),
-        findings=findings,
+        rules=record.terms.rules,
+        summary=replace(summary, rulings=[], findings=[]),
+        rulings=_rulings(stored, quoter),
+        file=quoter.name(record.opening.file),
+        line=record.opening.line,
+        time=record.opening.time,
         at=record.opening.at,
         last_line=(quoter.name(events[-1].file), events[-1].line),
         last_time=events[-1].time,
-        rolls=list(dict.fromkeys((quoter.name(roll.file), roll.line) for roll in rolls)),
-        console_actions=sum(isinstance(event, ConsoleEvent) for event in events),
+        players=tuple(dict.fromkeys(event.who for event in events[1:] if event.who)),
+        verifiable=all(ruling.verifiable for ruling in summary.rulings),
+        unconfirmed=not record.standing.confirmed,
+        console_actions=list(map(type, events)).count(ConsoleEvent),
     )
+    what_if = WhatIf(fight)
+    for finding in summary.findings:
+        audited.findings.append(weighed(quoter.finding(finding, record.terms.prefix), what_if.matters(finding)))
+    if with_rolls:
+        audited.rolls = list(dict.fromkeys((quoter.name(e.file), e.line) for e in events if isinstance(e, Roll)))
+    if fight and isinstance(fight.bout, Highest) and fight.has_roll:
+        audited.board = _board(record, fight.bout, audited.file)
+    return audited
 
 
-def keep_what_is_new(audited: AuditedFight, proposed: StoredFight, fight: Fight, quoter: Quoter) -> None:
+def keep_what_is_new(audited: AuditedFight, proposed: Fight, fight: Fight, quoter: Quoter) -> None:
     """Rolls that seem to go on with a fight were tried in a copy of it. The fight is reported by itself."""
-    known, record = {id(move) for move in fight.record.moves}, audited.record
+    known = {id(move) for move in fight.record.moves}
     new = {move.serial: move.event for move in proposed.record.moves if id(move) not in known}
-    first, pairs = next(iter(new.values())), zip(record.rulings, proposed.summary.rulings, strict=True)
-    record.rulings = [written for written, ruling in pairs if ruling.completed_by in new]
-    record.may_belong_to, record.file, record.line = record.line, quoter.name(first.file), first.line
-    record.time, audited.at, audited.id = record.time and first.time, first.at, f"{audited.id} {first.line}"
+    first = next(iter(new.values()))
+    audited.rulings = [ruling for ruling in audited.rulings if ruling.summary.completed_by in new]
+    audited.may_belong_to, audited.file, audited.line = audited.line, quoter.name(first.file), first.line
+    audited.time, audited.at, audited.id = first.time, first.at, f"{audited.id} {first.line}"
     places = {(quoter.name(event.file), event.line) for event in new.values()}
     audited.rolls = [place for place in audited.rolls if place in places]
-    for fighter in record.fighters.values():
-        fighter.course = ()
+
+
+def _rulings(stored: StoredFight, quoter: Quoter) -> list[QuotedRuling]:
+    record, rulings = stored.record, []
+    for ruling in stored.summary.rulings:
+        event = record.moves[ruling.completed_by - 1].event
+        file = quoter.name(event.file) if event.file != record.opening.file else ""
+        rulings.append(QuotedRuling(ruling, file, event.line))
+    if quoter.options.full and quoter.options.with_working:
+        for quoted, events in zip(rulings, lines_of_rulings(stored), strict=True):
+            quoted.quotes = quoter.quotes(events, record.terms.prefix)
+    else:  # The sums would take most of a long audit's memory.
+        for quoted in rulings:
+            quoted.summary = replace(quoted.summary, acts=[], hp_changes=[])
+    return rulings
+
+
+def _board(record: Record, board: Highest, file: str) -> BoardRecord:
+    """The board's own rules say which rolls count, and rank them."""
+    rollers, options, dice = [each for each in board.in_order() if each.rolls], board.options, board.dice
+    assert dice
+    counted = {roll.serial: "tie-break" if place else "first" for r in rollers for place, roll in enumerate(r.rolls)}
+
+    def kind(roll: Rolled) -> str:
+        return counted.get(roll.serial, "second" if roll.dice == dice else "other-range")
+
+    rolls = (move for move in record.moves if isinstance(move, Rolled))
+    best = rollers[0].rolls[0].total
+    tied = [each.name for each in rollers if options.shortfall(each.rolls[0].total) == options.shortfall(best)]
+    return BoardRecord(
+        file=file,
+        line=record.opening.line,
+        time=record.opening.time,
+        range=f"{dice.lowest}-{dice.sides}" if dice.number == 1 else str(dice),
+        wins=f"nearest to {options.to}" if options.wins == "nearest" else options.wins,
+        winner=board.winners[0].name if board.winners else "",
+        number=best,
+        tied=[each.name for each in board.fighters if each.name in tied] if len(tied) > 1 else [],
+        rolls=[
+            BoardRoll(who=each.event.who, total=each.natural, line=each.event.line, kind=kind(each)) for each in rolls
+        ],
+        order=[each.name for each in rollers],
+    )

@@ -11,12 +11,11 @@ from typing import Any
 
 import msgspec
 
-from companion.audit import records, words
+from companion.audit import words
 from companion.audit.account import Account
-from companion.audit.audited import AuditedFight
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of
-from companion.audit.report import RECORD_DIFFERS
+from companion.audit.report import RECORD_DIFFERS, AuditedFight
 from companion.engine.engine import Engine
 from companion.engine.terms import rulesets_of
 from companion.follow.finished_log import read_finished
@@ -76,7 +75,7 @@ def check(account: Account, alone: LogAlone, has_own_roster: bool, quoter: Quote
     exported = {record.id: record for record in export.fights}
     rostered = set() if has_own_roster else set(map(key, terms.roster.characters))
     for fight in account.fights:
-        if (record := exported.get(fight.id)) is None or not fight.record.as_ruled:
+        if (record := exported.get(fight.id)) is None or not fight.as_ruled:
             continue
         own = alone.version_of(record)
         unshown = [*_terms(record, own, terms, rostered), *_moves(record, own, lacking)]
@@ -86,16 +85,16 @@ def check(account: Account, alone: LogAlone, has_own_roster: bool, quoter: Quote
                 unshown.append(f"the result, since the log alone gives {other}")
             else:
                 contradictions.append((record.opening, f"The log alone gives {other}. The export has another result."))
-        fight.record.on_hosts_word = unshown
+        fight.on_hosts_word = unshown
         for event, text in contradictions:
-            fight.findings.append(records.finding_on(event, RECORD_DIFFERS, text, quoter))
+            fight.findings.append(quoter.finding_on(event, RECORD_DIFFERS, text))
             fight.findings[-1].decisive = True
     _check_brackets(account)
 
 
 def _other_result(fight: AuditedFight, own: StoredFight) -> str:
     """Words the log's own result, if the export has another."""
-    exported = [] if fight.record.unconfirmed else fight.record.winners
+    exported = [] if fight.unconfirmed else fight.winners
     winners = own.summary.winners if own.record.standing.confirmed else exported
     if set(map(key, winners)) == set(map(key, exported)):
         return ""
@@ -197,7 +196,7 @@ def _plain(value: object) -> Any:
 
 def _check_brackets(account: Account) -> None:
     """A match goes to the winner of its fight. One that had no fight was the host's to give, and is listed so."""
-    fights = {fight.id: fight.record for fight in account.fights}
+    fights = {fight.id: fight for fight in account.fights}
     for bracket in account.brackets.values():
         given = 0
         for pair, winner in bracket.winners.items():

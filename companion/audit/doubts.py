@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from companion.audit import records, words
+from companion.audit import words
 from companion.audit.account import Account
 from companion.audit.compare.witnesses import Comparison
 from companion.audit.posted import Mismatch
@@ -58,7 +58,7 @@ def weigh_posted_rulings(accounts: Sequence[Account], quoter: Quoter) -> list[st
                 "--journal."
             )
         for fight in account.fights:
-            if not (fight.record.unconfirmed or posted.mostly_differ):
+            if not (fight.unconfirmed or posted.mostly_differ):
                 mismatches = [each for each in posted.mismatches.get(fight.id, ()) if each.post not in foreign]
                 fight.findings += [_finding(each, quoter) for each in mismatches]
     return list(warnings.values())
@@ -67,15 +67,15 @@ def weigh_posted_rulings(accounts: Sequence[Account], quoter: Quoter) -> list[st
 def _excuse_answers_to_calls(account: Account) -> None:
     """A roll that looks like a second one may be the answer to a call that the log does not show."""
     for fight in account.fights:
-        rules = account.rules.get(fight.record.rules)
-        if rules and issubclass(rules, HostCalled) and not fight.record.as_ruled:
+        rules = account.rules.get(fight.rules)
+        if rules and issubclass(rules, HostCalled) and not fight.as_ruled:
             fight.findings = [each for each in fight.findings if each.kind not in ("extra-roll", "out-of-turn")]
 
 
 def _finding(mismatch: Mismatch, quoter: Quoter) -> FindingRecord:
     ruled = f'The audit rules "{mismatch.ruled}"' if mismatch.ruled else "The audit has no such ruling."
     text = f'{mismatch.post.who} posted "{mismatch.posted}" {ruled}'
-    finding = records.finding_on(mismatch.post, RULING_DIFFERS, text, quoter)
+    finding = quoter.finding_on(mismatch.post, RULING_DIFFERS, text)
     finding.decisive = mismatch.names_a_winner
     return finding
 
@@ -141,7 +141,7 @@ def _unknown_host(account: Account) -> Iterator[str]:
     selected = account.engine.terms.selected
     if selected is None or not issubclass(selected.rules, HostCalled) or not any(log.rolls for log in account.logs):
         return
-    has_event = any(fight.record.rules == selected.rules.NAME for fight in account.fights)
+    has_event = any(fight.rules == selected.rules.NAME for fight in account.fights)
     if not (has_event or account.posted.of_an_unknown_event(account.engine.terms)):
         yield "No host was heard to call for rolls. If one did, give their name with --me, or list them in a roster."
 

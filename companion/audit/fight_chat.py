@@ -3,11 +3,11 @@
 from sys import maxsize
 
 from companion.audit.account import Account
-from companion.audit.audited import AuditedFight
-from companion.audit.quoting import PRIVATE, Quoter
+from companion.audit.quoting import Quoter
+from companion.audit.report import AuditedFight
 from companion.follow.finished_log import read_finished
 from companion.follow.progress import Meter
-from parsers.events import Chat
+from parsers.events import PRIVATE, Chat
 from parsers.reader import Reader, opened
 
 _NEARBY = ("say", "emote", "group")
@@ -27,13 +27,13 @@ def add_chat(account: Account, meter: Meter, quoter: Quoter) -> None:
             running = [(span, fight) for span, fight in running if event.line in span]
             if isinstance(event, Chat) and event.channel in channels:
                 for _, fight in running:
-                    fight.record.chat.append(quoter.quote(event))
+                    fight.chat.append(quoter.quote(event))
             if not (waiting or running):
                 break
 
 
 def _lines_in(file: str, fight: AuditedFight) -> range:
     last_file, last_line = fight.last_line
-    if file not in (fight.record.file, last_file):
+    if file not in (fight.file, last_file):
         return range(0)
-    return range(fight.record.line if file == fight.record.file else 1, last_line + 1 if file == last_file else maxsize)
+    return range(fight.line if file == fight.file else 1, last_line + 1 if file == last_file else maxsize)

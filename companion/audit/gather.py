@@ -4,11 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
-from msgspec.structs import replace
-
-from companion.audit import records, words
+from companion.audit import words
 from companion.audit.account import Account
-from companion.audit.audited import AuditedFight, Place
 from companion.audit.compare import missing
 from companion.audit.compare.duplicates import Duplicates
 from companion.audit.compare.witnesses import Comparison
@@ -17,13 +14,16 @@ from companion.audit.report import (
     LOGS_DIFFER,
     ONE_LOG_ONLY,
     Absence,
+    AuditedFight,
     BracketRecord,
     FindingRecord,
     MatchRecord,
+    Place,
     Report,
     Standing,
 )
 from companion.referee.names import key
+from companion.referee.output.summary import results_of
 from parsers.events import Roll
 
 ROLLS_LISTED = 12  # An absence lists this many of its rolls.
@@ -37,14 +37,15 @@ def add_fights(report: Report, fights: Sequence[AuditedFight]) -> None:
     """Adds the fights with their findings, and the standings that they come to. A disputed fight is in none."""
     standings: dict[str, Standing] = {}
     for fight in fights:
-        record = fight.record
-        if record.board and record.unconfirmed:
-            report.boards.append(record.board)
-            report.findings += [replace(finding, board=len(report.boards)) for finding in fight.findings]
-            continue
-        report.fights.append(record)
-        report.findings += [replace(finding, fight=len(report.fights)) for finding in fight.findings]
-        for result in () if record.disputed else fight.results:
+        if fight.board and fight.unconfirmed:
+            report.boards.append(fight)
+        else:
+            report.fights.append(fight)
+            fight.number = len(report.fights)
+        for finding in fight.findings:
+            finding.fight, finding.board = fight.number, None if fight.number else len(report.boards)
+        report.findings += fight.findings
+        for result in results_of(fight.summary) if fight.number and not fight.disputed else ():
             standing = standings.setdefault(key(result.name), Standing(result.name))
             standing.fights += 1
             standing.wins += result.won
@@ -71,7 +72,7 @@ class _Gatherer:
             self._told_by[chosen.fight] = {version.account for version in (fullest, *others)}
             for version in (fullest, *others):
                 self._fight_at |= dict.fromkeys(version.fight.rolls, chosen.fight)
-                if chosen.fight.record.disputed:
+                if chosen.fight.disputed:
                     self._disputed.add(version.fight.id)
 
     def report(self) -> Report:
@@ -80,16 +81,15 @@ class _Gatherer:
         add_fights(report, [fight for fight in self._fights if self._is_wanted(fight)])
         report.findings += [f for f in (*self._loose, *self._findings()) if scope.has(f.who) and scope.spans(f.time)]
         order = {name: place for place, name in enumerate(self._account_of)}
-        report.findings.sort(key=lambda finding: (order.get(finding.file, -1), finding.line))
+        for findings in (report.findings, *(fight.findings for fight in self._fights)):
+            findings.sort(key=lambda finding: (order.get(finding.file, -1), finding.line))
         report.brackets = self._brackets()
         report.standings = [standing for standing in report.standings if scope.has(standing.who)]
         return report
 
     def _is_wanted(self, fight: AuditedFight) -> bool:
         scope = self._scope
-        return not scope.narrows or (
-            scope.has(*fight.record.people) and scope.spans(fight.record.time, fight.last_time)
-        )
+        return not scope.narrows or (scope.has(*fight.people) and scope.spans(fight.time, fight.last_time))
 
     def _compare_rolls(self) -> Iterator[Absence]:
         """Makes one finding of each roll that the logs differ on, however many they are, and gives the other gaps."""
@@ -124,17 +124,17 @@ class _Gatherer:
     def _was_fighting(self, account: Account, roll: Roll) -> bool:
         """Says whether an account's owner is in the fight of this roll, and their logs have a part of it."""
         fight = self._fight_of(roll)
-        if fight is None or fight.record.board or account not in self._told_by[fight]:
+        if fight is None or fight.board or account not in self._told_by[fight]:
             return False
-        return any(missing.is_same_person(account.owner, name) for side in fight.record.sides for name in side)
+        return any(missing.is_same_person(account.owner, name) for side in fight.sides for name in side)
 
     def _add_finding(self, kind: str, text: str, rolls: list[Roll]) -> None:
         """The other log's version of the fight is the replay that shows whether the roll mattered."""
-        finding = records.finding_on(rolls[0], kind, text, self._quoter)
+        finding = self._quoter.finding_on(rolls[0], kind, text)
         finding.quotes = tuple(map(self._quoter.quote, rolls))
         if fight := next(filter(None, map(self._fight_of, rolls)), None):
             is_in_one_log = len(self._told_by[fight]) == 1
-            finding.decisive = fight.record.disputed or (is_in_one_log and bool(fight.record.winners))
+            finding.decisive = fight.disputed or (is_in_one_log and bool(fight.winners))
             fight.findings.append(finding)
         else:
             self._loose.append(finding)
@@ -150,7 +150,7 @@ class _Gatherer:
         first_seen: dict[Hashable, Account] = {}
         for account in self._accounts:
             for finding in (*account.findings, *(f for bracket in account.brackets.values() for f in bracket.findings)):
-                record = records.finding_record(finding, self._quoter)
+                record = self._quoter.finding(finding)
                 if first_seen.setdefault((self._moment(record.file, record.line), record.text), account) is account:
                     yield record
 

@@ -13,6 +13,7 @@ class Options(Struct, kw_only=True):
     journal: Path | None = None  # This export of a host's is used in place of this computer's own journal.
     afresh: bool = False  # This computer's journal is not read.
     full: bool = True  # The report has log lines, rounds, dice and checksums, which all take time.
+    with_working: bool = True  # A full report also has each ruling's lines and sums. Text and Markdown show neither.
     chat: bool = False  # The report has all that was said nearby during each fight.
     whispers: bool = False  # It has the whispers and the officer chat too.
     keeps_language: bool = False  # The logs are heard in the settings' language, whatever their posted rulings are in.

@@ -1,20 +1,19 @@
 """This decides what a report shows of a log's name, and of each of its lines."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from pathlib import Path, PureWindowsPath
 
 from companion.audit.anonymous import without_stray_numbers
 from companion.audit.options import Options
-from companion.audit.report import Quote
+from companion.audit.report import FindingRecord, Quote
 from companion.audit.safe import printable
 from companion.audit.words import AT_THE_CONSOLE
 from companion.referee.moves import ConsoleEvent
+from companion.referee.state.record import Finding
 from companion.referee.syntax import LONGEST, commands_in
-from parsers.events import Chat, Event, Roll
-
-PRIVATE = {"whisper": "a whisper", "officer": "officer chat"}
+from parsers.events import PRIVATE, Chat, Event, Roll
 
 
 class Quoter:
@@ -42,6 +41,26 @@ class Quoter:
     def quote(self, event: Event, prefix: str = "") -> Quote:
         return Quote(self.name(event.file), event.line, self._text(event, prefix or self._prefix))
 
+    def quotes(self, events: Iterable[Event], prefix: str = "") -> tuple[Quote, ...]:
+        """A bare event only marks a moment, such as when time ran out, so it has nothing to quote."""
+        lines = {(event.at, event.line, event.fingerprint): event for event in events if type(event) is not Event}
+        return tuple(self.quote(lines[place], prefix) for place in sorted(lines))
+
+    def finding(self, finding: Finding, prefix: str = "") -> FindingRecord:
+        found = self.finding_on(finding.event, finding.kind, finding.text, prefix)
+        found.who, found.routine = finding.who, finding.routine
+        return found
+
+    def finding_on(self, event: Event, kind: str, text: str, prefix: str = "") -> FindingRecord:
+        """Makes a finding on one line, which is not yet given to a fight."""
+        file = self.name(event.file)
+        found = FindingRecord(
+            kind=kind, file=file, line=event.line, who=event.who, text=text, fight=None, decisive=False
+        )
+        if self.options.full:
+            found.time, found.quotes = event.time, self.quotes([event], prefix)
+        return found
+
     def _text(self, event: Event, prefix: str) -> str:
         if isinstance(event, ConsoleEvent):
             return AT_THE_CONSOLE
@@ -56,7 +75,7 @@ class Quoter:
         if chat.channel in PRIVATE and not self.options.whispers:
             commands = " ".join(command.typed(prefix) for command in commands_in(chat.text, prefix, is_emote=False))
             commands = without_stray_numbers(commands, prefix) if anonymize else commands
-            where = PRIVATE[chat.channel]
+            where = "a whisper" if chat.channel == "whisper" else f"{chat.channel} chat"
             return f"{chat.who}, in {where}: {commands}" if commands else f"({where}, left out)"
         if anonymize:
             return f"{chat.who}: {without_stray_numbers(chat.text[:LONGEST], prefix)}"

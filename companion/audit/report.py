@@ -1,10 +1,13 @@
-"""A report is what an audit found, as data. Its fields are the JSON that scripts depend on."""
+"""A report is what an audit found, as data: the fights' summaries, each with its place in the logs."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, msgpack
+
+from companion.referee.output.summary import RulingSummary, Summary
+
+Place = tuple[str, int]  # This is a log's name and a line's number.
 
 # The referee does not know these kinds of finding, since each takes a second piece of evidence.
 LOGS_DIFFER, ONE_LOG_ONLY = "logs-differ", "one-log-only"
@@ -21,47 +24,27 @@ class Quote(Struct, gc=False):
     text: str
 
 
-class FighterRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
-    hp: int | None
-    max_hp: int | None
-    out: bool
-    side: int
-    dealt: int
-    crits: int
-    exp: int
-    counts: bool = True  # The fight goes into their standings.
-    character: str = ""  # It is given only where it is not the fighter's own name, as for one soldier of an army.
-    sheet: str = ""
-    course: tuple[tuple[int, int], ...] = ()  # Each pair is a number of rulings, and the HP after so many.
+class QuotedRuling(Struct, gc=False, array_like=True):
+    """This is a ruling, with the line that completed it and those that it rests on."""
 
-
-class RulingRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
+    summary: RulingSummary
+    file: str  # It is given only where the fight has run on into another file.
     line: int
-    text: str  # This is the ruling as it would be pasted.
-    damage: int
-    plain: str  # This is the ruling without the mark and the prompt.
-    verifiable: bool
-    file: str = ""  # It is given only where the fight has run on into another file.
-    round: int = 0
-    working: str = ""  # This names each action, and shows how each number came about.
     quotes: tuple[Quote, ...] = ()
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.summary.sentences)
 
-class PackedRulings(Collection[RulingRecord]):
+
+class PackedRulings:
     """A long audit keeps its rulings compressed, since they would take most of its memory."""
 
-    def __init__(self, rulings: Iterable[RulingRecord]) -> None:
-        unpacked = list(rulings)
-        self._count, self._packed = len(unpacked), zlib.compress(msgpack.encode(unpacked), level=1)
+    def __init__(self, rulings: Iterable[QuotedRuling]) -> None:
+        self._packed = zlib.compress(msgpack.encode(rulings), level=1)
 
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[RulingRecord]:
-        return iter(msgpack.decode(zlib.decompress(self._packed), type=list[RulingRecord]))
-
-    def __contains__(self, ruling: object) -> bool:
-        return any(each == ruling for each in self)
+    def __iter__(self) -> Iterator[QuotedRuling]:
+        return iter(msgpack.decode(zlib.decompress(self._packed), type=list[QuotedRuling]))
 
 
 class Retelling(Struct, kw_only=True, omit_defaults=True):
@@ -73,7 +56,7 @@ class Retelling(Struct, kw_only=True, omit_defaults=True):
     agrees: bool
     partial: bool  # That log lacks some of the fight's rolls.
     disputes: bool = False  # The logs differ, and nothing shows that this one's owner was only away.
-    rulings: Collection[RulingRecord] = ()  # They are given for the first log with each other result.
+    rulings: Iterable[QuotedRuling] = ()  # They are given for the first log with each other result.
 
 
 class BoardRoll(Struct, kw_only=True, gc=False):
@@ -83,7 +66,7 @@ class BoardRoll(Struct, kw_only=True, gc=False):
     kind: str  # It is "first", "tie-break", "second" or "other-range". Only the first two count.
 
 
-class BoardRecord(Struct, kw_only=True, omit_defaults=True):
+class BoardRecord(Struct, kw_only=True):
     """These rolls were made on one range at one time, as for loot."""
 
     file: str
@@ -95,41 +78,7 @@ class BoardRecord(Struct, kw_only=True, omit_defaults=True):
     number: int | None  # This is the best of the first rolls.
     tied: list[str]
     rolls: list[BoardRoll]
-    order: list[str] = []  # These are the rollers, with the best first.
-    disputed: bool = False
-    retellings: tuple[Retelling, ...] = ()
-
-
-class FightRecord(Struct, kw_only=True, omit_defaults=True):
-    rules: str
-    file: str
-    line: int
-    fighters: dict[str, FighterRecord]
-    winners: list[str]
-    rulings: Collection[RulingRecord]
-    over: bool
-    unconfirmed: bool = False
-    may_belong_to: int = 0  # These unconfirmed rolls would be a part of the fight that began on this line.
-    disputed: bool = False  # The logs give different winners. `retellings` has each log's, and `winners` is empty.
-    as_ruled: bool = False  # It comes from a journal or an export.
-    on_hosts_word: list[str] = []  # The export has these things, and the log cannot bear them out.
-    board: BoardRecord | None = None  # It is given for a roll board under the selected rules.
-    time: str | None = None
-    options: str = ""
-    players: tuple[str, ...] = ()  # These people rolled or spoke in it.
-    retellings: tuple[Retelling, ...] = ()
-    chat: list[Quote] = []
-
-    @property
-    def sides(self) -> list[list[str]]:
-        sides: dict[int, dict[str, None]] = {}
-        for name, fighter in self.fighters.items():
-            sides.setdefault(fighter.side, {})[fighter.character or name] = None
-        return [list(side) for side in sides.values()]
-
-    @property
-    def people(self) -> list[str]:
-        return list(dict.fromkeys([*(name for side in self.sides for name in side), *self.players]))
+    order: list[str]  # These are the rollers, with the best first.
 
 
 class FindingRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
@@ -149,6 +98,52 @@ class FindingRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
     @property
     def is_hosting(self) -> bool:
         return self.kind == HOSTING
+
+
+class AuditedFight(Struct, kw_only=True, eq=False):
+    """This is all that an audit keeps of a fight or a roll board, so that a long one can let go of the rest."""
+
+    id: str
+    rules: str
+    summary: Summary  # Its rulings and findings are taken out of it, and are kept with their lines.
+    rulings: Iterable[QuotedRuling]
+    findings: list[FindingRecord] = []
+    board: BoardRecord | None = None
+    number: int | None = None  # This is its place among the report's fights, from 1.
+    # These say where it is in the logs.
+    file: str
+    line: int
+    time: str | None = None
+    at: float = 0  # It began at this time on its log's clock.
+    last_line: Place = ("", 0)
+    last_time: str | None = None
+    rolls: list[Place] = []  # They are listed only where there are other logs to compare.
+    players: tuple[str, ...] = ()  # These people rolled or spoke in it.
+    chat: list[Quote] = []
+    # These say how far its result can be trusted.
+    verifiable: bool = True
+    unconfirmed: bool = False
+    may_belong_to: int = 0  # These unconfirmed rolls would be a part of the fight that began on this line.
+    as_ruled: bool = False  # It comes from a journal or an export.
+    console_actions: int = 0
+    on_hosts_word: list[str] = []  # The export has these things, and the log cannot bear them out.
+    disputed: bool = False  # The logs give different winners, and `retellings` has each log's.
+    retellings: tuple[Retelling, ...] = ()
+
+    @property
+    def winners(self) -> list[str]:
+        return [] if self.disputed else self.summary.winners
+
+    @property
+    def sides(self) -> list[list[str]]:
+        sides: dict[int, dict[str, None]] = {}
+        for fighter in self.summary.fighters:
+            sides.setdefault(fighter.side, {})[fighter.character] = None
+        return [list(side) for side in sides.values()]
+
+    @property
+    def people(self) -> list[str]:
+        return list(dict.fromkeys([*(name for side in self.sides for name in side), *self.players]))
 
 
 class Absence(Struct, kw_only=True):
@@ -211,18 +206,11 @@ class Source(Struct, frozen=True):
     value: str
 
 
-class ListedBoard(NamedTuple):
-    number: int  # This is its place among all the boards, from 1.
-    board: BoardRecord
-    fight: int | None  # This is its place among the fights, if it has one.
-    findings: list[FindingRecord]
-
-
 class Report(Struct, kw_only=True):
-    fights: list[FightRecord] = []
-    findings: list[FindingRecord] = []
+    fights: list[AuditedFight] = []  # Under the rules of a roll board, each board is among these.
+    findings: list[FindingRecord] = []  # These are all of them, in the order of the logs.
     skipped_lines: int = 0  # These were too long to be chat.
-    boards: list[BoardRecord] = []  # These group rolls were made while the rules of a fight were selected.
+    boards: list[AuditedFight] = []  # These group rolls were made while the rules of a fight were selected.
     brackets: list[BracketRecord] = []
     standings: list[Standing] = []
     dice: list[DiceRecord] = []
@@ -231,40 +219,28 @@ class Report(Struct, kw_only=True):
     year_is_guessed: bool = False
     sources: list[Source] = []
     warnings: list[str] = []  # These say why the report may be incomplete.
+    is_full: bool = True  # It has all that `Options.full` asks for.
 
     @property
     def is_clean(self) -> bool:
         logs_differ = any(other.disputes for fight in self.fights for other in fight.retellings)
         return all(finding.routine for finding in self.findings) and not logs_differ
 
-    def numbered_fights(self) -> list[tuple[int, FightRecord]]:
-        """Lists the fights that are no roll boards, each with its place in the report."""
-        return [(number, fight) for number, fight in enumerate(self.fights, 1) if not fight.board]
+    @property
+    def fought(self) -> list[AuditedFight]:
+        """Lists the fights that are no roll boards."""
+        return [fight for fight in self.fights if not fight.board]
 
-    def listed_boards(self) -> list[ListedBoard]:
+    @property
+    def all_boards(self) -> list[AuditedFight]:
         """Lists every roll board, whether or not it is among the fights."""
-        by_fight = self.findings_by_fight()
-        ruled = [(fight.board, number, by_fight[number]) for number, fight in enumerate(self.fights, 1) if fight.board]
-        others = [(board, None, list[FindingRecord]()) for board in self.boards]
-        for finding in self.findings:
-            if finding.board:
-                others[finding.board - 1][2].append(finding)
-        return [ListedBoard(number, *each) for number, each in enumerate([*ruled, *others], 1)]
-
-    def findings_by_fight(self) -> dict[int | None, list[FindingRecord]]:
-        """Those under None belong to no fight and to no board."""
-        found: dict[int | None, list[FindingRecord]] = {number: [] for number in (None, *range(len(self.fights) + 1))}
-        for finding in self.findings:
-            if not finding.board:
-                found[finding.fight].append(finding)
-        return found
+        return [fight for fight in (*self.fights, *self.boards) if fight.board]
 
     def people(self) -> list[str]:
         """Lists everyone who is named, in the order in which they first appear."""
         matches = [match for bracket in self.brackets for matches in bracket.rounds for match in matches]
         names = [
-            *(name for fight in self.fights for name in fight.people),
-            *(roll.who for board in self.boards for roll in board.rolls),
+            *(name for fight in (*self.fights, *self.boards) for name in fight.people),
             *(name for board in self.boards for other in board.retellings for name in other.winners),
             *(name for match in matches for name in (match.one, match.other)),
             *(finding.who for finding in self.findings),

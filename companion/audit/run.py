@@ -79,7 +79,7 @@ def audit_stored(stored: Sequence[StoredFight], terms: Terms, options: Options |
             rules[fight.rules.NAME] = fight.rules
         told = StoredFight(each.record, summary_of(fight)) if fight and fight.running else each
         fights.append(audited_fight(told, fight, quoter))
-        fights[-1].record.as_ruled = True
+        fights[-1].as_ruled = True
     rolls = {event.fingerprint: event for each in stored for event in events_of(each.record) if isinstance(event, Roll)}
     for roll in rolls.values():
         tally.add(roll)
@@ -139,6 +139,7 @@ class _Audit:
         report.dice = [
             each for each in self._tally.records() if scope.has(each.who) or (each.flagged and each.who in met)
         ]
+        report.is_full = options.full
         report.skipped_lines = sum(log.reader.skipped_lines for log in logs)
         report.year_is_guessed = any(log.reader.parser and log.reader.parser.year_is_guessed for log in logs)
         played = {fight.rules for fight in report.fights}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from companion.audit import explaining
 from companion.audit.report import (
     HOSTING,
     LOGS_DIFFER,
@@ -10,10 +11,9 @@ from companion.audit.report import (
     RECORD_DIFFERS,
     RULING_DIFFERS,
     Absence,
+    AuditedFight,
     BoardRecord,
     DiceRecord,
-    FightRecord,
-    FindingRecord,
     MatchRecord,
     Report,
     Retelling,
@@ -108,7 +108,7 @@ def in_the_logs(readings: Sequence[Sequence[tuple[str, Roll]]], lacking: Mapping
 
 
 def summary(report: Report) -> str:
-    fights, boards = [fight for _, fight in report.numbered_fights()], report.listed_boards()
+    fights, boards = report.fought, report.all_boards
     hosting, unconfirmed = sum(each.is_hosting for each in report.findings), sum(each.unconfirmed for each in fights)
     counts = [count(len(fights) - unconfirmed, "fight")] if fights or not boards else []
     if unconfirmed:
@@ -121,31 +121,32 @@ def summary(report: Report) -> str:
     sentences = [f"{', '.join(counts)}."]
     if decisive := sum(finding.decisive for finding in report.findings):
         sentences.append(f"{decisive:,} of these could have changed a result.")
-    if disputed := sum(fight.disputed for fight in report.fights) + sum(board.disputed for board in report.boards):
+    if disputed := sum(each.disputed for each in (*fights, *boards)):
         sentences.append(f"The logs disagree on {count(disputed, 'result')}.")
     return " ".join(sentences)
 
 
-def title(fight: FightRecord) -> str:
+def title(fight: AuditedFight) -> str:
     sides = [listed(side) for side in fight.sides]
     return (" vs ".join(sides) if len(sides) <= MOST_SIDES else listed(sides)) or "No fighters"
 
 
-def result(fight: FightRecord) -> str:
+def result(fight: AuditedFight) -> str:
     if fight.disputed:
         return "Disputed"
-    winners = list(dict.fromkeys(fight.fighters[name].character or name for name in fight.winners))
+    winners = list(dict.fromkeys(each.character for each in fight.summary.fighters if each.name in fight.winners))
     if fight.unconfirmed:
         return f"Unconfirmed: {listed(winners)} would win" if winners else "Unconfirmed"
     if winners:
         return f"Won by {listed(winners)}"
-    return "No winner" if fight.over else "Unfinished"
+    return "No winner" if fight.summary.over else "Unfinished"
 
 
-def assessment(fight: FightRecord, findings: Sequence[FindingRecord]) -> str:
+def assessment(fight: AuditedFight) -> str:
     """Says how far a fight's result can be trusted."""
     if fight.unconfirmed:
         return MAY_BELONG.format(fight.may_belong_to) if fight.may_belong_to else UNCONFIRMED
+    findings = fight.findings
     slips, unweighed = sum(not each.is_hosting for each in findings), sum(each.unweighed for each in findings)
     is_decided_fairly = not (fight.disputed or unweighed or any(finding.decisive for finding in findings))
     sentences = []
@@ -156,22 +157,27 @@ def assessment(fight: FightRecord, findings: Sequence[FindingRecord]) -> str:
             f"The fight is too long to play again for {unweighed:,} of its findings and host's actions, so the audit "
             "cannot say whether those mattered."
         )
-    if doubtful := any(not ruling.verifiable for ruling in fight.rulings):
+    if not fight.verifiable:
         sentences.append("Unverifiable: the log cannot show that every roll was a real one.")
     if fight.on_hosts_word:
         sentences.append(f"On the host's word alone: {'; '.join(fight.on_hosts_word)}.")
     if is_decided_fairly and not (slips or any(other.disputes for other in fight.retellings)):
-        sentences.append("Otherwise clean." if doubtful or fight.on_hosts_word else "Clean.")
+        sentences.append("Otherwise clean." if sentences else "Clean.")
     return " ".join(sentences)
 
 
-def setting(fight: FightRecord) -> str:
-    rules = f"{fight.rules} ({fight.options})" if fight.options else fight.rules
+def verdict(fight: AuditedFight) -> str:
+    return f"{title(fight)}. {result(fight)}. {assessment(fight)}".rstrip()
+
+
+def setting(fight: AuditedFight) -> str:
+    options = explaining.stated(fight.summary.options)
+    rules = f"{fight.rules} ({options})" if options else fight.rules
     parts = [rules, when(fight.time), f"{fight.file}, line {fight.line}", "as ruled then" if fight.as_ruled else ""]
     return " · ".join(filter(None, parts))
 
 
-def dispute(told: FightRecord | BoardRecord) -> Iterator[str]:
+def dispute(told: AuditedFight) -> Iterator[str]:
     """Says which logs give which winner, where they differ on that. The result that most of them give comes first."""
     camps: dict[frozenset[str], list[Retelling]] = {}
     for other in told.retellings if told.disputed else ():
@@ -186,7 +192,7 @@ def dispute(told: FightRecord | BoardRecord) -> Iterator[str]:
         yield f"By {share}{_all([f'{other.file} (line {other.line})' for other in camp])}: {ending}.{lacks}"
 
 
-def retold(told: FightRecord | BoardRecord) -> Iterator[str]:
+def retold(told: AuditedFight) -> Iterator[str]:
     """Says what each log has that takes no side on the winner."""
     for other in told.retellings:
         place = f"{other.file} (line {other.line})"
@@ -196,8 +202,12 @@ def retold(told: FightRecord | BoardRecord) -> Iterator[str]:
             yield f"{place} gives the same result, on other figures."
 
 
-def board_result(board: BoardRecord) -> str:
-    if board.disputed:
+def moment(board: BoardRecord) -> str:
+    return when(board.time) or f"Line {board.line}"
+
+
+def board_result(board: BoardRecord, is_disputed: bool) -> str:
+    if is_disputed:
         return "Disputed"
     how = "" if board.wins == "highest" else f" ({board.wins})"
     if board.winner:
@@ -222,11 +232,11 @@ def board_notes(board: BoardRecord) -> list[str]:
     return notes
 
 
-def first_rolls(board: BoardRecord) -> str:
+def first_rolls(board: BoardRecord, is_disputed: bool) -> str:
     """Lists each person's first roll, with the best in front."""
     totals = {key(each.who): each.total for each in board.rolls if each.kind == "first"}
     rolls = ", ".join(f"{who} {totals[key(who)]}" for who in board.order)
-    return f"In {board.file}: {rolls}" if board.disputed else rolls
+    return f"In {board.file}: {rolls}" if is_disputed else rolls
 
 
 def absence(gap: Absence) -> str:
@@ -251,6 +261,10 @@ def luck(record: DiceRecord) -> str:
     return f"{' '.join(facts)} That is rare, but {doubt}."
 
 
+def rolled(record: DiceRecord) -> str:
+    return f"{count(record.rolls, 'roll')} ({listed(record.dice, 4)}), average {record.average:.0%}"
+
+
 def stage(number: int, rounds: int) -> str:
     return {0: "Final", 1: "Semi-finals"}.get(rounds - number, f"Round {number}")
 
@@ -264,6 +278,6 @@ def match(played: MatchRecord) -> str:
 
 def standing_columns(report: Report) -> dict[str, str]:
     """Gives the heading for each field of the standings that has something to show."""
-    columns = {"wins": "Wins", "fights": "Fights" if report.numbered_fights() else "Boards"}
+    columns = {"wins": "Wins", "fights": "Fights" if report.fought else "Boards"}
     totals = {"damage": "Damage", "crits": "Crits", "exp": "EXP"}
     return columns | {name: text for name, text in totals.items() if any(getattr(s, name) for s in report.standings)}

@@ -24,7 +24,7 @@ def audit(
     if form == "json":
         options.folders = True  # A script needs the path that it gave.
     else:
-        options.full = True
+        options.full, options.with_working = True, form in ("html", "csv")
     options.keeps_language = bool(given["language"])
     with bar() as progress:
         report = run.audit(logs, choices.for_audit(logs, given), progress, options)

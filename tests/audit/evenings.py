@@ -1,5 +1,6 @@
 """These write logs to audit, and run the audit as the tray does."""
 
+import json
 from datetime import timedelta
 from importlib.resources import files
 from random import Random
@@ -63,12 +64,16 @@ def shown(report, form):
     return b"".join(saving.rendered(report, form)).decode()
 
 
+def as_json(report):
+    return json.loads(shown(report, "json"))
+
+
 def verdict(report):
     return shown(report, "text").partition("\nVerdict\n")[2].partition("\n\n")[0]
 
 
 def results(report):
-    return [({name: each.hp for name, each in fight.fighters.items()}, fight.winners) for fight in report.fights]
+    return [({each.name: each.hp for each in fight.summary.fighters}, fight.winners) for fight in report.fights]
 
 
 def kinds(report):

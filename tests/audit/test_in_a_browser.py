@@ -46,7 +46,7 @@ def test_the_filters_work_and_chat_stays_text(tab, report):
     assert tab.visible("h3") == ["1 Ann vs Bob", "2 Cid vs Dee"]
     tab.choose("who", "Bob")
     assert (tab.visible("h3"), tab.visible("tbody th")) == (["1 Ann vs Bob"], ["Bob"])
-    assert (tab.visible("#summary"), tab.visible("#others")) == (["1 fight, 0 findings."], [])
+    assert (tab.visible("#summary"), tab.visible(".findings")) == (["1 fight, 0 findings."], [])
     tab.choose("kind", "Second roll")
     assert tab.visible("h3") == []
     assert "Bob, Second roll. Nothing matches." in tab.visible("#filtered")[0]
@@ -107,7 +107,7 @@ def test_printing_unfolds_everything_and_folds_it_again(tab, report):
 
 
 def test_it_fits_a_phone_and_breaks_no_name(tab, report, tmp_path):
-    fits = "all('html, article, .bracket').every(each => each.scrollWidth <= each.clientWidth)"
+    fits = "all('html, article, .stages').every(each => each.scrollWidth <= each.clientWidth)"
     tab.open(report, width=320, height=4000)
     tab.value("all('details').forEach(each => each.open = true)")
     assert tab.value(fits)

@@ -21,6 +21,7 @@ from parsers.errors import BadInput
 from tests.audit.evenings import (
     DUEL,
     FORMS,
+    as_json,
     audit,
     demo,
     kinds,
@@ -209,7 +210,7 @@ def test_an_export_of_version_1_still_applies(tmp_path):
     (export := tmp_path / "actions.json").write_text(json.dumps({"version": 1, "orders": [order]}))
     host, bob = write_log(tmp_path / "host.log", DUEL), write_log(tmp_path / "bob.log", DUEL, hours=2)
     report = audit(bob, host, journal=export)
-    assert [(fight.file, fight.fighters["Bob"].hp) for fight in report.fights] == [("host.log", 2)]
+    assert [(fight["file"], fight["fighters"]["Bob"]["hp"]) for fight in as_json(report)["fights"]] == [("host.log", 2)]
     assert report.warnings == []
     assert "The host's own log is needed" in audit(bob, journal=export).warnings[0]
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from companion.audit import safe
 from companion.rulesets import RULESETS
-from tests.audit.evenings import DUEL, FORMS, audit, demo, kinds, shown, write_log
+from tests.audit.evenings import DUEL, FORMS, as_json, audit, demo, kinds, shown, write_log
 from tests.program import run
 
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
@@ -71,7 +71,7 @@ def test_anonymize_leaves_no_name_however_it_was_typed(tmp_path):
     script = " | ".join(script)
     logs = [write_log(tmp_path / f"Irvine{n}.log", script.replace("68", f"6{n}")) for n in range(2)]
     report = audit(*logs, anonymize=True, chat=True, folders=True)
-    assert report.fights[0].rulings[0].plain == "Player 1 94 vs Player 2 41. Critical! Player 2 takes 2, 1/3 left."
+    assert report.fights[0].rulings[0].text == "Player 1 94 vs Player 2 41. Critical! Player 2 takes 2, 1/3 left."
     assert set(kinds(report)) == {"logs-differ", "extra-roll", "forged-roll", "override"}
     for form in FORMS:
         assert re.findall("(?i)irv|bert|maxine|moonguard|jane|zoë", shown(report, form)) == []
@@ -80,12 +80,13 @@ def test_anonymize_leaves_no_name_however_it_was_typed(tmp_path):
 @pytest.mark.parametrize("rules", RULESETS)
 def test_anonymize_keeps_the_rulings_readable(tmp_path, rules):
     log = write_log(tmp_path / "chat.log", demo(rules))
-    (named,), (nameless,) = audit(log, rules=rules).fights, audit(log, rules=rules, anonymize=True).fights
-    assert all(name.startswith("Player ") for name in nameless.fighters)
-    for one, other in zip(named.rulings, nameless.rulings, strict=True):
-        aliases = dict(zip(named.fighters, nameless.fighters, strict=True))
-        renamed = "".join(aliases.get(word, word) for word in re.split(r"(\W)", one.plain))
-        assert re.sub("(?i)Rifle|Axe|Flare|Spark|canyon", "…", renamed) == other.plain
+    (named,), (nameless,) = (as_json(audit(log, rules=rules, anonymize=hides))["fights"] for hides in (False, True))
+    assert all(name.startswith("Player ") for name in nameless["fighters"])
+    aliases = dict(zip(named["fighters"], nameless["fighters"], strict=True))
+    for one, other in zip(named["rulings"], nameless["rulings"], strict=True):
+        for field in {"plain", "working"} & one.keys():
+            renamed = "".join(aliases.get(word, word) for word in re.split(r"(\W)", one[field]))
+            assert re.sub("(?i)Axe|Flare|Spark|canyon", "…", renamed) == other[field]
 
 
 def test_hostile_chat_stays_text_in_every_form(tmp_path):

@@ -9,22 +9,22 @@ import pytest
 from companion.audit import account, explaining, what_if
 from companion.audit.formats.chart import chart
 from companion.audit.report import (
+    AuditedFight,
     BracketRecord,
-    FighterRecord,
-    FightRecord,
     MatchRecord,
+    QuotedRuling,
     Report,
-    RulingRecord,
     Standing,
 )
 from companion.follow import pieces
 from companion.referee.moves import Modifier
 from companion.referee.outcome import Act, Sum
+from companion.referee.output.summary import FighterSummary, RulingSummary, Summary
 from companion.referee.state import table
 from companion.rulesets import RULESETS
 from companion.store.rulesets import Rulesets
 from tests import autoplay
-from tests.audit.evenings import DUEL, FORMS, audit, demo, duels, kinds, shown, verdict, write_log
+from tests.audit.evenings import DUEL, FORMS, as_json, audit, demo, duels, kinds, shown, verdict, write_log
 from tests.chat import Chat
 
 BRACKET = BracketRecord(
@@ -33,11 +33,13 @@ BRACKET = BracketRecord(
 
 
 def test_each_ruling_has_its_round_and_its_lines(tmp_path):
-    (fight,) = audit(write_log(tmp_path / "chat.log", DUEL)).fights
-    assert [(r.round, [q.line for q in r.quotes]) for r in fight.rulings] == [(1, [1, 2]), (2, [3, 4]), (3, [5, 6])]
+    report = audit(write_log(tmp_path / "chat.log", DUEL))
+    (fight,), (written,) = report.fights, as_json(report)["fights"]
+    quoted = [(each["round"], [quote["line"] for quote in each["quotes"]]) for each in written["rulings"]]
+    assert quoted == [(1, [1, 2]), (2, [3, 4]), (3, [5, 6])]
     assert fight.rulings[0].quotes[0].text == "11/14 20:00:01.000  Ann rolls 94 (1-100)"
-    assert fight.fighters["Bob"].course == ((0, 3), (1, 1), (3, 0))
-    assert [series.path for series in chart(fight).series] == ["M0 0H2V1H4", "M0 0H1V2H3V3H4"]
+    assert written["fighters"]["Bob"]["course"] == [[0, 3], [1, 1], [3, 0]]
+    assert [series.path for series in chart(fight, fight.rulings).series] == ["M0 0H2V1H4", "M0 0H1V2H3V3H4"]
 
 
 def test_dice_rolled_one_to_a_line_and_figures_in_brackets_are_all_quoted(tmp_path):
@@ -59,7 +61,8 @@ def test_any_evening_is_reported_in_every_form_with_its_true_lines(rules, tmp_pa
         assert sorted(fight.winners for fight in report.fights) == sorted(fight.winners for fight in chat.fights)
         for fight in report.fights:
             assert all(quote.text == lines[quote.line - 1] for ruling in fight.rulings for quote in ruling.quotes)
-            assert all(each.course[-1][1] == each.hp for each in fight.fighters.values() if each.course)
+        fighters = [each for fight in as_json(report)["fights"] for each in fight["fighters"].values()]
+        assert all(each["course"][-1][1] == each["hp"] for each in fighters if "course" in each)
         assert all("Ann" in shown(report, form) for form in FORMS)
 
 
@@ -69,9 +72,9 @@ def test_a_ruling_quotes_its_own_attack_and_explains_its_numbers(tmp_path):
     script = "Max: !fight d20grid Ann vs Bob | Ann 20/20 | Bob 1/20 | Ann: !attack Bob with X | Ann 15/20"
     script += " | Ann: !attack Bob with X | Ann 4/20 | Bob 9/20 | Bob 11/20"
     (fight,) = audit(write_log(tmp_path / "chat.log", script), settings={"roster": str(roster)}).fights
-    first, second = [ruling for ruling in fight.rulings if " vs " in ruling.plain]
+    first, second = [ruling for ruling in fight.rulings if " vs " in ruling.text]
     assert [[quote.line for quote in ruling.quotes] for ruling in (first, second)] == [[4, 5, 8], [6, 7, 9]]
-    assert first.working == (
+    assert explaining.working(first.summary.acts) == (
         "Ann: X on Bob; attack 18 = 15 (d20) + 3 (atk); Bob's defence 11 = 9 (d20) + 2 (def); damage 12."
     )
 
@@ -88,7 +91,7 @@ def test_the_chart_shows_a_knockout_that_a_revive_follows(tmp_path):
         chat(autoplay.as_asked(chat, chance))
     (log := tmp_path / "chat.log").write_bytes(chat.log)
     (fight,) = audit(log, settings={"roster": chat.settings.roster}).fights
-    drawn = chart(fight)
+    drawn = chart(fight, fight.rulings)
     (loser,) = [series for series in drawn.series if series.hp == 0]
     assert len(re.findall(rf"V{drawn.top}H", loser.path)) == 2
 
@@ -215,11 +218,11 @@ def test_a_bracket_is_drawn():
     ],
 )
 def test_fights_of_any_shape_are_shown(fighters, sides, hp, title, lines):
-    course = ((0, hp),) if hp else ()
-    figures = {"hp": hp, "max_hp": hp, "out": False, "dealt": 0, "crits": 0, "exp": 0, "course": course}
-    records = {f"F{n}": FighterRecord(side=n % sides, **figures) for n in range(fighters)}
-    ruling = RulingRecord(line=2, text="", damage=0, plain="Go.", verifiable=True)
-    fight = FightRecord(rules="house", file="a.log", line=1, fighters=records, winners=[], rulings=[ruling], over=True)
+    figures = {"hp": hp, "max_hp": hp, "hp_at_start": hp, "health": ""}
+    everyone = [FighterSummary(name=f"F{n}", character=f"F{n}", side=n % sides, **figures) for n in range(fighters)]
+    ruling = QuotedRuling(RulingSummary(serial=1, completed_by=1, round=1, sentences=["Go."], parts=()), "", 2)
+    summary = Summary(title="", fighters=everyone, over=True)
+    fight = AuditedFight(id="", rules="house", summary=summary, rulings=[ruling], file="a.log", line=1, number=1)
     report = Report(fights=[fight])
     assert all(title in shown(report, form) for form in ["text", "md", "csv", "html"])
     assert shown(report, "html").count('<path class="s') == lines

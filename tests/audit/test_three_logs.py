@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.audit.evenings import DUEL, FORMS, audit, shown, verdict, write_log
+from tests.audit.evenings import DUEL, FORMS, as_json, audit, shown, verdict, write_log
 
 FIGHT = ["Ann: !fight hits Ann vs Bob", "Ann 71", "Bob 33", "Ann 25", "Bob 64", "Ann 58", "Bob 47", "Ann 31", "Bob 77"]
 TRUE, EDITED = [*FIGHT, "Ann 66", "Bob 42"], [*FIGHT, "Ann 66", "Bob 66", "Ann 18", "Bob 83"]
@@ -54,8 +54,10 @@ def test_logs_that_give_the_same_winner_do_not_disagree_on_a_result(tmp_path):
 def test_a_board_whose_logs_give_different_winners_shows_both(tmp_path, rules):
     scripts = [("Ann", LOOT), ("Bob", [line.replace("Bob 28", "Bob 98") for line in LOOT])]
     report = audit_of(tmp_path, scripts, rules=rules)
-    ((_, board, _, (finding,)),) = report.listed_boards()
-    assert (board.disputed, board.winner, finding.decisive, report.standings) == (True, "", True, [])
+    written = as_json(report)
+    (board,), (finding,) = written["boards"] or [fight["board"] for fight in written["fights"]], written["findings"]
+    assert (board["disputed"], board["winner"], finding["decisive"], report.standings) == (True, "", True, [])
+    assert [other["winners"] for other in board["retellings"]] == [["Ann"], ["Bob"]]
     for form in ("text", "csv", "html"):
         assert all(f"(line 2): won by {name}." in shown(report, form) for name in ("Ann", "Bob"))
     hidden = audit_of(tmp_path, scripts, rules=rules, anonymize=True)

@@ -161,7 +161,7 @@ def test_an_audit_hears_a_hosts_calls_in_the_language_of_the_posted_rulings(tmp_
     chat = Chat("Ann: hi | Max: !kampf Ann gegen Ork", rules="host-d20", roster=HOSTED, language="de")
     chat("Max: Alle würfeln auf Angriff, Schwierigkeit 12!").post()("Ann 15/20").post()
     report = audited(tmp_path, chat, rules="host-d20", roster=chat.settings.roster)
-    assert [[each.hp for each in fight.fighters.values()] for fight in report.fights] == [[10, 8]]
+    assert [[each.hp for each in fight.summary.fighters] for fight in report.fights] == [[10, 8]]
 
 
 @pytest.mark.parametrize("charset", ["utf-8", "cp1252", "cp932", "ascii"])

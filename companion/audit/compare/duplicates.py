@@ -4,13 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from companion.audit.account import Account
-from companion.audit.audited import AuditedFight
 from companion.audit.compare.missing import is_same_person
 from companion.audit.compare.witnesses import Comparison, Witness
-from companion.audit.report import Retelling
+from companion.audit.report import AuditedFight, Retelling
 from companion.referee.names import key
 
 
@@ -57,7 +54,7 @@ class Duplicates:
         chosen = max(heard, key=lambda each: (by_winners[_result(each)[0]], by_result[_result(each)]))
         is_disputed, shown, retellings = len(by_winners) > 1, {_result(chosen)}, []
         for version in sorted(versions, key=lambda each: each is not chosen)[0 if is_disputed else 1 :]:
-            theirs, result = version.fight.record, _result(version)
+            theirs, result = version.fight, _result(version)
             agrees = result == _result(chosen)
             retellings.append(
                 Retelling(
@@ -71,17 +68,14 @@ class Duplicates:
                 )
             )
             shown.add(result)
-        record = chosen.fight.record
-        record.retellings, record.disputed = tuple(retellings), is_disputed
-        record.winners = [] if is_disputed else record.winners
-        if board := record.board:
-            board.retellings = tuple(replace(each, rulings=()) for each in retellings)
-            board.disputed, board.winner = is_disputed, "" if is_disputed else board.winner
+        chosen.fight.retellings, chosen.fight.disputed = tuple(retellings), is_disputed
+        if is_disputed and chosen.fight.board:
+            chosen.fight.board.winner = ""
         return chosen
 
     def _has_a_say(self, other: Version, fullest: Version) -> bool:
         """A bystander who was away has no say. If nobody knows whose a log is, it has a say in who won."""
-        owner, people = other.account.owner, fullest.fight.record.people
+        owner, people = other.account.owner, fullest.fight.people
         is_fighter = bool(owner) and any(is_same_person(owner, name) for name in people)
         may_be_fighter = is_fighter or (not owner and _result(other)[0] != _result(fullest)[0])
         is_whole_enough = not self._is_partial(other, fullest) or (self._lacks_rolls(other, fullest) and may_be_fighter)
@@ -100,15 +94,15 @@ class Duplicates:
 
     def _ids_of(self, version: Version) -> list[Hashable]:
         """Lists what another version of a fight would share: its rolls, and where it began between whom."""
-        logs, record = self._comparison.witnesses, version.fight.record
-        ids = (logs[file].id_at(line) for file, line in version.fight.rolls if file in logs)
-        fighters = _keys([name for side in record.sides for name in side])
-        beginning = self._log_of(version).latest_shared_id(record.line), record.rules, *fighters
+        logs, fight = self._comparison.witnesses, version.fight
+        ids = (logs[file].id_at(line) for file, line in fight.rolls if file in logs)
+        fighters = _keys([name for side in fight.sides for name in side])
+        beginning = self._log_of(version).latest_shared_id(fight.line), fight.rules, *fighters
         return [*(each for each in ids if each is not None), beginning]
 
     def _log_of(self, version: Version) -> Witness:
         logs = self._comparison.witnesses
-        return logs.get(version.fight.record.file) or logs[version.account.logs[0].name]
+        return logs.get(version.fight.file) or logs[version.account.logs[0].name]
 
 
 def _lacks_console(other: Version, fullest: Version) -> bool:
@@ -121,5 +115,5 @@ def _keys(names: Sequence[str]) -> tuple[str, ...]:
 
 def _result(version: Version) -> tuple[Hashable, Hashable]:
     """Gives who won, and everyone's HP."""
-    fight = version.fight.record
-    return _keys(fight.winners), frozenset((key(name), fighter.hp) for name, fighter in fight.fighters.items())
+    fight = version.fight
+    return _keys(fight.winners), frozenset((key(each.name), each.hp) for each in fight.summary.fighters)

@@ -4,19 +4,15 @@ import codecs
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
-import msgspec
-
-from companion.audit import safe, words
-from companion.audit.formats import spreadsheet
+from companion.audit import words
+from companion.audit.formats import as_json, spreadsheet, text
 from companion.audit.report import Report
 from companion.store import files
 from parsers.errors import BadInput
 
 EXTENSIONS = {".html": "html", ".htm": "html", ".md": "md", ".txt": "text", ".csv": "csv", ".json": "json"}
-_MODULES = {"html": "page", "md": "markdown", "text": "text", "csv": "spreadsheet"}  # Each loads when needed.
 _BEGINNINGS = (
     words.TITLE,
     f"# {words.TITLE}",
@@ -29,8 +25,12 @@ _BEGINNINGS = (
 
 def rendered(report: Report, form: str) -> Iterable[bytes]:
     if form == "json":
-        return [safe.json(msgspec.json.encode(report, enc_hook=list)), b"\n"]
-    return (text.encode() for text in import_module(f"companion.audit.formats.{_MODULES[form]}").render(report))
+        return as_json.render(report)
+    if form == "html":
+        from companion.audit.formats import page  # Its templates are slow to load.
+
+        return map(str.encode, page.render(report))
+    return map(str.encode, {"text": text.plain, "md": text.markdown, "csv": spreadsheet.render}[form](report))
 
 
 def form_for(path: Path, wanted: str | None = None) -> str:

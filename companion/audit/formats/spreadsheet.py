@@ -5,8 +5,8 @@ from itertools import chain
 
 from msgspec.structs import asdict
 
-from companion.audit import safe, words
-from companion.audit.report import BoardRecord, FightRecord, FindingRecord, Quote, Report
+from companion.audit import explaining, safe, words
+from companion.audit.report import AuditedFight, Quote, Report
 from companion.store import spreadsheets
 
 COLUMNS = (
@@ -25,10 +25,9 @@ def render(report: Report, for_this_computer: bool = False) -> Iterator[str]:
 
 
 def _rows(report: Report) -> Iterator[Row]:
-    findings = report.findings_by_fight()
-    for number, fight in enumerate(report.fights, 1):
-        yield from _fight(number, fight, findings[number])
-    yield from (_board(each.fight, each.board) for each in report.listed_boards())
+    for fight in report.fights:
+        yield from _fight(fight)
+    yield from map(_board, report.all_boards)
     for finding in report.findings:
         decisive = "true" if finding.decisive else "false"
         yield {"type": "finding", **asdict(finding), "quote": _joined(finding.quotes), "decisive": decisive}
@@ -46,10 +45,9 @@ def _rows(report: Report) -> Iterator[Row]:
     yield from ({"type": "warning", "text": warning} for warning in report.warnings)
 
 
-def _fight(number: int, fight: FightRecord, findings: list[FindingRecord]) -> Iterator[Row]:
-    place: Row = {"fight": number, "file": fight.file, "line": fight.line}
-    verdict = [f"{words.title(fight)}. {words.result(fight)}.", words.assessment(fight, findings)]
-    text = " ".join(filter(None, [*verdict, *words.dispute(fight), *words.retold(fight)]))
+def _fight(fight: AuditedFight) -> Iterator[Row]:
+    place: Row = {"fight": fight.number, "file": fight.file, "line": fight.line}
+    text = " ".join([words.verdict(fight), *words.dispute(fight), *words.retold(fight)])
     yield {
         "type": "fight",
         **place,
@@ -59,21 +57,33 @@ def _fight(number: int, fight: FightRecord, findings: list[FindingRecord]) -> It
         "text": text,
     }
     for ruling in fight.rulings:
-        ruled = {"file": ruling.file or fight.file, "text": ruling.plain, "quote": _joined(ruling.quotes)}
-        yield {"type": "ruling", **place, **asdict(ruling), **ruled}
+        yield {
+            "type": "ruling",
+            "fight": fight.number,
+            "file": ruling.file or fight.file,
+            "line": ruling.line,
+            "round": ruling.summary.round,
+            "text": ruling.text,
+            "quote": _joined(ruling.quotes),
+            "damage": ruling.summary.damage,
+            "working": explaining.working(ruling.summary.acts),
+        }
     yield from ({"type": "chat", **place, **asdict(said)} for said in fight.chat)
 
 
-def _board(number: int | None, board: BoardRecord) -> Row:
+def _board(fight: AuditedFight) -> Row:
+    board = fight.board
+    assert board
+    rolls = words.first_rolls(board, fight.disputed)
     return {
         "type": "board",
-        "fight": number,
+        "fight": fight.number,
         "file": board.file,
         "line": board.line,
         "time": board.time,
         "who": board.winner,
         "kind": board.wins,
-        "text": " ".join([*words.dispute(board), f"{words.first_rolls(board)}.", *words.board_notes(board)]),
+        "text": " ".join([*words.dispute(fight), f"{rolls}.", *words.board_notes(board)]),
         "rolls": len(board.rolls),
         "range": board.range.replace("-", " to "),  # A spreadsheet would take "1-12" for a date.
         "number": board.number,
