@@ -1,13 +1,23 @@
 """This lets the user choose the table's language, and offers that of their game. It never changes it unasked."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from companion.desktop.link import Link
-from companion.desktop.widgets import button, choice, row
+from companion.desktop.widgets import button, having, row
 from companion.engine.news import Snapshot
 from companion.follow.client_language import language_of
 from companion.store import languages
 from parsers.profile import Profile
+
+
+def language_box(current: str, chosen: Callable[[str], object]) -> QComboBox:
+    """Lists the languages by their names. `current` is a code, and so is what `chosen` is given."""
+    box: QComboBox = having(QComboBox(), accessibleName="Language", activated=lambda: chosen(box.currentData()))
+    for code, name in languages.names().items():
+        box.addItem(name, code)
+    return having(box, currentIndex=box.findData(current))
 
 
 class LanguageChoice(QWidget):
@@ -16,17 +26,9 @@ class LanguageChoice(QWidget):
         self.code = link.snapshot.terms.language.code
         self._offered = self.code
         self._looked_at: object = None
-        self.box = choice([])
-        self.box.setAccessibleName("Language")
-        for code, name in languages.names().items():
-            self.box.addItem(name, code)
-        self.box.setCurrentIndex(self.box.findData(self.code))
-        self.box.activated.connect(lambda: link.change(language=self.box.currentData()))
-        self.offer = button("", lambda: link.change(language=self._offered))
-        self.offer.hide()
-        layout = row(self.box, self.offer)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.box = language_box(self.code, lambda code: link.change(language=code))
+        self.offer = having(button("", lambda: link.change(language=self._offered)), visible=False)
+        self.setLayout(row(self.box, self.offer, margins=0))
 
     def offer_for(self, profile: Profile | None, snapshot: Snapshot) -> None:
         """The offer is made in the language that is offered."""

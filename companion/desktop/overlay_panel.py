@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout
 
+from companion.desktop.console.painting import box
 from companion.desktop.fights_in_view import friends_first, notes_on, request_in, stage_of
 from companion.desktop.texts import tr
 from companion.referee.output.views import FighterView, FightView
@@ -93,13 +94,13 @@ class Panel:
     def _bar(self, painter: QPainter, area: QRect, fighter: FighterView, colour: QColor, is_outlined: bool) -> None:
         """The bar's colour tells the side, and its length the HP. A thin line under it is the first resource."""
         whole = QRectF(area)
-        _box(painter, whole, _TRACK)
+        box(painter, whole, _TRACK, radius=3)
         share = min(1, (fighter.hp or 0) / fighter.max_hp) if fighter.max_hp else 1
         filled = QColor(colour)
         filled.setAlpha(90 if is_outlined or fighter.benched else 255)
         if not fighter.out:
-            _box(painter, QRectF(whole.x(), whole.y(), whole.width() * share, whole.height()), filled)
-        _box(painter, QRectF(whole.x(), whole.y(), 4, whole.height()), colour.lighter(150))
+            box(painter, QRectF(whole.x(), whole.y(), whole.width() * share, whole.height()), filled, radius=3)
+        box(painter, QRectF(whole.x(), whole.y(), 4, whole.height()), colour.lighter(150), radius=3)
         for resource in fighter.resources[:1]:
             length = (whole.width() - 6) * min(1, resource.left / max(resource.full, 1))
             painter.fillRect(QRectF(whole.x() + 5, whole.bottom() - 2, length, 2), _RESOURCE)
@@ -186,12 +187,6 @@ def _wrapped(text: str, font: QFont, width: int, most_lines: int) -> list[str]:
 
 def _elided(painter: QPainter, text: str, width: int) -> str:
     return painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
-
-
-def _box(painter: QPainter, area: QRectF, colour: QColor) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(area, 3, 3)
 
 
 def _write(painter: QPainter, area: QRect, alignment: Qt.AlignmentFlag, text: str, colour: QColor) -> None:

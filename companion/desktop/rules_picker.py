@@ -1,6 +1,6 @@
 """This list offers the rules by what a player wants, and says what the chosen ones are like."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from companion.desktop.texts import tr
@@ -16,27 +16,23 @@ class RulesPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tree = having(QTreeWidget(), headerHidden=True, rootIsDecorated=False, itemsExpandable=False)
-        self.tree.setIndentation(12)
-        self.tree.currentItemChanged.connect(self._moved)
+        having(self.tree, indentation=12, currentItemChanged=self._moved)
         self.about = having(Text(muted=True), alignment=Qt.AlignmentFlag.AlignTop)
         self.about.setFixedHeight(4 * self.fontMetrics().lineSpacing())
         self._groups: list[Group] = []
-        layout = column(self.tree, self.about)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(column(self.tree, self.about, margins=0))
 
     def offer(self, groups: list[Group], current: str) -> None:
-        if groups == self._groups:
-            return
-        self._groups = groups
-        self.blockSignals(True)
+        if groups != self._groups:
+            self._groups = groups
+            with QSignalBlocker(self):
+                self._list(current)
+
+    def _list(self, current: str) -> None:
         self.tree.clear()
-        bold = self.font()
-        bold.setBold(True)
-        for group in groups:
-            heading = QTreeWidgetItem(self.tree, [tr(group.title)])
-            heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            heading.setFont(0, bold)
+        for group in self._groups:
+            heading = having(QTreeWidgetItem(self.tree, [tr(group.title)]), flags=Qt.ItemFlag.ItemIsEnabled)
+            heading.setFont(0, having(self.font(), bold=True))
             for entry in group.entries:
                 item = QTreeWidgetItem(heading, [entry.label])
                 item.setData(0, _ENTRY, entry)
@@ -45,7 +41,6 @@ class RulesPicker(QWidget):
         self.tree.expandAll()
         if item_in_use := self.tree.currentItem():
             self.tree.scrollToItem(item_in_use)
-        self.blockSignals(False)
 
     def _moved(self, item: QTreeWidgetItem | None) -> None:
         if item and (entry := item.data(0, _ENTRY)):

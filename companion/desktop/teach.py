@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from companion.desktop.background import in_background
-from companion.desktop.widgets import Banner, Text, button, column, having, holding, row
+from companion.desktop.widgets import Banner, Text, button, column, having, holding, read_only, row
 from companion.engine.teaching import Taught, Teacher, example
 from parsers.errors import BadInput
 
@@ -25,7 +25,7 @@ class Teach(QDialog):
         self.typed = having(QLineEdit(), placeholderText="optional: /roll 20")
         self.name = having(QLineEdit(), placeholderText="if it is a new one")
         self.sides = having(QSpinBox(), maximum=1000000, specialValueText="as the line shows")
-        self.problem, self.summary = Banner(), having(QPlainTextEdit(), readOnly=True)
+        self.problem, self.summary = Banner(), read_only("What was learnt")
         fields = {"Who rolled": self.who, "What they rolled": self.rolled, "Sides": self.sides}
         fields |= {"What they typed": self.typed, "Game": self.name}
         form = QGridLayout()

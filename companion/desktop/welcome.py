@@ -1,13 +1,14 @@
 """This window opens at the first start. It leads from finding the game to seeing a roll read."""
 
 import time
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from companion.desktop import choosers
-from companion.desktop.background import in_background
+from companion.desktop.background import in_background, timer
 from companion.desktop.language_choice import LanguageChoice
 from companion.desktop.link import Link
 from companion.desktop.rules_picker import RulesPicker
@@ -27,6 +28,7 @@ from parsers.profile import Profile
 
 PATIENCE = 20  # After this many seconds, the window says why no roll has come.
 USUAL_SIZE = QSize(880, 440)
+_NARROW = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon  # A long entry does not widen its box.
 
 
 class Welcome(QDialog):
@@ -44,8 +46,7 @@ class Welcome(QDialog):
         self._lay_out()
         self.resize((self.screen().availableSize() * 0.92).boundedTo(USUAL_SIZE))
         self._load_games()
-        self._timer = having(QTimer(self), interval=1000)
-        self._timer.timeout.connect(self.refresh)
+        self._timer = timer(self, self.refresh, 1000, repeats=True)
         self._timer.start()
         link.changed.connect(self.refresh)
         self.refresh()
@@ -53,40 +54,27 @@ class Welcome(QDialog):
     def _lay_out(self) -> None:
         self.setWindowTitle(tr("Welcome to rollref"))
         self.language = LanguageChoice(self._link)
-        self.games, self.me = choice([]), choice([], self._name, editable=True)
-        for box in (self.games, self.me):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.games.activated.connect(self._game_chosen)
+        self.games = having(choice([]), sizeAdjustPolicy=_NARROW, activated=self._game_chosen)
+        self.me = having(choice([], self._name, editable=True), sizeAdjustPolicy=_NARROW, activated=self._name_given)
         self.me.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.me.activated.connect(self._name_given)
-        name_field = self.me.lineEdit()
-        assert name_field
-        name_field.setPlaceholderText(tr("Your test roll fills this in"))
-        name_field.editingFinished.connect(self._name_given)
-        self.rules = RulesPicker()
-        self.rules.chosen.connect(lambda name: self._link.change(rules=name))
+        having(self.me.lineEdit(), placeholderText=tr("Your test roll fills this in"), editingFinished=self._name_given)
+        self.rules = having(RulesPicker(), chosen=lambda name: self._link.change(rules=name))
         self.turn_on, self.verdict = Text(), Banner()
         self.learn = button(tr("Show rollref my roll's line…"), self._teach)
         in_blocks = tr("This game writes its log minutes late. rollref's addon gets each roll written at once.")
-        self.addon, self.installed = button(tr("Install the addon"), self._install_addon), Text(in_blocks, muted=True)
-        game, addon = row(self.games, button(tr("Choose its log…"), self._choose_log)), row(self.installed, self.addon)
-        for line in (game, addon):
-            line.setStretch(0, 1)
-        self._addon_row = holding(addon)
+        self.installed = Text(in_blocks, muted=True)
+        self.addon = button(tr("Install the addon"), partial(choosers.install_addon, self, self.installed.setText))
+        self._addon_row = holding(row(self.installed, self.addon, stretch=[1]))
+        game = row(self.games, button(tr("Choose its log…"), partial(choosers.log, self._link)), stretch=[1])
+        test = self.turn_on, self._addon_row, self.verdict, None
         steps = column(
             card(column(heading(tr("1. Which game?")), game)),
-            card(
-                column(
-                    heading(tr("2. Turn its chat log on, and roll")), self.turn_on, self._addon_row, self.verdict, None
-                )
-            ),
+            card(column(heading(tr("2. Turn its chat log on, and roll")), *test)),
             card(column(heading(tr("3. Which character are you?")), self.me)),
+            stretch=[0, 1],
         )
-        steps.setStretch(1, 1)
         rules = row(heading(tr("4. Which rules?")), None, Text(tr(catalogue.SUGGESTED), wrap=False, muted=True))
-        halves = row(steps, card(column(rules, self.rules)))
-        halves.setStretch(0, 4)
-        halves.setStretch(1, 3)
+        halves = row(steps, card(column(rules, self.rules)), stretch=[4, 3])
         self._stays = Text(tr("rollref stays in your tray."), wrap=False, muted=True)
         self._whole = column(
             halves, row(self.language, self.learn, None, self._stays, button(tr("Done"), self.accept, look="primary"))
@@ -118,9 +106,8 @@ class Welcome(QDialog):
         self._addon_row.setVisible(bool(profile and profile.addon))
         why_not, may_be_taught = self._why_no_roll(snapshot, profile)
         if roll := self._roll:
-            self.verdict.tell(
-                tr("It works: {name} rolled {total} ({span}).", name=roll.who, total=roll.total, span=roll.span), "good"
-            )
+            works = tr("It works: {name} rolled {total} ({span}).", name=roll.who, total=roll.total, span=roll.span)
+            self.verdict.tell(works, "good")
         elif time.time() - self._opened > PATIENCE or snapshot.status.state == "trouble":
             self.verdict.tell(" ".join([tr("No roll has been read."), why_not]))
         else:
@@ -223,16 +210,9 @@ class Welcome(QDialog):
             self._link.change(log=log, profile="")
         self.refresh()
 
-    def _choose_log(self) -> None:
-        choosers.log(self._link)
-
-    def _install_addon(self) -> None:
-        choosers.install_addon(self, self.installed.setText)
-
     def _teach(self) -> None:
         if file := self._link.snapshot.file or self._link.snapshot.log:
-            self.teaching = Teach(file, self.me.currentText(), self)
-            self.teaching.taught.connect(self._taught)
+            self.teaching = having(Teach(file, self.me.currentText(), self), taught=self._taught)
             self.teaching.open()
 
     def _taught(self) -> None:

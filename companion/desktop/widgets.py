@@ -1,7 +1,8 @@
 """The windows share these small parts. Strangers write the names in them, so nothing here reads markup."""
 
 import html
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, SignalInstance
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLayout,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -29,6 +31,7 @@ from PySide6.QtWidgets import (
 )
 
 from companion.desktop.background import timer as timer
+from parsers.errors import BadInput
 
 Q = TypeVar("Q")
 Part = QWidget | QLayout | None  # None takes up the slack.
@@ -116,6 +119,14 @@ class Banner(Text):
         self.tone = tone
         _tell(self, text, tone)
 
+    @contextmanager
+    def showing_mistakes(self) -> Iterator[None]:
+        """Bad input ends the block, and is told here."""
+        try:
+            yield
+        except BadInput as error:
+            self.tell(str(error))
+
 
 class MessageLine(Line):
     """This message is always one line high. Its mark tells the tone as well as its colour does."""
@@ -194,15 +205,12 @@ class Dialog(QDialog):
 
 def heading(text: str) -> Text:
     made = Text(text, bold=True, wrap=False)
-    font = made.font()
-    font.setPointSizeF(font.pointSizeF() * 1.2)
-    return having(made, font=font)
+    return having(made, font=having(made.font(), pointSizeF=made.font().pointSizeF() * 1.2))
 
 
 def button(text: str, action: Callable[[], object], tip: str = "", look: Look = "") -> QPushButton:
-    made = having(QPushButton(text), autoDefault=False, toolTip=plain_tip(tip))
+    made = having(QPushButton(text), autoDefault=False, toolTip=plain_tip(tip), clicked=lambda: action())
     made.setProperty("look", look)
-    made.clicked.connect(lambda: action())
     return made
 
 
@@ -244,6 +252,11 @@ def card(layout: QLayout, margin: Margins = 10) -> QFrame:
 
 def scrolling(content: QWidget) -> QScrollArea:
     return having(QScrollArea(), widgetResizable=True, widget=content, focusPolicy=Qt.FocusPolicy.NoFocus)
+
+
+def read_only(name: str, **properties: object) -> QPlainTextEdit:
+    """Makes a box of text that can be read and copied. A screen reader calls it by the name."""
+    return having(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName=name, **properties)
 
 
 def tabs(pages: Mapping[str, QWidget]) -> QTabWidget:

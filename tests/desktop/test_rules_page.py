@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from companion.desktop.console.rules.fields import section_kinds
 from companion.desktop.console.rules.page import RulesPage
@@ -226,9 +226,10 @@ def test_the_tutorials_steps_give_its_file_and_its_card(page, qapp, type_in, unt
     add(["sheet"], "guard", "0")
     type_in(page.form.inputs[*ATTACK, "roll"], "d20 + might")
     type_in(page.form.inputs[*ATTACK, "against"], "d20 + target.guard")
-    next(
-        each for menu in page.form.findChildren(QMenu) for each in menu.actions() if each.text() == "Status…"
-    ).trigger()
+    next(each for each in page.form.findChildren(QPushButton) if each.text().startswith("Add a section")).click()
+    menu = qapp.activePopupWidget()
+    menu.hide()
+    next(each for each in menu.actions() if each.text() == "Status…").trigger()
     answer_name(qapp, "shaken")
     until(lambda: ("status", "shaken", "lasts") in page.form.inputs)
     type_in(page.form.inputs["status", "shaken", "lasts"], "next roll")

@@ -1,34 +1,33 @@
-"""This dialog asks for the details of one action. It stays open, and says why, if the action is refused."""
+"""These dialogs ask the host for the details of an action, or whether they are sure."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QMessageBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QSpinBox, QWidget
 from shiboken6 import isValid
 
 from companion.desktop.console.page import Page
-from companion.desktop.widgets import Banner, Text, button, column, having, row
+from companion.desktop.offers import Job
+from companion.desktop.widgets import Banner, Dialog, Look, Text, button, column, having, labelled, row
 from companion.engine.session import Session
 from companion.referee import figures
 from companion.referee.refusal import Refusal
 from companion.referee.state.actions import Action
 
 
-class Asking(QDialog):
+class Asking(Dialog):
+    """This stays open, and says why, if the action is refused."""
+
     def __init__(
         self, page: Page, question: str, fields: Mapping[str, QWidget], action: Callable[[], Action | list[Action]]
     ) -> None:
         super().__init__(page)
-        having(self, windowTitle="rollref", minimumWidth=420)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(420)
         self.fields, self.problem, self._link, self._action = fields, Banner(), page.link, action
-        form = QFormLayout()
-        for label, field in fields.items():
-            form.addRow(label, field)
         self._ok = having(button("OK", self._send, look="primary"), default=True)
         ending = row(None, button("Cancel", self.reject), self._ok)
-        self.setLayout(column(Text(question, bold=True), form, self.problem, ending))
+        self.setLayout(column(Text(question, bold=True), labelled(fields), self.problem, ending))
         self.open()
 
     def _send(self) -> None:
@@ -70,3 +69,21 @@ def if_sure(parent: QWidget, question: str, then: Callable[[], object]) -> None:
     asked.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     asked.accepted.connect(then)
     asked.open()
+
+
+def confirm(
+    parent: QWidget, title: str, question: str, details: str, note: str, answers: Mapping[str, Job], look: Look = ""
+) -> None:
+    """Says what a large step will do, and offers a button for each way to take it. Enter and Escape both cancel."""
+    dialog = Dialog(parent, title)
+
+    def answer(job: Job) -> None:
+        dialog.accept()
+        job()
+
+    cancel = having(button("Cancel", dialog.reject), default=True)
+    buttons = [button(text, partial(answer, job), look=look) for text, job in answers.items()]
+    texts = Text(question, bold=True), Text(details), Text(note, muted=True)
+    having(dialog, layout=column(*texts, row(None, *buttons, cancel)), minimumWidth=480)
+    cancel.setFocus()
+    dialog.open()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import inspect
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QScrollArea, QTableWidget, QTableWidgetItem, QWidget
 
 from companion.desktop.console.markers import MARKERS
@@ -51,10 +51,9 @@ class Form(QScrollArea):
         return {name: value for name, field in self.fields.items() if (value := field.get())}
 
     def display(self, table: Mapping[str, Any]) -> None:
-        self.blockSignals(True)
-        for name, field in self.fields.items():
-            field.put(table.get(name))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            for name, field in self.fields.items():
+                field.put(table.get(name))
         self.changed.emit()
 
     def show_usual(self, figures: Mapping[str, int]) -> None:
@@ -65,14 +64,12 @@ class Form(QScrollArea):
 
     def _field(self, shape: inspect.Type, default: object, offered: Sequence[str]) -> _Field:
         if isinstance(shape, inspect.DictType):
-            table = _NamedTable(_bare(shape.value_type))
-            table.itemChanged.connect(self.changed)
+            table = having(_NamedTable(_bare(shape.value_type)), itemChanged=self.changed)
             return _Field(table, table.stated, table.display)
         if isinstance(shape, inspect.StructType):
             return self._several({part.encode_name: self._line(part.encode_name) for part in shape.fields})
         if isinstance(shape, inspect.BoolType):
-            tick = QCheckBox()
-            tick.toggled.connect(self.changed)
+            tick = having(QCheckBox(), toggled=self.changed)
             return _Field(tick, lambda: "on" if tick.isChecked() else "", lambda value: tick.setChecked(bool(value)))
         if offered or isinstance(shape, inspect.LiteralType):
             box = choice(["", *(offered or _options(shape))], editable=bool(offered))
@@ -83,8 +80,7 @@ class Form(QScrollArea):
         return self._line(_text(default))
 
     def _line(self, hint: str) -> _Field:
-        line = having(QLineEdit(), placeholderText=hint)
-        line.textChanged.connect(self.changed)
+        line = having(QLineEdit(), placeholderText=hint, textChanged=self.changed)
         return _Field(line, lambda: line.text().strip(), lambda value: line.setText(_text(value)))
 
     def _several(self, parts: dict[str, _Field]) -> _Field:
@@ -113,14 +109,11 @@ class _NamedTable(QTableWidget):
         self._parts = [part.encode_name for part in parts]
         headings = ["name", *(self._parts or ["amount"])]
         super().__init__(1, len(headings))
-        self.setHorizontalHeaderLabels(headings)
-        self.setTabKeyNavigation(False)
+        having(self, horizontalHeaderLabels=headings, tabKeyNavigation=False, minimumHeight=130)
         self.verticalHeader().hide()
-        self.horizontalHeader().setDefaultSectionSize(74)
-        self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        left = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        having(self.horizontalHeader(), defaultSectionSize=74, stretchLastSection=True, defaultAlignment=left)
         self.setColumnWidth(0, 130)
-        self.setMinimumHeight(130)
         for place, part in enumerate(parts, 1):
             if heading := self.horizontalHeaderItem(place):
                 heading.setToolTip(", ".join(_options(_bare(part.type))))

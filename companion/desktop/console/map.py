@@ -138,11 +138,9 @@ class MapPanel(QWidget):
         super().__init__()
         self._do = do
         self._fight: FightView | None = None
-        self.actor, self.doing, self.board = Line(bold=True), having(choice([]), minimumWidth=170), MapBoard()
-        self.doing.activated.connect(self._light_squares)
-        self.board.chosen.connect(self._declare)
-        self.setLayout(layout := having(column(row(self.actor, self.doing), scrolling(self.board)), spacing=2))
-        layout.setContentsMargins(0, 4, 0, 0)
+        self.actor, self.doing = Line(bold=True), having(choice([]), minimumWidth=170, activated=self._light_squares)
+        self.board = having(MapBoard(), chosen=self._declare)
+        self.setLayout(column(row(self.actor, self.doing), scrolling(self.board), spacing=2, margins=(0, 4, 0, 0)))
 
     def draw(self, fight: FightView) -> None:
         assert fight.map

@@ -3,22 +3,21 @@
 from copy import deepcopy
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from companion.desktop.background import in_background
 from companion.desktop.link import Link
-from companion.desktop.widgets import Banner, Text, button, column, having, heading, row
+from companion.desktop.widgets import Banner, Dialog, Text, button, column, heading, row
 from companion.engine.odds import odds
 from companion.engine.session import Session
 from companion.referee.state.actions import StartFight
 from companion.referee.state.people import Known
 
 
-class OddsDialog(QDialog):
+class OddsDialog(Dialog):
     def __init__(self, parent: QWidget, link: Link, start: StartFight) -> None:
-        super().__init__(parent)
-        having(self, windowTitle="The odds", minimumSize=self.fontMetrics().size(0, "x" * 72 + "\n" * 14))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "The odds")
+        self.setMinimumSize(self.fontMetrics().size(0, "x" * 72 + "\n" * 14))
         self.text, self.problem = Text("Playing it ten thousand times…"), Banner()
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         ending = row(None, button("Close", self.accept))

@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.desktop.link import Link
 from companion.engine.news import Snapshot
-from companion.engine.session import Session
 from companion.referee.state.actions import Action
-from parsers.errors import BadInput
 
 
 class Page(QWidget):
@@ -45,12 +43,4 @@ class Page(QWidget):
 
         The session's thread does the writing, so that two changes to one file never cross.
         """
-
-        def job(_: Session) -> str:
-            try:
-                writing()
-            except BadInput as error:
-                return str(error)
-            return ""
-
-        self.link.ask(job, lambda problem: then(problem) if problem else self.link.change(then, **settings))
+        self.link.ask(lambda _: writing(), lambda _: self.link.change(then, **settings), failed=then)

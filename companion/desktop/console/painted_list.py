@@ -11,9 +11,9 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QPoint,
     QRectF,
+    QSignalBlocker,
     QSize,
     Qt,
-    QTimer,
 )
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -28,6 +28,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from companion.desktop import theme
+from companion.desktop.background import timer
 from companion.desktop.console.offers import Offer, pop_up
 from companion.desktop.console.painting import MIDDLE, box, fitted, pale, strip, styled, write
 from companion.desktop.widgets import having, plain_tip
@@ -51,11 +52,9 @@ class PaintedList(QListWidget, Generic[T]):
         self._pictures: dict[Hashable, tuple[object, QPixmap]] = {}  # This is each row as it was last painted.
         self._is_on_button = False
         self.follows_the_end, self._at_the_end = follows_the_end, True
-        self._later = having(QTimer(self), singleShot=True, interval=500)
+        self._later = timer(self, self._keep_up)
         if follows_the_end:
-            self._later.timeout.connect(self._keep_up)
-            self.verticalScrollBar().rangeChanged.connect(self._keep_up)
-            self.verticalScrollBar().actionTriggered.connect(self._note_scrolling)
+            having(self.verticalScrollBar(), rangeChanged=self._keep_up, actionTriggered=self._note_scrolling)
             self.currentRowChanged.connect(self._note_choosing)
 
     # Each kind of list supplies these.
@@ -204,11 +203,10 @@ class PaintedList(QListWidget, Generic[T]):
     def focusInEvent(self, event: QFocusEvent) -> None:
         """The keyboard starts on the newest row, where Qt would take the oldest. The list does not move."""
         if self.follows_the_end and self.currentRow() < 0:
-            blocked = self.blockSignals(True)
-            self.setAutoScroll(False)
-            self.setCurrentRow(self.count() - 1, QItemSelectionModel.SelectionFlag.NoUpdate)
-            self.setAutoScroll(True)
-            self.blockSignals(blocked)
+            with QSignalBlocker(self):
+                self.setAutoScroll(False)
+                self.setCurrentRow(self.count() - 1, QItemSelectionModel.SelectionFlag.NoUpdate)
+                self.setAutoScroll(True)
         super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHeaderView, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from companion.desktop.console.offers import Offer, menu_button
 from companion.desktop.console.page import Page
@@ -21,10 +21,8 @@ _ABOUT = (
 class PeoplePage(Page):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._people: dict[object, PersonView] = {}
-        self.rows = Rows("Name", "Also called", "Role")
-        self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.rows.itemSelectionChanged.connect(self.redraw)
+        self._people: dict[str, PersonView] = {}
+        self.rows = having(Rows("Name", "Also called", "Role", fitted=()), itemSelectionChanged=self.redraw)
         self.name = having(QLineEdit(), placeholderText="Another name, such as Sir Aldric", maxLength=60)
         self.name.returnPressed.connect(self._give_name)
         self.give = button("&Give them this name", self._give_name, look="primary")
@@ -35,7 +33,7 @@ class PeoplePage(Page):
 
     @property
     def _chosen(self) -> PersonView | None:
-        return next((self._people[name] for name in self.rows.chosen()), None)
+        return self._people.get(self.rows.chosen_key)
 
     def draw(self, snapshot: Snapshot) -> None:
         others = (person for person in snapshot.table.people if person.name != snapshot.table.owner)
@@ -63,8 +61,6 @@ class PeoplePage(Page):
 
 
 def _role_of(person: PersonView) -> str:
-    if person.offline:
-        return "offline"
-    return (
-        "host" if person.is_host else "leads the group" if person.leads else "in the group" if person.in_group else ""
-    )
+    roles = {"offline": person.offline, "host": person.is_host}
+    roles |= {"leads the group": person.leads, "in the group": person.in_group}
+    return next((role for role, holds in roles.items() if holds), "")

@@ -1,5 +1,6 @@
 """This box chooses a ruleset. It keeps up with the user's rules files."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox
 
@@ -17,14 +18,11 @@ class RulesChoice(QComboBox):
     def __init__(self, link: Link, first: str = "", one_on_one: bool = False) -> None:
         """`first` is an entry to put before the rulesets. With `one_on_one`, those with a host's calls are left out."""
         super().__init__()
-        self.setAccessibleName("Rules")
-        self.setMinimumContentsLength(12)
-        self.setMaxVisibleItems(24)
+        having(self, accessibleName="Rules", minimumContentsLength=12, maxVisibleItems=24, textActivated=self.choose)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._link, self._first, self._chosen = link, first, ""
         self._one_on_one = one_on_one
         self._terms: Terms | None = None
-        self.textActivated.connect(self.choose)
         link.changed.connect(self._list)
         self._list()
 
@@ -41,12 +39,11 @@ class RulesChoice(QComboBox):
         terms, was = self._link.snapshot.terms, self.currentText()
         if terms is self._terms:
             return
-        self._terms, blocked = terms, self.blockSignals(True)
-        self.setModel(self._grouped(terms))
+        self._terms, wanted = terms, [self._chosen, terms.rules or "", self._first, "hits"]
+        with QSignalBlocker(self):
+            self.setModel(self._grouped(terms))
+            self.setCurrentIndex(next(place for name in wanted if (place := self.findText(name)) >= 0))
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)  # The headings are wider than the box.
-        wanted = [self._chosen, terms.rules or "", self._first, "hits"]
-        self.setCurrentIndex(next(place for name in wanted if (place := self.findText(name)) >= 0))
-        self.blockSignals(blocked)
         if self.currentText() != was:
             self.currentTextChanged.emit(self.currentText())
 

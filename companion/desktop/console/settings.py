@@ -2,16 +2,28 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QKeySequenceEdit, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QKeySequenceEdit, QLayout, QLineEdit, QSpinBox, QWidget
 
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.hotkey import Hotkeys
+from companion.desktop.language_choice import language_box
 from companion.desktop.link import Link
-from companion.desktop.widgets import Banner, button, card, choice, column, having, heading, holding, row, scrolling
+from companion.desktop.widgets import (
+    Banner,
+    button,
+    card,
+    column,
+    having,
+    heading,
+    holding,
+    labelled,
+    row,
+    scrolling,
+)
 from companion.engine.news import Snapshot
-from companion.store import languages
 from companion.store.settings import HOTKEYS, Settings
 
 _LINES = {"me": "My character", "prefix": "Commands start with", "bot": "Dice bot, on IRC"}
@@ -22,22 +34,41 @@ class SettingsPage(Page):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self._shown: Settings | None = None
-        self.rules, self.clashes = RulesChoice(link), Banner()
-        self.language = choice([])
-        for code, name in languages.names().items():
-            self.language.addItem(name, code)
-        self.lines = {setting: QLineEdit() for setting in _LINES}
-        self.channels = {channel: QCheckBox(label) for channel, label in _CHANNELS.items()}
+        self.rules, self.clashes = having(RulesChoice(link), textActivated=partial(self._change, "rules")), Banner()
+        self.language = language_box("", partial(self._change, "language"))
+        self.lines = {name: having(QLineEdit(), editingFinished=partial(self._change_line, name)) for name in _LINES}
+        self.channels = {
+            channel: having(QCheckBox(label), clicked=self._change_channels) for channel, label in _CHANNELS.items()
+        }
         self.numbers = {
             "text_size": having(QSpinBox(), minimum=10, maximum=32, suffix=" px"),
             "opacity": having(QSpinBox(), minimum=30, maximum=100, singleStep=5, suffix=" %"),
         }
-        self.keys = {
-            name: having(QKeySequenceEdit(), maximumSequenceLength=1, clearButtonEnabled=True) for name in HOTKEYS
+        for setting, number in self.numbers.items():
+            number.valueChanged.connect(partial(self._change, setting))
+        self.keys = {setting: self._keys_box(setting) for setting in HOTKEYS}
+        self._lay_out()
+
+    def _keys_box(self, setting: str) -> QKeySequenceEdit:
+        box = having(QKeySequenceEdit(), maximumSequenceLength=1, clearButtonEnabled=True)
+        return having(box, keySequenceChanged=lambda keys: self._change(setting, keys.toString()))
+
+    def _lay_out(self) -> None:
+        refereeing: dict[str, QWidget | QLayout] = {
+            "Rules for duels": self.rules,
+            "Language": self.language,
+            **{label: self.lines[setting] for setting, label in _LINES.items()},
+            "Commands also count in": column(*self.channels.values()),
         }
-        cards = row(column(self._refereeing(), self._overlay(), None), column(self._hotkeys(), None))
-        cards.setStretch(0, 1)
-        cards.setStretch(1, 1)
+        move = button("M&ove and size it, or lock it", self.link.overlay_move_wanted.emit)
+        overlay = {"Text size": self.numbers["text_size"], "Opacity": self.numbers["opacity"], "": move}
+        hotkeys = {label: self.keys[setting] for setting, label in HOTKEYS.items()}
+        left = (
+            card(column(heading("Refereeing"), labelled(refereeing))),
+            card(column(heading("Overlay"), labelled(overlay))),
+        )
+        right = card(column(heading("Hotkeys"), labelled(hotkeys), self.clashes))
+        cards = row(column(*left, None), column(right, None), stretch=[1, 1])
         self.setLayout(column(scrolling(having(holding(cards), maximumWidth=1100))))
 
     def watch(self, hotkeys: Hotkeys) -> None:
@@ -58,43 +89,13 @@ class SettingsPage(Page):
         for channel, tick in self.channels.items():
             tick.setChecked(channel in settings.also_heard)
         for setting, field in (self.lines | self.numbers | self.keys).items():
-            blocked, value = field.blockSignals(True), getattr(settings, setting)
-            if isinstance(field, QLineEdit) and not field.isModified():
-                field.setText(value)
-            elif isinstance(field, QSpinBox) and not field.hasFocus():
-                field.setValue(value)
-            elif isinstance(field, QKeySequenceEdit):
-                field.setKeySequence(QKeySequence(value))
-            field.blockSignals(blocked)
-
-    def _refereeing(self) -> QFrame:
-        form = QFormLayout()
-        self.rules.textActivated.connect(partial(self._change, "rules"))
-        form.addRow("Rules for duels", self.rules)
-        self.language.activated.connect(lambda: self._change("language", self.language.currentData()))
-        form.addRow("Language", self.language)
-        for setting, line in self.lines.items():
-            line.editingFinished.connect(partial(self._change_line, setting))
-            form.addRow(_LINES[setting], line)
-        for tick in self.channels.values():
-            tick.clicked.connect(self._change_channels)
-        form.addRow("Commands also count in", column(*self.channels.values()))
-        return card(column(heading("Refereeing"), form))
-
-    def _overlay(self) -> QFrame:
-        form = QFormLayout()
-        for setting, number in self.numbers.items():
-            number.valueChanged.connect(partial(self._change, setting))
-            form.addRow(setting.replace("_", " ").capitalize(), number)
-        form.addRow("", button("M&ove and size it, or lock it", self.link.overlay_move_wanted.emit))
-        return card(column(heading("Overlay"), form))
-
-    def _hotkeys(self) -> QFrame:
-        form = QFormLayout()
-        for setting, edit in self.keys.items():
-            edit.keySequenceChanged.connect(lambda keys, setting=setting: self._change(setting, keys.toString()))
-            form.addRow(HOTKEYS[setting], edit)
-        return card(column(heading("Hotkeys"), form, self.clashes))
+            with QSignalBlocker(field):
+                if isinstance(field, QLineEdit) and not field.isModified():
+                    field.setText(getattr(settings, setting))
+                elif isinstance(field, QSpinBox) and not field.hasFocus():
+                    field.setValue(getattr(settings, setting))
+                elif isinstance(field, QKeySequenceEdit):
+                    field.setKeySequence(QKeySequence(getattr(settings, setting)))
 
     def _change(self, setting: str, value: object) -> None:
         self.link.change(self.refused, **{setting: value})

@@ -1,13 +1,15 @@
 """This page keeps the roster, with a form for each sheet that is checked as it is typed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QHeaderView, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from companion.desktop import choosers
 from companion.desktop.background import in_background
@@ -16,7 +18,7 @@ from companion.desktop.console.form import Form
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.link import Link
-from companion.desktop.widgets import Banner, Rows, Text, button, column, having, row
+from companion.desktop.widgets import Banner, Rows, Text, button, column, having, labelled, row
 from companion.engine import earning
 from companion.engine.news import Snapshot
 from companion.engine.session import Session
@@ -49,40 +51,30 @@ class SheetsPage(Page):
         self._just_saved = ""  # This character is to be selected once the roster lists them.
         self._kind: Rules | None = None  # The form was made for these rules.
         self._earned: Mapping[str, Any] = {}
-        self.characters = Rows("Character", "Sheets")
-        self.characters.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.hosts = having(QLineEdit(), placeholderText="Ann, Bob")
+        self.characters = having(Rows("Character", "Sheets", fitted=()), itemSelectionChanged=self._show_chosen)
+        self.hosts = having(QLineEdit(), placeholderText="Ann, Bob", editingFinished=self._save_hosts)
         self.name = QLineEdit()
         self.player = having(QLineEdit(), placeholderText="the name on the rolls, where it differs")
-        self.npc = having(
-            QCheckBox("as an NP&C"), checked=True, visible=False, toolTip="Untick it for their own character"
-        )
+        self.npc = having(QCheckBox("as an NP&C"), checked=True, visible=False, toggled=self._check)
+        self.npc.setToolTip("Untick it for their own character")
         self.player.textChanged.connect(lambda player: self.npc.setVisible(bool(player.strip())))
-        self.rules, self.form, self.verdict = RulesChoice(link), Form(), Banner()
+        self.rules = having(RulesChoice(link), currentTextChanged=self._load_sheet)
+        self.form, self.verdict = having(Form(), changed=self._check), Banner()
         self.level_up = button("&Level up", self._level_up, "Write in the levels and EXP that they have earned")
         self._lay_out()
-        self.characters.itemSelectionChanged.connect(self._show_chosen)
-        self.rules.currentTextChanged.connect(self._load_sheet)
-        self.form.changed.connect(self._check)
-        self.npc.toggled.connect(self._check)
-        self.hosts.editingFinished.connect(self._save_hosts)
 
     def _lay_out(self) -> None:
-        hosts, who = QFormLayout(), QFormLayout()
-        hosts.addRow("Other &hosts", self.hosts)
-        who.addRow("Name", row(self.name, Text("Rules", wrap=False), self.rules))
-        who.addRow("Played by", row(self.player, self.npc))
+        name = row(self.name, Text("Rules", wrap=False), self.rules)
+        who = labelled({"Name": name, "Played by": row(self.player, self.npc)})
         listing = column(
             self.characters,
             row(button("&New", self.characters.clearSelection), button("Remove…", self._remove, look="danger")),
             row(button("&Import…", self._import), button("&Export…", self._export)),
-            hosts,
+            labelled({"Other &hosts": self.hosts}),
         )
         paste = button("&Paste a sign-up form", lambda: self._read_form(QGuiApplication.clipboard().text()))
         ending = row(paste, self.level_up, None, button("&Save", self._save, look="primary"))
-        self.setLayout(layout := having(row(listing, column(who, self.form, self.verdict, ending)), spacing=8))
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 3)
+        self.setLayout(row(listing, column(who, self.form, self.verdict, ending), stretch=[1, 3], spacing=8))
 
     def draw(self, snapshot: Snapshot) -> None:
         agreed = snapshot.terms.roster
@@ -92,10 +84,9 @@ class SheetsPage(Page):
         self.characters.fill((name, [name, sheets]) for name, sheets in listed.items())
         for name in listed:
             if key(name) == key(self._just_saved):
-                blocked, self._just_saved = self.characters.blockSignals(True), ""
-                self.characters.choose(name)
-                self.characters.blockSignals(blocked)
-                self._shown = name, self._shown[1]
+                self._just_saved, self._shown = "", (name, self._shown[1])
+                with QSignalBlocker(self.characters):
+                    self.characters.choose(name)
         if not self.hosts.hasFocus():
             self.hosts.setText(", ".join(agreed.hosts))
         if self._kind is None or self._kind.SHEET.__struct_fields__ != self._rules.SHEET.__struct_fields__:
@@ -113,14 +104,10 @@ class SheetsPage(Page):
     def _file(self) -> Path:
         return Path(self.link.snapshot.settings.roster or files.home() / "roster.toml")
 
-    @property
-    def _chosen(self) -> str:
-        return "".join(map(str, self.characters.chosen()))
-
     # These show a sheet.
 
     def _show_chosen(self) -> None:
-        character = self._roster.characters.get(self._chosen, Character())
+        character = self._roster.characters.get(self.characters.chosen_key, Character())
         self.player.setText(character.player or "")
         self.npc.setChecked(character.npc or not character.player)
         if character.sheets and self._rules.NAME not in character.sheets:
@@ -129,7 +116,7 @@ class SheetsPage(Page):
             self._load_sheet()
 
     def _load_sheet(self) -> None:
-        name, rules = self._chosen, self._rules
+        name, rules = self.characters.chosen_key, self._rules
         agreed = self._roster.characters.get(name, Character()).sheets.get(rules.NAME) or rules.usual_sheet()
 
         def look_up(session: Session) -> tuple[Figures, Mapping[str, Any]]:
@@ -142,7 +129,7 @@ class SheetsPage(Page):
 
     def _show_sheet(self, name: str, rules: Rules, sheet: Figures, earned: Mapping[str, Any]) -> None:
         """What was typed and not saved is there again when the user comes back to it."""
-        if (name, rules.NAME) != (self._chosen, self._rules.NAME):
+        if (name, rules.NAME) != (self.characters.chosen_key, self._rules.NAME):
             return
         if self._typed() != self._loaded and self.form.fields:
             self._drafts[self._shown] = self._typed()
@@ -173,11 +160,14 @@ class SheetsPage(Page):
     def _check(self) -> Figures | None:
         """A sheet that breaks a limit can still be saved."""
         rules, stated = self._rules, self.form.stated()
-        try:
+        with self._showing_refusals():
             sheet = figures.read(rules.SHEET, stated, rules.usual_sheet())
-        except Refusal as refusal:
-            self.verdict.tell(self._reason(refusal))
-            return None
+            self._judge(sheet, is_blank=not stated)
+            return sheet
+        return None
+
+    def _judge(self, sheet: Figures, is_blank: bool) -> None:
+        rules = self._rules
         if issubclass(rules, FileBout):
             self.form.show_usual(rules.trial(sheet).actor.full)
         is_npc = self.npc.isChecked() and bool(self.player.text().strip())
@@ -186,8 +176,14 @@ class SheetsPage(Page):
         elif hints := rules.hints(sheet) if issubclass(rules, EarnsExp) else []:
             self.verdict.tell(" ".join(map(self._reason, hints)), "wait")
         else:
-            self.verdict.tell("This sheet breaks no limit." if stated else "", "good")
-        return sheet
+            self.verdict.tell("" if is_blank else "This sheet breaks no limit.", "good")
+
+    @contextmanager
+    def _showing_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.verdict.tell(self._reason(refusal))
 
     def _reason(self, refusal: Refusal) -> str:
         return self.rules.ruleset.words.text(refusal.reason)
@@ -199,13 +195,10 @@ class SheetsPage(Page):
         if not stated:
             self.verdict.tell(f"The clipboard holds no sign-up form for {self._rules.NAME}. Copy one first.")
             return
-        try:
+        with self._showing_refusals():
             self.form.display(msgspec.to_builtins(figures.read(self._rules.SHEET, stated)))
-        except Refusal as refusal:
-            self.verdict.tell(self._reason(refusal))
-            return
-        if unread:
-            self.verdict.tell(f"These words could not be read: {'; '.join(unread)}", "wait")
+            if unread:
+                self.verdict.tell(f"These words could not be read: {'; '.join(unread)}", "wait")
 
     def _level_up(self) -> None:
         rules, sheet = self._rules, self._check()
@@ -227,23 +220,23 @@ class SheetsPage(Page):
         if (sheet := self._check()) is None:
             return
         rules, typed, player = self._rules.NAME, self._typed(), self.player.text().strip()
-        changes: dict[str, Any] = {"player": None, "npc": None, rules: self._as_table(sheet)}
-        try:
-            name = names.checked(typed.name)
-            if player:
-                changes |= {"player": names.checked(player), "npc": self.npc.isChecked() or None}
-        except Refusal as refusal:
-            self.verdict.tell(self._reason(refusal) if typed.name.strip() else "Give the character a name.")
+        if not typed.name.strip():
+            self.verdict.tell("Give the character a name.")
             return
 
-        def saved() -> None:
+        def saved(name: str) -> None:
             self._loaded, self._just_saved = typed, name
             self.redraw()
             if key(name) in map(key, self.link.snapshot.table.stated):
                 self.do(ForgetStatedSheet(name=name, rules=rules))
 
-        said = f"Saved in {self._file.name}. Its figures count from their next fight."
-        self._write(partial(roster.save, self._file, name, changes), said, saved)
+        with self._showing_refusals():
+            name = names.checked(typed.name)
+            changes: dict[str, Any] = {"player": None, "npc": None, rules: self._as_table(sheet)}
+            if player:
+                changes |= {"player": names.checked(player), "npc": self.npc.isChecked() or None}
+            said = f"Saved in {self._file.name}. Its figures count from their next fight."
+            self._write(partial(roster.save, self._file, name, changes), said, partial(saved, name))
 
     def _write(self, writing: Callable[[], None], said: str, then: Callable[[], None] | None = None) -> None:
         def written(problem: str) -> None:
@@ -254,16 +247,13 @@ class SheetsPage(Page):
         self.write(writing, written, roster=str(self._file))
 
     def _save_hosts(self) -> None:
-        try:
+        with self._showing_refusals():
             hosts = [names.checked(name) for name in self.hosts.text().split(",") if name.strip()]
-        except Refusal as refusal:
-            self.verdict.tell(self._reason(refusal))
-            return
-        if hosts != self._roster.hosts:
-            self._write(partial(roster.save_hosts, self._file, hosts), "The hosts are saved.")
+            if hosts != self._roster.hosts:
+                self._write(partial(roster.save_hosts, self._file, hosts), "The hosts are saved.")
 
     def _remove(self) -> None:
-        if name := self._chosen:
+        if name := self.characters.chosen_key:
             remove = partial(self._write, partial(roster.save, self._file, name, None), f"Removed {name}.")
             if_sure(self, f"Remove {name} from the roster, with all their sheets?", remove)
 
@@ -283,11 +273,7 @@ class SheetsPage(Page):
         in_background(self, partial(roster.load, file, rulesets_of(self.link.snapshot.terms)), merge, self.verdict.tell)
 
     def _export(self) -> None:
-        source = self._file
         if file := choosers.to_save("Export the roster", "roster.toml"):
-            in_background(
-                self,
-                lambda: files.replace(file, files.text_of(source).encode()),
-                lambda _: self.verdict.tell(f"Saved {file}", "good"),
-                self.verdict.tell,
-            )
+            with self.verdict.showing_mistakes():
+                files.replace(file, files.text_of(self._file).encode())
+                self.verdict.tell(f"Saved {file}", "good")

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QTabWidget, QWidget
 
+from companion.desktop.background import timer
 from companion.desktop.console.bracket import BracketPage
 from companion.desktop.console.campaign.page import CampaignPage
 from companion.desktop.console.encounters.bar import SceneBar
@@ -61,8 +62,7 @@ class Console(QWidget):
             opener = having(QPushButton("&Menu ▾"), menu=menu)
             opener.setProperty("look", "quiet")
             self.pages.setCornerWidget(opener, Qt.Corner.TopRightCorner)
-        self._fading = having(QTimer(self), singleShot=True, interval=NOTE_SHOWS)
-        self._fading.timeout.connect(lambda: self._tell(""))
+        self._fading = timer(self, lambda: self._tell(""), NOTE_SHOWS)
         self.pages.currentChanged.connect(lambda: self._tell(""))
         link.noted.connect(self._tell)
         self._foot = having(QStackedWidget(), sizePolicy=self.message.sizePolicy())
@@ -70,9 +70,7 @@ class Console(QWidget):
         self._foot.addWidget(self.message)
         self.scene = SceneBar(link, self._step_taken)
         self.offered_call = OfferedCallBar(link, lambda refusal: self._tell(refusal, "bad"))
-        layout = having(column(self.pages, self.offered_call, self.scene, self._foot), spacing=0)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(column(self.pages, self.offered_call, self.scene, self._foot, spacing=0, margins=0))
         self.resize((self.screen().availableSize() * 0.92).boundedTo(USUAL_SIZE))
 
     def page(self, kind: type[W]) -> W:

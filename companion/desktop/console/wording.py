@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem
 
 from companion.desktop.console.page import Page
@@ -20,16 +20,14 @@ class WordingPage(Page):
         super().__init__(link)
         self._terms: Terms | None = None
         self._listed: list[tuple[str, str]] = []  # Each row has a key and its original sentence.
-        self.section = RulesChoice(link, first=wording.REFEREE)
-        self.search = having(QLineEdit(), placeholderText="Search", clearButtonEnabled=True)
+        self.section = having(RulesChoice(link, first=wording.REFEREE), currentTextChanged=self._list)
+        self.search = having(QLineEdit(), placeholderText="Search", clearButtonEnabled=True, textChanged=self._list)
         self.table = having(QTableWidget(0, 2), tabKeyNavigation=False, showGrid=False, alternatingRowColors=True)
         self.table.setHorizontalHeaderLabels(["The original", "Yours: select a line and type, with the same {blanks}"])
         having(self.table.horizontalHeader(), defaultAlignment=Qt.AlignmentFlag.AlignLeft, highlightSections=False)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         having(self.table.verticalHeader(), visible=False, defaultSectionSize=2 * self.fontMetrics().height() + 6)
         self.setLayout(column(row(self.section, self.search), self.table))
-        self.section.currentTextChanged.connect(self._list)
-        self.search.textChanged.connect(self._list)
         self.table.itemChanged.connect(self._save)
 
     def draw(self, snapshot: Snapshot) -> None:
@@ -46,12 +44,11 @@ class WordingPage(Page):
         self._listed = [
             (key, text) for key, text in originals.items() if wanted in f"{text} {own.get(key, '')}".lower()
         ]
-        self.table.blockSignals(True)
-        self.table.setRowCount(len(self._listed))
-        for place, (key, text) in enumerate(self._listed):
-            self.table.setItem(place, 0, having(QTableWidgetItem(text), flags=Qt.ItemFlag.ItemIsEnabled))
-            self.table.setItem(place, 1, QTableWidgetItem(own.get(key, "")))
-        self.table.blockSignals(False)
+        with QSignalBlocker(self.table):
+            self.table.setRowCount(len(self._listed))
+            for place, (key, text) in enumerate(self._listed):
+                self.table.setItem(place, 0, having(QTableWidgetItem(text), flags=Qt.ItemFlag.ItemIsEnabled))
+                self.table.setItem(place, 1, QTableWidgetItem(own.get(key, "")))
 
     def _save(self, item: QTableWidgetItem) -> None:
         key, original = self._listed[item.row()]

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.campaign import deleting, saving
 from companion.desktop.link import Link
-from companion.desktop.widgets import Line, Rows, button, column, row
+from companion.desktop.widgets import Line, Rows, button, column, having, row
 from companion.engine import campaign
 from companion.engine.campaign import Character
 from companion.engine.deleting import delete_character
@@ -19,17 +19,11 @@ class CharactersView(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link = link
-        self._characters: dict[object, Character] = {}
-        self.rows = Rows(*HEADINGS)
-        self.rows.header().setStretchLastSection(False)
-        self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.rows.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.rows.itemSelectionChanged.connect(self._enable)
+        self._characters: dict[str, Character] = {}
+        self.rows = having(Rows(*HEADINGS, fitted=(0, 2, 3, 4)), itemSelectionChanged=self._enable)
         self.delete = button("&Delete…", self._delete)
         note = Line("Wounds carry over from one encounter to the next, until you call a rest.", muted=True)
-        layout = column(self.rows, row(note, button("E&xport…", self._export), self.delete))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(column(self.rows, row(note, button("E&xport…", self._export), self.delete), margins=0))
 
     def read(self) -> None:
         self._link.ask(lambda session: campaign.characters(session.journal, session.terms), self._list)
@@ -46,7 +40,7 @@ class CharactersView(QWidget):
         saving.spreadsheet(self._link, "characters.csv", [HEADINGS, *map(_cells, self._characters.values())])
 
     def _delete(self) -> None:
-        character = self._characters[self.rows.chosen()[0]]
+        character = self._characters[self.rows.chosen_key]
         details = "Their wounds, EXP and record go. The fights that they were in stay, with their name in them."
         answers = {"Delete": partial(delete_character, character=character.key)}
         deleting.ask(self, self._link, f"Delete {character.name}?", details, answers, self.read)

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
+from companion.desktop.console.asking import confirm
 from companion.desktop.link import Link
-from companion.desktop.widgets import Text, button, column, row
 from companion.engine import campaign
 from companion.engine.deleting import delete_fights
 from companion.engine.session import Session
@@ -20,24 +19,15 @@ MOST_NAMES = 8
 def ask(
     parent: QWidget, link: Link, question: str, details: str, answers: Mapping[str, Deletion], then: Callable[[], None]
 ) -> None:
-    """Offers a button for each way to delete. Enter and Escape both cancel."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Delete")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    """Offers a button for each way to delete."""
 
     def delete(deletion: Deletion) -> None:
-        dialog.accept()
         link.ask(deletion, lambda _: link.note("It is deleted."))
         then()  # The session takes its jobs in order, so this reads what is left.
 
-    cancel = button("Cancel", dialog.reject)
-    buttons = [button(text, partial(delete, deletion), look="danger") for text, deletion in answers.items()]
-    warning = Text("This cannot be undone, even from rollref's own backups. Your logs are not touched.", muted=True)
-    dialog.setLayout(column(Text(question, bold=True), Text(details), warning, row(None, *buttons, cancel)))
-    dialog.setMinimumWidth(480)
-    cancel.setDefault(True)
-    cancel.setFocus()
-    dialog.open()
+    warning = "This cannot be undone, even from rollref's own backups. Your logs are not touched."
+    jobs = {text: partial(delete, deletion) for text, deletion in answers.items()}
+    confirm(parent, "Delete", question, details, warning, jobs, look="danger")
 
 
 def ask_about_fights(

@@ -1,14 +1,17 @@
 """This view lists the evenings, the fights of the chosen one, and the rulings of the chosen fight."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QMenu, QPlainTextEdit, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.campaign import deleting, saving
+from companion.desktop.console.offers import menu_button
 from companion.desktop.link import Link
+from companion.desktop.offers import Offer
 from companion.desktop.sharing.recap import copy_recap
-from companion.desktop.widgets import Rows, button, column, having, holding, row
+from companion.desktop.widgets import Rows, button, column, having, holding, read_only, row, splitter
 from companion.engine import campaign
 from companion.engine.session import Session
 from companion.referee.output.summary import StoredFight
@@ -22,41 +25,24 @@ class EveningsView(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link = link
-        self._fights: dict[object, StoredFight] = {}
-        self.dates, self.fights = Rows("Evening", "Fights"), Rows("Began", "Fight", "Rules", "Result")
-        self.story = having(QPlainTextEdit(), readOnly=True, placeholderText=_NOTHING_YET, accessibleName="Rulings")
-        self.dates.itemSelectionChanged.connect(self._read_evening)
-        self.fights.itemSelectionChanged.connect(self._show_fight)
-        self._size_columns()
-        export, delete = QMenu(self), QMenu(self)
-        export.addAction("The evening's results, as a spreadsheet…", lambda: saving.evening(link, self.evening))
-        export.addAction("The evening's fights, for an auditor…", lambda: saving.for_auditor(link, self.evening))
-        self.delete_fight = delete.addAction("This fight…", self._delete_fight)
-        self.delete_evening = delete.addAction("The whole evening…", self._delete_evening)
-        self.recap = button("Copy a &recap", lambda: copy_recap(link, self.evening), "It fits one Discord message.")
-        self.audit = button("&Audit…", self._audit, "Writes a report of the evening, from the journal alone.")
-        menus = having(QPushButton("E&xport ▾"), menu=export), having(QPushButton("&Delete ▾"), menu=delete)
-        self._buttons = holding(row(self.recap, self.audit, None, *menus))
-        halves = having(QSplitter(Qt.Orientation.Vertical), childrenCollapsible=False)
-        halves.addWidget(self.fights)
-        halves.addWidget(self.story)
-        halves.setSizes([1000, 1500])
-        layout = row(self.dates, column(halves, self._buttons))
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-
-    def _size_columns(self) -> None:
-        fits, stretches = QHeaderView.ResizeMode.ResizeToContents, QHeaderView.ResizeMode.Stretch
+        self._fights: dict[str, StoredFight] = {}
+        self.dates = having(Rows("Evening", "Fights"), itemSelectionChanged=self._read_evening)
         self.dates.setFixedWidth(self.fontMetrics().horizontalAdvance("Wed 30 Sep 2026 Fights") + 60)
         self.dates.setColumnWidth(0, self.fontMetrics().horizontalAdvance("Wed 30 Sep 2026") + 20)
         self.dates.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for place, mode in enumerate([fits, stretches, fits, stretches]):
-            self.fights.header().setSectionResizeMode(place, mode)
+        self.fights = Rows("Began", "Fight", "Rules", "Result", fitted=(0, 2))
+        self.fights.itemSelectionChanged.connect(self._show_fight)
+        self.story = read_only("Rulings", placeholderText=_NOTHING_YET)
+        self.recap = button("Copy a &recap", lambda: copy_recap(link, self.evening), "It fits one Discord message.")
+        self.audit = button("&Audit…", self._audit, "Writes a report of the evening, from the journal alone.")
+        menus = menu_button("E&xport", self.exports), menu_button("&Delete", self.deletions)
+        self._buttons = holding(row(self.recap, self.audit, None, *menus))
+        halves = splitter(self.fights, self.story, sizes=[1000, 1500], orientation=Qt.Orientation.Vertical)
+        self.setLayout(row(self.dates, column(halves, self._buttons), stretch=[0, 1], margins=0))
 
     @property
     def evening(self) -> str:
-        return str(next(iter(self.dates.chosen()), ""))
+        return self.dates.chosen_key
 
     def read(self) -> None:
         self._link.ask(lambda session: session.journal.evenings(), self._list_evenings)
@@ -82,12 +68,8 @@ class EveningsView(QWidget):
             self.fights.choose(fights[-1].record.id)
         self._show_fight()
 
-    def _chosen_fight(self) -> StoredFight | None:
-        return self._fights.get(next(iter(self.fights.chosen()), None))
-
     def _show_fight(self) -> None:
-        fight = self._chosen_fight()
-        self.delete_fight.setEnabled(fight is not None)
+        fight = self._fights.get(self.fights.chosen_key)
         if (text := _story(fight) if fight else "") != self.story.toPlainText():
             self.story.setPlainText(text)
 
@@ -101,12 +83,15 @@ class EveningsView(QWidget):
 
         self._link.ask(read, lambda fights: audit_fights(self._link, self, fights))
 
-    def _delete_fight(self) -> None:
-        if fight := self._chosen_fight():
-            deleting.ask_about_fights(self, self._link, self.evening, fight, self.read)
+    def exports(self) -> Iterator[Offer]:
+        yield Offer("The evening's results, as a spreadsheet…", partial(saving.results, self._link, self.evening))
+        yield Offer("The evening's fights, for an auditor…", partial(saving.for_auditor, self._link, self.evening))
 
-    def _delete_evening(self) -> None:
-        deleting.ask_about_fights(self, self._link, self.evening, None, self.read)
+    def deletions(self) -> Iterator[Offer]:
+        ask = partial(deleting.ask_about_fights, self, self._link, self.evening, then=self.read)
+        fight = self._fights.get(self.fights.chosen_key)
+        yield Offer("This fight…", partial(ask, fight) if fight else None)
+        yield Offer("The whole evening…", partial(ask, None))
 
 
 def _cells(fight: StoredFight) -> list[str]:

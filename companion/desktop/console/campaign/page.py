@@ -18,17 +18,14 @@ class CampaignPage(Page):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self.evenings, self.characters, self.standings = EveningsView(link), CharactersView(link), StandingsView(link)
-        self._views: list[EveningsView | CharactersView | StandingsView]
-        self._views = [self.evenings, self.characters, self.standings]
+        self._views = self.evenings, self.characters, self.standings
         self._stack, self.switches = QStackedWidget(), QButtonGroup(self)
         self._drawn: object = None
         for place, title in enumerate(["&Evenings", "&Characters", "&Standings"]):
             self._stack.addWidget(self._views[place])
             switch = button(title, self._switch, look="quiet")
             self.switches.addButton(having(switch, checkable=True, checked=place == 0), place)
-        save_all = button(
-            "Export all…", lambda: saving.all_results(link), "Saves every result as a spreadsheet.", "quiet"
-        )
+        save_all = button("Export all…", lambda: saving.results(link), "Saves every result as a spreadsheet.", "quiet")
         self.delete_all = button("Delete all…", self._delete_everything, look="quiet")
         self.back_up = button("Back up…", lambda: backing_up.back_up(link), "Saves all you have as one file.", "quiet")
         self.restore = button("Restore…", lambda: backing_up.restore(self, link, self._read), look="quiet")

@@ -30,32 +30,25 @@ def spreadsheet(link: Link, name: str, rows: Iterable[Row]) -> None:
         text = "".join(spreadsheets.lines(cells, for_this_computer=True))
         files.replace(file, text.encode("utf-8-sig"))  # Without the mark, Excel garbles names.
 
-    _save(link, name, "Spreadsheet (*.csv)", write)
+    save(link, name, "Spreadsheet (*.csv)", write)
 
 
-def evening(link: Link, date: str) -> None:
-    link.ask(
-        lambda session: session.journal.results(date, date),
-        lambda rows: spreadsheet(link, f"{date}.csv", [RESULTS, *rows]),
-    )
-
-
-def all_results(link: Link) -> None:
-    link.ask(
-        lambda session: session.journal.results(), lambda rows: spreadsheet(link, "campaign.csv", [RESULTS, *rows])
-    )
+def results(link: Link, date: str = "") -> None:
+    """Saves the results of one evening or, with no date, of them all."""
+    name, period = f"{date or 'campaign'}.csv", (date, date) if date else ()
+    link.ask(lambda session: session.journal.results(*period), lambda rows: spreadsheet(link, name, [RESULTS, *rows]))
 
 
 def for_auditor(link: Link, date: str) -> None:
     def read(session: Session) -> exports.Export:
         return exporting.export_of_fights([fight.record for fight in campaign.whole_fights(session.journal, date)])
 
-    def save(export: exports.Export) -> None:
-        _save(link, f"{date}.json", "rollref export (*.json)", lambda file: exports.write(file, export))
+    def write(export: exports.Export) -> None:
+        save(link, f"{date}.json", "rollref export (*.json)", lambda file: exports.write(file, export))
 
-    link.ask(read, save)
+    link.ask(read, write)
 
 
-def _save(link: Link, name: str, kinds: str, write: Callable[[Path], None]) -> None:
-    if file := choosers.to_save("Export", name, kinds):
+def save(link: Link, name: str, kinds: str, write: Callable[[Path], None], title: str = "Export") -> None:
+    if file := choosers.to_save(title, name, kinds):
         in_background(link, lambda: write(file), lambda _: link.note(f"Saved as {file}"), link.note)

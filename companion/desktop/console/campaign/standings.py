@@ -1,10 +1,10 @@
 """This view ranks the characters over the whole campaign, a year, or one evening."""
 
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.campaign import saving
 from companion.desktop.link import Link
-from companion.desktop.widgets import Line, Rows, button, choice, column, row
+from companion.desktop.widgets import Line, Rows, button, choice, column, having, row
 from companion.store.journal import Totals
 
 ALL = "The whole campaign"
@@ -17,16 +17,10 @@ class StandingsView(QWidget):
         self._link = link
         self._totals: list[Totals] = []
         self._periods = {ALL: ("", "9999")}  # Each has its first and its last evening.
-        self.period, self.rows = choice([ALL]), Rows(*saving.STANDINGS)
-        self.period.setAccessibleName("Period")
-        self.period.activated.connect(self._read_totals)
-        self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.rows.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.period = having(choice([ALL]), accessibleName="Period", activated=self._read_totals)
+        self.rows = Rows(*saving.STANDINGS, fitted=(0, 1))
         note = Line("NPCs, roll boards and duels that nobody confirmed are left out.", muted=True)
-        layout = column(self.rows, row(self.period, note, button("E&xport…", self._export)))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(column(self.rows, row(self.period, note, button("E&xport…", self._export)), margins=0))
 
     def read(self) -> None:
         self._link.ask(lambda session: session.journal.evenings(), self._offer_periods)

@@ -18,14 +18,10 @@ class Chances(QScrollArea):
 
     def show_study(self, study: Study) -> None:
         self.study = study
-        parts: list[QWidget] = []
-        if study.length:
-            parts.append(
-                card(having(column(Text(study.length[0], bold=True), *map(Text, study.length[1:2])), spacing=2), 8)
-            )
-        parts += map(_card, study.chances)
+        lengths = [Text(line, bold=place == 0) for place, line in enumerate(study.length[:2])]
+        first = [card(column(*lengths, spacing=2), 8)] if lengths else []
         notes = [BASIS] if study.chances else []
-        self._fill(*parts, Text(" ".join(notes + study.length[2:]), muted=True))
+        self._fill(*first, *map(_card, study.chances), Text(" ".join(notes + study.length[2:]), muted=True))
 
     def show_note(self, note: str) -> None:
         self.study = None
@@ -33,9 +29,7 @@ class Chances(QScrollArea):
 
     def _fill(self, *parts: QWidget) -> None:
         at = self.verticalScrollBar().value()
-        content = holding(having(column(*parts, None), spacing=6))
-        content.setContentsMargins(0, 6, 0, 0)
-        self.setWidget(content)
+        self.setWidget(holding(column(*parts, None, spacing=6), (0, 6, 0, 0)))
         self.verticalScrollBar().setValue(at)
 
 
@@ -46,7 +40,7 @@ def _card(action: ActionChances) -> QWidget:
         grid.addWidget(_Bar(row.share), line, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(Text(row.text), line, 1)
     notes = [Text(action.note)] if action.note else []
-    return card(having(column(Text(heading_of(action), bold=True), grid, *notes), spacing=4), 8)
+    return card(column(Text(heading_of(action), bold=True), grid, *notes, spacing=4), 8)
 
 
 class _Bar(QWidget):

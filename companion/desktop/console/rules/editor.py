@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from companion.desktop import theme
+from companion.desktop.widgets import having
 
 _PARTS = re.compile(r"""(?P<muted>#.*)|(?P<accent>^\s*\[[^\]]*\])|(?P<resource>"[^"]*"|'[^']*')""")
 
@@ -16,9 +17,7 @@ class Editor(QPlainTextEdit):
         super().__init__()
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPointSizeF(self.font().pointSizeF())
-        self.setFont(font)
-        self.setTabChangesFocus(True)
-        self.setAccessibleName("The rules file")
+        having(self, font=font, tabChangesFocus=True, accessibleName="The rules file")
         self.marked = 0  # This is the line of the mistake, or 0.
         self._colouring = _Colouring(self.document())
         theme.current().changed.connect(self._recolour)

@@ -1,17 +1,19 @@
 """The form shows a rules file as one card for each section. It changes the file's text, which is all that is kept."""
 
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QWidget
 
 from companion.desktop import choosers
+from companion.desktop.console.offers import menu_button
 from companion.desktop.console.rules import fields
 from companion.desktop.console.rules.fields import SectionKind, section_kinds
 from companion.desktop.console.rules.pairs import Pairs
+from companion.desktop.offers import Offer
 from companion.desktop.widgets import Line, Text, button, card, column, having, holding, restyle, row, scrolling
 from companion.rulesets.rules_file.mistakes import Place
 from companion.rulesets.rules_file.reading.section import table_in, tidy
@@ -36,8 +38,7 @@ class Form(QWidget):
         self._scroll = scrolling(QWidget())
         self._wanted: dict[Place, list[str]] = {}  # These fields were picked from a menu, and have no value yet.
         self._before_emptying: dict[tuple[Place, str], str] = {}  # This goes by the field, and the text after.
-        self.setLayout(layout := column(self._scroll))
-        layout.setContentsMargins(0, 6, 0, 0)
+        self.setLayout(column(self._scroll, margins=(0, 6, 0, 0)))
 
     def show_text(self, text: str) -> None:
         if text != self.text or not self.inputs:
@@ -90,8 +91,7 @@ class Form(QWidget):
             for field in old_fields:  # A name that is half typed must not reach another file.
                 field.blockSignals(True)
             old.deleteLater()
-        layout = having(column(*self._cards(), None), spacing=6)
-        self._scroll.setWidget(content := holding(layout))
+        self._scroll.setWidget(content := holding(column(*self._cards(), None, spacing=6)))
         content.adjustSize()
         self.mark(self._mistake)
         self._scroll.verticalScrollBar().setValue(at)
@@ -108,23 +108,18 @@ class Form(QWidget):
             return [Text("The form cannot show this file yet. Mend the mistake below, under Text.", muted=True)]
         keys = {tidy(key): key for key in table}
         top = QGridLayout()
-        self._field(
-            top, (keys.get("about", "about"),), "About", "One sentence that tells a stranger how to play.", table
-        )
+        example = "One sentence that tells a stranger how to play."
+        self._field(top, (keys.get("about", "about"),), "About", example, table)
         if "extends" in keys:
             top.addWidget(Text(f"These are house rules: they change {table[keys['extends']]}.", muted=True), 1, 1)
         for name, kind in section_kinds().items():
-            values = table.get(keys.get(name, name))
-            if isinstance(values, dict):
-                sections = (
-                    {(keys[name], each): values[each] for each in values} if kind.named else {(keys[name],): values}
-                )
-                self._cards_at |= {
-                    place: self._card(kind, place, each, is_first=place == next(iter(sections)))
-                    for place, each in sections.items()
-                    if isinstance(each, dict)
-                }
-        return [card(top, 8), *self._cards_at.values(), row(self._section_adder(keys), None)]
+            if isinstance(values := table.get(key := keys.get(name, name)), dict):
+                sections = {(key, each): values[each] for each in values} if kind.named else {(key,): values}
+                for number, (place, section) in enumerate(sections.items()):
+                    if isinstance(section, dict):
+                        self._cards_at[place] = self._card(kind, place, section, is_first=number == 0)
+        adder = menu_button("Add a section", partial(self._sections_to_add, keys))
+        return [card(top, 8), *self._cards_at.values(), row(adder, None)]
 
     def _card(self, kind: SectionKind, place: Place, values: dict[str, Any], is_first: bool) -> QWidget:
         title = Line(f"{kind.title}: {place[-1]}" if kind.named else kind.title, bold=True)
@@ -132,45 +127,41 @@ class Form(QWidget):
         help_ = [Text(kind.help, muted=True)] if kind.help and is_first else []
         if kind.pairs:
             body = Pairs(self, place, values, kind.pairs, like={} if kind.holds_figures else "")
-            return card(having(column(row(title, remove), *help_, body), spacing=2), 8)
-        grid, more, keys = having(QGridLayout(), verticalSpacing=4), QMenu(self), {tidy(key): key for key in values}
+            return card(column(row(title, remove), *help_, body, spacing=2), 8)
+        grid, more, keys = having(QGridLayout(), verticalSpacing=4), list[Offer](), {tidy(key): key for key in values}
         for key, (label, example) in kind.fields.items():
             if key in keys or key in kind.shown or key in self._wanted.get(place, ()):
                 self._field(grid, (*place, keys.get(key, key)), label, example, values)
             else:
-                more.addAction(label, partial(self._want, place, key))
+                more.append(Offer(label, partial(self._want, place, key)))
         for key in (keys[each] for each in keys if each not in kind.fields):
             self._field(grid, (*place, key), key, values[key] if isinstance(values[key], list) else "", values)
-        adder = _menu_button("More ▾", more, "quiet")
-        adder.setEnabled(not more.isEmpty())
-        return card(having(column(row(title, adder, remove), *help_, grid), spacing=2), 8)
+        adder = having(menu_button("More", lambda: more, look="quiet"), enabled=bool(more))
+        return card(column(row(title, adder, remove), *help_, grid, spacing=2), 8)
 
     def _field(self, grid: QGridLayout, place: Place, label: str, example: Any, values: dict[str, Any]) -> None:
         value, line = values.get(place[-1]), grid.rowCount() if grid.count() else 0
         editor: QWidget
         if isinstance(example, bool):
-            editor = having(QCheckBox(label), checked=value is True)
-            editor.toggled.connect(lambda on: self._set(place, on or None))
+            editor = having(QCheckBox(label), checked=value is True, toggled=lambda on: self._set(place, on or None))
         elif isinstance(example, dict):
             editor = Pairs(self, place, value if isinstance(value, dict) else {}, next(iter(example.items())))
         else:
             editor = having(QLineEdit("" if value is None else fields.shown(value)), cursorPosition=0)
             editor.setPlaceholderText(f"such as {fields.shown(example)}" if len(place) > 1 else example)
-            editor.textEdited.connect(
-                lambda typed: self._set(place, fields.read(typed, example) if typed.strip() else None)
-            )
+            editor.textEdited.connect(partial(self._type, place, example))
         if not isinstance(editor, QCheckBox):
-            caption = having(
-                Text(label, wrap=False),
-                minimumWidth=self.fontMetrics().horizontalAdvance("x" * 16),
-                fixedHeight=QLineEdit().sizeHint().height() + 4,
-            )
+            caption = having(Text(label, wrap=False), minimumWidth=self.fontMetrics().horizontalAdvance("x" * 16))
+            caption.setFixedHeight(QLineEdit().sizeHint().height() + 4)
             grid.addWidget(caption, line, 0, Qt.AlignmentFlag.AlignTop)
         if not isinstance(editor, Pairs):
             self.inputs[place] = editor
         editor.setAccessibleName(label)
         grid.addWidget(editor, line, 1)
         grid.setColumnStretch(1, 1)
+
+    def _type(self, place: Place, example: Any, typed: str) -> None:
+        self._set(place, fields.read(typed, example) if typed.strip() else None)
 
     def _set(self, place: Place, value: Any) -> None:
         """None takes the key out. A field that is emptied and typed again keeps its line, and that line's comment."""
@@ -187,26 +178,16 @@ class Form(QWidget):
         self._wanted.setdefault(place, []).append(key)
         self._build_soon((*place, key))
 
-    def _section_adder(self, keys: dict[str, str]) -> QPushButton:
-        menu = QMenu(self)
+    def _sections_to_add(self, keys: dict[str, str]) -> Iterator[Offer]:
         for name, kind in section_kinds().items():
             fits = name in fields.OF_HOUSE_RULES if "extends" in keys else name != "options"
             if fits and kind.named:
                 add = partial(self.add_section, kind, keys.get(name, name))
-                ask = partial(choosers.ask_name, kind.title, "Its name, in one word:", [], add)
-                menu.addAction(f"{kind.title}…", ask)
+                yield Offer(f"{kind.title}…", partial(choosers.ask_name, kind.title, "Its name, in one word:", [], add))
             elif fits and name not in keys:
-                menu.addAction(kind.title, partial(self.add_section, kind, name))
-        return _menu_button("Add a section ▾", menu)
+                yield Offer(kind.title, partial(self.add_section, kind, name))
 
     def add_section(self, kind: SectionKind, key: str, name: str = "") -> None:
         if name or not kind.named:
             place = (key, "_".join(name.lower().split())) if kind.named else (key,)
             self.change(lambda text: rules_editing.with_section(text, place, kind.new), rebuild=True, focus=place)
-
-
-def _menu_button(text: str, menu: QMenu, look: str = "") -> QPushButton:
-    made = having(QPushButton(text), menu=menu)
-    menu.setParent(made, menu.windowFlags())
-    made.setProperty("look", look)
-    return made

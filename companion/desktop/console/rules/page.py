@@ -1,17 +1,17 @@
 """The page has a rules file on the left, and how it plays on the right. Changes are kept as a draft until saved."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from textwrap import shorten
 
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from companion.desktop import choosers
-from companion.desktop.background import in_background
+from companion.desktop.background import in_background, timer
+from companion.desktop.console.offers import menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules.chances import Chances
 from companion.desktop.console.rules.editor import Editor
@@ -20,7 +20,8 @@ from companion.desktop.console.rules.picker import Picker
 from companion.desktop.console.rules.questions import Questions
 from companion.desktop.console.rules.trial import TrialFight
 from companion.desktop.link import Link
-from companion.desktop.widgets import Banner, button, column, having, holding, row
+from companion.desktop.offers import SEPARATOR, Offer
+from companion.desktop.widgets import Banner, button, column, having, holding, read_only, row, splitter, tabs
 from companion.engine import study
 from companion.engine.news import Snapshot
 from companion.engine.study import Study
@@ -49,52 +50,43 @@ class RulesPage(Page):
         self._listed: Terms | None = None
         self._about = ""  # If the About line says this, rollref wrote it, and keeps it true.
         self._is_studying = False
-        self._checking = having(QTimer(self), singleShot=True, interval=CHECK_AFTER)
-        self._checking.timeout.connect(self.check)
+        self._copied: tuple[list[str], int] = [], 0  # These are the parts of the card, and the one last copied.
+        self._checking = timer(self, self.check, CHECK_AFTER)
+        QShortcut(QKeySequence.StandardKey.Save, self, self.save)
+        halves = splitter(self._left_half(), self._right_half(), sizes=[5500, 4500], handleWidth=10)
+        self.setLayout(column(self._top_row(), halves, stretch=[0, 1], spacing=4, margins=(8, 6, 8, 0)))
 
-        self.picker = Picker()
-        self.picker.activated.connect(lambda: self.open(self.picker.currentData()))
+    def _top_row(self) -> QLayout:
+        self.picker: Picker = having(Picker(), activated=lambda: self.open(self.picker.currentData()))
         self.save_button = button("Save", self.save, "Saving counts from the next fight.", "primary")
         self.use_button = button("Use these rules", self._use, "Duels and events that start by themselves use them.")
-        self._copied: tuple[list[str], int] = [], 0  # These are the parts of the card, and the one last copied.
         self.copy_button = button("Copy the rules", self.copy_card, "Copies them in plain words, as for Discord.")
-        QShortcut(QKeySequence.StandardKey.Save, self, self.save)
-        more = QMenu(self)
-        more.addAction("Import…", self._import)
-        more.addAction("Export…", self._export)
-        more.addSeparator()
-        more.addAction("Save under a new name…", self._ask_name)
-        self._discard = more.addAction("Discard my changes", self.discard)
-        self._delete = more.addAction("Delete these rules", self.delete)
-        starting = [self.picker, button("New…", self.ask_questions), having(QPushButton("File ▾"), menu=more)]
+        starting = self.picker, button("New…", self.ask_questions), menu_button("File", self._file_offers)
+        return row(*starting, None, self.copy_button, self.use_button, self.save_button)
 
-        self.editor, self.form, self.message = Editor(), Form(), Banner()
-        self.editor.textChanged.connect(self._checking.start)
-        self.form.edited.connect(self.editor.replace_text)
-        self.form.refused.connect(self._refuse)
-        self.writing = _tabs({"Form": self.form, "Text": _below_tab(self.editor)})
-        self.writing.currentChanged.connect(self._update_form)
+    def _left_half(self) -> QWidget:
         self.undo_button = having(button("Undo", self._undo, look="quiet"), enabled=False)
-        self.editor.undoAvailable.connect(self.undo_button.setEnabled)
-        self.writing.setCornerWidget(self.undo_button)
+        self.editor = having(Editor(), textChanged=self._checking.start, undoAvailable=self.undo_button.setEnabled)
+        self.form = having(Form(), edited=self.editor.replace_text, refused=self._refuse)
+        self.writing = tabs({"Form": self.form, "Text": _below_tab(self.editor)})
+        having(self.writing, currentChanged=self._update_form, cornerWidget=self.undo_button)
+        self.message = Banner()
         self.show_line = having(button("Show the line", self._show_line), visible=False)
         self.show_box = having(button("Show the box", self._show_box), visible=False)
-        self.chances, self.trial = Chances(), TrialFight()
-        self.card = having(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName="The rules in words")
-        self.trying = _tabs({"Chances": self.chances, "Trial fight": self.trial, "In words": _below_tab(self.card)})
+        return holding(column(self.writing, row(self.message, self.show_box, self.show_line, stretch=[1]), spacing=4))
 
-        verdict = row(self.message, self.show_box, self.show_line)
-        verdict.setStretch(0, 1)
-        halves = having(QSplitter(), childrenCollapsible=False, handleWidth=10)
-        halves.addWidget(holding(having(column(self.writing, verdict), spacing=4)))
-        halves.addWidget(self.trying)
-        halves.setSizes([5500, 4500])
-        layout = having(
-            column(row(*starting, None, self.copy_button, self.use_button, self.save_button), halves), spacing=4
-        )
-        layout.setStretch(1, 1)
-        layout.setContentsMargins(8, 6, 8, 0)
-        self.setLayout(layout)
+    def _right_half(self) -> QWidget:
+        self.chances, self.trial, self.card = Chances(), TrialFight(), read_only("The rules in words")
+        self.trying = tabs({"Chances": self.chances, "Trial fight": self.trial, "In words": _below_tab(self.card)})
+        return self.trying
+
+    def _file_offers(self) -> Iterator[Offer]:
+        yield Offer("Import…", self._import)
+        yield Offer("Export…", self._export)
+        yield SEPARATOR
+        yield Offer("Save under a new name…", self._ask_name)
+        yield Offer("Discard my changes", self.discard if self.text != self._saved else None)
+        yield Offer("Delete these rules", self.delete if self.name in own_rules.names() else None)
 
     def draw(self, snapshot: Snapshot) -> None:
         if snapshot.terms is self._listed:
@@ -147,13 +139,9 @@ class RulesPage(Page):
         self.copy_button.setEnabled(self.terms is not None)
         self.use_button.setText("In use" if is_in_use else "Use these rules")
         self.use_button.setEnabled(not (is_changed or is_in_use) and self.terms is not None)
-        self._discard.setEnabled(is_changed)
-        self._delete.setEnabled(self.name in own_rules.names())
 
     def ask_questions(self) -> Questions:
-        dialog = Questions(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.answered.connect(self._begin)
+        dialog = having(Questions(self), answered=self._begin)
         dialog.open()
         return dialog
 
@@ -271,26 +259,21 @@ class RulesPage(Page):
         if self.text == self._saved:
             own_rules.drop_draft(self.name)
         elif self.name:
-            self._attempt(partial(own_rules.keep_draft, self.name, self.text))
-
-    def _attempt(self, work: Callable[[], object]) -> bool:
-        try:
-            work()
-        except BadInput as error:
-            self.message.tell(str(error), "bad")
-            return False
-        return True
+            with self.message.showing_mistakes():
+                own_rules.keep_draft(self.name, self.text)
 
     def save(self) -> None:
         self.check()
         if self.terms and self._is_own():
-            self._attempt(partial(self._save_as, self.name))
+            with self.message.showing_mistakes():
+                self._save_as(self.name)
         elif self.terms:
             self._ask_name()
 
     def _ask_name(self) -> None:
         def save(typed: str) -> None:
-            self._attempt(lambda: self._save_as(own_rules.new_name(typed)))
+            with self.message.showing_mistakes():
+                self._save_as(own_rules.new_name(typed))
 
         wanted = self.name if self._is_own() else f"our-{self.name}"
         choosers.ask_name("Save as your own rules", "What are they called?", [own_rules.free_name(wanted)], save)
@@ -318,10 +301,10 @@ class RulesPage(Page):
         self.check()
 
     def delete(self) -> None:
-        name = self.name
-        if self.link.snapshot.settings.rules.lower() == name:
-            self.message.tell("These rules are in use. Choose others first.", "bad")
-        elif self._attempt(lambda: self.link.note(f"{name} is deleted. Its file is now {own_rules.delete(name)}.")):
+        with self.message.showing_mistakes():
+            if self.link.snapshot.settings.rules.lower() == self.name:
+                raise BadInput("These rules are in use. Choose others first.")
+            self.link.note(f"{self.name} is deleted. Its file is now {own_rules.delete(self.name)}.")
             self._saved = self.text
             self.open(FIRST_SHOWN)
             self.link.change()
@@ -331,7 +314,8 @@ class RulesPage(Page):
             self.import_file(path)
 
     def import_file(self, path: Path) -> None:
-        self._attempt(lambda: self._begin(own_rules.free_name(own_rules.name_from(path.stem)), own_rules.read(path)))
+        with self.message.showing_mistakes():
+            self._begin(own_rules.free_name(own_rules.name_from(path.stem)), own_rules.read(path))
 
     def _export(self) -> None:
         if path := choosers.to_save("Export rules", f"{self._name_when_saved()}.toml", _KINDS):
@@ -339,7 +323,8 @@ class RulesPage(Page):
 
     def export_file(self, path: Path) -> None:
         self.check()
-        if self._attempt(partial(files.replace, path, self.text.encode())):
+        with self.message.showing_mistakes():
+            files.replace(path, self.text.encode())
             base = self.terms.selected.extends if self.terms and self.terms.selected else ""
             also = f" They change {base}, so send that file too." if base in own_rules.names() else ""
             self.message.tell(f"Exported to {path.name}.{also}", "good")
@@ -361,14 +346,5 @@ class RulesPage(Page):
             self.message.tell(said, "good")
 
 
-def _tabs(pages: dict[str, QWidget]) -> QTabWidget:
-    tabs = QTabWidget()
-    for title, page in pages.items():
-        tabs.addTab(page, title)
-    return tabs
-
-
 def _below_tab(widget: QWidget) -> QWidget:
-    holder = holding(column(widget))
-    holder.setContentsMargins(0, 6, 0, 0)
-    return holder
+    return holding(column(widget), (0, 6, 0, 0))

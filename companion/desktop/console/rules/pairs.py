@@ -25,8 +25,7 @@ class Pairs(QWidget):
     ) -> None:
         super().__init__()
         self._form, self._place, self._example, self._like = form, place, example, like
-        self._lines = having(column(), spacing=3)
-        self._lines.setContentsMargins(0, 0, 0, 0)
+        self._lines = column(spacing=3, margins=0)
         self.setLayout(self._lines)
         self.rows: list[Pair] = []
         for key, value in values.items():
@@ -37,8 +36,8 @@ class Pairs(QWidget):
         like = value if isinstance(value, list | dict) else self._like
         pair = Pair(self._form, self._place, key, value, like, is_first=not self.rows)
         if not key:
-            pair.name.setPlaceholderText("+ add")
-            pair.name.setToolTip(plain_tip(f"Type a name here, such as {self._example[0]}."))
+            tip = plain_tip(f"Type a name here, such as {self._example[0]}.")
+            having(pair.name, placeholderText="+ add", toolTip=tip)
             pair.value.setPlaceholderText(f"such as {self._example[1]}")
             pair.added.connect(lambda: self._add("", None))
         self._lines.addWidget(pair)
@@ -54,22 +53,16 @@ class Pair(QWidget):
     def __init__(self, form: "Form", place: Place, key: str, value: Any, like: Any, is_first: bool) -> None:
         super().__init__()
         self._form, self._place, self._key, self._like = form, place, key, like
-        self.name = having(QLineEdit(key), cursorPosition=0, accessibleName="Name")
+        self.name = having(QLineEdit(key), cursorPosition=0, accessibleName="Name", editingFinished=self._named)
         self.value = having(QLineEdit("" if value is None else fields.shown(value)), cursorPosition=0)
-        self.value.setAccessibleName(key or "Value")
+        having(self.value, accessibleName=key or "Value", textEdited=self._set)
         self.up = button("↑", partial(self._move, rules_editing.moved_up), "Move this line up.", "quiet")
         self.remove = button("✕", partial(self._move, rules_editing.without), "Remove this line.", "quiet")
         self._is_first, self._was_blank = is_first, not key
-        self.name.editingFinished.connect(self._named)
-        self.value.textEdited.connect(self._set)
-        layout = having(row(), spacing=3)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.name, 2)
-        layout.addWidget(self.value, 3)
         for each in (self.up, self.remove):
             policy = having(each.sizePolicy(), retainSizeWhenHidden=True)
-            layout.addWidget(having(each, sizePolicy=policy, fixedWidth=34, focusPolicy=Qt.FocusPolicy.NoFocus))
-        self.setLayout(layout)
+            having(each, sizePolicy=policy, fixedWidth=34, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.setLayout(row(self.name, self.value, self.up, self.remove, stretch=[2, 3], spacing=3, margins=0))
         self._show_buttons()
         form.inputs[(*place, key)] = self.value if key else self.name
 

@@ -1,9 +1,10 @@
 """This asks a few questions, and makes a first rules file from the answers."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from companion.desktop.widgets import MessageLine, Text, button, choice, column, having, row
+from companion.desktop.console.asking import number_box
+from companion.desktop.widgets import Dialog, MessageLine, Text, button, choice, column, having, read_only, row
 from companion.engine import study
 from companion.engine.questions import Answers, Kind, Tie, rules_from
 from companion.rulesets.rules_file import limits
@@ -15,24 +16,25 @@ _KINDS: dict[str, Kind] = {
     "Only the attacker": "alone",
     "Everyone, when a host calls for it": "called",
 }
+_DICE = ["d20", "d100", "d6", "d10", "2d6", "0-999"]
 _TIES: dict[str, Tie] = {"The attack misses": "miss", "The attack hits": "hit", "Both roll again": "again"}
 
 
-class Questions(QDialog):
+class Questions(Dialog):
     answered = Signal(str, str)  # These are the name of the rules, and their file's text.
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("New rules")
-        self.name = QLineEdit(own_rules.free_name("our-rules"))
-        self.kind, self.tie = choice(_KINDS), choice(_TIES)
-        self.dice = choice(["d20", "d100", "d6", "d10", "2d6", "0-999"], "d20", editable=True)
-        self.hp, self.needed, self.hit = _number(3, least=1), _number(11, none="any roll"), _number(1)
-        self.deals_roll = QCheckBox("The roll is the damage")
-        self.critical, self.fumble = _number(0, none="the same as any hit"), _number(0, none="nothing extra")
-        self.miss, self._miss_label = _number(0, none="nothing"), Text(wrap=False)
-        self.card = having(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName="The rules in words")
-        self.message, self.make = MessageLine(), button("Make these rules", self._make, look="primary")
+        super().__init__(parent, "New rules")
+        self.name = having(QLineEdit(own_rules.free_name("our-rules")), textChanged=self._update)
+        self.kind = having(choice(_KINDS), currentTextChanged=self._change_kind)
+        self.tie = having(choice(_TIES), currentTextChanged=self._update)
+        self.dice = having(choice(_DICE, "d20", editable=True), currentTextChanged=self._update)
+        self.hp, self.needed, self.hit = self._number(3, least=1), self._number(11, "any roll"), self._number(1)
+        self.deals_roll = having(QCheckBox("The roll is the damage"), toggled=self._change_damage)
+        self.critical, self.fumble = self._number(0, "the same as any hit"), self._number(0, "nothing extra")
+        self.miss, self._miss_label = self._number(0, "nothing"), Text(wrap=False)
+        self.card, self.message = read_only("The rules in words"), MessageLine()
+        self.make = having(button("Make these rules", self._make, look="primary"), default=True)
         self._form = having(QFormLayout(), verticalSpacing=4)
         self._form.addRow("What are the rules called?", self.name)
         self._form.addRow("Who rolls?", self.kind)
@@ -47,16 +49,11 @@ class Questions(QDialog):
         self._form.addRow("What does the worst roll cost?", self.fumble)
         self.setLayout(column(row(self._form, self.card), row(self.message, button("Cancel", self.reject), self.make)))
         self.resize(820, self.sizeHint().height())
-        self.name.textChanged.connect(self._update)
-        self.kind.currentTextChanged.connect(self._change_kind)
-        self.deals_roll.toggled.connect(self._change_damage)
-        for box in (self.tie, self.dice):
-            box.currentTextChanged.connect(self._update)
-        for number in (self.hp, self.needed, self.hit, self.critical, self.miss, self.fumble):
-            number.valueChanged.connect(self._update)
         self._change_kind()
         self.name.selectAll()
-        self.make.setDefault(True)
+
+    def _number(self, usual: int, when_least: str = "", least: int = 0) -> QSpinBox:
+        return having(number_box(least, usual, when_least, limits.FIGURE), valueChanged=self._update)
 
     def _change_kind(self) -> None:
         kind = _KINDS[self.kind.currentText()]
@@ -102,8 +99,3 @@ class Questions(QDialog):
     def _make(self) -> None:
         self.answered.emit(*self._rules())
         self.accept()
-
-
-def _number(usual: int, least: int = 0, none: str = "") -> QSpinBox:
-    """`none` is shown in place of the least value."""
-    return having(QSpinBox(), minimum=least, maximum=limits.FIGURE, value=usual, specialValueText=none)

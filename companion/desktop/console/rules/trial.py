@@ -25,9 +25,8 @@ class TrialFight(QWidget):
         self.entry.returnPressed.connect(self._enter)
         self.play = button("Play for me", self._play_on, "Makes the next roll or call at random.")
         again = button("Start again", self._start, look="quiet")
-        layout = column(row(self.standing, again), self.chat, row(self.who, self.entry, self.play), self.hint)
-        layout.setContentsMargins(0, 4, 0, 0)
-        self.setLayout(having(layout, spacing=4))
+        top, entering = row(self.standing, again), row(self.who, self.entry, self.play)
+        self.setLayout(column(top, self.chat, entering, self.hint, spacing=4, margins=(0, 4, 0, 0)))
         theme.current().changed.connect(self._draw)
 
     def use(self, terms: Terms | None) -> None:
