@@ -82,7 +82,7 @@ class Account:
         self.refused_actions = 0  # This many did not fit their fights.
         self._quoter, self._is_compared = quoter, is_compared
         self._from_journal: dict[str, _FromJournal] = {}  # The one that the log has shown last comes last.
-        engine.on_known_line, engine.is_audit = self._note_known_line, True
+        engine.ruled_before.on_line, engine.is_audit = self._note_known_line, True
 
     @property
     def owner(self) -> str:
@@ -142,14 +142,14 @@ class Account:
 
     def _recent_fights(self) -> Iterator[Fight]:
         if referee := self.engine.referee:
-            table = referee.table
+            table, before = referee.table, self.engine.ruled_before
             yield from referee.proposed()
-            arriving = filter(None, map(self.engine.fight_from_journal, reversed(self._from_journal)))
+            arriving = filter(None, (before.fight(each, table) for each in reversed(self._from_journal)))
             for fights in (arriving, reversed(table.running.values()), reversed(table.fights.values())):
                 yield from islice(fights, RECENT_FIGHTS)
 
     def _note_known_line(self, event: Event, line: Line) -> None:
-        if stored := self.engine.from_journal.get(line.fight):
+        if stored := self.engine.ruled_before.stored.get(line.fight):
             was_running = not (stored.summary.over or stored.record.standing.paused)
             known = self._from_journal.pop(line.fight, None) or _FromJournal(len(stored.record.moves), was_running)
             known.seen[line.stands_for] = event
@@ -215,10 +215,10 @@ class Account:
         return not (first and event.time and event.time < first)
 
     def _take_fight(self, fight_id: str, fight: Fight | None) -> None:
-        known, stored = self._from_journal.pop(fight_id, None), self.engine.from_journal.get(fight_id)
+        known, stored = self._from_journal.pop(fight_id, None), self.engine.ruled_before.stored.get(fight_id)
         if fight and fight.is_called_off:
             return
-        record = fight.record if fight else self.engine.from_journal[fight_id].record
+        record = fight.record if fight else self.engine.ruled_before.stored[fight_id].record
         try:
             if fight and not (known and stored and not known.was_running and known.moves == len(record.moves)):
                 stored = StoredFight(record, summary_of(fight))

@@ -81,7 +81,7 @@ def check(account: Account, alone: LogAlone, has_own_roster: bool, quoter: Quote
         unshown = [*_terms(record, own, terms, rostered), *_moves(record, own, lacking)]
         contradictions = list(_contradictions(record, terms, lacking))
         if own and (other := _other_result(fight, own)):
-            if fight.console_actions or alone.has_posted(account.engine.from_journal[fight.id]):
+            if fight.console_actions or alone.has_posted(account.engine.ruled_before.stored[fight.id]):
                 unshown.append(f"the result, since the log alone gives {other}")
             else:
                 contradictions.append((record.opening, f"The log alone gives {other}. The export has another result."))

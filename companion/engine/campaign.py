@@ -5,10 +5,10 @@ from datetime import date
 from msgspec import Struct
 
 from companion.engine import earning
-from companion.engine.saved_table import carryover_in
+from companion.engine.saved_table import CARRYOVER
 from companion.referee.features import EarnsExp
 from companion.referee.output.summary import StoredFight
-from companion.referee.state.carryover import Carried
+from companion.referee.state.carryover import Carried, Carryover
 from companion.referee.state.terms import Terms
 from companion.store.journal import Journal, Totals
 
@@ -34,7 +34,7 @@ def whole_fights(journal: Journal, evening: str) -> list[StoredFight]:
 def characters(journal: Journal, terms: Terms) -> list[Character]:
     """Lists every player's character who has a record, wounds or EXP, by name."""
     totals = {each.character: each for each in journal.totals()}
-    carried = carryover_in(journal).by_character()
+    carried = (journal.load(CARRYOVER, Carryover) or Carryover()).by_character()
     reached: dict[str, dict[str, dict[str, int]]] = {}
     for character, name in journal.earners():
         ruleset = terms.rulesets.get(name)

@@ -9,16 +9,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from shutil import rmtree
 
-import msgspec
-
-from companion.engine.saved_table import BRACKET, CARRYOVER, OPEN_BRACKETS, PEOPLE, TABLE, carryover_in
+from companion.engine.saved_table import BRACKET, CARRYOVER, OPEN_BRACKETS, PEOPLE
 from companion.engine.session import Session
 from companion.referee.names import key
 from companion.referee.output.notices import Paste
 from companion.referee.state.brackets import Bracket
+from companion.referee.state.carryover import Carryover
 from companion.store import archive, backups, copied, database, files, recovery, version_1
 from companion.store.database import Database
-from companion.store.journal import EVENING_ENDS, PLACE, Journal, decoded, evening_of
+from companion.store.journal import EVENING_ENDS, PLACE, TABLE, Journal, evening_of
 from parsers.errors import BadInput, unreadable
 
 _LASTING = PEOPLE, CARRYOVER, OPEN_BRACKETS, BRACKET  # The table's other documents hold its latest lines.
@@ -33,9 +32,9 @@ def delete_fights(session: Session, fight_ids: Collection[str], keep_exp: bool, 
         for bracket in journal.documents(BRACKET, Bracket).values():
             if evening_of(bracket.opening) == evening:
                 journal.remove(BRACKET, bracket.id)
-        open_ones = decoded(journal.document(OPEN_BRACKETS, TABLE), dict[str, Bracket]) or {}
+        open_ones = journal.load(OPEN_BRACKETS, dict[str, Bracket]) or {}
         left = {host: bracket for host, bracket in open_ones.items() if evening_of(bracket.opening) != evening}
-        journal.put(OPEN_BRACKETS, TABLE, msgspec.json.encode(left))
+        journal.keep(OPEN_BRACKETS, left)
         journal.remove_documents(TABLE, but_kinds=_LASTING)
 
     log = str(copied.path().absolute())
@@ -57,8 +56,9 @@ def delete_character(session: Session, character: str) -> None:
                 stored.record.standing.sealed = True  # A correction would bring all of it back.
                 journal.save_standing(stored.record)
         journal.remove_character(character)
-        (carryover := carryover_in(journal)).forget(character)
-        journal.put(CARRYOVER, TABLE, msgspec.json.encode(carryover))
+        if carryover := journal.load(CARRYOVER, Carryover):
+            carryover.forget(character)
+            journal.keep(CARRYOVER, carryover)
 
     if session.live and (table := session.live.engine.table) and (seat := table.seat(character)) and seat.running:
         raise BadInput(f"{seat.fighter.name} is in a fight. End it first.")

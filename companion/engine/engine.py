@@ -2,18 +2,16 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple, Protocol
 
-from companion.engine import privacy, replaying
-from companion.engine.known_lines import KnownLines
+from companion.engine import privacy
+from companion.engine.ruled_before import RuledBefore
 from companion.engine.saved_table import SavedTable
-from companion.engine.terms import rulesets_of
 from companion.referee.hearing.listening import words_to_listen_for
 from companion.referee.hearing.referee import Referee
 from companion.referee.moves import ConsoleEvent
 from companion.referee.output.notices import Notice, Prompt
-from companion.referee.output.summary import StoredFight
 from companion.referee.output.views import TableView
 from companion.referee.phrases import Phrase
 from companion.referee.state.actions import Action, SetUp
@@ -22,18 +20,15 @@ from companion.referee.state.table import Between, Table
 from companion.referee.state.terms import Terms
 from companion.referee.syntax import commands_in
 from companion.store.database import is_damage
-from companion.store.journal import NO_FIGHTS, PLACE, Journal, Line
-from parsers.errors import BadInput
+from companion.store.journal import Journal
 from parsers.events import PRIVATE, Chat, Event, Game, Renamed, Reported, Roll
 from parsers.lines import NEARBY
 from parsers.profile import Profile
 from parsers.reader import Unread
 
 MOST_UNSAVED = 200  # While a long stretch of log is read, its fights are saved in batches of this many.
-MOST_HELD = 20_000  # lines that wait for later ones to show whether they are known
 LOOKS_BACK = 40  # lines, for what was said just before a roll
 SHORT_STRETCH = 500  # bytes of chat, which take less time to parse than to search
-_logger = logging.getLogger("rollref")
 
 
 class Source(Protocol):
@@ -59,21 +54,17 @@ class Engine:
         self.terms, self.journal = terms, journal or Journal()
         self.referee: Referee | None = None  # There is none until the log shows its game.
         self.faults: deque[Fault] = deque(maxlen=1000)
-        self.from_journal: dict[str, StoredFight] = {}  # These fights were ruled before. It is empty with a `log`.
-        self.on_known_line: Callable[[Event, Line], None] | None = None
-        self.is_audit = False  # In an audit there is no owner to ask, and proposals that lapse are kept.
-        self._live = False
-        self._set_up: tuple[SetUp, ConsoleEvent] | None = None  # This waits until there is a referee.
-        self._log, self._known = log or "", KnownLines(self.journal if log is not None else Journal(), log or "")
-        self._held: list[Roll | Chat] = []
-        self._retells = log is None and self.journal.has_lines  # Fights that were ruled before come from the journal.
         self.saved = SavedTable(self.journal, log) if log is not None else None
+        self.ruled_before = RuledBefore(self.journal)  # It stays empty with a `log`.
+        self.is_audit = False  # In an audit there is no owner to ask, and proposals that lapse are kept.
+        self._retells = log is None and self.journal.has_lines
+        self._live, self._has_clipboard = False, True
+        self._set_up: tuple[SetUp, ConsoleEvent] | None = None  # This waits until there is a referee.
         self._profile: Profile | None = None
         self._owner: str | None = None
         self._now = Event(0, None, 0.0, "")
         self._unread: deque[Unread] = deque(maxlen=100)  # These are the latest stretches that were passed over.
         self._lately: deque[Unread | Chat] = deque(maxlen=LOOKS_BACK)  # This is the latest chat, parsed or not.
-        self._arriving: dict[str, tuple[Fight, Event]] = {}  # Each takes its seats once the log has passed that line.
         if self.saved and (game := self.saved.game):
             self._open_table(game)
 
@@ -81,14 +72,14 @@ class Engine:
     def table(self) -> Table | None:
         return self.referee.table if self.referee else None
 
-    def announce(self, live: bool = True) -> None:
-        """Turns notices on or off. They are off at first, since nobody wants the rulings on a log's past."""
-        self._live, self._known.catching_up = live, not live
+    def announce(self, has_clipboard: bool = True) -> None:
+        """Turns notices on. They are off at first, since nobody wants the rulings on a log's past."""
+        self._live, self._has_clipboard = True, has_clipboard
         if self.referee:
-            self.referee.announcer.live = live
+            self.referee.announcer.live, self.referee.announcer.has_clipboard = True, has_clipboard
             self.referee.table.trials.clear()
         if self.saved:
-            self.saved.catching_up = not live
+            self.saved.known.catching_up = False
 
     def agree(self, terms: Terms) -> None:
         """Takes new terms, which count from the next fight."""
@@ -119,7 +110,7 @@ class Engine:
             elif isinstance(item, Reported):
                 self._take_the_held()
                 self.referee.table.people.take_report(item)
-            elif isinstance(item, Renamed) and not self._known.is_past(item):
+            elif isinstance(item, Renamed) and not self._is_past(item):
                 self._take_the_held()
                 self.referee.take(item)
         self._take_the_held()
@@ -143,7 +134,7 @@ class Engine:
     def reach_the_end(self) -> None:
         """Says that the log has no more for now, so whatever was waiting for a later line is due."""
         if self.referee:
-            self._seat_arrivals(self.referee.table, now=None)
+            self.ruled_before.seat_arrivals(self.referee.table)
 
     def act(self, action: Action, event: ConsoleEvent) -> str:
         """Carries out an action from the console. It returns the reason if the action is refused, and otherwise ""."""
@@ -168,58 +159,41 @@ class Engine:
         self._note_speakers(self.referee)
         return self.referee.view()
 
-    def fight_from_journal(self, fight_id: str) -> Fight | None:
-        """Returns a fight that was ruled before, if its rules could replay it."""
-        if fight_id in self._arriving:
-            return self._arriving[fight_id][0]
-        return self.table.fights.get(fight_id) if self.table else None
-
     def save(self, place: bytes | None = None, is_in_the_log: bool = True) -> None:
         """Saves the table, with the place that has been reached in the log."""
-        if self.saved and self.table:
-            with self.journal.changing(is_in_the_log):
-                self.saved.save(whole=True)
-                self._known.save()
-                if place:
-                    self.journal.put(PLACE, self._log, place)
-            self.table.forget_the_oldest()
-
-    def save_one_roll(self) -> bool:
-        """Saves only the fights, which is quicker, if one line has only taken them on. It says whether that was so."""
-        if not (self.saved and self.saved.fights_only_went_on and self._known.unsaved_rolls_and_commands <= 1):
-            return False
-        with self.journal.changing(is_in_the_log=True):
-            self.saved.save()
-            self._known.save()
-        return True
+        if self.saved and self.referee:
+            self.saved.save(place, is_in_the_log)
 
     def _open_table(self, game: Game) -> Table:
         table = self.saved.restore(self.terms, game) if self.saved else Table(self.terms, game, Between())
         table.is_audit, table.earlier_chat = self.is_audit, self._earlier_chat
         self.referee = Referee(table)
-        self.referee.announcer.live = self._live
+        self.referee.announcer.live, self.referee.announcer.has_clipboard = self._live, self._has_clipboard
         if self._set_up:
             self.referee.act(*self._set_up)
         return table
 
+    def _is_past(self, item: Event | Unread) -> bool:
+        return self.saved is not None and self.saved.known.is_past(item)
+
+    @property
+    def _is_holding(self) -> bool:
+        return self.saved is not None and bool(self.saved.known.held)
+
     def _take_chat(self, referee: Referee, chat: Unread) -> None:
         """Only the plain chat that could matter is parsed. Each line that does can change which of the rest could."""
-        table = referee.table
-        if self._known.is_past(chat):
+        if self._is_past(chat):
             return
-        if self._held:  # A stretch cannot be parsed later.
-            for event in chat.events():
-                if isinstance(event, Roll | Chat):
-                    self._sift(referee, event)
-            return
-        words = words_to_listen_for(table, self._now)
+        table, is_holding = referee.table, self._is_holding  # A stretch cannot be parsed later, when lines are let go.
+        words = None if is_holding else words_to_listen_for(table, self._now)
         if words and chat.size < SHORT_STRETCH:
             words = None
         while words is None or words:
             for count, event in enumerate(chat.events(words), 1):
                 if isinstance(event, Roll | Chat):
                     self._sift(referee, event)
-                if (words or count % 200 == 0) and (wanted := words_to_listen_for(table, event)) != words:
+                may_change = not is_holding and (words or count % 200 == 0)
+                if may_change and (wanted := words_to_listen_for(table, event)) != words:
                     if words:
                         self._unread.append(chat)
                     words, chat = wanted, chat.after(event.line)
@@ -228,11 +202,8 @@ class Engine:
                 break
         if words is not None:
             self._unread.append(chat)
-            if (
-                (table.running or table.unwitnessed or table.loose.lines)
-                and not self._held
-                and (last := chat.last_event())
-            ):
+            does_time_matter = (table.running or table.unwitnessed or table.loose.lines) and not self._is_holding
+            if does_time_matter and (last := chat.last_event()):
                 self._now = last
                 referee.let_time_pass(last)
 
@@ -265,25 +236,19 @@ class Engine:
 
     def _sift(self, referee: Referee, event: Roll | Chat) -> None:
         """Referees a line unless it is known. If only later lines can tell, it waits for those that have landed."""
-        if not self.saved:
-            self._take(referee, event, is_known=False)
-        elif self._held or self._known.is_doubtful(event):
-            self._held.append(event)
-            if len(self._held) >= MOST_HELD:
-                self._take_the_held()
+        if self.saved:
+            self._take_sifted(referee, self.saved, self.saved.known.sift(event))
         else:
-            self._take(referee, event, self._known.is_known(event))
-            self._save_if_due(referee.table)
+            self._take(referee, event, is_known=False)
 
     def _take_the_held(self) -> None:
-        if self._held and self.referee:
-            held, self._held = self._held, []
-            for event, is_known in zip(held, self._known.sort(held), strict=True):
-                self._take(self.referee, event, is_known)
-            self._save_if_due(self.referee.table)
+        if self.referee and self.saved and self.saved.known.held:
+            self._take_sifted(self.referee, self.saved, self.saved.known.release())
 
-    def _save_if_due(self, table: Table) -> None:
-        if self.saved and (len(table.changed) > MOST_UNSAVED or self._known.unsaved > MOST_HELD):
+    def _take_sifted(self, referee: Referee, saved: SavedTable, lines: list[tuple[Roll | Chat, bool]]) -> None:
+        for event, is_known in lines:
+            self._take(referee, event, is_known)
+        if len(referee.table.changed) > MOST_UNSAVED or saved.known.is_far_ahead:
             self.save()
 
     def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
@@ -293,7 +258,7 @@ class Engine:
             if (private := privacy.commands_of(event, self.terms.prefix)) is None:
                 return
             event = private
-        if is_known or (self._retells and self._was_ruled_on(referee.table, event)):
+        if is_known or (self._retells and self.ruled_before.has(event, referee.table)):
             referee.pass_over(event)
             return
         try:
@@ -303,44 +268,14 @@ class Engine:
         if private and self.saved:
             private.text = ""  # Whatever has kept the line has this very object.
 
-    def _was_ruled_on(self, table: Table, event: Event) -> bool:
-        """Says whether a line has been ruled on before. If so, its fight comes to the table as the journal has it."""
-        lines = self.journal.ruled_on(event)
-        if not lines and self._arriving:
-            self._seat_arrivals(table, event)
-        for line in lines:
-            if not (line.fight in NO_FIGHTS or line.fight in table.fights):
-                self._fetch(line.fight)
-            if self.on_known_line:
-                self.on_known_line(event, line)
-            if line.fight in self._arriving and self._arriving[line.fight][1].fingerprint == line.stands_for:
-                table.begin(self._arriving.pop(line.fight)[0])
-        return bool(lines)
-
-    def _fetch(self, fight_id: str) -> None:
-        if fight_id in self.from_journal or (stored := self.journal.fight(fight_id)) is None:
-            return
-        self.from_journal[fight_id] = stored
-        try:
-            fight = replaying.fight_of(stored.record, rulesets_of(self.terms))
-        except BadInput as error:  # Its summary stands, but nothing more can happen in it.
-            _logger.warning("%s: %s", stored.summary.title, error)
-            return
-        events = [fight.record.opening, *(move.event for move in fight.record.moves)]
-        self._arriving[fight_id] = fight, next((e for e in reversed(events) if isinstance(e, Roll | Chat)), events[0])
-
-    def _seat_arrivals(self, table: Table, now: Event | None) -> None:
-        for fight_id, (_, last) in list(self._arriving.items()):
-            if now is None or now.at > last.at:
-                table.begin(self._arriving.pop(fight_id)[0])
-
     def _report(self, referee: Referee, error: Exception, event: Event) -> None:
         if is_damage(error):  # The line is refereed once the journal has been mended.
             raise error
         fight = error.fight if isinstance(error, RulesetFault) else None
         self.faults.append(Fault(event, fight))
         culprit = f"the rules called {fight.rules.NAME}" if fight else "rollref"
-        _logger.error("%s, line %d: %s could not rule on this line", event.file, event.line, culprit, exc_info=error)
+        failure = f"{event.file}, line {event.line}: {culprit} could not rule on this line"
+        logging.getLogger("rollref").error(failure, exc_info=error)
         if self._live and not isinstance(event, ConsoleEvent):
             said = self.terms.words.text(Phrase("fault"))
             referee.announcer.notices.append(Prompt(event, said, fight.id if fight else "", for_owner=bool(fight)))

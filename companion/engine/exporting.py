@@ -75,7 +75,7 @@ def journal_of(export: Export, terms: Terms) -> tuple[Journal, list[str]]:
                 cause = error if isinstance(error, BadInput) else "Its record has a fault."
                 problems.append(f"The export's fight on line {record.opening.line} is left out. {cause}")
         for bracket in export.brackets:
-            journal.put(BRACKET, bracket.id, msgspec.json.encode(bracket))
+            journal.keep(BRACKET, bracket, bracket.id)
     return journal, problems
 
 

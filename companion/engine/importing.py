@@ -58,13 +58,14 @@ def import_version_1(journal: Journal, followed: Path, reading: Reading, terms: 
 
 class _Importer(OldEngine):
     def read(self, log: FollowedLog, since: float) -> None:
+        assert self.saved
         self._posts: list[Chat] = []
-        earlier = set(self.journal.fights_in(self._log))
+        earlier = set(self.journal.fights_in(self.saved.log))
         self.announce()  # Its rulings were given at the time.
         self.take((item for item in log.read() if not log.many or log.written >= since), log)
         self.reach_the_end()
         self.save(log.place())
-        for fight_id in self.journal.fights_in(self._log):
+        for fight_id in self.journal.fights_in(self.saved.log):
             if fight_id not in earlier and (stored := self.journal.fight(fight_id)):
                 self._settle(stored)
 

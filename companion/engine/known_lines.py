@@ -25,6 +25,7 @@ WITH_NO_CLOCK = 26
 ON_THE_SAME_DAY = 19
 WHERE_ONE_LOG_ENDS = 13
 FOR_A_WHOLE_FIGHT = 5
+MOST_HELD = 20_000  # lines that wait for later ones to show whether they are known
 NEARBY = 100  # rolls
 SAME_DAY = 20 * HOUR  # Time zones can put two clocks about this far apart.
 SAME_MOMENT = 20  # seconds, once the difference between two logs' clocks is allowed for
@@ -35,7 +36,8 @@ _COMMAND = re.compile(rf"[!#$+.?@^~][A-Za-z]|{MARK}")  # This finds a command un
 
 class KnownLines:
     def __init__(self, journal: Journal, log: str) -> None:
-        self.catching_up = True
+        self.catching_up = True  # Nobody is given the rulings on what is being read.
+        self.held: list[Line] = []  # Only the lines after these can tell if they are known.
         self._journal, self._sightings, self._log = journal, journal.sightings, log
         self._is_copied = copied.is_named(log)
         latest, own = self._sightings.last_new(), self._sightings.last_in(log)
@@ -55,12 +57,18 @@ class KnownLines:
         last = read.last_event() if isinstance(read, Unread) else read
         return last is not None and is_dated(last.time) and last.at - self._ahead < self._latest_at
 
-    def is_doubtful(self, event: Line) -> bool:
-        """Says whether only the lines after this one can tell if it is known."""
-        return self._has_others and (self.is_past(event) or bool(self._alike(event)))
+    def sift(self, event: Line) -> list[tuple[Line, bool]]:
+        """Gives the lines that are now due, each with whether it is known. A doubtful one is held for `release`."""
+        if self.held or (self._has_others and (self.is_past(event) or self._alike(event))):
+            self.held.append(event)
+            return self.release() if len(self.held) >= MOST_HELD else []
+        seen = self._very_same(event)
+        self._note(event, seen)
+        return [(event, bool(seen))]
 
-    def sort(self, events: Sequence[Line]) -> list[bool]:
-        """Says of each of some lines in a row whether it is known, and notes them all."""
+    def release(self) -> list[tuple[Line, bool]]:
+        """Gives the lines that were held, each with whether it is known."""
+        events, self.held = self.held, []
         rolls = [place for place, event in enumerate(events) if isinstance(event, Roll)]
         same = self._match_rolls(events, rolls)  # This learns how far the log's clock is ahead.
         very_same = {place: seen for place, event in enumerate(events) if (seen := self._very_same(event))}
@@ -68,7 +76,7 @@ class KnownLines:
         # A journal of version 2 has only the lines of fights, and had read all that came before them.
         read_to = max((place for place, seen in very_same.items() if seen.turn <= 0), default=0)
         taken, next_turns = {seen.line for seen in same.values()}, _next_turns(len(events), rolls, same)
-        known, is_between_known = [], True
+        sorted_out, is_between_known = [], True
         for place, event in enumerate(events):
             seen, next_turn = same.get(place), next_turns[place]
             if not seen and (seen := self._beside(event, taken, next_turn)):
@@ -76,16 +84,11 @@ class KnownLines:
             if isinstance(event, Roll):
                 is_between_known = bool(seen)
             is_old_talk = is_between_known and next_turn is not None and _is_talk(event)
-            known.append(bool(seen) or is_old_talk or place < read_to)
-            if seen or not known[-1]:
+            is_known = bool(seen) or is_old_talk or place < read_to
+            if seen or not is_known:
                 self._note(event, seen)
-        return known
-
-    def is_known(self, event: Line) -> bool:
-        """Does the work of `sort` for a line that is not doubtful."""
-        seen = self._very_same(event)
-        self._note(event, seen)
-        return bool(seen)
+            sorted_out.append((event, is_known))
+        return sorted_out
 
     def save(self) -> None:
         """Plain chat is noted only if a fight has taken it, so the fights must have been saved."""
@@ -98,12 +101,14 @@ class KnownLines:
         self._taken.clear()
 
     @property
-    def unsaved(self) -> int:
-        return len(self._unsaved)
+    def is_far_ahead(self) -> bool:
+        """Says whether the journal has yet to be told of very many lines."""
+        return len(self._unsaved) > MOST_HELD
 
     @property
-    def unsaved_rolls_and_commands(self) -> int:
-        return sum(not _is_talk(event) for event, _ in self._unsaved.values())
+    def is_one_roll_ahead(self) -> bool:
+        """Says whether the journal has yet to be told of one roll, and of nothing else but plain chat."""
+        return [type(event) for event, _ in self._unsaved.values() if not _is_talk(event)] == [Roll]
 
     def _very_same(self, event: Line) -> Sighting | None:
         """Where two logs' clocks differ, a line that has the same time in both is another line."""

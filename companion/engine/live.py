@@ -1,6 +1,5 @@
 """This referees one growing log. It has no thread of its own."""
 
-import math
 import os
 import time
 from collections.abc import Iterator
@@ -23,18 +22,22 @@ from parsers.reader import Reading, Unread
 
 LATE = "The game writes its log in blocks, so rulings come late. Install the addon, or referee copied chat."
 UNNAMED_HOST = "(host)"  # No player can be called this.
-SAVE_CHAT_EVERY = 30  # seconds. Until then, a restart reads plain chat again.
+# What nobody has been told of is saved within so many seconds. Until then, a restart reads those lines again.
+SAVED_WITHIN, CHAT_SAVED_WITHIN = 1, 30
 
 
 class Live:
-    def __init__(self, target: Path, reading: Reading, terms: Terms, journal: Journal, tell: Listener) -> None:
+    def __init__(
+        self, target: Path, reading: Reading, terms: Terms, journal: Journal, tell: Listener, has_clipboard: bool = True
+    ) -> None:
         self.engine = Engine(terms, journal, str(target.absolute()))
         self._place: bytes | None = journal.document(PLACE, str(target.absolute()))
         self.log = FollowedLog(target, reading, self._place)
         self.status = Status()
         self.changes = 0  # This goes up whenever there may be something new to show.
-        self._reading, self._tell, self._is_reading = reading, tell, False
-        self._saved_at, self._saved_line = time.monotonic(), -1
+        self._reading, self._tell, self._has_clipboard = reading, tell, has_clipboard
+        self._is_reading = False
+        self._saved_at, self._saved_line, self._has_unsaved_play = time.monotonic(), -1, False
 
     @property
     def idle(self) -> float:
@@ -58,7 +61,7 @@ class Live:
             self._take_new_lines(look_round=True, live_from=live_from)
             self.save()
         finally:
-            self.engine.announce()
+            self.engine.announce(self._has_clipboard)
         self._tell([Ready()])
         if from_start and self.status.state == "following":
             end, engine = self.log.end(), self.engine
@@ -72,11 +75,13 @@ class Live:
     def read(self, look_round: bool = False) -> None:
         """Rules on whatever has landed in the log."""
         status = self.status
-        found = self._take_new_lines(look_round)
+        if self._take_new_lines(look_round):
+            self._has_unsaved_play = True
+            self.changes += 1
         notices, table = self.engine.notices(), self.engine.table
-        if found or notices or (table and table.changed):
+        if notices or (table and table.changed):
             self._save_and_tell(notices)
-        elif time.monotonic() - self._saved_at > SAVE_CHAT_EVERY and self.log.end().line != self._saved_line:
+        if self._is_save_due():
             self.save()
         if self.status != status:
             self.changes += 1
@@ -132,7 +137,7 @@ class Live:
     def _announcing(self, items: Iterator[Event | Unread], first: str) -> Iterator[Event | Unread]:
         for item in items:
             if isinstance(item, Event) and item.quote == first:
-                self.engine.announce()
+                self.engine.announce(self._has_clipboard)
             yield item
 
     def _status_of_reading(self) -> Status:
@@ -148,10 +153,7 @@ class Live:
         rest: list[News] = [notice for notice in notices if not isinstance(notice, Paste)]
         if pastes:
             self._tell(pastes)
-        if rest and is_in_the_log and self.engine.save_one_roll():
-            # The place takes longest to save, and can wait: a restart passes over the lines that the journal has.
-            self._saved_at = -math.inf  # The next read that finds nothing saves it.
-        else:
+        if not (is_in_the_log and self.engine.saved and self.engine.saved.save_one_roll()):
             self.save(is_in_the_log)
         self.changes += 1
         if rest:
@@ -159,4 +161,10 @@ class Live:
 
     def save(self, is_in_the_log: bool = True) -> None:
         self.engine.save(self.log.place(), is_in_the_log)
-        self._saved_at, self._saved_line = time.monotonic(), self.log.end().line
+        self._saved_at, self._saved_line, self._has_unsaved_play = time.monotonic(), self.log.end().line, False
+
+    def _is_save_due(self) -> bool:
+        age = time.monotonic() - self._saved_at
+        if self._has_unsaved_play:
+            return age > SAVED_WITHIN
+        return age > CHAT_SAVED_WITHIN and self.log.end().line != self._saved_line

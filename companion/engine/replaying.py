@@ -1,15 +1,19 @@
 """This turns a stored record back into a fight."""
 
+import logging
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from companion.engine.terms import rulesets_of
 from companion.referee.moves import Entrant
+from companion.referee.output.summary import StoredFight
 from companion.referee.refusal import Refusal
 from companion.referee.ruleset import Rules
 from companion.referee.state.fight import Fight, RulesetFault
 from companion.referee.state.record import Joined, OptionsSet, Record, Seated, SheetStated
+from companion.referee.state.terms import Terms
 from companion.store.rulesets import Rulesets
 from parsers.errors import BadInput
 
@@ -22,6 +26,15 @@ def fight_of(record: Record, rulesets: Rulesets) -> Fight:
         return Fight(record, ruleset)
     except (msgspec.ValidationError, Refusal, RulesetFault, KeyError) as error:
         raise BadInput(f"A fight under {record.terms.rules} cannot be replayed from its record.") from error
+
+
+def fight_if_possible(stored: StoredFight, terms: Terms) -> Fight | None:
+    """If a fight cannot be replayed, its summary stands, but nothing more can happen in it."""
+    try:
+        return fight_of(stored.record, rulesets_of(terms))
+    except BadInput as error:
+        logging.getLogger("rollref").warning("%s: %s", stored.summary.title, error)
+        return None
 
 
 def _read_figures(record: Record, rules: Rules) -> None:

@@ -314,7 +314,7 @@ class Session:
             from companion.engine.importing import import_version_1  # Only one start needs it.
 
             import_version_1(self.journal, Path(log), reading, self.terms)
-        live = Live(Path(log), reading, self.terms, self.journal, self.tell)
+        live = Live(Path(log), reading, self.terms, self.journal, self.tell, has_clipboard=self._for_desktop)
         known = (each.profile for each in [*filter(None, [found]), *self._found] if str(each.target) == log)
         if profile := reading.given or next(known, None):
             live.engine.expect(profile.game)

@@ -61,6 +61,7 @@ class Database:
         self._owed: list[tuple[str, Row]] | None = None  # The file has yet to be given these changes.
         self._changes: list[tuple[str, Row]] = []
         self._tried = 0.0
+        self._mode: object = None
 
     @classmethod
     def in_memory(cls) -> "Database":
@@ -145,7 +146,9 @@ class Database:
             return
         self._pay_what_is_owed()
         self._changes = []
-        self._connection.execute(f"PRAGMA synchronous = {'NORMAL' if is_in_the_log else 'FULL'}")
+        if self._mode != (mode := (self._connection, "NORMAL" if is_in_the_log else "FULL")):
+            self._mode = mode
+            self._connection.execute(f"PRAGMA synchronous = {mode[1]}")
         self._attempt("BEGIN IMMEDIATE")
         try:
             yield

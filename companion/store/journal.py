@@ -24,6 +24,7 @@ EVENING_ENDS = timedelta(hours=6)  # A fight that begins before this time of day
 NO_FIGHTS = NO_FIGHT, NO_FIGHT_BEFORE_START = "", "before start"
 # These kinds of document say how far a log has been read, and how far its clock is ahead. Their key is the log.
 PLACE, CLOCK = "place", "clock"
+TABLE = ""  # This is the key of the table's own documents, since there is one table whichever log is followed.
 _encode = msgspec.json.Encoder().encode
 
 
@@ -90,6 +91,12 @@ class Journal:
     def document(self, kind: str, key: str) -> Any:
         return next((body for _, _, body in self.database.rows("records", "kind = ? AND key = ?", kind, key)), None)
 
+    def load(self, kind: str, shape: type[T], key: str = TABLE) -> T | None:
+        return decoded(self.document(kind, key), shape)
+
+    def keep(self, kind: str, document: object, key: str = TABLE) -> None:
+        self.put(kind, key, _encode(document))
+
     def documents(self, kind: str, shape: type[T]) -> dict[str, T]:
         """Returns every document of a kind that can be read, the oldest first."""
         rows = self.database.rows("records", "kind = ? ORDER BY rowid", kind)
@@ -99,7 +106,8 @@ class Journal:
         return [key for (key,) in self.database.read("SELECT key FROM records WHERE kind = ?", kind)]
 
     def put(self, kind: str, key: str, body: bytes | str | float) -> None:
-        if kind in (PLACE, CLOCK) or self.document(kind, key) != body:
+        query = "SELECT 1 FROM records WHERE kind = ? AND key = ? AND body = ?"
+        if not self.database.read(query, kind, key, body).fetchone():
             self.has_news |= kind not in (PLACE, CLOCK)
             self.database.put("records", kind, key, body)
 
@@ -259,7 +267,7 @@ class Journal:
 
     # These keep what characters have earned.
 
-    def earnings(self, character: str, rules: str) -> dict[str, dict[str, Any]]:
+    def earnings(self, character: str, rules: str) -> dict[str, Mapping[str, Any]]:
         """Gives what a character earned in each fight, by its id, the oldest first."""
         rows = self.database.rows("earnings", "character = ? AND rules = ? ORDER BY rowid", character, rules)
         return {fight_id: each for _, _, fight_id, _, body in rows if (each := decoded(body, dict))}
@@ -286,6 +294,11 @@ class Journal:
             database.change(f"DELETE FROM earnings WHERE {theirs}", character, fight_id)
             database.change(f"UPDATE earnings SET fight = ? WHERE {theirs}", fight_id, character, earlier_id)
             database.put("earnings", character, rules, fight_id, *earned)
+
+
+def events_of(record: Record) -> list[Event]:
+    """Lists the line with which a fight began, and then that of each move."""
+    return [record.opening, *(move.event for move in record.moves)]
 
 
 def evening_of(event: Event) -> str:

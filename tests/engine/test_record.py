@@ -115,6 +115,35 @@ def test_the_same_rolls_in_a_rematch_earn_again(evening):
     assert evening(f"{A_WIN} | {A_WIN}").restart()(A_WIN).earned() == [1, 4, 10]
 
 
+def test_a_kill_while_a_long_stretch_is_read_has_no_fight_count_twice(evening):
+    def cut_short(items):
+        yield from items
+        raise KeyboardInterrupt
+
+    evening.write(f"{A_WIN} | +200 | {A_WIN}")
+    with pytest.raises(KeyboardInterrupt):
+        evening.live.engine.take(cut_short(evening.live.log.read()), evening.live.log)
+    assert (len(evening.restart().results), evening.earned()) == (2, [1, 3, 0])
+
+
+def test_a_kill_just_after_a_ruling_loses_neither_it_nor_its_exp_though_the_log_is_gone(evening):
+    assert evening("Ann: !fight statdice Ann vs Bob | Ann 12/20")("Bob 7/15").rulings
+    evening.kill().log.unlink()
+    (fight,) = evening.start().journal.fights()
+    assert ([each.hp for each in fight.summary.fighters], evening.earned()) == ([30, 25], [1, 0, 5])
+
+
+def test_a_kill_just_after_a_command_in_a_fight_loses_nothing_else_that_it_did(evening):
+    evening("Ann: !fight Ann vs Bob")("Bob: !sheet hits=2").restart()
+    assert evening("Ann 95 | Bob 5 | +200 | Cid: !fight Cid vs Bob").hp == {"Cid": 3, "Bob": 2}
+
+
+def test_a_roll_that_nobody_is_told_of_is_saved_a_moment_later(evening, monkeypatch):
+    monkeypatch.setattr("companion.engine.live.SAVED_WITHIN", -1)
+    evening("Ann 50").kill().log.unlink()
+    assert "Ann 50 vs Bob 20" in evening.start()("Bob 20").rulings[-1]
+
+
 def test_a_duel_that_nobody_confirmed_earns_nothing(evening):
     assert evening.change(rules="statdice")("Ann 20/20 | Bob 1/15").earned() is None
     assert evening(f"Ann: {evening.pastes[-1]}").earned() == [1, 1, 10]
