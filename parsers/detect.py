@@ -1,12 +1,10 @@
 """This tells which game wrote a log, from its first lines."""
 
 from collections.abc import Iterator
-from datetime import date
 from itertools import islice
 
 import regex
 
-from parsers.clock import Clock
 from parsers.events import Chat, Event, Roll
 from parsers.games import Games
 from parsers.parser import Parser
@@ -90,7 +88,7 @@ def _plain(known: list[Profile], lines: list[str]) -> Profile | None:
 
 
 def _events(profile: Profile, lines: list[str]) -> Iterator[Event]:
-    parser = Parser(profile, Clock(date.today()))
+    parser = Parser(profile)
     return filter(None, (parser.parse(1, line) for line in lines))
 
 

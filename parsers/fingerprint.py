@@ -22,11 +22,8 @@ LONGEST_RUN = 2000  # different lines of one time that are counted
 
 def content(event: Event) -> str:
     """Returns who rolled or said what. It is the same in the log of everyone who saw the line."""
-    return f"{bare_name(event)} {_what(event)}"
-
-
-def bare_name(event: Event) -> str:
-    return event.who.removesuffix(f"-{event.realm}") if event.realm else event.who
+    name = event.who.removesuffix(f"-{event.realm}") if event.realm else event.who
+    return f"{name} {_what(event)}"
 
 
 def is_dated(time: str | None) -> bool:
@@ -34,11 +31,11 @@ def is_dated(time: str | None) -> bool:
 
 
 def _what(event: Event) -> str:
-    if isinstance(event, Chat):
-        return f"#{crc32(event.text.encode()):x}"
     if isinstance(event, Roll):
         dice = ",".join(map(str, event.dice)) if len(event.dice) > 1 else event.total
         return f"{event.count}d{event.low}-{event.high}={dice}"
+    if isinstance(event, Chat):
+        return f"#{crc32(event.text.encode()):x}"
     return f"is now {event.to}" if isinstance(event, Renamed) else "owner"
 
 
@@ -63,10 +60,11 @@ class Fingerprints:
 
     def of(self, event: Event) -> str:
         """Events must come in the log's order, with their quotes."""
-        said = _what(event) if self._is_unnamed(event) else content(event)
-        time = event.time
+        state, time = self._parser.state, event.time
+        may_be_unnamed = event.who in (state.owner, UNNAMED_OWNER)
+        said = _what(event) if may_be_unnamed and self._is_unnamed(event) else content(event)
         if time is not None and "T" in time:
-            written = time[len("2027-") :] if self._parser.year_is_guessed else time
+            written = time[len("2027-") :] if state.clock.year_is_guessed else time
             return f"{written} {said} {self._count(event.line, time, said)}"
         before = self._recent.checksums_before(event.line, LINES_BEFORE)
         file = self._name if event.line <= LINES_BEFORE else ""
@@ -75,7 +73,7 @@ class Fingerprints:
     def _is_unnamed(self, event: Event) -> bool:
         """Says whether the line has "You" for a name, which a setting or the file's name has then filled in."""
         if event.who != self._parser.owner:
-            return event.who == UNNAMED_OWNER
+            return True
         frame = event.quote.replace(event.text, "") if isinstance(event, Chat) else event.quote
         return bool(frame) and event.who not in frame
 

@@ -1,12 +1,10 @@
 """Fits the shape of one example to a whole log, and refuses a shape that would read a wrong value there."""
 
 from collections.abc import Iterator
-from datetime import date
 from typing import NamedTuple
 
 import regex
 
-from parsers.clock import Clock
 from parsers.errors import BadInput
 from parsers.events import Roll
 from parsers.parser import Parser
@@ -28,7 +26,7 @@ class Trial:
         self.shape = shape
         self.form = RollForm(shape.literal(example.line), shape.pattern, unstated=shape.unstated or (1, 100))
         profile = Profile(name="", title="", mark="", stamp=_STAMP, roll=[self.form])
-        self._pattern, self._parser = profile.pattern(self.form.pattern), Parser(profile, Clock(date.today()))
+        self._pattern, self._parser = profile.pattern(self.form.pattern), Parser(profile)
 
     def matches(self, text: str) -> bool:
         return self.form.literal in text and self._pattern.read(text) is not None

@@ -1,14 +1,12 @@
 """This writes a profile from a roll line or two, for someone who knows no regex."""
 
 from collections import Counter
-from datetime import date
 from typing import NamedTuple
 
 import regex
 from msgspec import convert
 from msgspec.structs import replace
 
-from parsers.clock import Clock
 from parsers.errors import BadInput
 from parsers.fitting import Trial, fitted
 from parsers.frame import Frame
@@ -44,7 +42,7 @@ class Splitter:
 
     def __init__(self, game: Profile) -> None:
         self.game = game
-        self._parser = Parser(game, Clock(date.today()))
+        self._parser = Parser(game)
         self._game_line = game.line(f"{game.roll_prefix}(?P<text>.*)")
 
     def visible(self, line: str) -> str:

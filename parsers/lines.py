@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import replace
 from stringzilla import Str
 
 from parsers.events import Event
@@ -21,15 +23,16 @@ USUAL_LINE = 400  # bytes, which few lines of chat are longer than
 LEAD_IN = 20  # lines that may hold the first half of a roll, or a request to a bot
 
 
-class Unread:
+class Unread(Struct, eq=False):
     """A stretch of lines that the search passed over: none is a roll, a command or a ruling."""
 
-    __slots__ = ("_block", "_end", "_first_line", "_lines", "_start", "is_new", "last_line")
-
-    def __init__(self, lines: "LineReader", block: Block, start: int, end: int, numbers: tuple[int, int]) -> None:
-        self._lines, self._block, self._start, self._end = lines, block, start, end
-        self._first_line, self.last_line = numbers
-        self.is_new: Callable[[Event], bool] | None = None  # Whoever passes the stretch on may keep repeats out.
+    _lines: "LineReader"
+    _block: Block
+    _start: int
+    _end: int
+    _first_line: int
+    last_line: int
+    is_new: Callable[[Event], bool] | None = None  # Whoever passes the stretch on may keep repeats out.
 
     @property
     def size(self) -> int:
@@ -64,10 +67,7 @@ class Unread:
 
     def after(self, line: int) -> "Unread":
         """Returns the part of the stretch that comes after one of its lines."""
-        start = min(self._block.start_of(line + 1), self._end)
-        rest = Unread(self._lines, self._block, start, self._end, (line + 1, self.last_line))
-        rest.is_new = self.is_new
-        return rest
+        return replace(self, _start=min(self._block.start_of(line + 1), self._end), _first_line=line + 1)
 
     def last_event(self) -> Event | None:
         """Returns the last line that is chat, for its time. It changes nothing."""
@@ -80,13 +80,10 @@ class Unread:
     def speakers(self) -> list[tuple[str, str]]:
         """Returns the name and realm of whoever spoke nearby, the latest last. It changes nothing."""
         start = self._block.data.index(b"\n", max(self._start, self._end - NEARBY) - 1) + 1
-        spoken = []
+        spoken, nobody = [], (UNNAMED_OWNER, *self._lines.parser.profile.bots)
         with suppress(TimeoutError):  # A user's pattern that is too slow only ends the look.
             for chat in filter(None, map(self._lines.parser.as_chat, self._block.text(start, self._end).split("\n"))):
-                if chat.channel not in ("public", "whisper") and chat.who not in (
-                    UNNAMED_OWNER,
-                    *self._lines.parser.profile.bots,
-                ):
+                if chat.channel not in ("public", "whisper") and chat.who not in nobody:
                     spoken.append((chat.who, chat.realm))
         return list(reversed(dict.fromkeys(reversed(spoken))))
 
@@ -98,6 +95,7 @@ class LineReader:
         self.too_slow_on = 0  # This is the latest line that a user's pattern ran out of time on.
         self.fingerprints = Fingerprints(log, parser, recent, self.glance, run)
         self.file, self._recent, self._full = str(log), recent, full
+        self._spare_parser = Parser(parser.profile)
         self._previous = 0, ""  # This is the number and the text of the line that was parsed before.
         self._has_second_lines = any(form.second_line for form in parser.profile.roll)
 
@@ -109,13 +107,13 @@ class LineReader:
             while position < start and parser.needs_every_line:
                 line_end = data.index(b"\n", position)
                 if line_end > position + 1:
-                    yield from self._take(next_number, block.text(position, line_end), True, full)
+                    yield from self._take(next_number, block.text(position, line_end))
                 next_number, position = next_number + 1, line_end + 1
             if full and position < start:
-                yield Unread(self, block, position, start, (next_number, number - 1))
+                yield Unread(self, block, position, start, next_number, number - 1)
             block.bookmark = number, start
             if start < end:
-                yield from self._take(number, block.text(start, end), full or parser.needs_every_line, full)
+                yield from self._take(number, block.text(start, end))
             next_number, position = number + 1, end + 1
 
     def lead_in(self, last_line: int) -> None:
@@ -135,7 +133,7 @@ class LineReader:
         if names is None:
             for number, line in enumerate(text.split("\n"), first_line):
                 if line:
-                    yield from self._take(number, line, True, True)
+                    yield from self._take(number, line)
             return
         owner, folded = self.parser.owner or UNNAMED_OWNER, text.casefold()
         names, quick = list(map(str.casefold, names)), Str(folded)
@@ -145,7 +143,7 @@ class LineReader:
         found = named | _lines_with([re.compile(re.escape(sign)) for sign in signs], text)
         lines = text.split("\n") if found else []
         for index in sorted(found):
-            for event in self._take(first_line + index, lines[index], True, True):
+            for event in self._take(first_line + index, lines[index]):
                 if index in named or event.who == owner:
                     yield event
 
@@ -157,23 +155,19 @@ class LineReader:
     def glance(self, text: str, number: int = 0) -> Event | None:
         """Parses a line by itself, and changes nothing."""
         spare = self._spare_parser
-        spare.clock, spare.owner = copy(self.parser.clock), self.parser.owner
+        spare.state.clock, spare.state.owner = copy(self.parser.state.clock), self.parser.owner
         try:
             return spare.parse(number, text)
         except TimeoutError:
             return None
 
-    @cached_property
-    def _spare_parser(self) -> Parser:
-        return Parser(self.parser.profile, copy(self.parser.clock))
-
-    def _take(self, number: int, text: str, chat: bool, label: bool) -> Iterable[Event]:
+    def _take(self, number: int, text: str) -> Iterable[Event]:
         try:
-            events = self.parser.take(number, text, chat)
+            events = self.parser.take(number, text, self._full)
         except TimeoutError:
             self.too_slow_on = number
             return ()
-        if label:
+        if self._full:
             events = tuple(events)
             for event in events:
                 self._label(event, number, text)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from copy import copy, deepcopy
-from functools import cached_property
+from datetime import date
+from functools import lru_cache
 
 import regex
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from parsers.askers import Askers
 from parsers.clock import Clock, When
@@ -23,7 +24,7 @@ from parsers.verdicts import AddonVerdicts, AnyEvent
 from parsers.working import dice_in, modifier_terms
 
 _DIGITS = re.compile("[0-9]+")
-_FIRST_DICE = LinePattern(regex.compile(r"(?:.*?(?<![0-9])(?P<count>[0-9]+)?[dD](?P<high>[0-9]+))?.*"), None)
+_FIRST_DICE = LinePattern(r"(?:.*?(?<![0-9])(?P<count>[0-9]+)?[dD](?P<high>[0-9]+))?.*")
 
 UNNAMED_OWNER = "You"
 REALM_SAMPLE = 2000  # lines at the top of a log that show whether its chat names carry realms
@@ -45,34 +46,22 @@ class ParserState(Struct):
 
     clock: Clock
     owner: str | None
-    namesakes: Namesakes
     lines_to_sample: int
-    realm_votes: int
-    first_half: FirstHalf | None
-    askers: Askers
-    verdicts: AddonVerdicts
-    unread: UnreadRolls
-    unnamed_owner_spoke: bool
+    realm_votes: int = 0
+    first_half: FirstHalf | None = None
+    unnamed_owner_spoke: bool = False
+    namesakes: Namesakes = field(default_factory=Namesakes)
+    askers: Askers = field(default_factory=Askers)
+    verdicts: AddonVerdicts = field(default_factory=AddonVerdicts)
+    unread: UnreadRolls = field(default_factory=UnreadRolls)
     playback: Playback = field(default_factory=Playback)
 
 
 class Parser:
-    def __init__(self, profile: Profile, clock: Clock, owner: str | None = None) -> None:
+    def __init__(self, profile: Profile, owner: str | None = None) -> None:
         self.profile = profile
-        self.at_table = profile  # Its roll command is the one that this table's dice bot answers.
         self.has_read_a_roll = False
-        self.clock = clock
-        self.owner = owner
-        self._namesakes = Namesakes()
-        self._lines_to_sample = REALM_SAMPLE if profile.realms_prove_rolls else 0
-        self._realm_votes = 0
-        self._first_half: FirstHalf | None = None
-        self._askers = Askers()
-        self._verdicts = AddonVerdicts()
-        self._unread = UnreadRolls()
-        self._unnamed_owner_spoke = False
-        self._playback = Playback()
-        self._bot_and_command = "", ""
+        self.state = ParserState(Clock(date.today()), owner, REALM_SAMPLE if profile.realms_prove_rolls else 0)
 
         self._rolls = [(literal, RollPatterns(form, profile)) for form in profile.roll for literal in form.literals]
         spoken = [form.literal for form in profile.roll if form.by == "roller"]
@@ -81,57 +70,53 @@ class Parser:
         self._names_vary = bool(profile.home_realm or profile.short_names)
         self._hidden = regex.compile(profile.hidden) if profile.hidden else None
         self._ask = profile.pattern(profile.ask) if profile.ask else None
+        self._chat_line = profile.line("|".join(f"(?P<{form.channel}>{form.pattern})" for form in profile.chat))
+        self._owner_line, self._date_line = profile.line(profile.owner.pattern), profile.pattern(profile.date_line)
+        self._rename_line = profile.line(profile.rename.pattern if profile.rename else "")
+        self._rejoin_line, self._rejoined_line = profile.line(profile.rejoin), profile.line(profile.rejoined)
+        self._addon_lines = AddonPatterns(profile.addon, profile) if profile.addon else None
+        self._with_bot = lru_cache(maxsize=1)(profile.with_bot)
 
-    def state(self) -> ParserState:
-        """Returns a copy, which later lines do not change."""
-        return ParserState(
-            clock=copy(self.clock),
-            owner=self.owner,
-            namesakes=self._namesakes.still_about(self.clock.at),
-            lines_to_sample=self._lines_to_sample,
-            realm_votes=self._realm_votes,
-            first_half=self._first_half,
-            askers=deepcopy(self._askers) if self._ask else self._askers,
-            verdicts=self._verdicts.copy(),
-            unread=copy(self._unread),
-            unnamed_owner_spoke=self._unnamed_owner_spoke,
-            playback=copy(self._playback),
-        )
+    def state_to_save(self) -> ParserState:
+        """Leaves out the people who have long been silent. It is no copy, so later lines change it."""
+        return replace(self.state, namesakes=self.state.namesakes.still_about(self.state.clock.at))
 
-    def restore(self, state: ParserState) -> None:
-        state = deepcopy(state)
-        self.clock, self.owner, self._namesakes = state.clock, state.owner or self.owner, state.namesakes
-        self._lines_to_sample, self._realm_votes = state.lines_to_sample, state.realm_votes
-        self._first_half, self._askers, self._verdicts = state.first_half, state.askers, state.verdicts
-        self._unread, self._unnamed_owner_spoke = state.unread, state.unnamed_owner_spoke
-        self._playback = state.playback
-        self._follow_the_bot()
-
-    def go_on_from(self, earlier: "Parser", keep_owner: bool) -> None:
+    def go_on_from(self, earlier: ParserState, keep_owner: bool) -> None:
         """Takes over from the parser of the file that this one continues."""
-        self.clock, self._namesakes, self._askers = earlier.clock, earlier._namesakes, earlier._askers
-        self._playback = earlier._playback
-        self._follow_the_bot()
-        self.clock.line, self.clock.latest_days = 0, []
-        if half := earlier._first_half:
-            self._first_half = FirstHalf(1, half.line, half.fields)
+        state = self.state
+        state.clock, state.namesakes = earlier.clock, earlier.namesakes
+        state.askers, state.playback = earlier.askers, earlier.playback
+        state.clock.line, state.clock.latest_days = 0, []
+        if earlier.first_half:
+            state.first_half = replace(earlier.first_half, number=1)
         if keep_owner:
-            self.owner = earlier.owner
+            state.owner = earlier.owner
+
+    @property
+    def owner(self) -> str | None:
+        return self.state.owner
+
+    @property
+    def at_table(self) -> Profile:
+        """Gives the profile with the roll command that this table's dice bot answers."""
+        askers = self.state.askers
+        return self._with_bot(askers.bot, askers.commands.get(askers.bot, ""))
 
     @property
     def needs_every_line(self) -> bool:
         """Says whether the next line must be given to `take`, even if it holds no literal."""
-        return bool(self._lines_to_sample or self._verdicts.held or self._playback.held)
+        state = self.state
+        return bool(state.lines_to_sample or state.verdicts.held or state.playback.held)
 
     @property
     def unread_rolls(self) -> str:
         """Tells the user of the lines that look like rolls and were not read. It is empty if there are none."""
-        return self._unread.sentence()
+        return self.state.unread.sentence()
 
     @property
     def unknown_owner(self) -> str:
         """Tells the user if the owner's chat cannot be matched to their rolls, and is otherwise empty."""
-        if self.owner or not self._unnamed_owner_spoke:
+        if self.owner or not self.state.unnamed_owner_spoke:
             return ""
         return (
             f'The file\'s name does not say whose log this is, so what "{UNNAMED_OWNER}" said is not matched to '
@@ -140,27 +125,27 @@ class Parser:
 
     @property
     def year_is_guessed(self) -> bool:
-        return self.clock.year_is_guessed
+        return self.state.clock.year_is_guessed
 
     def take(self, number: int, line: str, chat: bool) -> Iterable[Event]:
         """Returns the events that this line completes. Without `chat`, only rolls and the owner need be found."""
-        addon, verdicts = self.profile.addon, self._verdicts
+        state, addon = self.state, self.profile.addon
         if addon and addon.literal in line and self._take_addon_line(number, self.visible(line)):
-            return verdicts.release()
-        event = self.parse(number, line, chat)
-        if self._lines_to_sample:
-            self._lines_to_sample -= 1
-        if event and verdicts.watching:
-            verdicts.hold(event, line)
-            return verdicts.release()
+            return state.verdicts.release()
+        event = self.parse(number, line, chat or self.needs_every_line)
+        if state.lines_to_sample:
+            state.lines_to_sample -= 1
+        if event and state.verdicts.watching:
+            state.verdicts.hold(event, line)
+            return state.verdicts.release()
         if self.profile.rejoin:
-            return self._playback.without(event) if event else self._take_rejoin_line(number, line)
+            return state.playback.without(event) if event else self._take_rejoin_line(number, line)
         return (event,) if event else ()
 
     def rest(self) -> Iterable[Event]:
         """Returns what still waits for the addon's verdict, or for the end of a playback, when the log ends."""
-        self._verdicts.stop_waiting()
-        return [*self._verdicts.release(), *self._playback.stop()]
+        self.state.verdicts.stop_waiting()
+        return [*self.state.verdicts.release(), *self.state.playback.stop()]
 
     def parse(self, number: int, line: str, chat: bool = True) -> AnyEvent | None:
         """Returns what the line says by itself, with no regard to the addon."""
@@ -175,10 +160,10 @@ class Parser:
             if form.literal in line and (fields := patterns.line.read(line)):
                 if form.second_line:
                     self._hold_first_half(FirstHalf(number, line, fields))
-                elif roll := self._roll(number, self.clock.read(number, fields), fields, form):
+                elif roll := self._roll(number, self.state.clock.read(number, fields), fields, form):
                     return roll
                 else:
-                    self._unread.add(number, line)
+                    self.state.unread.add(number, line)
                 return None
             if form.second_line and (fields := patterns.second_line.read(line)):
                 return self._complete_roll(number, line, fields, form)
@@ -188,8 +173,7 @@ class Parser:
         """Returns the line as plain chat, whatever its text. It changes nothing in the parser."""
         if not (fields := self._chat_line.read(self.visible(line))):
             return None
-        who = fields.who or self.owner or UNNAMED_OWNER
-        return Chat(0, None, 0, who, fields.channel, self._text(fields), realm=fields.realm or "")
+        return Chat(0, None, 0, self._name(fields), fields.channel, self._text(fields), realm=fields.realm or "")
 
     def visible(self, line: str) -> str:
         """Returns the line as patterns see it: without colour codes, and without the markup of a paste."""
@@ -207,11 +191,10 @@ class Parser:
         if profile.rename and profile.rename.literal in line and (fields := self._rename_line.read(line)) and fields.to:
             if not (who := fields.who or self.owner):  # Nothing says what the owner was called before.
                 return None
-            return Renamed(number, *self.clock.read(number, fields), who, fields.to, fields.forgeable is None)
-        if self._ask and not self._askers.commands:
-            self._askers.bot = next((f.literal for f in profile.roll if f.nick and f.nick in line), self._askers.bot)
-            self._follow_the_bot()
-        if not literal and profile.other_rolls:
+            return Renamed(number, *self.state.clock.read(number, fields), who, fields.to, fields.forgeable is None)
+        if self._ask and not (askers := self.state.askers).commands:
+            askers.bot = next((form.literal for form in profile.roll if form.nick and form.nick in line), askers.bot)
+        if not literal:
             for other in profile.other_rolls:
                 if other in line:
                     literal = other
@@ -225,41 +208,37 @@ class Parser:
             event = self._chat(number, line, fields, resembles, bool(suspect))
             return event if chat else None
         if suspect and not request_in(line):  # Some clients log what the user typed.
-            self._unread.add(number, line)
+            self.state.unread.add(number, line)
         elif profile.owner.pattern and (fields := self._owner_line.read(line)) and fields.who:
-            self.owner = fields.who
-            return Owner(number, *self.clock.read(number, fields), fields.who)
+            self.state.owner = fields.who
+            return Owner(number, *self.state.clock.read(number, fields), fields.who)
         elif profile.date_line and (fields := self._date_line.read(line)):
-            self.clock.set_date(number, fields)
+            self.state.clock.set_date(number, fields)
         return None
 
     def _take_rejoin_line(self, number: int, line: str) -> list[AnyEvent]:
         if fields := self._rejoin_line.read(line):
-            return self._playback.rejoin(self.clock.read(number, fields)[1])
-        return self._playback.stop() if self._rejoined_line.read(line) else []
-
-    def _follow_the_bot(self) -> None:
-        now = self._askers.bot, self._askers.commands.get(self._askers.bot, "")
-        if now != self._bot_and_command:
-            self._bot_and_command, self.at_table = now, self.profile.with_bot(*now)
+            return self.state.playback.rejoin(self.state.clock.read(number, fields)[1])
+        return self.state.playback.stop() if self._rejoined_line.read(line) else []
 
     def _hold_first_half(self, half: FirstHalf) -> None:
-        if self._first_half and self._first_half.number < half.number:
-            self._unread.add(self._first_half.number, self._first_half.line)
-        self._first_half = half
+        if (earlier := self.state.first_half) and earlier.number < half.number:
+            self.state.unread.add(earlier.number, earlier.line)
+        self.state.first_half = half
 
     def _complete_roll(self, number: int, line: str, fields: Fields, form: RollForm) -> Roll | None:
-        half, self._first_half = self._first_half, None
+        half, self.state.first_half = self.state.first_half, None
         if half and number - half.number <= SECOND_LINE_WITHIN:
             fields = half.fields | fields
-            if roll := self._roll(half.number, self.clock.read(half.number, fields), fields, form):
+            if roll := self._roll(half.number, self.state.clock.read(half.number, fields), fields, form):
                 return roll
-        self._unread.add(number, line)
+        self.state.unread.add(number, line)
         return None
 
     def _take_addon_line(self, number: int, line: str) -> bool:
         """Acts on a line of the addon's, and returns False if it is none."""
-        patterns, verdicts = self._addon_patterns, self._verdicts
+        patterns, verdicts = self._addon_lines, self.state.verdicts
+        assert patterns
         if fields := patterns.real.read(line):
             verdicts.mark_real(fields)
         elif fields := patterns.typed.read(line):
@@ -269,50 +248,19 @@ class Parser:
                 verdicts.owner = fields.who
                 # The addon's first release gave only the first word of a two-word name.
                 if not (self.owner and self.owner.startswith(f"{fields.who} ")):
-                    self.owner = fields.who
-                verdicts.hold(Owner(number, *self.clock.read(number, fields), self.owner), line)
+                    self.state.owner = fields.who
+                verdicts.hold(Owner(number, *self.state.clock.read(number, fields), self.owner or ""), line)
             verdicts.stop_waiting()
         elif fields := patterns.report.read(line):
             told = fields.who or "", fields.label or "", fields.text or ""
-            verdicts.hold(Reported(number, *self.clock.read(number, fields), *told), line)
+            verdicts.hold(Reported(number, *self.state.clock.read(number, fields), *told), line)
         elif patterns.paused.read(line):
             verdicts.pause()
             return True
         else:
             return False
-        verdicts.note_line(self.clock.read(number, fields)[1])
+        verdicts.note_line(self.state.clock.read(number, fields)[1])
         return True
-
-    @cached_property
-    def _chat_line(self) -> LinePattern:
-        forms = "|".join(f"(?P<{form.channel}>{form.pattern})" for form in self.profile.chat)
-        return self.profile.line(forms or "(?!)")
-
-    @cached_property
-    def _addon_patterns(self) -> AddonPatterns:
-        assert self.profile.addon
-        return AddonPatterns(self.profile.addon, self.profile)
-
-    @cached_property
-    def _owner_line(self) -> LinePattern:
-        return self.profile.line(self.profile.owner.pattern)
-
-    @cached_property
-    def _rename_line(self) -> LinePattern:
-        assert self.profile.rename
-        return self.profile.line(self.profile.rename.pattern)
-
-    @cached_property
-    def _rejoin_line(self) -> LinePattern:
-        return self.profile.line(self.profile.rejoin)
-
-    @cached_property
-    def _rejoined_line(self) -> LinePattern:
-        return self.profile.line(self.profile.rejoined or "(?!)")
-
-    @cached_property
-    def _date_line(self) -> LinePattern:
-        return self.profile.pattern(self.profile.date_line)
 
     def _text(self, fields: Fields) -> str:
         text = without_tags(fields.html).strip() if fields.html else fields.text or ""
@@ -320,12 +268,15 @@ class Parser:
             text = text.replace(escape, character)
         return text
 
+    def _name(self, fields: Fields) -> str:
+        return fields.who or self.state.owner or UNNAMED_OWNER
+
     def _who(self, fields: Fields, at: float, may_be_owner: bool) -> str:
-        name = fields.who or self.owner or UNNAMED_OWNER
+        name = self._name(fields)
         if may_be_owner and "." in name and self.profile.short_names and not fields.realm:
             name = self.owner if self.owner and is_short_for(name, self.owner) else name
         realm = fields.realm or self.profile.home_realm
-        return self._namesakes.name(name, realm, at) if realm else name
+        return self.state.namesakes.name(name, realm, at) if realm else name
 
     def _roll(self, number: int, when: When, fields: Fields, form: RollForm) -> Roll | None:
         time, at = when
@@ -353,17 +304,18 @@ class Parser:
         if count > MOST_DICE or abs(total) + abs(low) + abs(high) >= TOO_LARGE:
             return None
         self.has_read_a_roll = True
-        proven = self._realm_votes > 0 or not self.profile.realms_prove_rolls
+        proven = self.state.realm_votes > 0 or not self.profile.realms_prove_rolls
         verifiable = proven and form.by != "roller" and fields.forgeable is None
-        who = fields.who
+        who, namesakes = fields.who, self.state.namesakes
         if not who or fields.realm or self._names_vary:
             # The game calls the owner "You" in its own rolls, so a short name there is somebody else's.
             who = self._who(fields, at, may_be_owner=form.by == "roller")
+        roll = Roll(number, time, at, who, dice, low, high, total, verifiable, count)
         if fields.realm:
-            return Roll(number, time, at, who, dice, low, high, total, verifiable, count, realm=fields.realm)
-        if who in self._namesakes.others and not self.profile.home_realm and self._namesakes.is_shared(who, at):
-            return Roll(number, time, at, who, dice, low, high, total, False, count, namesake=True)
-        return Roll(number, time, at, who, dice, low, high, total, verifiable, count)
+            roll.realm = fields.realm
+        elif who in namesakes.others and not self.profile.home_realm and namesakes.is_shared(who, at):
+            roll.verifiable, roll.namesake = False, True
+        return roll
 
     def _chat(
         self, number: int, line: str, fields: Fields, resembles: list[RollPatterns], suspect: bool
@@ -374,22 +326,22 @@ class Parser:
             surname, _, rest = text.partition(" ")
             if surname[:1].isupper() and not fields.realm:
                 fields.who, text = f"{fields.who} {surname}", rest
-        if self._lines_to_sample and channel != "emote":
-            self._realm_votes += 1 if fields.realm else -1
-        when = time, at = self.clock.read(number, fields)
+        if self.state.lines_to_sample and channel != "emote":
+            self.state.realm_votes += 1 if fields.realm else -1
+        when = time, at = self.state.clock.read(number, fields)
         if channel in ("public", "whisper"):  # Somebody who speaks from afar is no namesake of anybody nearby.
-            who = fields.who or self.owner or UNNAMED_OWNER
+            who = self._name(fields)
         else:
             who = self._who(fields, at, may_be_owner=True)
             if who == UNNAMED_OWNER and profile.owner.file and channel != "emote":
-                self._unnamed_owner_spoke = True
+                self.state.unnamed_owner_spoke = True
         if who in profile.bots:
             roll = self._bot_roll(number, when, fields, text, resembles) if channel != "emote" else None
             if not roll and channel != "whisper" and suspect and (resembles or shows_die_and_result(text)):
-                self._unread.add(number, line)
+                self.state.unread.add(number, line)
             return roll
         if self._ask and (asked := self._ask.read(text)):
-            self._askers.add(who, at, asked)
+            self.state.askers.add(who, at, asked)
         elif (resembles or suspect) and MARK not in text:
             for patterns in resembles:
                 typed = patterns.typed.read(text)
@@ -401,12 +353,12 @@ class Parser:
                     return roll
             where_rolls_come = channel == "emote" or (self._rolls_come_as_chat and channel in ("say", "group"))
             if suspect and where_rolls_come and shows_die_and_result(text):
-                self._unread.add(number, line)
+                self.state.unread.add(number, line)
         rank = profile.rank_of.get(fields.label, "") if fields.label else ""
         return Chat(number, time, at, who, channel, text, rank, realm=fields.realm or "")
 
     def _bot_roll(self, number: int, when: When, said: Fields, text: str, resembles: list[RollPatterns]) -> Roll | None:
-        askers, at, to_the_minute = self._askers, when[1], (said.clock or "").count(":") == 1
+        askers, at, to_the_minute = self.state.askers, when[1], (said.clock or "").count(":") == 1
         for patterns in resembles:
             form = patterns.form
             if form.by != "bot" or not (fields := patterns.from_bot.read(text)):
@@ -417,7 +369,6 @@ class Parser:
                 if form.needs_request and not answered:
                     continue
                 askers.bot = form.literal
-                self._follow_the_bot()
                 if answered and (form.needs_request or not is_named):
                     request, rival = answered.request, answered.rival
                     fields.who = request.who

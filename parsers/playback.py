@@ -12,10 +12,7 @@ WITHIN = 60  # seconds on a clock that may show only minutes
 
 
 class Playback(Struct):
-    """Rolls are taken for a playback only if they repeat all the last rolls, in order, just after a reconnection.
-
-    Its lists are replaced and never changed, so a shallow copy keeps its state.
-    """
+    """Rolls are taken for a playback only if they repeat all the last rolls, in order, just after a reconnection."""
 
     rolls: list[str] = []
     chat: list[int] = []  # These are checksums, so that what people said is never stored.
@@ -32,7 +29,8 @@ class Playback(Struct):
     def stop(self) -> list[AnyEvent]:
         """Returns the rolls that were held, since they were new after all."""
         held, self.held, self.until = self.held, [], None
-        self.rolls = [*self.rolls, *map(_numbers, held)][-REMEMBERED:]
+        self.rolls += map(_numbers, held)
+        del self.rolls[:-REMEMBERED]
         return [*held]
 
     def without(self, event: AnyEvent) -> list[AnyEvent]:
@@ -45,7 +43,7 @@ class Playback(Struct):
                 return released
             self.chat = [*self.chat[1 - REMEMBERED :], said]
         elif isinstance(event, Roll):
-            self.held = [*self.held, event]
+            self.held.append(event)
             return released + (self.stop() if self.until is None or self.has_ended else self._compare())
         return [*released, event]
 

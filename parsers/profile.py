@@ -60,7 +60,7 @@ class AddonForm(Struct, forbid_unknown_fields=True):
     real: str  # the game made the roll just above, of `who`, `value`, `low` and `high`
     typed: str  # `who` typed it
     padding: str  # from the very start of the line, in ASCII, for Python's `re`
-    report: str = "(?!)"  # what `Reported` holds: its kind as `label`, with `who` and `text`
+    report: str = ""  # what `Reported` holds: its kind as `label`, with `who` and `text`
     state_literals: list[str] = []  # in the owner and paused lines alone: they make a long log quicker to start on
 
 
@@ -133,10 +133,11 @@ class Profile(Struct, dict=True, eq=False, forbid_unknown_fields=True):
         return self if asdict(game) == asdict(self.game) else replace(self, game=game)
 
     def pattern(self, whole: str) -> LinePattern:
-        return LinePattern(regex.compile(whole), self.timeout)
+        return LinePattern(whole, self.timeout)
 
     def line(self, body: str) -> LinePattern:
-        return self.pattern(f"(?:{self.stamp})(?:{body})(?:{self.end})")
+        """Returns the pattern of a whole line with this after its stamp. With no body, it matches no line."""
+        return self.pattern(f"(?:{self.stamp})(?:{body or '(?!)'})(?:{self.end})")
 
     @cached_property
     def rank_of(self) -> dict[str, Rank]:

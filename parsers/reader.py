@@ -11,7 +11,6 @@ import regex
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parsers.clock import Clock
 from parsers.detect import HEAD
 from parsers.errors import BadInput
 from parsers.events import Event
@@ -187,7 +186,7 @@ class Reader:
             choice=self._reading.choice,
             given_owner=self._reading.owner,
             recoder=self._recoder.state(),
-            parser=self._lines.parser.state(),
+            parser=self._lines.parser.state_to_save(),
             run=self._lines.fingerprints.run.shortened(),
             line=self.line,
             unfinished=self._cutter.unfinished,
@@ -217,9 +216,8 @@ class Reader:
             profile = with_optional_stamps(profile)
         parser = reader._begin(profile, state.recoder, state.run)
         # An owner whom only the settings named gives way to the one that they name now.
-        parser.restore(replace(state.parser, owner=None) if state.parser.owner == state.given_owner else state.parser)
-        if state.parser.verdicts.owner:
-            parser.owner = state.parser.owner
+        is_from_the_log = state.parser.verdicts.owner or state.parser.owner not in (None, state.given_owner)
+        parser.state = state.parser if is_from_the_log else replace(state.parser, owner=parser.owner)
         return reader
 
     def _last_event(self, count: int) -> Event | None:
@@ -240,7 +238,7 @@ class Reader:
                 return b""
             self._head = data if len(data) < GUESSED_FROM and not self.line else b""
         assert self._recoder and self._lines
-        self._lines.parser.clock.written = written
+        self._lines.parser.state.clock.written = written
         return self._recoder.recode(data)
 
     def _is_a_guess(self) -> bool:
@@ -301,7 +299,7 @@ class Reader:
             self._passed_over = False
             self._lines.lead_in(self.line)
             if self._resume_at is not None:
-                self._lines.parser.clock.at, self._resume_at = self._resume_at, None
+                self._lines.parser.state.clock.at, self._resume_at = self._resume_at, None
 
     def _recognise(self, lines: bytes, head: bytes) -> bool:
         try:
@@ -313,9 +311,9 @@ class Reader:
             profile, encoding = found
             parser = self._begin(profile, RecoderState.at_top(profile, encoding, head), Run())
             if self._earlier and self._earlier.profile.name == profile.name:
-                parser.go_on_from(self._earlier, keep_owner=not self._owner_in_name(profile))
+                parser.go_on_from(self._earlier.state, keep_owner=not self._owner_in_name(profile))
             if self._reading.finished:
-                parser.clock.latest_days = latest_days(self.log, profile, encoding)
+                parser.state.clock.latest_days = latest_days(self.log, profile, encoding)
             self._head, self._unrecognised, self._earlier = b"", "", None
         return bool(found)
 
@@ -324,7 +322,7 @@ class Reader:
         self._recoder = Recoder(recoder)
         self._padding = Padding(profile.addon, self._recoder.encoding) if profile.addon else None
         with_bot = replace(profile, bots=[reading.bot]) if reading.bot else profile
-        parser = Parser(with_bot, Clock(date.today()), self._owner_in_name(profile) or reading.owner)
+        parser = Parser(with_bot, self._owner_in_name(profile) or reading.owner)
         self._play = Search.for_play(with_bot, reading.prefix, self._recoder.encoding)
         self._setting = Search.for_setting(with_bot, self._recoder.encoding)
         self._lines = LineReader(self.log, parser, self.recent, run, full=bool(reading.prefix))

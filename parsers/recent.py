@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import compress, count, islice
 from typing import NamedTuple
@@ -20,6 +20,10 @@ class Checksums(NamedTuple):
 
     numbers: list[int]
     values: list[int]
+
+
+def _checksums_of(lines: Iterable[str]) -> Iterator[int]:
+    return map(crc32, map(str.encode, filter(None, map(str.strip, lines))))
 
 
 class Block:
@@ -57,9 +61,9 @@ class Block:
 
     @cached_property
     def checksums(self) -> Checksums:
-        texts = list(map(str.strip, self.lines))
-        numbers = compress(count(self.first_line), texts)
-        return Checksums(list(numbers), list(map(crc32, map(str.encode, filter(None, texts)))))
+        lines = self.lines
+        numbers = compress(count(self.first_line), map(str.strip, lines))
+        return Checksums(list(numbers), list(_checksums_of(lines)))
 
 
 class RecentLines:
@@ -72,7 +76,7 @@ class RecentLines:
 
     def add(self, block: Block) -> None:
         if len(self.top) < TOP:
-            self.top += block.checksums.values[: TOP - len(self.top)]
+            self.top += islice(_checksums_of(block.lines), TOP - len(self.top))
         while self._blocks and self._size - len(self._blocks[0].data) >= REMEMBERED:
             self._size -= len(self._blocks.popleft().data)
         self._blocks.append(block)
@@ -82,8 +86,8 @@ class RecentLines:
         is_whole = len(checksums.values) < SAVED
         block = Block(b"\n", 1 if is_whole else checksums.numbers[0], "utf-8")
         block.checksums = checksums
-        self.add(block)
         self.top = top
+        self.add(block)
 
     @property
     def reaches_the_top(self) -> bool:
@@ -100,8 +104,7 @@ class RecentLines:
 
     def checksums_before(self, number: int, most: int) -> list[int]:
         """Returns the checksums of so many lines that are not blank, the nearest first."""
-        texts = islice(filter(None, map(str.strip, self.lines_back_from(number - 1))), most)
-        found = [crc32(text.encode()) for text in texts]
+        found = list(islice(_checksums_of(self.lines_back_from(number - 1)), most))
         if len(found) < most and self._blocks and self._blocks[0].data == b"\n":  # It is from before a restart.
             numbers, checksums = self._blocks[0].checksums
             found += reversed(checksums[: bisect_left(numbers, number)])
@@ -112,9 +115,8 @@ class RecentLines:
         numbers: list[int] = []
         values: list[int] = []
         for block in reversed(self._blocks):
-            checksums = block.checksums
-            numbers += reversed(checksums.numbers)
-            values += reversed(checksums.values)
+            numbers += reversed(block.checksums.numbers)
+            values += reversed(block.checksums.values)
             if len(numbers) >= most:
                 break
         return Checksums(numbers[:most][::-1], values[:most][::-1])

@@ -18,7 +18,7 @@ class Padding:
         self._runs = re.compile(rb"\n((?:(?:%b)\r?\n)++)" % addon.padding.encode())
 
     def blanked(self, lines: bytes) -> bytes:
-        if self._literal not in Str(lines):
+        if self._literal[:1] not in lines or self._literal not in Str(lines):  # One byte is quicker to seek.
             return lines
         return self._runs.sub(lambda run: b"\n" * (1 + Str(run[1]).count(b"\n")), lines)
 

@@ -17,6 +17,7 @@ _NUMBERS = rb"""(?x: [ -/:-\xff]{0,30}+ [0-9]        # It is the first digit. Th
     ) | [ :(]*+ (?:an?\ )? [0-9]++ [^0-9A-Za-z\n<|]*+ [\n<|]  # Or else a number is all that follows.
     )"""
 _A_LETTER = rb"[A-Za-z]"
+_SIGN = re.compile(rb"[^\w\s\x80-\xbf]")  # It is punctuation, or begins a letter outside ASCII.
 MANY_MISSES = 40  # in one block. From there on, one pass of a pattern is quicker than a look at each.
 
 FoundLine = tuple[int, int, int]  # A line has a number, a start, and the place of its line feed.
@@ -27,20 +28,21 @@ class Literal:
 
     def __init__(self, text: bytes, then: bytes = b"") -> None:
         self.text = text
-        # `re` stops at each byte that could start a match, so the pattern must not start with a space.
-        parts = re.escape(text.lstrip()), re.escape(text), then
-        self._pattern = re.compile(b"%b(?<=%b)(?=%b)" % parts) if then else None
-        self._spaces = len(text) - len(text.lstrip())
+        # One byte is found over twice as quickly as several, and many logs have none of the text's last sign.
+        self.sign = b"".join(_SIGN.findall(text)[-1:])
+        self._then = re.compile(then) if then else None
 
     def ends(self, data: bytes, quick: Str) -> list[int]:
         """Returns where each occurrence ends. `quick` is the same data."""
-        text, pattern, find = self.text, self._pattern, quick.find
+        text, size, then, find = self.text, len(self.text), self._then, quick.find
         ends, misses, position = [], 0, -1
         while (position := find(text, position + 1)) >= 0:
-            if not pattern or pattern.match(data, position + self._spaces):
-                ends.append(position + len(text))
+            if not then or then.match(data, position + size):
+                ends.append(position + size)
             elif (misses := misses + 1) > MANY_MISSES:
-                return ends + [match.end() for match in pattern.finditer(data, position)]
+                # `re` stops at each byte that could start a match, so the pattern must not start with a space.
+                whole = b"%b(?<=%b)(?=%b)" % (re.escape(text.lstrip()), re.escape(text), then.pattern)
+                return ends + [match.end() for match in re.compile(whole).finditer(data, position)]
         return ends
 
 
@@ -48,8 +50,8 @@ class Search:
     """Looks for the lines that hold any of some literals."""
 
     def __init__(self, literals: Iterable[Literal]) -> None:
-        self._all = [literal for literal in literals if literal.text]
-        self._in_ascii = [literal for literal in self._all if literal.text.isascii()]
+        self._literals = [literal for literal in literals if literal.text]
+        self._signs = {literal.sign for literal in self._literals}
 
     @classmethod
     def for_play(cls, profile: Profile, prefix: str | None, encoding: str) -> "Search":
@@ -71,7 +73,8 @@ class Search:
     def lines(self, block: Block) -> list[FoundLine]:
         """Returns the lines in order, and last of all the place just after the block, as a line of no length."""
         data, quick = block.data, Str(block.data)
-        literals = self._in_ascii if len(self._in_ascii) < len(self._all) and data.isascii() else self._all
+        signs = {sign for sign in self._signs if sign in data}
+        literals = [literal for literal in self._literals if literal.sign in signs]
         found, number, start, end = [], block.first_line, 1, 0
         count, rfind, index = quick.count, data.rfind, data.index
         for place in sorted([place for literal in literals for place in literal.ends(data, quick)]):

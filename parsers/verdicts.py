@@ -1,10 +1,8 @@
 """Applies what an addon in the game says of each roll in the log: that the game made it, or that it was typed."""
 
 from collections.abc import Iterator
-from copy import deepcopy
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from parsers.events import Chat, Forgery, Owner, Renamed, Reported, Roll
 from parsers.fields import Fields
@@ -31,9 +29,6 @@ class AddonVerdicts(Struct):
     held: list[HeldEvent] = []
     last_line_at: float = 0.0
     owner: str | None = None  # This is whom the addon last said that it runs for.
-
-    def copy(self) -> "AddonVerdicts":
-        return replace(self, held=[deepcopy(held) for held in self.held])
 
     def note_line(self, at: float) -> None:
         self.watching, self.last_line_at = True, at

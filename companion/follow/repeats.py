@@ -1,8 +1,8 @@
 """This keeps a line from being given twice."""
 
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import Generic, TypeVar
+from itertools import islice
 
 from msgspec import Struct
 
@@ -10,32 +10,9 @@ from parsers.events import Event
 from parsers.fingerprint import content
 from parsers.reader import Unread
 
-REMEMBERED = 4000  # lines, at least
+REMEMBERED = 8000  # lines
 SAVED = 200  # lines that are still remembered after a restart
 CLOCKS_DIFFER_BY = 2  # seconds, between the logs of two characters
-
-Value = TypeVar("Value")
-
-
-class _Latest(Generic[Value]):
-    """A dictionary that forgets its older half whenever it is full."""
-
-    def __init__(self, items: dict[str, Value]) -> None:
-        self._older: dict[str, Value] = {}
-        self._newer = items
-
-    def get(self, key: str) -> Value | None:
-        return self._newer.get(key) or self._older.get(key)
-
-    def put(self, key: str, value: Value) -> None:
-        if len(self._newer) >= REMEMBERED:
-            self._older, self._newer = self._newer, {}
-        self._newer.pop(key, None)
-        self._newer[key] = value
-
-    def last(self, count: int) -> dict[str, Value]:
-        latest = islice(chain(reversed(self._newer.items()), reversed(self._older.items())), count)
-        return dict(reversed(list(latest)))
 
 
 class Sighting(Struct, array_like=True, gc=False):
@@ -53,12 +30,14 @@ class RepeatsState(Struct):
 class Repeats:
     def __init__(self, state: RepeatsState | None = None, many_logs: bool = False) -> None:
         state = state or RepeatsState()
-        self._fingerprints = _Latest(dict.fromkeys(state.fingerprints, True))
-        self._sightings = _Latest(state.sightings)
+        self._fingerprints = OrderedDict.fromkeys(state.fingerprints)
+        self._sightings = OrderedDict(state.sightings)
         self._many_logs = many_logs
 
     def state(self) -> RepeatsState:
-        return RepeatsState(list(self._fingerprints.last(SAVED)), self._sightings.last(SAVED // 4))
+        fingerprints = list(islice(reversed(self._fingerprints), SAVED))
+        sightings = list(islice(reversed(self._sightings.items()), SAVED // 4))
+        return RepeatsState(fingerprints[::-1], dict(sightings[::-1]))
 
     def without(self, items: Iterable[Event | Unread]) -> Iterator[Event | Unread]:
         is_new = self._is_new
@@ -71,9 +50,11 @@ class Repeats:
 
     def _is_new(self, event: Event) -> bool:
         is_echo = self._many_logs and event.time and self._is_echo(event)
-        if self._fingerprints.get(event.fingerprint):
+        if event.fingerprint in self._fingerprints:
             return False
-        self._fingerprints.put(event.fingerprint, True)
+        self._fingerprints[event.fingerprint] = None
+        if len(self._fingerprints) > REMEMBERED:
+            self._fingerprints.popitem(last=False)
         return not is_echo
 
     def _is_echo(self, event: Event) -> bool:
@@ -84,5 +65,8 @@ class Repeats:
             if event.file not in sighting.files and abs(event.at - sighting.at) <= CLOCKS_DIFFER_BY:
                 sighting.files.append(event.file)
                 return True
-        self._sightings.put(said, [*sightings[-9:], Sighting(event.at, [event.file])])
+        self._sightings[said] = [*sightings[-9:], Sighting(event.at, [event.file])]
+        self._sightings.move_to_end(said)
+        if len(self._sightings) > REMEMBERED:
+            self._sightings.popitem(last=False)
         return False
