@@ -205,6 +205,7 @@ def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
         ("prays over Bob", ["For Bob?"]),
         ("throws a potion to Bob", None),
         ("hums a tune", None),
+        ("defends the door", None),
         ("stabs the other one", None),
         ("stabs ghoul 2", ["At Ghoul 2?"]),
     ],
@@ -214,6 +215,18 @@ def test_a_roll_is_marked_unless_its_emote_fits_its_ruling(host, emote, lit):
     host.chat("Max: Roll to attack | Ann: (Ghoul 1) | Ann 15/20 | Max: Next round, roll to attack")
     host.chat(f"/me Ann {emote}. | Ann 15/20 | /me Bob stabs {{rt8}}. | Bob 15/20 | Cid 2/20")
     assert (host.unsure, host.lit.get("Ann")) == ({"Ann"}, lit)
+
+
+def test_a_defence_is_marked_only_if_its_emote_speaks_of_a_friend(host):
+    host = begin(host())
+    host.chat("Max: Roll to defend | /me Ann throws herself over Bob. | Ann 15/20 | /me Bob cowers. | Bob 15/20")
+    assert (host.unsure, host.lit) == ({"Ann"}, {})
+
+
+def test_a_blow_is_understood_under_rules_that_have_no_attack(host):
+    host = begin(host(), "conquest", (1, "Troll", 20))
+    host.chat("Max: Combat rolls! | /me Ann hacks at the troll. | Ann 15/20 | /me Bob mends things. | Bob 15/20")
+    assert host.unsure == {"Bob"}
 
 
 def test_a_hit_with_no_target_stays_on_the_sheet_until_it_has_one(host):
@@ -230,7 +243,7 @@ def test_a_latecomer_to_the_last_round_can_be_brought_in_with_their_roll(host):
     host = begin(host(), foes=(1, "Ghoul", 2))
     host.command("set Bob hp=5")
     host.chat("Max: Roll to attack | Ann 2/20 | Bob 2/20 | =|Hchannel:RAID|h[Raid]|h Dot: here!")
-    host.chat("/me Dot heals Bob. | Dot 15/20 | Cid 15/20")
+    host.chat("Dot 15/20 | /me Dot heals Bob. | Cid 15/20")
     assert (host.fight.over, host.lit) == (True, {"Dot": ["Bring in?"]})
     host.take_all()
     assert (host.hp["Bob"], "Dot" in host.fight.winners) == (7, True)

@@ -110,7 +110,7 @@ def test_in_mid_round_the_same_call_with_no_new_number_is_a_reminder(read, said,
 )
 def test_a_call_aims_at_a_foe_only_if_it_names_one(read, said, foe):
     heard = read(said, foes=GHOULS)
-    assert (heard.sure, heard.foe) == (True, foe)
+    assert (heard.sure, heard.npc) == (True, foe)
 
 
 @pytest.mark.parametrize(

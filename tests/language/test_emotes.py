@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from companion.referee.declarations import Option
@@ -77,6 +79,18 @@ def test_an_emote_suggests_an_action_and_a_target(emote, action, target):
 )
 def test_an_emote_says_what_is_in_doubt(emote, friend, unknown):
     assert (read(emote).friend, read(emote).unknown) == (friend, unknown)
+
+
+def test_no_typo_turns_help_for_a_friend_into_a_plain_attack():
+    chance = random.Random(1)
+    for _ in range(500):
+        verb = chance.choice(["heals", "mends", "bandages", "guards", "shields", "blesses", "helps", "tends to"])
+        letters = list(f"{verb} {chance.choice(['Mirabelle', 'Mira', 'Aldric', 'the knight', 'her friend'])}")
+        place = chance.randrange(len(letters) - 1)
+        pair = letters[place : place + 2]
+        letters[place : place + 2] = chance.choice([pair[::-1], pair[1:], [chance.choice("aeiost"), pair[1]]])
+        read_as = read("".join(letters))
+        assert read_as.friend or read_as.unknown or read_as.option.hinted, "".join(letters)
 
 
 @pytest.mark.parametrize(

@@ -23,8 +23,7 @@ def _callers_key(context: Context) -> str:
 
 def own_adventure(context: Context) -> Adventure | None:
     """Returns the adventure that the speaker has called, or that they are a real host of."""
-    is_real_host = roles.is_real_host(context.table, context.event)
-    return context.table.carryover.adventures.get(HOSTS_ADVENTURE if is_real_host else context.person)
+    return context.table.carryover.adventures.get(_callers_key(context))
 
 
 def begin_adventure(context: Context, action: actions.BeginAdventure) -> None:
@@ -126,9 +125,7 @@ def set_between_fights(context: Context, action: actions.SetBetweenFights) -> No
 def _has_a_say_over(context: Context, character: str) -> bool:
     """Says whether the speaker is a real host, or the host of that character's last fight."""
     table, event, seat = context.table, context.event, context.table.seat(character)
-    if roles.is_real_host(table, event):
-        return True
-    return seat is not None and roles.may_overrule(table, event, seat.fight)
+    return roles.is_real_host(table, event) or (seat is not None and roles.may_overrule(table, event, seat.fight))
 
 
 def adventure_around(context: Context) -> Adventure | None:

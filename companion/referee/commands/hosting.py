@@ -8,7 +8,6 @@ from companion.referee import figures, names
 from companion.referee.declarations import form_of
 from companion.referee.features import EarnsExp, HostCalled
 from companion.referee.kit.statuses import Status
-from companion.referee.language.emotes import stated_modifier
 from companion.referee.moves import Declared, Dice, Modifier, Otherwise, Rolled
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, Text, listed, phrase
@@ -60,11 +59,9 @@ def enter_roll(context: Context, fight: Fight, action: actions.EnterRoll) -> Tex
 
 def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Text:
     """Counts a roll that was set aside. If the fighter owes none, it takes the place of their last roll."""
-    seen = next((each for each in context.table.seen_rolls if each.roll.fingerprint == action.fingerprint), None)
-    if (
-        seen is None
-        or seen.entered
-        or any(m.fingerprint == action.fingerprint for m in fight.play.moves if isinstance(m, Rolled))
+    seen = _seen(context, action.fingerprint)
+    if seen.entered or any(
+        type(move) is Rolled and move.fingerprint == action.fingerprint for move in fight.play.moves
     ):
         raise Refusal("no_such_roll")
     fighter, roll, owed = fight.play.fighter(action.seat), seen.roll, _owed_by(fight, action.seat)
@@ -81,9 +78,7 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
         _correction(context, fight, change, "becomes", name=fighter.name, was=last.natural, now=roll.total)
     if seen.fight is not fight:
         context.at(roll).note(fight, action.seat)
-        if isinstance(fight.bout, HostCalled):  # Its emote was not read, since it was in no fight.
-            seen.hint = hints.hint_in(context.table, fight, fight.play.fighter(action.seat), seen.emote)
-            seen.modifier = stated_modifier(seen.emote, roll.total)
+        hints.read_late(context.table, fight, fight.play.fighter(action.seat), seen)
     seen.fight = fight
     context.table.loose.remove(each for each in context.table.loose.rolls if each.event.fingerprint == roll.fingerprint)
     return said
@@ -118,10 +113,7 @@ def waiting_rolls(context: Context, call: actions.MakeCall, taken_back: set[str]
 
 
 def bring_in(context: Context, fight: Fight, action: actions.BringIn) -> Text:
-    table = context.table
-    roll = next((each.roll for each in table.seen_rolls if each.roll.fingerprint == action.fingerprint), None)
-    if roll is None:
-        raise Refusal("no_such_roll")
+    table, roll = context.table, _seen(context, action.fingerprint).roll
     newcomer = actions.Newcomer(table.people.spelling(table.people.main(names.key(roll.who))))
     friend = next((each.seat for each in fight.bout.fighters if each.side == action.side), None)
     seat = beginning.join(context, fight, newcomer, action.side, friend if fight.setup.entrants else None, is_late=True)
@@ -313,6 +305,13 @@ def _in_place_of(context: Context, roll: Rolled, **changes: object) -> Rolled:
     """Makes the move that takes a roll's place in the fight, with these changes."""
     same = replace(roll, event=context.event, before=roll.serial, strikes=(roll.serial,), stands_for=roll.fingerprint)
     return replace(same, **changes)
+
+
+def _seen(context: Context, fingerprint: str) -> SeenRoll:
+    for seen in context.table.seen_rolls:
+        if seen.roll.fingerprint == fingerprint:
+            return seen
+    raise Refusal("no_such_roll")
 
 
 def _roll(fight: Fight, serial: int) -> Rolled:

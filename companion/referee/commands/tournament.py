@@ -11,7 +11,6 @@ from companion.referee.routing.context import Context
 from companion.referee.state import preparing, roles
 from companion.referee.state.actions import DrawBracket, Newcomer, RunBracket, StartFight
 from companion.referee.state.brackets import MOST_ENTRANTS, Bracket
-from companion.referee.state.preparing import new_id
 from companion.referee.state.record import Standing
 
 MOST_OPEN = 20  # Beyond this many, only a real host or the owner can draw one. None is ever pushed out.
@@ -22,10 +21,8 @@ def draw_bracket(context: Context, action: DrawBracket) -> None:
     is_real_host = roles.is_real_host(table, context.event)
     if len(open_brackets) >= MOST_OPEN and context.person not in open_brackets and not is_real_host:
         raise Refusal("too_many_brackets")
-    ruleset, entrants = (
-        table.terms.rulesets[action.rules],
-        [table.people.character_named(name) for name in action.names],
-    )
+    ruleset = table.terms.rulesets[action.rules]
+    entrants = [table.people.character_named(name) for name in action.names]
     context.words = ruleset.words
     if len(set(map(key, entrants))) < len(entrants):
         raise Refusal("named_twice")
@@ -34,13 +31,12 @@ def draw_bracket(context: Context, action: DrawBracket) -> None:
     if issubclass(ruleset.rules, HostCalled):
         raise Refusal("not_one_on_one", rules=action.rules)
     # A trial match shows now whether the rules allow these options.
-    preparing.new_fight(
-        table, context.event, ruleset, [[Newcomer(name)] for name in entrants[:2]], action.options, Standing()
-    )
+    sides = [[Newcomer(name)] for name in entrants[:2]]
+    preparing.new_fight(table, context.event, ruleset, sides, action.options, Standing())
     if earlier := open_brackets.pop(context.person, None):
         earlier.closed = True
     bracket = open_brackets[context.person] = Bracket(
-        id=new_id(context.event, "bracket"),
+        id=preparing.new_id(context.event, "bracket"),
         opening=context.event,
         names=entrants,
         rules=action.rules,
@@ -54,13 +50,11 @@ def draw_bracket(context: Context, action: DrawBracket) -> None:
 
 def run_bracket(context: Context, action: RunBracket) -> None:
     table = context.table
-    latest_first = list(reversed(table.between.brackets.values()))
-    trusted = sorted((each for each in latest_first if roles.is_trusted(table, each)), key=_is_strangers)
     bracket = table.between.brackets.get(context.person)
     if bracket is None and (action.step == "show" or roles.is_real_host(table, context.event)):
-        bracket = next(iter(trusted), None)
+        bracket = roles.trusted_bracket(table)
     if bracket is None:
-        raise Refusal("hosts_only") if latest_first else Misworded
+        raise Refusal("hosts_only") if table.between.brackets else Misworded
     match action.step:
         case "next" | "all":
             _start_matches(context, bracket, all_ready=action.step == "all")
@@ -76,10 +70,6 @@ def run_bracket(context: Context, action: RunBracket) -> None:
             context.reply(None, Phrase("bracket_ends"))
         case "show":
             context.reply(None, describing.to_come(bracket))
-
-
-def _is_strangers(bracket: Bracket) -> bool:
-    return not bracket.by_real_host
 
 
 def _start_matches(context: Context, bracket: Bracket, all_ready: bool) -> None:

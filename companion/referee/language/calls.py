@@ -26,7 +26,7 @@ class HeardCall(Struct, frozen=True, kw_only=True):
     skill: str = ""
     figures: dict[str, int] = {}  # These go by the call's own names for them, such as "dc" and "damage".
     who: tuple[str, ...] = ()  # With no names, everyone is called.
-    foe: str = ""
+    npc: str = ""
     times: int = 1
     then: str = ""  # A second roll is wanted, for this other call.
     unread: tuple[int, ...] = ()  # These numbers were not understood.
@@ -78,13 +78,13 @@ def read_call(
     rivals = [other for other in orders if other is not order and _is_rival(other, order)]
     names += [name for other in rivals for name in _calls_named(other, vocabulary, "damage" in meanings)]
     name, *others = dict.fromkeys(names)
-    then = others.pop() if len(others) == 1 and _asks_for_both([order, *rivals], words) else ""
-    skills = tuple(dict.fromkeys(word.skill for word in order.about if word.skill))
-
+    asks_for_both = _asks_for_both([order, *rivals], words)
+    then = others.pop() if asks_for_both and len(others) == 1 else ""
     form = form_of(calls, name, then) if name else None
     figures, times, unread = _figures(clauses, order.place, form, entries)
-    if len(skills) == 2 and not then and _asks_for_both([order], words):
-        times, others = 2, [name]  # "Listen and search" may be one check or two.
+    named_skills = list(dict.fromkeys(word.skill for word in order.about if word.skill))
+    if asks_for_both and len(named_skills) == 2 and not then:
+        times, is_sure = 2, False  # "Listen and search" may be one check or two.
     who, is_clear = who_is_called(clauses, order, players, is_attack=name == vocabulary.call_of_kind.get("attack"))
     is_doubtful = unread or others or has(words, "doubtful") or (then and times > 2)
     is_hedged = _is_hedged(clauses, order.place, has_dc)
@@ -92,10 +92,10 @@ def read_call(
         name=name,
         sure=is_sure and is_clear and not is_doubtful and not is_hedged,
         likely=_is_likely(order, orders, words, is_hedged, has_dc),
-        skill=skills[0] if skills else "",
+        skill=next(iter(named_skills), ""),
         figures=figures,
         who=who,
-        foe=_foe(words, clauses[order.place].words),
+        npc=_foe(words, clauses[order.place].words),
         times=1 if then else times,
         then=then,
         unread=unread,

@@ -18,6 +18,7 @@ from companion.referee.language.words import (
     Someone,
     Word,
     has,
+    is_unknown,
     pieces_of,
     plain,
     with_names,
@@ -75,7 +76,7 @@ def read_emote(
     # Speech and asides suggest nothing. But "(( healing Ann ))" or "Light, mend her!" may be all that a player says.
     written = entries.read(pieces_of(prose))
     doubts = [word for aside in asides for word in aside if _is_hinted(word, options)]
-    doubts += [word for word in written if word.text.isalpha() and not word.senses] if option is None else []
+    doubts += [word for word in written if is_unknown(word)] if not (option or has(words, "blow")) else []
     mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
     return Suggestion(
         option=option,
@@ -89,7 +90,7 @@ def _with_typos_mended(words: list[Word], entries: Entries, options: Sequence[Op
     """Reads "heels Bryn" and "heals Brny". Any word is nearly some other, so only an action beside a name is mended."""
     mended, has_name = words.copy(), has(words, "player")
     for place, word in enumerate(words[:MENDED_WITHIN]):
-        if word.senses or len(word.text) <= SHORTEST_NAME:
+        if not is_unknown(word) or len(word.text) <= SHORTEST_NAME:
             continue
         alike = (each for each in entries.words.values() if each.text[0] == word.text[0])
         if not has_action and has(words[place + 1 : place + 3], "player"):
@@ -115,6 +116,9 @@ def _actions(language: Language, options: tuple[Option, ...]) -> Entries:
     """Adds the words that suggest each option. Such a word's `number` is the option's place in the list."""
     entries, suggesting = Entries(language.entries), dict(language.actions())
     own: list[tuple[str, int, str]] = []
+    for text, action in suggesting.items():
+        if action == "attack":  # This is understood even where the rules call their action something else.
+            entries.add(text, "blow")
     for number, option in reversed(list(enumerate(options))):
         names = [plain(name) for name in (option.name, *option.words)]
         group = suggesting.get(names[0], "")

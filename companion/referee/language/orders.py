@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from companion.referee.language.clauses import Clause
-from companion.referee.language.words import Word, has
+from companion.referee.language.words import Word, has, is_unknown
 
 ADDRESS = frozenset({"filler", "everyone", "player", "and", "except", "new_round"})
 _HARMLESS = ADDRESS | {"order", "request", "article", "purpose", "figure", "players_turn", "skill", "some"}
@@ -83,7 +83,7 @@ def _is_only_a_figure(clause: list[Word]) -> bool:
 def _goes_on(clauses: list[Clause], place: int) -> bool:
     """Says whether a sentence goes on to something else, as in "Defence rolls next, but first a word"."""
     following = clauses[place + 1 : place + 2]
-    return any(each.sentence == clauses[place].sentence and any(map(_is_unknown, each.words)) for each in following)
+    return any(each.sentence == clauses[place].sentence and any(map(is_unknown, each.words)) for each in following)
 
 
 def _order_at(clause: list[Word], index: int) -> Order | None:
@@ -92,13 +92,12 @@ def _order_at(clause: list[Word], index: int) -> Order | None:
         return None if has(_after_join(lead) + rest[:1], *_TALK) else Order(Plainness.PLAIN, [word], lead, rest)
     if "roll" in word.senses:
         return _imperative(word, lead, rest)
-    if has([word], "a_roll") and "compound" not in word.senses and has(rest[:1], "purpose"):
+    is_a_noun = "a_roll" in word.senses and "compound" not in word.senses
+    if is_a_noun and has(rest[:1], "purpose"):
         about, tail = _kinds(rest[1:])  # This is as in "a test of strength".
         if about and not has(lead[-1:], "kind", "skill", "player"):
             return _named_roll(about, lead, tail)
-    if (
-        word.kind and "a_roll" in word.senses and "compound" not in word.senses and lead and _is_unknown(lead[-1])
-    ):  # This is as in "a sailing check".
+    if is_a_noun and word.kind and lead and is_unknown(lead[-1]):  # This is as in "a sailing check".
         order = _named_roll([_as_skill(lead[-1]), word], lead[:-1], rest)
         return order and order._replace(plainness=min(order.plainness, Plainness.WITH_A_DC))
     about, tail = _kinds(clause[index:])
@@ -125,7 +124,7 @@ def _imperative(word: Word, lead: list[Word], rest: list[Word]) -> Order | None:
     if has(tail[:1], "other_roll", "damage", "remark", "praise"):
         return None
     if tail and not about and not tail[0].senses & _AFTER_A_ROLL:
-        is_one_word = _is_unknown(tail[0]) and all(each.senses & _AFTER_A_ROLL for each in tail[1:])
+        is_one_word = is_unknown(tail[0]) and all(each.senses & _AFTER_A_ROLL for each in tail[1:])
         if is_one_word and not has(between[-1:], "before_a_verb"):  # This is as in "roll for sailing".
             return Order(min(plainness, Plainness.WITH_A_DC), [_as_skill(tail[0])], lead + between, tail[1:])
         plainness = Plainness.OFFERED
@@ -139,7 +138,7 @@ def _named_roll(about: list[Word], lead: list[Word], tail: list[Word]) -> Order 
         return None
     if (tail and not tail[0].senses & _AFTER_A_ROLL) or not (is_ordered or _is_harmless(lead)):
         plainness = min(plainness, Plainness.WITH_A_DC if is_ordered or not tail else Plainness.OFFERED)
-    elif not is_ordered and sum(map(_is_unknown, tail)) > 1:
+    elif not is_ordered and sum(map(is_unknown, tail)) > 1:
         plainness = min(plainness, Plainness.WITH_A_DC)
     return Order(plainness, about, lead, tail, is_a_heading=not is_ordered)
 
@@ -193,10 +192,6 @@ def _is_harmless(words: list[Word]) -> bool:
 
 def _is_ordered(lead: list[Word]) -> bool:
     return has(lead, "order", "request")
-
-
-def _is_unknown(word: Word) -> bool:
-    return not word.senses and word.text.isalpha()
 
 
 def _as_skill(word: Word) -> Word:

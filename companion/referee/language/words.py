@@ -73,6 +73,10 @@ def has(words: Iterable[Word], *senses: str) -> bool:
     return any(not word.senses.isdisjoint(senses) for word in words)
 
 
+def is_unknown(word: Word) -> bool:
+    return not word.senses and word.text.isalpha()
+
+
 class Entries:
     """These are the words and the runs of words that are known, for finding the longest at a place in a line."""
 

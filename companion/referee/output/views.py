@@ -18,7 +18,7 @@ from companion.referee.outcome import Act
 from companion.referee.output import chat_lines, describing, prompts
 from companion.referee.phrases import Phrase, listed, phrase
 from companion.referee.state import roles
-from companion.referee.state.brackets import Bracket, Match
+from companion.referee.state.brackets import Match
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Carried
 from companion.referee.state.fight import Fight, OfferedCall
 from companion.referee.state.record import Called, Noted, Unclear
@@ -450,11 +450,8 @@ def _in_its_round(view: RollView, fight: Fight, roll: Rolled, stated: int | None
 
 
 def _bracket_view(table: Table) -> BracketView | None:
-    trusted: list[Bracket] = [each for each in table.between.brackets.values() if roles.is_trusted(table, each)]
-    if not trusted:
-        return None
-    bracket = max(reversed(trusted), key=lambda each: each.by_real_host)
-    return BracketView(bracket.rules, bracket.rounds(), bracket.champion)
+    bracket = roles.trusted_bracket(table)
+    return BracketView(bracket.rules, bracket.rounds(), bracket.champion) if bracket else None
 
 
 def _owners_next_roll(table: Table) -> str:

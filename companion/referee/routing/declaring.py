@@ -35,13 +35,8 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
     if fight.standing.paused:
         beginning.go_on(context, fight)
     seat, declaration = Seat(fight, action.seat), _with_newcomer(context, fight, action.declaration)
-    is_aimed_by_host = context.at_console and any(
-        ask.for_target for ask in fight.wait.asks if ask.fighter is seat.fighter
-    )
-    if is_aimed_by_host and (
-        rolls := [move for move in fight.play.moves if type(move) is Rolled and move.seat == action.seat]
-    ):
-        hints.settle(context.table, rolls[-1])
+    if context.at_console and isinstance(fight.bout, HostCalled) and _waits_for_target(seat):
+        hints.settle(context.table, fight.last_roll(seat.fighter))
     try:
         move = Declared(event=context.event, seat=action.seat, declaration=declaration)
         context.play(fight, move, quietly=not declaration.verb or isinstance(fight.bout, HostCalled))
@@ -58,6 +53,11 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
             raise
     else:
         _give_held_rolls(context, seat)
+
+
+def _waits_for_target(seat: Seat) -> bool:
+    has_rolled = any(type(move) is Rolled and move.seat == seat.number for move in seat.fight.play.moves)
+    return has_rolled and any(ask.for_target and ask.fighter is seat.fighter for ask in seat.fight.wait.asks)
 
 
 def usage(verb: str, fight: Fight | None = None) -> Refusal:

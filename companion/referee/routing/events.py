@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from companion.referee import names
@@ -107,18 +108,8 @@ def cues_of(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> list[str]:
     return [*phrases, *ruleset.language.words_for_roll] if forms else []
 
 
-def _made(heard: HeardCall, fight: str = "", rules: str = "") -> MakeCall:
-    return MakeCall(
-        name=heard.name,
-        fight=fight,
-        rules=rules,
-        figures=heard.figures,
-        npc=heard.foe,
-        skill=heard.skill,
-        who=heard.who,
-        times=heard.times,
-        then=heard.then,
-    )
+def _made(heard: HeardCall, **where: str) -> MakeCall:
+    return replace(msgspec.convert(heard, MakeCall, from_attributes=True), **where)
 
 
 def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:

@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from companion.referee.declarations import Declaration
+from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
-from companion.referee.language.emotes import Suggestion, read_emote, stated_shares
+from companion.referee.language.emotes import Suggestion, read_emote, stated_modifier, stated_shares
 from companion.referee.language.words import Someone, pieces_of, with_names
 from companion.referee.moves import Rolled
+from companion.referee.names import key
 from companion.referee.state.fight import Fight
+from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Table
 
 
@@ -52,6 +55,15 @@ def together(earlier: Declaration | None, later: Declaration | None) -> Declarat
     if earlier.verb or earlier.amounts:
         return earlier
     return Declaration(targets=tuple(dict.fromkeys(later.targets + earlier.targets)), text=earlier.text or later.text)
+
+
+def read_late(table: Table, fight: Fight, fighter: Fighter[Any], seen: SeenRoll) -> None:
+    """Reads what was written around a roll that was in no fight, now that a host has counted it in a called round."""
+    if isinstance(fight.bout, HostCalled):
+        later = table.messages.get(key(seen.roll.who))
+        seen.emote = f"{seen.emote} {later.whole}".strip() if later else seen.emote
+        seen.hint = hint_in(table, fight, fighter, seen.emote)
+        seen.modifier = stated_modifier(seen.emote, seen.roll.total)
 
 
 def settle(table: Table, roll: Rolled) -> None:

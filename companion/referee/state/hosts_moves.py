@@ -49,11 +49,7 @@ def rule_otherwise(bout: HostCalled[Any], roll: Rolled, fighter_in: Callable[[in
     shares = [(fighter_in(seat), amount) for seat, amount in roll.otherwise.shares]
     effects: list[Text] = [what] if what else []
     for fighter, amount in shares:
-        if amount < 0:
-            fighter.hurt(-amount, actor)
-            bout.draft.damage -= amount
-        else:
-            fighter.heal(amount, actor)
+        _hurt_or_heal(bout, fighter, amount, actor)
         effects.append(listed([fighter.name, f"{amount:+}"], "space"))
     effects = effects or [Phrase("something_else")]
     bout.say("ruled_otherwise", name=actor.name, total=roll.total, effects=listed(effects))
@@ -126,13 +122,17 @@ def _within_range(fighter: Fighter[Any], figure: str, value: int) -> int:
     return max(0, min(value, full)) if full else value
 
 
+def _hurt_or_heal(bout: Bout[Any], fighter: Fighter[Any], amount: int, by: Fighter[Any] | None) -> None:
+    if amount < 0:
+        fighter.hurt(-amount, by)
+        bout.draft.damage -= amount
+    else:
+        fighter.heal(amount, by)
+
+
 def _change_hp(bout: Bout[Any], fighters: list[Fighter[Any]], amount: int) -> None:
     for fighter in fighters:
-        if amount < 0:
-            fighter.hurt(-amount, None)
-            bout.draft.damage -= amount
-        else:
-            fighter.heal(amount)
+        _hurt_or_heal(bout, fighter, amount, None)
     healths = listed(phrase("name_and_health", name=fighter.name, health=fighter.health) for fighter in fighters)
     bout.say("host_damages" if amount < 0 else "host_heals", amount=abs(amount), healths=healths)
 

@@ -28,7 +28,7 @@ def entrant(
     character = key(newcomer.name)
     kept = table.kept(character, rules)
     sheet = table.people.sheet(character, rules, kept, too_late)
-    stated = {_hp_key(name, rules): value for name, value in newcomer.figures.items()}
+    stated = {hp_key(rules) if name == "hp" else name: value for name, value in newcomer.figures.items()}
     is_new_npc = newcomer.npc and stated
     return Entrant(
         name=newcomer.name,
@@ -100,7 +100,7 @@ def new_id(opening: Event, *details: str) -> str:
     return sha256(known_by.encode(errors="replace")).digest()[:8].hex()
 
 
-def _hp_key(name: str, rules: Rules) -> str:
-    """Lets a prepared NPC's "hp" serve under rules that call it "hits"."""
+def hp_key(rules: Rules) -> str:
+    """Names the figure of a sheet that a prepared NPC's HP goes into, since some rules call it "hits"."""
     keys = rules.SHEET.__struct_encode_fields__
-    return "hits" if name == "hp" and "hp" not in keys and "hits" in keys else name
+    return "hits" if "hits" in keys and "hp" not in keys else "hp"

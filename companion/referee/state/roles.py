@@ -117,3 +117,9 @@ def within_reach(table: Table, event: Event) -> list[Fight]:
         latest = [*table.running.values(), *islice(reversed(table.fights.values()), REACHABLE)]
         fights |= {fight for fight in latest if is_real_host(table, event, fight)}
     return sorted(fights, key=attrgetter("last_event.at", "last_event.line", "number"), reverse=True)
+
+
+def trusted_bracket(table: Table) -> Bracket | None:
+    """Picks the latest open bracket that is trusted. A real host's comes before anyone else's."""
+    trusted = (each for each in reversed(table.between.brackets.values()) if is_trusted(table, each))
+    return max(trusted, key=lambda each: each.by_real_host, default=None)

@@ -13,6 +13,7 @@ from companion.desktop.console.markers import MARKERS
 from companion.referee import figures, names
 from companion.referee.features import HostCalled
 from companion.referee.refusal import Misworded, Refusal
+from companion.referee.state import preparing
 from companion.referee.state.actions import Newcomer
 from companion.referee.state.terms import Ruleset, Terms
 from companion.store.encounters import MOST_OF_A_KIND, Foes, Scene
@@ -98,9 +99,8 @@ def _figures_of(kind: Foes, total: int, ruleset: Ruleset, terms: Terms) -> dict[
     for name, character in terms.roster.characters.items():
         if names.key(name) == names.key(kind.name) and total > 1:
             stated = msgspec.to_builtins(character.sheets.get(ruleset.rules.NAME, {}))
-    keys = ruleset.rules.SHEET.__struct_encode_fields__
-    hp_key = "hits" if "hits" in keys and "hp" not in keys else "hp"
-    if kind.hp and hp_key not in keys:
+    hp_key = preparing.hp_key(ruleset.rules)
+    if kind.hp and hp_key not in ruleset.rules.SHEET.__struct_encode_fields__:
         raise BadInput(f"{kind.name}: under {ruleset.rules.NAME}, HP is not a figure of the sheet. Leave it on usual.")
     if kind.hp:
         stated[hp_key] = kind.hp

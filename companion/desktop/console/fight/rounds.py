@@ -1,7 +1,7 @@
 """This sorts the table's rolls into the rounds of a fight whose host calls for them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ def is_ahead(table: TableView, fight: FightView) -> bool:
     return not fight.over and len(early) >= (1 if fight.offered_call and fight.offered_call.likely else 2)
 
 
-def verbs_for(fight: FightView, fighter: FighterView, roll: RollView) -> Collection[str]:
+def verbs_for(fight: FightView, fighter: FighterView, roll: RollView) -> Sequence[str]:
     """Lists the actions that a roll could have been, by the kind of roll that was called for."""
     calls = (each.call for each in fight.rounds if each.serial == roll.round)
     kinds = [fight.calls[name].actions for call in calls for name in (call.name, call.then) if name in fight.calls]

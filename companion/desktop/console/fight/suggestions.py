@@ -81,35 +81,38 @@ def for_counted(fight: FightView, roll: RollView) -> Suggestion | None:
     fighter, hint = fight.fighter(roll.seat), roll.hint or Declaration()
     if fighter is None or roll.otherwise:
         return None
-    if hint.verb or hint.amounts:
-        if suggestion := _for_another_action(fight, fighter, roll, hint):
-            return suggestion
+    verbs = rounds.verbs_for(fight, fighter, roll)
+    if hint.amounts or hint.verb in verbs:
+        if not _is_as_ruled(roll, hint):
+            return _for_another_action(fight, fighter, roll, hint)
         hint = Declaration()
     if not roll.round:  # With no call, a hint holds only what differs from a bare roll.
         is_news = hint.targets and _names(fight, hint.targets) != [roll.whom]
         return _redeclaring(fight, roll, hint) if is_news else None
-    is_declared = any(each.verb == roll.action and each.hinted for each in fighter.options)
-    is_against_foes = roll.result.lacks_target or set(roll.result.targets) & _side(fight, fighter, own=False)
-    if not is_against_foes or _is_for_a_friend(fighter, roll.action):
+    if _is_for_a_friend(fighter, roll.action):
         return None
-    friends = [seat for seat in hint.targets if seat in _side(fight, fighter, own=True) and not is_declared]
+    if any(each.serial == roll.round and each.call.then for each in fight.rounds) and hint.verb:
+        hint = Declaration()  # It is about their other roll.
+    foes, is_usual = _side(fight, fighter, own=False), roll.action not in verbs[1:]
+    is_aimed = roll.result.lacks_target or not foes.isdisjoint(roll.result.targets)
+    friends = [seat for seat in hint.targets if seat not in {*foes, fighter.seat}] if foes and is_usual else []
     if friends and hint.text and (choices := _ways_to_help(fight, fighter, roll, friends[0])):
         return Suggestion(f"For {_names(fight, friends)[0]}?", "The emote names this friend", choices=choices)
-    if suggestion := _for_another_foe(fight, fighter, roll, hint):
+    if is_aimed and (suggestion := _for_another_foe(fight, fighter, roll, hint)):
         return suggestion
     if friends:
         return Suggestion("", f"The emote speaks of {_names(fight, friends)[0]}")
-    return Suggestion("", "The emote was not understood") if hint.text and not is_declared else None
+    return (
+        Suggestion("", "The emote was not understood") if (hint.text or hint.verb) and is_aimed and is_usual else None
+    )
 
 
-def _for_another_action(fight: FightView, fighter: FighterView, roll: RollView, hint: Declaration) -> Suggestion | None:
+def _is_as_ruled(roll: RollView, hint: Declaration) -> bool:
     is_aimed_so = hint.targets in ((), roll.result.targets)
-    if roll.round and is_aimed_so and hint.verb in ("", roll.action) and len(hint.amounts) < 2:
-        return None
-    if hint.verb and hint.verb not in rounds.verbs_for(fight, fighter, roll):
-        is_for_other_roll = any(each.serial == roll.round and each.call.then for each in fight.rounds)
-        is_for_another = set(hint.targets) - {fighter.seat} and not is_for_other_roll
-        return Suggestion("", f"The emote suggests {hint.verb}, which is not in this round") if is_for_another else None
+    return bool(roll.round) and is_aimed_so and hint.verb in ("", roll.action) and len(hint.amounts) < 2
+
+
+def _for_another_action(fight: FightView, fighter: FighterView, roll: RollView, hint: Declaration) -> Suggestion:
     if hint.targets or not _is_for_a_friend(fighter, hint.verb):
         return _redeclaring(fight, roll, hint)
     friends = sorted(_side(fight, fighter, own=True))
