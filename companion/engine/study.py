@@ -8,12 +8,11 @@ from typing import NamedTuple
 import tomli_w
 from msgspec import structs
 
-from companion.engine import trial
 from companion.engine.chances import ActionChances, chances, percent
-from companion.engine.odds import odds
-from companion.referee.features import HostCalled, RollBoard
+from companion.engine.odds import odds_of
+from companion.engine.trial import PLAYERS, Trial
+from companion.referee.features import HostCalled
 from companion.referee.phrases import Phrase
-from companion.referee.state.actions import Newcomer, StartFight
 from companion.referee.state.record import Source
 from companion.referee.state.terms import Terms
 from companion.rulesets.rules_file.card import about_of, card_of
@@ -113,21 +112,14 @@ def study(terms: Terms) -> Study:
 
 
 def _length(terms: Terms) -> list[str]:
-    assert terms.selected
-    rules, players = terms.selected.rules, [Newcomer(name) for name in trial.PLAYERS]
-    if issubclass(rules, RollBoard):
+    trial = Trial(terms)
+    if trial.fight is None:  # A roll board has no length.
         return []
-    is_event = issubclass(rules, HostCalled)
-    if is_event:
-        sides = tuple(players), (Newcomer(trial.ENEMY, npc=True),)
-        fight = (
-            f"{joined(trial.PLAYERS)} against one NPC, all with the usual sheet, as the host makes each call in turn"
-        )
-    else:
-        sides = (players[0],), (players[1],)
-        fight = f"{' against '.join(trial.PLAYERS)}, both with the usual sheet"
+    fight = f"{' against '.join(PLAYERS)}, both with the usual sheet"
+    if issubclass(trial.rules, HostCalled):
+        fight = f"{joined(PLAYERS)} against one NPC, all with the usual sheet, as the host makes each call in turn"
     try:
-        found = odds(terms, StartFight(rules=rules.NAME, sides=sides), fights=FIGHTS, patience=PATIENCE)
+        found = odds_of(trial.fight, FIGHTS, PATIENCE)
     except BadInput:
         return ["How long a fight lasts depends on the sheets, or on what players choose. Play a trial fight to see."]
     if found.unfinished > 0.9:

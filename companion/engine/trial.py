@@ -47,12 +47,11 @@ class Trial:
         if sheet:
             for name in PLAYERS:
                 self.say(name, f"!sheet {sheet}")
-            if is_event:
-                self.say(HOST, f"!sheet {ENEMY} {sheet}")
-        if is_event:
-            self.say(HOST, f"!fight {', '.join(PLAYERS)} vs {ENEMY}")
-        elif not issubclass(self.rules, RollBoard):
-            self.say(HOST, f"!fight {' vs '.join(PLAYERS)}")
+        if sheet and is_event:
+            self.say(HOST, f"!sheet {ENEMY} {sheet}")
+        if not issubclass(self.rules, RollBoard):
+            sides = (", ".join(PLAYERS), ENEMY) if is_event else PLAYERS
+            self.say(HOST, f"!fight {' vs '.join(sides)}")
 
     @property
     def fight(self) -> Fight | None:
@@ -71,20 +70,18 @@ class Trial:
 
     def dice_of(self, who: str) -> Dice:
         """Returns the dice that this person owes, or else the dice that they would act with."""
-        fighters = [each for each in self.fight.bout.fighters if _player_of(each.name) == who] if self.fight else []
-        dice = [owed.dice for owed in self._owed() if owed.fighter in fighters]
-        if self.fight:
-            dice += [self.fight.bout.action_die(fighter) for fighter in fighters]
+        dice: list[Dice | None] = []
+        if fight := self.fight:
+            fighters = [each for each in fight.bout.fighters if _player_of(each.name) == who]
+            owed = [] if self.over else sorted(fight.wait.rolls, key=lambda each: each.optional)
+            dice = [*(each.dice for each in owed if each.fighter in fighters), *map(fight.bout.action_die, fighters)]
         return next(filter(None, dice), Dice(1, self.rules.USUAL_DIE))
 
     def standing(self) -> str:
         """Says what everyone has left."""
-        fight = self.fight
-        return (
-            ", ".join(f"{each.name} {fight.words.text(each.health)}".strip() for each in fight.bout.fighters)
-            if fight
-            else ""
-        )
+        if (fight := self.fight) is None:
+            return ""
+        return ", ".join(f"{each.name} {fight.words.text(each.health)}".strip() for each in fight.bout.fighters)
 
     def suggestion(self, who: str) -> str:
         """Says what this person could type next."""
@@ -121,6 +118,12 @@ class Trial:
                 return True
         return False
 
+    def play_to(self, lines: int) -> "Trial":
+        """Plays on until the fight has this many lines, or can go no further."""
+        while len(self.events) < lines and self.play_on():
+            pass
+        return self
+
     def _roll_for(self, who: str) -> None:
         dice = self.dice_of(who)
         self.roll(who, dice, faces_of(self._chance, dice))
@@ -144,9 +147,6 @@ class Trial:
         )
         self._take(roll)
 
-    def _owed(self) -> list[Owed]:
-        return sorted(self.fight.wait.rolls, key=lambda owed: owed.optional) if self.fight and not self.over else []
-
     def _place(self) -> tuple[int, str, float]:
         """Gives the next line's number and time. Lines come one second apart."""
         line = len(self.events) + 1
@@ -166,15 +166,10 @@ class Trial:
 def short_fight(terms: Terms, lines: int) -> list[Roll | Chat]:
     """Makes up a whole fight of about this many lines. Fighters get less HP where that is the only way."""
     for sheet in ("", "hp=4", "hp=2"):
-        trials = [Trial(terms, seed, sheet) for seed in range(12)]
-        for trial in trials:
-            while len(trial.events) < lines and trial.play_on():
-                pass
+        trials = [Trial(terms, seed, sheet).play_to(lines) for seed in range(12)]
         if finished := [trial.events for trial in trials if trial.over]:
             return max(finished, key=len)
-    trial = Trial(terms, seed=0)
-    while len(trial.events) < lines and trial.play_on():
-        pass
+    trial = Trial(terms, seed=0).play_to(lines)
     trial.say(HOST, "!end")
     return trial.events
 

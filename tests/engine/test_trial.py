@@ -27,10 +27,7 @@ def test_a_roll_that_the_dice_cannot_show_is_refused(typed, cause):
 
 @pytest.mark.parametrize("name", [*rulesets.shelf(), "hits", "duel", "deathroll"])
 def test_a_trial_plays_itself_to_the_end(name):
-    trial = Trial(study.terms_for(name), seed=1)
-    while len(trial.events) < 1000 and trial.play_on():
-        pass
-    assert trial.over
+    assert Trial(study.terms_for(name), seed=1).play_to(1000).over
 
 
 def test_a_made_up_fight_with_no_end_is_ended_by_its_host():
