@@ -73,6 +73,7 @@ class Daemon(QObject):
         self.link.overlay_move_wanted.connect(self.overlay.toggle_lock)
         self.link.clipboard_wanted.connect(self.pastes.keep_what_is_there)
         self.link.copy_wanted.connect(lambda parts: self._do(partial(self.pastes.copy, tuple(parts))))
+        self.link.take_pastes = lambda pastes: self.pastes.offer(*pastes)
         self.link.heard.connect(self._hear)
         self.link.changed.connect(self._say_what_is_followed)
         self.link.changed.connect(self._draw)
@@ -181,10 +182,8 @@ class Daemon(QObject):
                 self.pastes.posted(item.text)
             elif isinstance(item, Found) and item.for_owner and not item.finding.routine:
                 self._set_note(item.finding.text)
-        pastes = [item for item in news if isinstance(item, Paste)]
-        self.pastes.offer(*pastes)
-        if pastes and self._note == _invitation_copied():
-            self._set_note("")
+            elif isinstance(item, Paste) and self._note == _invitation_copied():
+                self._set_note("")
 
     def _say_what_is_followed(self) -> None:
         snapshot = self.link.snapshot

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from threading import Event
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Signal
@@ -36,6 +38,7 @@ class Link(Inbox):
         self.session = Session(settings, self._relay, for_desktop=True, **options)
         self.snapshot = Snapshot(settings=settings, terms=self.session.terms, status=Status("waiting"))
         show_in(self.snapshot.terms.language)
+        self.take_pastes: Callable[[list[Paste]], None] = lambda _: None  # It is called before any signal is sent.
         self._also_tell = also_tell
 
     def start(self) -> None:
@@ -74,16 +77,17 @@ class Link(Inbox):
 
     def _relay(self, news: list[News]) -> None:
         """This runs on the session's thread. It pauses for lines to paste, since its work would slow Qt's thread."""
-        heard = Event()
-        self.arrived.emit(lambda: self._hear(news, heard))
-        if any(isinstance(item, Paste) for item in news):
-            heard.wait(PASTES_WITHIN)
+        if pastes := [item for item in news if isinstance(item, Paste)]:
+            taken: SimpleQueue[None] = SimpleQueue()
+            self.arrived.emit(lambda: taken.put(self.take_pastes(pastes)))
+            with suppress(Empty):
+                taken.get(timeout=PASTES_WITHIN)
+        self.arrived.emit(partial(self._hear, news))
         if self._also_tell:
             self._also_tell(news)
 
-    def _hear(self, news: list[News], heard: Event) -> None:
+    def _hear(self, news: list[News]) -> None:
         self.heard.emit(news)
-        heard.set()
         for item in news:
             if isinstance(item, Snapshot):
                 self.snapshot = item
