@@ -5,18 +5,45 @@ import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+import click
 
 from companion.audit import run, safe, words
 from companion.audit.formats import saving
 from companion.audit.options import Options
-from companion.cli import choices
+from companion.audit.scope import scope_of
+from companion.cli import choices, shared
 from companion.cli.progress import bar
 
 
-def audit(
-    logs: Sequence[Path], given: dict[str, str | None], options: Options, form: str | None, output: Path | None
-) -> bool:
-    """Writes the report, and says whether it is clean."""
+@click.command()
+@click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=shared.LOG)
+@shared.profile
+@shared.bot
+@click.option("--rules", metavar="RULESET", help="Also referee duels that nobody declared, under this ruleset.")
+@shared.roster
+@shared.language
+@click.option("--me", "owners", metavar="NAME", multiple=True, help="Whose log it is. Repeat it for each log.")
+@click.option("--journal", metavar="FILE", type=shared.LOG, help="The fights as the host ruled them, from Export.")
+@shared.since
+@shared.until
+@shared.who
+@click.option("--format", "form", type=click.Choice(["text", "json", "html", "md", "csv"], case_sensitive=False))
+@click.option("-o", "--output", metavar="FILE", type=shared.LOG, help="Save it, as .html, .md, .txt, .csv or .json.")
+@click.option("--afresh", is_flag=True, help="Referee every fight again, whatever was ruled on this computer.")
+@click.option("--anonymize", is_flag=True, help="Replace every name.")
+@click.option("--chat", is_flag=True, help="Include what was said nearby during each fight.")
+@click.option("--whispers", is_flag=True, help="Include whispers and officer chat.")
+@click.option("--folders", is_flag=True, help="Show each log's folder as well as its name.")
+@click.option("--full", is_flag=True, help="Add log lines, rounds, dice and checksums to JSON. It takes longer.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if there are findings, or the logs disagree.")
+def audit(logs: Sequence[Path], form: str | None, output: Path | None, strict: bool, **stated: Any) -> None:
+    """Report the fights in a log, and anything amiss in them. Several people's logs are compared."""
+    scope = scope_of(*map(stated.pop, ["since", "until", "who"]))
+    given = {name: stated.pop(name) for name in ["profile", "bot", "rules", "roster", "language"]}
+    given["me"] = next(iter(stated["owners"]), None)
+    options = Options(scope=scope, **stated)
     gc.set_threshold(100_000, 10, 1000)  # Most of what an audit makes is kept, so garbage is looked for less often.
     logging.getLogger("rollref").addHandler(logging.NullHandler())  # The report has a warning for each fault.
     output = None if str(output) == "-" else output
@@ -38,4 +65,5 @@ def audit(
         print(safe.printable(f"{words.summary(report)} Saved as {output}"))
     else:
         sys.stdout.buffer.writelines(saving.rendered(report, form))
-    return report.is_clean
+    if strict and not report.is_clean:
+        sys.exit(1)

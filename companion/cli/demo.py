@@ -9,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
-from companion.cli import terminal
+import click
+
+from companion.cli import shared, terminal
 from companion.cli.choices import checked_terms
 from companion.desktop.screen import has_screen
 from companion.engine.news import News, Ready
@@ -26,8 +28,13 @@ PACE = 1.5  # seconds between lines, for someone who is watching
 LINES = 18  # A made-up fight has no more than this many.
 
 
-def demo(rules: str, language: str, headless: bool) -> None:
-    script = _script(rules)
+@click.command()
+@click.option("--rules", metavar="RULESET", default="hits", help="The ruleset to play.")
+@shared.language
+@shared.headless
+def demo(rules: str, language: str | None, headless: bool) -> None:
+    """Referee a short made-up fight."""
+    script, language = _script(rules), language or "en"
     languages.load(language.lower())
     on_screen = not headless and has_screen()
     with TemporaryDirectory(prefix="rollref-demo-") as folder:

@@ -8,6 +8,8 @@ from datetime import date
 from multiprocessing import get_context
 from pathlib import Path
 
+import click
+
 from companion.cli import choices
 from companion.desktop.screen import has_screen
 from companion.engine.terms import reading_of, terms_of
@@ -24,7 +26,9 @@ STALE = 24 * 3600  # seconds
 MOST_LOGS = 12
 
 
+@click.command()
 def doctor() -> None:
+    """Say which logs were found, what works on this desktop, and what to do about the rest."""
     settings, reading = Settings(), Reading()
     try:
         settings = stored.load()

@@ -7,15 +7,24 @@ from pathlib import Path
 
 import click
 
+from companion.cli import shared
 from companion.engine.teaching import Teacher, example
-from companion.store import profiles
+from companion.store.profiles import load
 from parsers import check as checks
 from parsers.errors import BadInput
 from parsers.profile import Profile
 
 
+@click.group()
+def profiles() -> None:
+    """List, check and teach the games that rollref reads."""
+
+
+@profiles.command("list")
+@click.option("--markdown", is_flag=True, help="As a table.")
 def list_(markdown: bool) -> None:
-    games = profiles.load().all()
+    """Show each game, how to turn its log on, and how sure its format is."""
+    games = load().all()
     if markdown:
         print(table_of(games))
         return
@@ -36,9 +45,12 @@ def table_of(games: list[Profile]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [heads, ["---"] * len(heads), *rows])
 
 
+@profiles.command()
+@click.argument("which", metavar="[GAME or FILE]...", nargs=-1)
 def check(which: Sequence[str]) -> None:
+    """Test patterns against their examples."""
     paths = [Path(name) for name in which if name.lower().endswith(".toml")]
-    games = profiles.load(*paths)
+    games = load(*paths)
     chosen = [games[Path(name).stem if name.lower().endswith(".toml") else name] for name in which] or games.all()
     faults = [f"{game.file or game.name}: {fault}" for game in chosen for fault in checks.faults(game)]
     if faults:
@@ -46,7 +58,17 @@ def check(which: Sequence[str]) -> None:
     print(f"Every pattern and example agrees in {', '.join(game.name for game in chosen)}.")
 
 
-def teach(
+@profiles.command()
+@click.argument("log", type=shared.LOG)
+@click.option(
+    "--line", "lines", multiple=True, help="A roll's line in the log, or its number. Two teach more than one."
+)
+@click.option("--who", multiple=True, help="Who rolled, for each line.")
+@click.option("--rolled", multiple=True, help='What they rolled, for each line: 17, or "3 5" for two dice.')
+@click.option("--sides", type=click.IntRange(1), help="Of the die, if the line does not show it.")
+@click.option("--name", default="", help="For the profile of a new game.")
+@click.option("--command", default="", help='What was typed for the first roll, as in "/roll 20".')
+def learn(
     log: Path,
     lines: Sequence[str],
     who: Sequence[str],
@@ -55,6 +77,7 @@ def teach(
     name: str,
     command: str,
 ) -> None:
+    """Teach rollref a game's roll line. It asks for whatever you leave out."""
     teacher, examples = Teacher(log), []
     for given, person, dice in zip_longest(lines or [""], who, rolled):
         line = teacher.line(given or _ask("A roll's line, or its number"))

@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
+import click
 import msgspec
 from msgspec import Struct
 
 from companion.audit import safe
-from companion.audit.scope import Scope
+from companion.audit.scope import Scope, scope_of
+from companion.cli import shared
 from companion.cli.progress import bar
 from companion.follow.finished_log import read_in_batches
 from companion.follow.progress import Meter
@@ -37,8 +40,17 @@ class Row(Struct, gc=False):
     verifiable: bool
 
 
-def rolls(logs: Sequence[Path], profile: str | None, bot: str | None, form: str, scope: Scope) -> None:
-    games = profiles.load()
+@click.command()
+@click.argument("logs", metavar="LOG...", nargs=-1, required=True, type=shared.LOG)
+@shared.profile
+@shared.bot
+@shared.since
+@shared.until
+@shared.who
+@click.option("--format", "form", type=click.Choice(["table", "jsonl", "csv"], case_sensitive=False), default="table")
+def rolls(logs: Sequence[Path], profile: str | None, bot: str | None, form: str, **narrowing: Any) -> None:
+    """List every genuine roll."""
+    scope, games = scope_of(**narrowing), profiles.load()
     reading = Reading(games, games[profile] if profile else None, bot=bot or "")
     with bar(wanted=not sys.stdout.isatty()) as progress:  # On a terminal, the rolls themselves show progress.
         batches = _batches(logs, reading, scope, Meter(logs, progress))

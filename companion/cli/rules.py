@@ -3,6 +3,9 @@
 import sys
 from pathlib import Path
 
+import click
+
+from companion.cli import shared
 from companion.engine.terms import is_file
 from companion.referee.state.terms import Terms
 from companion.rulesets.rules_file.reading.section import printable
@@ -10,7 +13,14 @@ from companion.store import catalogue, own_rules, rulesets
 from companion.store.rulesets import Rulesets
 
 
+@click.group()
+def rules() -> None:
+    """List, check and explain rules."""
+
+
+@rules.command("list")
 def list_() -> None:
+    """List every ruleset, grouped by what it is for."""
     known = Rulesets(rulesets.own_files())
     width = max(map(len, known))
     for group in catalogue.grouped(known):
@@ -20,14 +30,21 @@ def list_() -> None:
         print(f"Left out: {problem}", file=sys.stderr)
 
 
+@rules.command()
+@click.argument("file", type=shared.PATH)
 def check(file: Path) -> None:
+    """Look for mistakes in a rules file, and say how it plays."""
     terms = _terms(file)
     print(f"{file} has no mistakes. Its rules are called {terms.rules}.\n")
     _print_study(terms)
 
 
-def show(which: str, as_file: bool) -> None:
-    terms = _terms(Path(which) if is_file(which) else which)
+@rules.command()
+@click.argument("name")
+@click.option("--file", "as_file", is_flag=True, help="Print the rules file itself, to start your own from.")
+def show(name: str, as_file: bool) -> None:
+    """Say in plain words how some rules play, with the chance of each result and how long a fight lasts."""
+    terms = _terms(Path(name) if is_file(name) else name)
     assert terms.selected
     if as_file:
         print(printable(own_rules.text_of(terms.selected)), end="")

@@ -5,9 +5,10 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import click
 from msgspec.structs import replace
 
-from companion.cli import choices, terminal
+from companion.cli import choices, shared, terminal
 from companion.desktop.screen import has_screen
 from companion.engine.session import Session
 from companion.engine.terms import reading_of
@@ -38,9 +39,20 @@ def _check(log: Path, reading: Reading) -> None:
         raise BadInput(f"{log}: there is no such folder. Check the name, or see what `rollref doctor` finds.")
 
 
-def watch(
-    log: Path, given: dict[str, str | None], *, from_start: bool, poll: bool, headless: bool, as_json: bool
-) -> None:
+@click.command()
+@click.argument("log", type=shared.LOG)
+@shared.profile
+@shared.bot
+@click.option("--rules", metavar="RULESET", help="The ruleset for duels that start by themselves.")
+@shared.roster
+@shared.language
+@shared.me
+@click.option("--from-start", is_flag=True, help="Also print the rulings on lines that are already in the log.")
+@click.option("--poll", is_flag=True, help="Use no notifications from the operating system.")
+@shared.headless
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def watch(log: Path, from_start: bool, poll: bool, headless: bool, as_json: bool, **given: str | None) -> None:
+    """Follow a log, or a folder of logs, and rule on each roll as it lands."""
     settings = choices.for_watch(log, given)
     reading = reading_of(settings)
     choices.checked_terms(settings, given)
