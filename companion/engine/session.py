@@ -55,15 +55,14 @@ class Session:
         self.journal = Journal()
         self.live: Live | None = None
         self._backups = backups.Backups(lambda: self.submit(lambda _: self._mend_the_journal()))
-        self.tell, self._poll, self._from_start = tell, poll, from_start
+        self.tell, self._from_start = tell, from_start
         self._saves, self._for_desktop = saves, for_desktop
         self._status = Status("waiting", NO_LOG)  # This stands while no log is followed.
         self._found: list[Found] = []
         self._lookout = Lookout(lambda play: self.submit(lambda _: self._turn_to(play)))
         self._turned_to: Found | None = None  # Of several logs, this is the one to follow.
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._wake_up: WakeUp | None = None
-        self._woken = Event()
+        self._wake_up = WakeUp(None, poll)
         self._stopping, self._stopped = False, Event()
         self._files: list[object] = []
         self._next_search = self._next_check = 0.0
@@ -78,7 +77,7 @@ class Session:
     def stop(self, wait: float = 0) -> None:
         """Has the session save and end. It waits at most so many seconds for that."""
         self._stopping = True
-        self._wake()
+        self._wake_up.wake()
         self._stopped.wait(wait)
 
     def submit(self, job: Callable[["Session"], T]) -> Future[T]:
@@ -94,7 +93,7 @@ class Session:
                     raise
 
         self._jobs.put(run)
-        self._wake()
+        self._wake_up.wake()
         return future
 
     def do(self, action: Action) -> Future[str]:
@@ -128,11 +127,6 @@ class Session:
         self._next_search = time.monotonic() + (SEARCH_EVERY if self.live else SEARCH_EVERY / 6)
         Thread(target=search, daemon=True).start()
 
-    def _wake(self) -> None:
-        self._woken.set()
-        if wake_up := self._wake_up:
-            wake_up.wake()
-
     # The rest runs on the session's thread.
 
     def run(self) -> None:
@@ -144,6 +138,7 @@ class Session:
                 self._wait()
         finally:
             self._lookout.stop()
+            self._wake_up.close()
             self._guarded(self._end)
             self.journal.close()
             self._stopped.set()
@@ -187,7 +182,7 @@ class Session:
             self.tell([self._status])
 
     def _work(self) -> None:
-        if self.live and self._wake_up:
+        if self.live:
             was_following = self.live.status.state == "following"
             self.live.read(self._wake_up.new_file())
             if not was_following and self.live.status.state == "following":
@@ -199,7 +194,7 @@ class Session:
         if now >= self._next_check:
             self._next_check = now + CHECK_FILES_EVERY
             if self.journal.database.is_saved:
-                self._backups.check_if_due(bool(self.live and self.live.fighting))
+                self._backups.check_if_due(self._is_fighting)
             if _stamps(self.settings) != self._files and (problem := self._change({})):
                 self.tell([Remark(problem)])
         if self._for_desktop:
@@ -209,13 +204,16 @@ class Session:
 
     def _wait(self) -> None:
         at_most = None if self._show_at is None else max(0.0, self._show_at - time.monotonic())
-        if not self._jobs.empty():
-            return
-        if self._wake_up and self.live:
-            self._wake_up.wait(self.live.fighting, at_most)
-        else:
-            self._woken.wait(CHECK_FILES_EVERY if at_most is None else at_most)
-            self._woken.clear()
+        if self._jobs.empty():
+            self._wake_up.wait(self._is_fighting, at_most)
+
+    @property
+    def _is_fighting(self) -> bool:
+        return self.live is not None and self.live.fighting
+
+    @property
+    def _is_on_copied_chat(self) -> bool:
+        return self.live is not None and self.live.log.target == copied.path()
 
     def _show(self, now: float) -> None:
         live = self.live
@@ -249,13 +247,13 @@ class Session:
     @contextmanager
     def away_from_the_log(self) -> Iterator[None]:
         """Closes the table meanwhile. Afterwards it is opened again, as the journal then has it."""
-        is_copied = self.live and self.live.log.target == copied.path()
+        is_copied = self._is_on_copied_chat
         self._leave_the_log()
         try:
             with self._backups.busy:
                 yield
         finally:
-            self._follow(replace(self.settings, log=str(copied.path()), profile="") if is_copied else self.settings)
+            self._follow(_for_copied_chat(self.settings) if is_copied else self.settings)
 
     def restore(self, file: Path) -> Path:
         """Restores a backup file, and goes on with its settings. It returns the backup of what was there."""
@@ -285,7 +283,7 @@ class Session:
                 self._files = _stamps(self.settings)
                 self.terms, self._files = terms_of(settings), _stamps(settings)
                 if self.live:
-                    followed = settings if self.live.log.target != copied.path() else replace(settings, profile="")
+                    followed = _for_copied_chat(settings) if self._is_on_copied_chat else settings
                     is_leaving = "log" in changes
                     self.live.agree(self.terms, reading_of(self.settings if is_leaving else followed, finished=False))
             if "log" in changes or not self.live:
@@ -318,14 +316,12 @@ class Session:
         known = (each.profile for each in [*filter(None, [found]), *self._found] if str(each.target) == log)
         if profile := reading.given or next(known, None):
             live.engine.expect(profile.game)
-        self._wake_up = WakeUp(live.log.folder, self._poll)
+        self._wake_up.arm(live.log.folder)
         self.live, from_start, self._from_start = live, self._from_start, False
         live.catch_up(from_start, live_from)
 
     def _leave_the_log(self) -> None:
-        live, wake_up, self.live, self._wake_up = self.live, self._wake_up, None, None
-        if wake_up:
-            wake_up.close()
+        live, self.live = self.live, None
         if live:
             live.close()
 
@@ -335,9 +331,7 @@ class Session:
         Within one game, talk alone is no reason to leave a log.
         """
         self._found, live = found, self.live
-        if not found or self.settings.log or self._status.state == "trouble":
-            return
-        if live and live.log.target == copied.path():
+        if not found or self.settings.log or self._status.state == "trouble" or self._is_on_copied_chat:
             return
         game = next(
             (each.profile.name for each in found if live and each.target == live.log.target and each.newest), ""
@@ -364,15 +358,19 @@ class Session:
 
     def _referee_copied(self, text: str) -> str:
         try:
-            if not (self.live and self.live.log.target == copied.path()):
+            if not self._is_on_copied_chat:
                 copied.add("")
-                self._follow(replace(self.settings, log=str(copied.path()), profile=""))
+                self._follow(_for_copied_chat(self.settings))
             count = copied.add(text)
         except BadInput as error:
             return str(error)
         if self.live:
             self.live.read()
         return f"Read {count} new line{'' if count == 1 else 's'} of copied chat."
+
+
+def _for_copied_chat(settings: Settings) -> Settings:
+    return replace(settings, log=str(copied.path()), profile="")
 
 
 def _stamps(settings: Settings) -> list[object]:

@@ -4,10 +4,14 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty
-from threading import Event
 
 from watchdog.events import FileCreatedEvent, FileModifiedEvent, FileMovedEvent, FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
+
+if sys.platform == "linux":
+    from companion.follow.linux_writes import WritesEvent as Event
+else:
+    from threading import Event
 
 QUICK = 0.005  # seconds between reads during a fight, where notifications cannot be relied on
 SLOW = 0.1
@@ -15,25 +19,29 @@ SLOWEST = 0.25  # seconds between reads with no fight, where they can
 
 
 class WakeUp(FileSystemEventHandler):
-    def __init__(self, folder: Path, poll: bool) -> None:
+    def __init__(self, folder: Path | None, poll: bool) -> None:
         self._woken = Event()
         self._observer = None if poll else Observer()
         self._notified = self._new_file = False
-        if self._observer:
-            self._observer.start()
-        self.arm(folder)
+        if folder:
+            self.arm(folder)
 
     def arm(self, folder: Path) -> None:
         """Watches the folder afresh, as it may have been made or replaced."""
-        if self._observer:
-            self._notified = False
-            # With no folder yet, or no watches left, the timer is enough. On Windows, watchdog raises Empty for a
-            # folder that it cannot open, and only after two seconds.
-            with suppress(OSError, Empty):
-                self._observer.unschedule_all()
-                changes = [FileModifiedEvent, FileCreatedEvent, FileMovedEvent]  # Our own reads raise other events.
-                self._observer.schedule(self, str(folder.resolve(strict=True)), event_filter=[*changes])
-                self._notified = sys.platform == "linux"
+        if self._observer is None:
+            return
+        changes: list[type[FileSystemEvent]] = [FileCreatedEvent, FileMovedEvent]  # Our own reads raise other events.
+        if sys.platform == "linux":
+            self._notified = self._woken.watch(folder)
+        else:
+            changes.append(FileModifiedEvent)
+        if not self._observer.is_alive():
+            self._observer.start()
+        # With no folder yet, or no watches left, the timer is enough. On Windows, watchdog raises Empty for a
+        # folder that it cannot open, and only after two seconds.
+        with suppress(OSError, Empty):
+            self._observer.unschedule_all()
+            self._observer.schedule(self, str(folder.resolve(strict=True)), event_filter=changes)
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         if not isinstance(event, FileModifiedEvent):
@@ -55,6 +63,6 @@ class WakeUp(FileSystemEventHandler):
         self._woken.clear()
 
     def close(self) -> None:
-        if self._observer:
+        if self._observer and self._observer.is_alive():
             self._observer.stop()
             self._observer.join()
