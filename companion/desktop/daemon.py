@@ -19,7 +19,6 @@ from companion.desktop.texts import tr
 from companion.engine.news import News
 from companion.engine.session import Session
 from companion.referee.output import views
-from companion.referee.output.chat_lines import squeezed
 from companion.referee.output.notices import Found, Paste, Posted
 from companion.referee.state.actions import Action, NextProposal
 from companion.store import faults
@@ -191,18 +190,11 @@ class Daemon(QObject):
             self._followed = followed
             self._set_note(tr(snapshot.status.text) or tr("Following {name}.", name=hints.name_of_log(snapshot)))
 
-    def _check_draft(self, chat: list[str]) -> None:
-        if self.pastes.held_for:
-            self.pastes.stop_holding_if_said(chat)
-            if not self.pastes.held_for:
-                self._draw()
-
-    def _check_narration(self, chat: list[str]) -> None:
-        for line in self.pastes.to_paste[:1]:
-            game = self.link.snapshot.game
-            if squeezed(line.removeprefix(game.say if game else "")) in map(squeezed, chat):
-                self.pastes.posted(line)
-                self._draw()
+    def _check_chat(self, chat: list[str]) -> None:
+        game, before = self.link.snapshot.game, self.pastes.to_paste
+        self.pastes.heard(chat, game.say if game else "")
+        if self.pastes.to_paste != before:
+            self._draw()
 
     # These show things.
 
@@ -233,13 +225,13 @@ class Daemon(QObject):
         self._bind_hotkeys()
         notes = [snapshot.status.text if snapshot.status.state == "trouble" else self._note]
         if held_for := pastes.held_for:
-            self.link.ask(Session.latest_chat, self._check_draft)
+            self.link.ask(Session.latest_chat, self._check_chat)
             self._redraw_timer.start(math.ceil(min(held_for, 1) * 1000))
             notes.append(
                 tr("You copied something, so the ruling waits {count} s for the clipboard.", count=math.ceil(held_for))
             )
         elif pastes.to_paste and MARK not in pastes.to_paste[0]:  # Narration is no referee's line, so no notice comes.
-            self.link.ask(Session.latest_chat, self._check_narration)
+            self.link.ask(Session.latest_chat, self._check_chat)
             self._redraw_timer.start(NARRATION_EVERY)
         elif snapshot.late or pastes.waiting_fights:
             self._redraw_timer.start(LATENESS_EVERY)

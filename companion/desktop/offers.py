@@ -4,8 +4,9 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 Job = Callable[[], object]
 
@@ -47,3 +48,10 @@ def fill_menu(menu: QMenu, offers: Iterable[Offer], chosen: Callable[[Job], obje
             line.triggered.connect(lambda _=False, run=offer.run: chosen(run))
             if offer.radio:
                 radios.addAction(line)
+
+
+def pop_up(offers: Iterable[Offer], parent: QWidget, place: QPoint) -> None:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    fill_menu(menu, offers)
+    menu.popup(place)

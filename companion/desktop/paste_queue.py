@@ -105,12 +105,16 @@ class PasteQueue:
     def stop_holding(self) -> None:
         self._held_until = 0.0
 
-    def stop_holding_if_said(self, chat: Iterable[str]) -> None:
-        """A ruling need not wait for a draft that has been sent."""
-        ending = squeezed(re.sub(r"^\s*/\w+", "", self._clipboard.text()))[-DRAFT_ENDING:]
-        if ending and any(squeezed(said).endswith(ending) for said in chat):
-            self.stop_holding()
-            self.load_when_due()
+    def heard(self, chat: Iterable[str], say: str) -> None:
+        """Takes the latest chat. `say` is the game's command that comes before a line of narration."""
+        said = list(map(squeezed, chat))
+        if self.held_for:  # A ruling need not wait for a draft that has been sent.
+            ending = squeezed(re.sub(r"^\s*/\w+", "", self._clipboard.text()))[-DRAFT_ENDING:]
+            if ending and any(each.endswith(ending) for each in said):
+                self.stop_holding()
+                self.load_when_due()
+        elif self.is_loaded and squeezed(self._due[0].text.removeprefix(say)) in said:
+            self.posted(self._due[0].text)
 
     def copy(self, parts: tuple[str, ...]) -> None:
         """Loads lines that the user has asked for. They do not wait."""

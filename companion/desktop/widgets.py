@@ -30,7 +30,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from companion.desktop.background import timer as timer
+from companion.desktop.offers import Offer, pop_up
 from parsers.errors import BadInput
 
 Q = TypeVar("Q")
@@ -211,6 +211,16 @@ def heading(text: str) -> Text:
 def button(text: str, action: Callable[[], object], tip: str = "", look: Look = "") -> QPushButton:
     made = having(QPushButton(text), autoDefault=False, toolTip=plain_tip(tip), clicked=lambda: action())
     made.setProperty("look", look)
+    return made
+
+
+def menu_button(text: str, offers: Callable[[], Iterable[Offer]], tip: str = "", look: Look = "") -> QPushButton:
+    """Makes a button whose menu is worked out each time that it opens."""
+
+    def open_menu() -> None:
+        pop_up(offers(), made, made.mapToGlobal(made.rect().bottomLeft()))
+
+    made = button(f"{text} ▾", open_menu, tip, look)
     return made
 
 

@@ -31,17 +31,14 @@ class Asking(Dialog):
         self.open()
 
     def _send(self) -> None:
-        def carry_out(wanted: list[Action], session: Session) -> str:
-            return next(filter(None, map(session.live.act, wanted)), "") if session.live else ""
-
         try:
-            if isinstance(wanted := self._action(), list):
-                self._link.ask(partial(carry_out, wanted), self._answered)
-            else:
-                self._link.do(wanted, self._answered)
-            self._ok.setEnabled(False)
+            wanted = self._action()
         except Refusal as refusal:
             self.problem.tell(self._link.snapshot.terms.words.text(refusal.reason))
+            return
+        self._ok.setEnabled(False)
+        actions = wanted if isinstance(wanted, list) else [wanted]
+        self._link.ask(partial(_carry_out, actions), self._answered, failed=self._answered)
 
     def _answered(self, refusal: str) -> None:
         if not isValid(self):  # It was closed while the answer was on its way.
@@ -50,6 +47,11 @@ class Asking(Dialog):
         self.problem.tell(refusal)
         if not refusal:
             self.accept()
+
+
+def _carry_out(actions: list[Action], session: Session) -> str:
+    """Takes actions until one is refused, and returns the reason for that."""
+    return next(filter(None, map(session.live.act, actions)), "") if session.live else "Choose a log first."
 
 
 def number_box(lowest: int, value: int = 0, when_lowest: str = "", highest: int = figures.LARGEST) -> QSpinBox:

@@ -12,12 +12,12 @@ from companion.desktop.console.asking import if_sure
 from companion.desktop.console.bracket_tree import BracketTree
 from companion.desktop.console.encounters.party import players_about
 from companion.desktop.console.encounters.prepared import Prepared
-from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.link import Link
+from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.sharing import share_button
-from companion.desktop.widgets import Rows, button, column, having, row, scrolling
+from companion.desktop.widgets import Rows, button, column, having, menu_button, row, scrolling
 from companion.engine.news import Snapshot
 from companion.referee import figures
 from companion.referee.names import key

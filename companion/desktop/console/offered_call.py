@@ -6,10 +6,10 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from companion.desktop.console.offers import Offer, menu_button
 from companion.desktop.hosting import choices_at, question_in
 from companion.desktop.link import Link
-from companion.desktop.widgets import MessageLine, button, row
+from companion.desktop.offers import Offer
+from companion.desktop.widgets import MessageLine, button, menu_button, row
 from companion.referee.state.actions import Action, MakeCall
 
 

@@ -29,8 +29,8 @@ from PySide6.QtWidgets import QApplication, QListWidget, QStyledItemDelegate, QS
 
 from companion.desktop import theme
 from companion.desktop.background import timer
-from companion.desktop.console.offers import Offer, pop_up
 from companion.desktop.console.painting import MIDDLE, box, fitted, pale, strip, styled, write
+from companion.desktop.offers import Offer, pop_up
 from companion.desktop.widgets import having, plain_tip
 
 T = TypeVar("T")

@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
-from companion.desktop.console.offers import Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.link import Link
-from companion.desktop.widgets import Rows, Text, button, column, having, row
+from companion.desktop.offers import Offer
+from companion.desktop.widgets import Rows, Text, button, column, having, menu_button, row
 from companion.engine.news import Snapshot
 from companion.referee.output.views import PersonView
 from companion.referee.state.actions import GiveName, MakeHost

@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.campaign import deleting, saving
-from companion.desktop.console.offers import menu_button
 from companion.desktop.link import Link
 from companion.desktop.offers import Offer
 from companion.desktop.sharing.recap import copy_recap
-from companion.desktop.widgets import Rows, button, column, having, holding, read_only, row, splitter
+from companion.desktop.widgets import Rows, button, column, having, holding, menu_button, read_only, row, splitter
 from companion.engine import campaign
 from companion.engine.session import Session
 from companion.referee.output.summary import StoredFight

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.encounters import steps
 from companion.desktop.console.encounters.prepared import Prepared
-from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.link import Link
-from companion.desktop.widgets import Text, button, plain_label, plain_tip, restyle, row
+from companion.desktop.offers import SEPARATOR, Offer
+from companion.desktop.widgets import Text, button, menu_button, plain_label, plain_tip, restyle, row
 from companion.store.encounters import Progress
 
 LONGEST_LABEL = 60

@@ -15,10 +15,21 @@ from companion.desktop.console.encounters.line_up import ruleset_of
 from companion.desktop.console.encounters.party import PartyPanel, ask_name
 from companion.desktop.console.encounters.prepared import Prepared, new_id
 from companion.desktop.console.odds import OddsDialog
-from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.link import Link
-from companion.desktop.widgets import Line, MessageLine, Rows, button, column, having, holding, row, scrolling
+from companion.desktop.offers import SEPARATOR, Offer
+from companion.desktop.widgets import (
+    Line,
+    MessageLine,
+    Rows,
+    button,
+    column,
+    having,
+    holding,
+    menu_button,
+    row,
+    scrolling,
+)
 from companion.engine.news import Snapshot
 from companion.referee.state.actions import StartFight
 from companion.store import evening_file

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QTreeWidgetItem, QWidget
 from companion.desktop.console.asking import Asking, if_sure, typed_figures
 from companion.desktop.console.encounters.prepared import Prepared, new_id
 from companion.desktop.console.fight import menus
-from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
-from companion.desktop.widgets import Line, Rows, button, column, having, plain_tip, row
+from companion.desktop.offers import SEPARATOR, Offer
+from companion.desktop.widgets import Line, Rows, button, column, having, menu_button, plain_tip, row
 from companion.referee import names
 from companion.referee.names import key
 from companion.referee.output.views import TableView

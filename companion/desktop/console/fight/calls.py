@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 from companion.desktop.console.asking import Asking
 from companion.desktop.console.fight.fighter_offers import as_label
 from companion.desktop.console.fight.head import Head
-from companion.desktop.console.offers import SEPARATOR, Offer, menu_button, pop_up
 from companion.desktop.console.page import Page
-from companion.desktop.widgets import Text, button, plain_label, row
+from companion.desktop.offers import SEPARATOR, Offer, pop_up
+from companion.desktop.widgets import Text, button, menu_button, plain_label, row
 from companion.referee import names
 from companion.referee.output.views import FightView
 

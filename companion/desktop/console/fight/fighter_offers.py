@@ -9,8 +9,8 @@ from companion.desktop.console.asking import Asking, number_box, typed_figures
 from companion.desktop.console.encounters import line_up
 from companion.desktop.console.fight import console_rolls
 from companion.desktop.console.markers import MARKERS, marker_label
-from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
+from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.widgets import choice, having
 from companion.referee import figures, names
 from companion.referee.declarations import Declaration, Option

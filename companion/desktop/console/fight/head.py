@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
 from companion.desktop.console.fight import rounds, suggestions
 from companion.desktop.console.fight.fighter_offers import as_label
-from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
-from companion.desktop.widgets import Text, button, having, holding, plain_label, row
+from companion.desktop.offers import SEPARATOR, Offer
+from companion.desktop.widgets import Text, button, having, holding, menu_button, plain_label, row
 from companion.referee import figures
 from companion.referee.declarations import Call, form_of
 from companion.referee.features import PLAYERS

@@ -10,8 +10,8 @@ from companion.desktop import choosers
 from companion.desktop.background import in_background
 from companion.desktop.console.asking import Asking
 from companion.desktop.console.fight.fighter_offers import in_brief, sides_of
-from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
+from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.widgets import choice
 from companion.engine.addon import contents
 from companion.engine.exporting import export_of

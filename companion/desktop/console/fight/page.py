@@ -18,11 +18,11 @@ from companion.desktop.console.fight.rulings import RulingList
 from companion.desktop.console.fight.standing import Standing
 from companion.desktop.console.fight.tracker import Tracker
 from companion.desktop.console.map import MapPanel
-from companion.desktop.console.offers import SEPARATOR, Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.link import Link
+from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.sharing import share_button
-from companion.desktop.widgets import Line, Text, button, column, having, heading, holding, row
+from companion.desktop.widgets import Line, Text, button, column, having, heading, holding, menu_button, row
 from companion.engine.news import Snapshot
 from companion.referee.output.views import FighterView, FightView
 from companion.referee.state import actions

@@ -10,8 +10,8 @@ from companion.desktop.console.fight import otherwise
 from companion.desktop.console.fight.fighter_offers import in_brief, option_offers, sides_of, target_offers
 from companion.desktop.console.fight.rounds import Sheet, verbs_for
 from companion.desktop.console.fight.suggestions import as_offer, for_counted
-from companion.desktop.console.offers import SEPARATOR, Offer
 from companion.desktop.console.page import Page
+from companion.desktop.offers import SEPARATOR, Offer
 from companion.referee import figures
 from companion.referee.declarations import Declaration
 from companion.referee.features import PLAYERS

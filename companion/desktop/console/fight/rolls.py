@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from companion.desktop import theme
 from companion.desktop.console.fight import roll_offers, suggestions
 from companion.desktop.console.fight.rounds import Sheet
-from companion.desktop.console.offers import Offer
 from companion.desktop.console.page import Page
 from companion.desktop.console.painted_list import PaintedList
 from companion.desktop.console.painting import MIDDLE, box, fitted, pale, strip, styled, write
+from companion.desktop.offers import Offer
 from companion.referee.output.views import FightView, RollView, TableView
 
 MOST_LINES = 8  # The rest of a longer emote is in the row's tool tip.

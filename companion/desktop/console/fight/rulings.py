@@ -10,10 +10,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from companion.desktop import theme
-from companion.desktop.console.offers import Offer
 from companion.desktop.console.painted_list import PaintedList
 from companion.desktop.console.painting import styled, write
 from companion.desktop.link import Link
+from companion.desktop.offers import Offer
 from companion.engine.news import News
 from companion.engine.session import Session
 from companion.referee.moves import ConsoleEvent

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from companion.desktop.console.fight.fighter_offers import as_label, option_offers
-from companion.desktop.console.offers import Offer, menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.fights_in_view import request_in
-from companion.desktop.widgets import Line, MessageLine, button, column, having, holding, plain_label, row
+from companion.desktop.offers import Offer
+from companion.desktop.widgets import Line, MessageLine, button, column, having, holding, menu_button, plain_label, row
 from companion.referee.declarations import Declaration
 from companion.referee.output.views import FightView
 from companion.referee.state import actions

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from companion.desktop.console.fight import rounds
 from companion.desktop.console.fight.fighter_offers import as_label
 from companion.desktop.console.fight.rounds import Sheet
-from companion.desktop.console.offers import Offer
 from companion.desktop.console.page import Page
+from companion.desktop.offers import Offer
 from companion.engine.session import Session
 from companion.referee.declarations import Declaration
 from companion.referee.features import PLAYERS

@@ -11,10 +11,10 @@ from companion.desktop import theme
 from companion.desktop.console.asking import number_box
 from companion.desktop.console.fight import console_rolls, fighter_offers
 from companion.desktop.console.markers import initials, paint_token
-from companion.desktop.console.offers import Offer
 from companion.desktop.console.page import Page
 from companion.desktop.console.painted_list import PaintedList
 from companion.desktop.console.painting import MIDDLE, box, pale, strip, styled, write
+from companion.desktop.offers import Offer
 from companion.desktop.widgets import having
 from companion.referee.output.views import FighterView, FightView
 from companion.referee.state.actions import ChangeHp

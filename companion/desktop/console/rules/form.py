@@ -9,12 +9,23 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QWidget
 
 from companion.desktop import choosers
-from companion.desktop.console.offers import menu_button
 from companion.desktop.console.rules import fields
 from companion.desktop.console.rules.fields import SectionKind, section_kinds
 from companion.desktop.console.rules.pairs import Pairs
 from companion.desktop.offers import Offer
-from companion.desktop.widgets import Line, Text, button, card, column, having, holding, restyle, row, scrolling
+from companion.desktop.widgets import (
+    Line,
+    Text,
+    button,
+    card,
+    column,
+    having,
+    holding,
+    menu_button,
+    restyle,
+    row,
+    scrolling,
+)
 from companion.rulesets.rules_file.mistakes import Place
 from companion.rulesets.rules_file.reading.section import table_in, tidy
 from companion.store import rules_editing

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from companion.desktop import choosers
 from companion.desktop.background import in_background, timer
-from companion.desktop.console.offers import menu_button
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules.chances import Chances
 from companion.desktop.console.rules.editor import Editor
@@ -21,7 +20,18 @@ from companion.desktop.console.rules.questions import Questions
 from companion.desktop.console.rules.trial import TrialFight
 from companion.desktop.link import Link
 from companion.desktop.offers import SEPARATOR, Offer
-from companion.desktop.widgets import Banner, button, column, having, holding, read_only, row, splitter, tabs
+from companion.desktop.widgets import (
+    Banner,
+    button,
+    column,
+    having,
+    holding,
+    menu_button,
+    read_only,
+    row,
+    splitter,
+    tabs,
+)
 from companion.engine import study
 from companion.engine.news import Snapshot
 from companion.engine.study import Study
