@@ -77,7 +77,7 @@ class Engine:
         self._live, self._has_clipboard = True, has_clipboard
         if self.referee:
             self.referee.announcer.live, self.referee.announcer.has_clipboard = True, has_clipboard
-            self.referee.table.trials.clear()
+            self.referee.table.worked_out.clear()
         if self.saved:
             self.saved.known.catching_up = False
 

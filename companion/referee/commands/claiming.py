@@ -30,7 +30,7 @@ def claim(context: Context, action: Claim) -> None:
             people.claim(Claimed(name, key(player), npc=action.as_npcs, by_host=by_host))
         if seat:
             _take_seat(context, seat, player, is_stand_in=by_host, as_npc=action.as_npcs)
-    table.trials.clear()
+    table.worked_out.clear()
     context.reply(None, phrase("plays", who=player, names=listed(claimed)))
 
 

@@ -167,7 +167,7 @@ def state_sheet(context: Context, action: StateSheet) -> None:
             people.known.spellings[character] = action.name
         stated_for = rules.NAME if seat else action.rules
         people.state(character, Statement(action.figures, stated_for, unchecked, context.event.fingerprint))
-        table.trials.clear()
+        table.worked_out.clear()
     if not seat and table.loose.lines:
         table.loose.lines.append(LooseSheet(context.event, action.name))
     if seat and not beginning.restate(context, seat, sheet):

@@ -67,7 +67,7 @@ def _end_claim(context: Context, claim: Claimed) -> None:
     """The real bearer of a claimed name has turned up. A claim made after a fight began did not count in it."""
     table, character = context.table, context.person
     table.people.end_claim(character)
-    table.trials.clear()
+    table.worked_out.clear()
     seat = table.seat(character)
     if seat is None or seat.fight.standing.sealed:
         return
@@ -158,7 +158,7 @@ def link_roller(context: Context, chat: Chat) -> None:
     claim = people.known.claims.get(people.main(speaker))
     if claim and claim.assumed and not seat:  # The roller has spoken for their own roll after all.
         people.end_claim(people.main(speaker), forget_sheet=False)
-        table.trials.clear()
+        table.worked_out.clear()
     if people.has_rolled(speaker) or len(people.players(speaker)) > 1 or len(people.characters(speaker)) > 1:
         return
     for roll in reversed(table.loose.rolls):
@@ -168,7 +168,7 @@ def link_roller(context: Context, chat: Chat) -> None:
         is_unknown = len(people.characters(roller)) == 1 and not people.has_spoken(roller)
         if is_unknown and matcher.opens(table, rules, roll.event):
             people.claim(Claimed(chat.who, roller, by_host=True, assumed=True))
-            table.trials.clear()
+            table.worked_out.clear()
             if seat:
                 beginning.put_in_seat(context, seat, [speaker, roller])
                 rolls = proposed.rolls_by(context, seat.fight, LAST_WORDS)

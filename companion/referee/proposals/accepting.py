@@ -135,7 +135,7 @@ def accept(context: Context, proposal: Proposal) -> Fight:
     loose.offered.pop(fight.id, None)
     if key(table.owner or "") in fight.people:
         loose.opponent = ""
-    table.trials.clear()
+    table.worked_out.clear()
     proposed.standing.confirmed = True
     if proposal.goes_on:
         fight.go_on_as(proposed)

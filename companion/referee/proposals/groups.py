@@ -100,9 +100,10 @@ class Board:
 
     def hear_of_loot(self, hand_out: LooseChat) -> None:
         """Other loot drops all the while, so it must be the item that was called, or go to whoever leads."""
-        item = {word for word in names.words(hand_out.text) if len(word) >= SHORTEST_ITEM_WORD}
-        is_its_item = key(hand_out.event.who) in self._leaders or not item.isdisjoint(names.words(self.first.call))
-        self.is_handed_out |= is_its_item and clock.between(self._latest.event, hand_out.event) <= SAID_AHEAD
+        if clock.between(self._latest.event, hand_out.event) <= SAID_AHEAD:
+            shared = names.words(hand_out.text) & names.words(self.first.call)
+            is_its_item = any(len(word) >= SHORTEST_ITEM_WORD for word in shared)
+            self.is_handed_out |= is_its_item or key(hand_out.event.who) in self._leaders
 
 
 def boards_of(lines: Sequence[LooseLine], rules: type[RollBoard[Any]], lulls: Lulls) -> list[Board]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from companion.referee.state.loose import LASTS, LooseChat, LooseRoll, range_of
 from parsers.events import Roll
 
 MOST_PEOPLE = 10  # Only the latest rollers are paired.
+MOST_KEPT = 500  # readings
 CROWD_WITHIN = MINUTE  # A third person who rolls this near an exchange may have been rolling with the two.
 # These weigh the evidence for a pair, against 0 for leaving their rolls unexplained.
 EXCHANGE, SECOND_ROLL, GROUP_ROLL, NAMING, FIGURES, ONLY_SAID = 3.0, -2.0, -1.0, 3.0, 2.0, -0.2
@@ -21,15 +22,16 @@ USUAL_WAIT = 60  # seconds for an answer. A longer wait counts against a pair, b
 ANSWERS_AN_EMOTE = 1.0  # The roll that comes with an emote is most often the first of its exchange.
 
 
-class Turn(Struct, eq=False, gc=False):
+class Turn(Struct, frozen=True, cache_hash=True, gc=False):
     """This roll could be a part of an exchange, and so could this chat, where the rules take an answer in chat."""
 
     line: LooseRoll | LooseChat
     character: str
     place: int  # This is its place among the loose lines.
     opens: bool
-    group: object = None  # It was one of this group's rolls, unless it only fell among them.
+    group: LooseRoll | None = None  # It was in the group that began with that roll, unless it only fell among them.
     names: frozenset[str] = frozenset()  # These characters are named by, or have just named, its roller.
+    gave_figures: bool = False  # Its character has said a figure of the rules'.
 
 
 class Pair(NamedTuple):
@@ -46,9 +48,12 @@ class _Reading(NamedTuple):
 
 
 class Pairing:
-    def __init__(self, answers: Callable[[Turn, Turn], bool], gave_figures: Collection[str] = ()) -> None:
-        """`answers` says whether a turn takes up an earlier one. `gave_figures` have said a figure of the rules'."""
-        self._answers, self._gave_figures = answers, gave_figures
+    """Each two people's turns are read only once, however many other people roll afterwards."""
+
+    def __init__(self, answers: Callable[[Turn, Turn], bool]) -> None:
+        """`answers` says whether a turn takes up an earlier one."""
+        self._answers = lru_cache(MOST_KEPT)(answers)
+        self._pair = lru_cache(MOST_KEPT)(self._best_pair)
 
     def pairs(self, turns: Sequence[Turn], chosen: Collection[str] = ()) -> list[Pair]:
         """Returns the likeliest duels, with one between the two `chosen` characters if their rolls allow it."""
@@ -64,7 +69,7 @@ class Pairing:
     def opponents(self, turns: Sequence[Turn], character: str) -> list[Pair]:
         """Lists the best reading of this character's rolls with each other's, the likeliest first."""
         own = _by_character(turns)
-        theirs = own.pop(character, [])
+        theirs = own.pop(character, ())
         pairs = filter(None, (self._pair(theirs, others) for others in own.values()))
         return sorted(pairs, key=lambda pair: -pair.weight)
 
@@ -74,11 +79,10 @@ class Pairing:
         latest = sorted(
             own, key=lambda each: (each not in chosen, all(turn.group for turn in own[each]), -own[each][-1].place)
         )
-        return list(
-            filter(None, (self._pair(own[one], own[other]) for one, other in combinations(latest[:MOST_PEOPLE], 2)))
-        )
+        pairs = (self._pair(own[one], own[other]) for one, other in combinations(latest[:MOST_PEOPLE], 2))
+        return [pair for pair in pairs if pair]
 
-    def _pair(self, ones: Sequence[Turn], others: Sequence[Turn]) -> Pair | None:
+    def _best_pair(self, ones: tuple[Turn, ...], others: tuple[Turn, ...]) -> Pair | None:
         """Finds the run of exchanges that best explains two people's rolls. What both rolled in one group is loot."""
         shared = {turn.group for turn in ones} & {turn.group for turn in others} - {None}
         turns = sorted((turn for turn in (*ones, *others) if turn.group not in shared), key=_place)
@@ -104,7 +108,7 @@ class Pairing:
         end = later[0] if len(later) == 1 and _seconds(last, later[0]) <= LASTS else last
         theirs = [t for t in turns if first[0].place <= t.place <= end.place and (t in used or not t.group)]
         namings = sum(not turn.names.isdisjoint(characters) for turn in theirs)
-        evidence = NAMING * min(namings, 2) + FIGURES * sum(each in self._gave_figures for each in characters)
+        evidence = NAMING * min(namings, 2) + FIGURES * sum(turn.gave_figures for turn in first)
         return Pair(characters, theirs, list(best.exchanges), best.weight + evidence)
 
     def _after(self, reading: _Reading, turn: Turn) -> Iterable[_Reading]:
@@ -188,11 +192,11 @@ def _is_on_one_range(turn: Turn, other: Turn) -> bool:
     return isinstance(one, Roll) and isinstance(another, Roll) and range_of(one) == range_of(another)
 
 
-def _by_character(turns: Sequence[Turn]) -> dict[str, list[Turn]]:
+def _by_character(turns: Sequence[Turn]) -> dict[str, tuple[Turn, ...]]:
     own: dict[str, list[Turn]] = {}
     for turn in turns:
         own.setdefault(turn.character, []).append(turn)
-    return own
+    return {character: tuple(theirs) for character, theirs in own.items()}
 
 
 def _has_words(pair: Pair) -> bool:

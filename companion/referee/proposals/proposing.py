@@ -1,7 +1,7 @@
 """One function of the loose lines gives the proposals. It is run afresh, so a later roll can overturn a pairing."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, cast
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from companion.referee.names import key
 from companion.referee.proposals import groups, trials
 from companion.referee.proposals.groups import Board
 from companion.referee.proposals.pairs import Pair, Pairing, Turn, is_lost_in_a_crowd
+from companion.referee.proposals.trials import Trial
 from companion.referee.routing import matcher
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import labels_in_english
@@ -22,7 +23,7 @@ from companion.referee.state.clock import MINUTE
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, LooseSheet, range_of
 from companion.referee.state.record import Standing
-from companion.referee.state.table import LAST_WORDS, Table, Trial
+from companion.referee.state.table import LAST_WORDS, Table
 from companion.referee.state.terms import Ruleset
 from parsers.events import MARK
 
@@ -131,7 +132,7 @@ class Proposals:
         if ruleset is None or character not in self._rolling:
             return []
         lines = self._outside_deathrolls
-        pairing, turns = self._pairing(ruleset, lines), self._turns(ruleset, lines)
+        pairing, turns = self._pairing(ruleset), self._turns(ruleset, lines)
         found = [*pairing.opponents(turns, character), *pairing.opponents(_as_if_alone(turns), character)]
         current = (pair for pair in found if clock.between(pair.turns[-1].line.event, table.now) <= LASTS)
         return list(dict.fromkeys(each for pair in current for each in pair.characters if each != character))
@@ -224,7 +225,7 @@ class Proposals:
         matches = [{key(match.one), key(match.other)} for match in bracket.undecided()]
         if not (begun := [characters for characters in matches if characters <= self._rolling]):
             return
-        drawn, pairing = set[str]().union(*matches), self._pairing(ruleset, lines)
+        drawn, pairing = set[str]().union(*matches), self._pairing(ruleset)
         turns = _as_if_alone([turn for turn in self._turns(ruleset, lines) if not self._is_loot(turn.line, drawn)])
         for characters in begun:
             # Whoever merely drew a bracket gets no power over a match that began by itself.
@@ -248,7 +249,7 @@ class Proposals:
         self, ruleset: Ruleset, lines: list[LooseLine], chosen: Collection[str] = (), with_groups: bool = False
     ) -> Iterator[Proposal]:
         turns = _as_if_alone(self._turns(ruleset, lines)) if with_groups else self._turns(ruleset, lines)
-        pairs = self._pairing(ruleset, lines).pairs(turns, chosen) if any(turn.opens for turn in turns) else []
+        pairs = self._pairing(ruleset).pairs(turns, chosen) if any(turn.opens for turn in turns) else []
         duels = []
         for pair in sorted(pairs, key=lambda pair: pair.turns[0].place):
             if set(pair.characters) != set(chosen) and is_lost_in_a_crowd(pair, pairs, turns):
@@ -265,37 +266,36 @@ class Proposals:
                     return
         yield from duels
 
-    def _pairing(self, ruleset: Ruleset, lines: list[LooseLine]) -> Pairing:
-        table, rules = self._table, ruleset.rules
+    def _pairing(self, ruleset: Ruleset) -> Pairing:
+        table = self._table
 
-        @cache
         def answers(turn: Turn, opening: Turn) -> bool:
             assert type(opening.line) is LooseRoll
-            return type(turn.line) is not LooseRoll or matcher.answers(
-                table, rules, turn.line.event, opening.line.event
-            )
+            line, first = turn.line, opening.line
+            return type(line) is not LooseRoll or matcher.answers(table, ruleset.rules, line.event, first.event)
 
-        if not issubclass(rules, ReadsChat):
-            return Pairing(answers)
-        chat = (line for line in lines if type(line) is LooseChat and MARK not in line.text)
-        texts = ((line, labels_in_english(line.text, table.terms.language)) for line in chat)
-        figures = [line for line, text in texts if rules.owns_a_roll(text) or rules.answers_in_chat(text)]
-        return Pairing(answers, {table.people.main(key(line.event.who)) for line in figures})
+        if (ruleset, table.game) not in table.worked_out:
+            table.worked_out[ruleset, table.game] = Pairing(answers)
+        return cast(Pairing, table.worked_out[ruleset, table.game])
 
     def _turns(self, ruleset: Ruleset, lines: list[LooseLine]) -> list[Turn]:
+        """Lists the rolls that could be in an exchange and, where the rules take an answer in chat, those answers."""
         table, rules, turns = self._table, ruleset.rules, []
-        rolls = [line for line in lines if type(line) is LooseRoll]
-        opening = {roll for roll in rolls if matcher.opens(table, rules, roll.event)}
-        for line in lines if opening else ():
+        opening = {line for line in lines if type(line) is LooseRoll and matcher.opens(table, rules, line.event)}
+        if not opening:
+            return []
+        answers, figures = _said_for_the_rules(ruleset, lines)
+        gave_figures = {table.people.main(key(line.event.who)) for line in (*answers, *figures)}
+        for line in lines:
             character = table.people.main(key(line.event.who))
             if table.has_fought_since(character, line.event):
                 continue
+            place, has_figures = self._place[line], character in gave_figures
             if type(line) is LooseRoll:
-                named = frozenset(self._named_with(line) - {character})
-                turns.append(Turn(line, character, self._place[line], line in opening, self._groups.get(line), named))
-            elif type(line) is LooseChat and issubclass(rules, ReadsChat) and MARK not in line.text:
-                answers = rules.answers_in_chat(labels_in_english(line.text, ruleset.language))
-                turns += [Turn(line, character, self._place[line], opens=False)] if answers else []
+                group, named = self._groups.get(line), frozenset(self._named_with(line) - {character})
+                turns.append(Turn(line, character, place, line in opening, group and group.first, named, has_figures))
+            elif line in answers:
+                turns.append(Turn(cast(LooseChat, line), character, place, opens=False, gave_figures=has_figures))
         return turns
 
     def _named_with(self, roll: LooseRoll) -> set[str]:
@@ -341,6 +341,16 @@ class Proposals:
         spans, between = {range_of(roll.event) for roll in own}, self._lines[self._place[own[0]] : self._place[own[-1]]]
         others = (line for line in between if type(line) is LooseRoll and key(line.event.who) not in trial.fight.people)
         return not any(range_of(roll.event) in spans for roll in others)
+
+
+def _said_for_the_rules(ruleset: Ruleset, lines: list[LooseLine]) -> tuple[set[LooseChat], set[LooseChat]]:
+    """Returns the chat that answers someone's roll, and the chat that gives a figure for the speaker's own."""
+    if not issubclass(rules := ruleset.rules, ReadsChat):
+        return set(), set()
+    chat = (line for line in lines if type(line) is LooseChat and MARK not in line.text)
+    texts = {line: labels_in_english(line.text, ruleset.language) for line in chat}
+    answers = {line for line, text in texts.items() if rules.answers_in_chat(text)}
+    return answers, {line for line, text in texts.items() if rules.owns_a_roll(text)}
 
 
 def _is_own(line: LooseLine, people: Collection[str]) -> bool:

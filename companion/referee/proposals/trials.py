@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
+from msgspec import Struct
+
 from companion.referee.features import RollBoard
 from companion.referee.moves import Dice, Rolled
 from companion.referee.names import key
@@ -15,12 +17,21 @@ from companion.referee.state.actions import Declare, Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LooseChat, LooseLine, LooseRoll, LooseSheet
 from companion.referee.state.record import Standing
-from companion.referee.state.table import Seat, Trial
+from companion.referee.state.table import Seat
 from companion.referee.state.terms import Ruleset
 from companion.referee.syntax import commands_in
 from parsers.events import MARK, Roll
 
 MOST_KEPT = 60
+
+
+class Trial(Struct):
+    """These loose lines have been played in a fight that is at no table."""
+
+    fight: Fight
+    lines: list[LooseLine] = []
+    posted_by: set[str] = set()  # These people have posted one of its rulings.
+    latest_word: LooseChat | None = None  # This is the latest chat of a fighter's that meant something in it.
 
 
 def of_duel(
@@ -85,7 +96,7 @@ def _played(
     give: Callable[[Context, Trial, LooseLine, Sequence[LooseLine]], None],
 ) -> Trial:
     """Plays lines until there are no more, or until a roll comes after the fight's end."""
-    trials = context.table.trials
+    trials: dict[Hashable, Trial] = context.table.worked_out.setdefault(Trial, {})
     trial = trials.pop(known_by, None)
     if trial is None or trial.lines != lines[: len(trial.lines)]:
         trial = Trial(begin())

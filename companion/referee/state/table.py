@@ -19,7 +19,7 @@ from companion.referee.state.brackets import Bracket
 from companion.referee.state.carryover import Carryover, Earnings
 from companion.referee.state.clock import HOUR, MINUTE
 from companion.referee.state.fight import Fight
-from companion.referee.state.loose import Loose, LooseChat, LooseLine
+from companion.referee.state.loose import Loose
 from companion.referee.state.people import Known, People
 from companion.referee.state.record import Finding
 from companion.referee.state.seen_rolls import ROLLS_SHOWN, SeenRoll
@@ -51,15 +51,6 @@ class Seat(Struct, frozen=True):
         return self.fight.running and not self.fighter.left
 
 
-class Trial(Struct):
-    """These loose lines have been played in a fight that is at no table."""
-
-    fight: Fight
-    lines: list[LooseLine] = []
-    posted_by: set[str] = set()  # These people have posted one of its rulings.
-    latest_word: LooseChat | None = None  # This is the latest chat of a fighter's that meant something in it.
-
-
 class Between(Struct):
     """This is what a table knows besides its fights. The journal keeps each part."""
 
@@ -86,7 +77,7 @@ class Table:
         self.events: dict[str, Fight] = {}  # In these running fights a host calls for the rolls.
         self.brackets = list(between.brackets.values())  # The closed ones are here too.
         self.vacant: dict[str, Fight] = {}  # These fights may have a fighter who has never been heard.
-        self.trials: dict[Hashable, Trial] = {}
+        self.worked_out: dict[Hashable, Any] = {}  # This spares work on loose lines, and is cleared when people change.
         self.lapsed: list[Fight] = []  # An audit reports these proposals, which nothing has accepted.
         self.findings: list[Finding] = []  # These belong to no fight.
         self.seen_rolls: deque[SeenRoll] = deque(maxlen=ROLLS_SHOWN)
@@ -123,7 +114,7 @@ class Table:
         """Takes new terms, which count from the next fight. Only the wording of a running fight follows them."""
         self.terms = terms
         self.people.agree(terms.roster)
-        self.trials.clear()
+        self.worked_out.clear()
         for fight in self.running.values():
             held, ruleset = fight.record.terms, terms.rulesets.get(fight.rules.NAME)
             if (
