@@ -41,7 +41,7 @@ def choices_at(table: TableView) -> DuelChoices:
         if each.likeliest
     )
     choices = DuelChoices(
-        can_start=not any(_is_owner_in(fight) and not fight.unconfirmed for fight in running),
+        can_start=bool(rivals) or not any(_is_owner_in(fight) and not fight.unconfirmed for fight in running),
         rivals=tuple(rivals),
         others=tuple(sorted(others)),
         leader=next(leaders, ""),

@@ -33,30 +33,27 @@ class Words:
 
     def text(self, said: Text) -> str:
         if type(said) is Phrase:
+            words = self._filled_in(said)
             if said.used_as:
-                words = self.text(Phrase(said.key, said.blanks))
                 return words[:1].upper() + words[1:] if said.used_as == "heading" else words.rstrip(".")
-            # A ruleset from another package may leave a sentence out, and its key is then better than a fault.
-            sentence = self.sentences.get(said.key)
-            if sentence is None:
-                return " ".join([said.key.replace("_", " "), *(self.text(value) for _, value in said.blanks)])
-            if not said.blanks:
-                return sentence.format()
-            for name, value in said.blanks:
-                if name == "health" and type(value) is Phrase and not value.blanks:  # It is secret, as in "bloodied".
-                    sentence = sentence.replace(self.sentences["so_much_left"], "{health}")
-            blanks = {name: self.text(value) if type(value) in _NESTED else value for name, value in said.blanks}
-            if self.terms:
-                for name in TERM_BLANKS.intersection(blanks):
-                    blanks[name] = self.terms.get(str(blanks[name]), str(blanks[name]))
-            return self._plurals.vformat(sentence, (), blanks) if "|" in sentence else sentence.format_map(blanks)
+            return words
         if type(said) is Listed:
             return self.sentences[said.between].join(map(self.text, said.items))
         return str(said)
 
+    def _filled_in(self, said: Phrase) -> str:
+        sentence, blanks = self.sentences.get(said.key), dict(said.blanks)
+        if sentence is None:  # A ruleset from another package may leave it out, and its key is better than a fault.
+            return " ".join([said.key.replace("_", " "), *map(self.text, blanks.values())])
+        for name, value in said.blanks:
+            if type(value) is Phrase or type(value) is Listed:
+                blanks[name] = self.text(value)
+                if name == "health" and type(value) is Phrase and not value.blanks:  # It is secret, as in "bloodied".
+                    sentence = sentence.replace(self.sentences["so_much_left"], "{health}")
+        for name in TERM_BLANKS.intersection(blanks) if self.terms else ():
+            blanks[name] = self.terms.get(str(blanks[name]), str(blanks[name]))
+        return self._plurals.vformat(sentence, (), blanks) if "|" in sentence else sentence.format_map(blanks)
+
     def sentences_of(self, said: Iterable[Text]) -> list[str]:
         """Words each sentence. One with line breaks counts as several, and one that comes to nothing is left out."""
         return [line for each in said for line in self.text(each).splitlines() if line.strip()]
-
-
-_NESTED = (Phrase, Listed)

@@ -121,6 +121,22 @@ def test_the_owner_s_choice_of_opponent_outranks_a_stranger_s():
     assert (chat.do(DuelWith(name="Bob")), pairs(chat), chat.hp["Bob"]) == ("", [["Ann", "Bob"]], 2)
 
 
+def test_one_key_turns_to_a_second_opponent_after_the_first_has_walked_off():
+    chat = Chat("Ann 60 | Bob 30", me="Ann").post()("+200 | Cid 70 | +20 | Ann 40")
+    assert chat.view.rivals == ()
+    assert chat("+90 | Cid 20 | +20 | Ann 50").view.rivals == ("Cid",)
+    assert chat.do(NextProposal()) == ""
+    first, second = chat.fights
+    assert (chat.hp, second.confirmed) == ({"Ann": 2, "Cid": 2}, True)
+    assert (first.fight.standing.paused, first.fight.wait.rolled, first.fighters["Bob"].hp) == (True, [], 2)
+    assert ("extra-roll", "Ann") not in chat.findings
+
+
+def test_the_owner_cannot_turn_away_from_a_hosts_fight():
+    chat = Chat("Max: !fight Ann vs Bob | Ann 60 | Bob 30 | Cid: hello", me="Ann")
+    assert "already" in chat.do(DuelWith(name="Cid"))
+
+
 def test_a_set_up_roll_is_no_part_of_a_fight():
     chat = Chat("Ann: hello", me="Ann")
     chat.do(SetUp(on=True, name="Ann"))

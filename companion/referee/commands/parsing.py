@@ -1,4 +1,4 @@
-"""These functions turn what follows a command's verb into an action. One that returns None has nothing to act on."""
+"""These functions turn what follows a command's verb into an action."""
 
 import re
 from collections.abc import Callable
@@ -24,6 +24,10 @@ _AS = re.compile(r"(?:^|\s)as\s+", re.IGNORECASE)
 _TRAILING_NUMBER = re.compile(r"(.*?)\s*(?<!\S)([0-9]{1,9})")
 _ENDING = re.compile(r"(.+?)\s+(flee|yield|win)s?", re.IGNORECASE)
 _ENDINGS: dict[str, actions.Ending] = {"flee": "flees", "yield": "yields", "win": "wins"}
+
+
+class OutOfReach(Exception):
+    """The speaker has no fight that a command could be about, so it is only chat."""
 
 
 def fight(context: Context, text: str) -> Action:
@@ -110,7 +114,7 @@ def join(context: Context, text: str) -> Action:
     typed, *other = _AS.split(text, maxsplit=1)
     if not typed:
         raise Misworded
-    friend = seat_named(context, typed, list(reversed(table.running.values())))
+    friend = _seat_named(context, typed, list(reversed(table.running.values())))
     name = people.resolve(other[0]) if other else people.spelling(people.main(context.person))
     if not (
         context.person in people.players(key(name)) or roles.role(table, context.event, friend.fight) is roles.Role.HOST
@@ -121,34 +125,29 @@ def join(context: Context, text: str) -> Action:
     return actions.Join(fight=friend.fight.id, newcomer=Newcomer(name), friend=friend.number)
 
 
-def leave(context: Context, text: str) -> Action | None:
+def leave(context: Context, text: str) -> Action:
     """Reads `!leave`, or `!leave NAME` from a host or from the player of an NPC."""
     text, seat = split_as(context, text)
-    fights = in_reach(context) if text and seat is None else []
+    fights = _in_reach(context) if text and seat is None else []
     if names.match(text, [fighter.name for each in fights for fighter in each.bout.fighters]):
-        seat = seat_named(context, text, fights)
+        seat = _seat_named(context, text, fights)
     if seat is None:
         seats = context.table.seats(context.person)
         main = context.table.people.main(context.person)
         seats = [each for each in seats if each.fighter.character == main] or seats
         seat = only_seat([each for each in seats if not each.fight.bout.over] or seats)
-    return actions.Leave(fight=seat.fight.id, seat=seat.number) if seat else None
+    return actions.Leave(fight=seat.fight.id, seat=seat.number)
 
 
-def status(context: Context, text: str) -> Action | None:
-    if not (fights := in_reach(context)):
-        return None
-    own = None if context.chosen_fight else context.table.running_seat(context.person)
-    chosen = seat_named(context, text, fights).fight if text else own.fight if own else _only_fight(fights, "status")
-    return actions.ShowStatus(fight=chosen.id)
+def status(context: Context, text: str) -> Action:
+    own = None if text or context.chosen_fight else context.table.running_seat(context.person)
+    return actions.ShowStatus(fight=(own.fight if own else _fight_meant(context, text, "status")).id)
 
 
-def answer(allowed: bool) -> Callable[[Context, str], Action | None]:
-    def parse(context: Context, text: str) -> Action | None:
+def answer(allowed: bool) -> Callable[[Context, str], Action]:
+    def parse(context: Context, text: str) -> Action:
         """The asker is named first, and only where several requests wait."""
-        fights, asker = in_reach(context), ""
-        if not (fights or adventures.own_adventure(context)):
-            return None
+        fights, asker = _in_reach(context) if adventures.own_adventure(context) else _fights_meant(context), ""
         if len(waiting := [request.event.who for _, request in requests.answerable(context, fights)]) > 1:
             with suppress(Refusal):
                 asker, text = names.split(text, waiting)
@@ -157,19 +156,17 @@ def answer(allowed: bool) -> Callable[[Context, str], Action | None]:
     return parse
 
 
-def undo(context: Context, text: str) -> Action | None:
-    if not (fights := in_reach(context)):
-        return None
-    newest = max(fights, key=lambda each: (bool(each.play.rulings), each.ruled_at))
-    return actions.Undo(fight=(seat_named(context, text, fights).fight if text else newest).id)
+def undo(context: Context, text: str) -> Action:
+    newest = max(_fights_meant(context, text), key=lambda each: (bool(each.play.rulings), each.ruled_at))
+    return actions.Undo(fight=newest.id)
 
 
-def void(context: Context, text: str) -> Action | None:
-    seat = _seat_in_reach(context, text)
-    return actions.VoidRoll(fight=seat.fight.id, seat=seat.number) if seat else None
+def void(context: Context, text: str) -> Action:
+    seat = _seat_meant(context, text)
+    return actions.VoidRoll(fight=seat.fight.id, seat=seat.number)
 
 
-def set_figures(context: Context, text: str) -> Action | None:
+def set_figures(context: Context, text: str) -> Action:
     typed, stated = figures.pairs(re.sub(r"\s*([+-])=", r"\1=", text))
     if not (typed and stated):
         raise Misworded
@@ -178,55 +175,46 @@ def set_figures(context: Context, text: str) -> Action | None:
     carried = names.match(typed, [each.name for each in adventure.characters.values()]) if adventure else None
     if carried and not table.is_fighting(key(carried)) and not context.chosen_fight:
         return actions.SetBetweenFights(name=carried, figures=stated)
-    if (seat := _seat_in_reach(context, typed)) is None:
-        return None
+    seat = _seat_meant(context, typed)
     is_long_over = seat.fight.bout.over and clock.between(seat.fight.last_event, context.event) > LAST_WORDS
     if is_long_over and not context.chosen_fight and roles.is_real_host(table, context.event):
         return actions.SetBetweenFights(name=seat.fighter.entrant.name, figures=stated)
     return actions.SetFigures(fight=seat.fight.id, seat=seat.number, figures=stated)
 
 
-def rolled(context: Context, text: str) -> Action | None:
+def rolled(context: Context, text: str) -> Action:
     if not (found := _TRAILING_NUMBER.fullmatch(text)):
         raise Misworded
-    seat = _seat_in_reach(context, found[1])
-    return actions.EnterRoll(fight=seat.fight.id, seat=seat.number, total=int(found[2])) if seat else None
+    seat = _seat_meant(context, found[1])
+    return actions.EnterRoll(fight=seat.fight.id, seat=seat.number, total=int(found[2]))
 
 
-def skip(context: Context, text: str) -> Action | None:
-    seat = _seat_in_reach(context, text)
-    return actions.Skip(fight=seat.fight.id, seats=(seat.number,)) if seat else None
+def skip(context: Context, text: str) -> Action:
+    seat = _seat_meant(context, text)
+    return actions.Skip(fight=seat.fight.id, seats=(seat.number,))
 
 
-def next_round(context: Context, text: str) -> Action | None:
-    chosen = _fight_meant(context, text, "next")
-    return actions.Skip(fight=chosen.id) if chosen else None
+def next_round(context: Context, text: str) -> Action:
+    return actions.Skip(fight=_fight_meant(context, text, "next").id)
 
 
-def end(context: Context, text: str) -> Action | None:
+def end(context: Context, text: str) -> Action:
     """Reads `!end`, `!end NAME`, or `!end NAME flees`, with `yields` or `wins` likewise."""
     if found := _ENDING.fullmatch(text):
-        seat = _seat_in_reach(context, found[1])
-        return (
-            actions.End(fight=seat.fight.id, how=_ENDINGS[found[2].lower()], side=seat.fighter.side) if seat else None
-        )
-    chosen = _fight_meant(context, text, "end")
-    return actions.End(fight=chosen.id) if chosen else None
+        seat = _seat_meant(context, found[1])
+        return actions.End(fight=seat.fight.id, how=_ENDINGS[found[2].lower()], side=seat.fighter.side)
+    return actions.End(fight=_fight_meant(context, text, "end").id)
 
 
-def resume(context: Context, text: str) -> Action | None:
-    if not (fights := in_reach(context)):
-        return None
-    stopped = next((each for each in fights if not each.running), fights[0])
-    return actions.Resume(fight=(seat_named(context, text, fights).fight if text else stopped).id)
+def resume(context: Context, text: str) -> Action:
+    return actions.Resume(fight=min(_fights_meant(context, text), key=lambda each: each.running).id)
 
 
-def dismiss(context: Context, text: str) -> Action | None:
-    chosen = _fight_meant(context, "", "dismiss")
-    return actions.DismissHost(fight=chosen.id) if chosen else None
+def dismiss(context: Context, text: str) -> Action:
+    return actions.DismissHost(fight=_fight_meant(context, "", "dismiss").id)
 
 
-def in_reach(context: Context) -> list[Fight]:
+def _in_reach(context: Context) -> list[Fight]:
     """Lists the fights that a command can be about. At the console, the chosen one comes first."""
     fights = roles.within_reach(context.table, context.event)
     if not fights and context.table.loose.lines and roles.is_real_host(context.table, context.event):
@@ -238,7 +226,7 @@ def in_reach(context: Context) -> list[Fight]:
     return fights
 
 
-def seat_named(context: Context, typed: str, fights: list[Fight]) -> Seat:
+def _seat_named(context: Context, typed: str, fights: list[Fight]) -> Seat:
     """Finds a fighter in the first of these fights that has one of that name. Running fights come first."""
     seats: dict[str, Seat] = {}
     for each in reversed(fights):
@@ -253,38 +241,38 @@ def split_as(context: Context, text: str) -> tuple[str, Seat | None]:
     if "as" not in text.lower():
         return text, None
     rest, *typed = _AS.split(text, maxsplit=1)
-    fights = in_reach(context) if typed else []
-    if not fights or any(
-        key(each.name) in key(text) and " as " in each.name for f in fights for each in f.bout.fighters
-    ):
+    fights = _in_reach(context) if typed else []
+    with_as = (each.name for fight in fights for each in fight.bout.fighters if " as " in each.name)
+    if not fights or any(key(name) in key(text) for name in with_as):
         return text, None
-    return rest, seat_named(context, typed[0], fights)
+    return rest, _seat_named(context, typed[0], fights)
 
 
-def only_seat(seats: list[Seat]) -> Seat | None:
+def only_seat(seats: list[Seat]) -> Seat:
     if len(seats) > 1:
         raise Refusal("which_fighter", names=listed(seat.fighter.name for seat in seats[:6]))
-    return seats[0] if seats else None
+    if not seats:
+        raise OutOfReach
+    return seats[0]
 
 
-def _seat_in_reach(context: Context, typed: str) -> Seat | None:
-    if not (fights := in_reach(context)):
-        return None
+def _fights_meant(context: Context, typed: str = "") -> list[Fight]:
+    """Lists the fights in reach or, if a fighter is named, only theirs."""
+    if not (fights := _in_reach(context)):
+        raise OutOfReach
+    return [_seat_named(context, typed, fights).fight] if typed else fights
+
+
+def _seat_meant(context: Context, typed: str) -> Seat:
+    fights = _fights_meant(context)
     if not typed:
         raise Misworded
-    return seat_named(context, typed, fights)
+    return _seat_named(context, typed, fights)
 
 
-def _fight_meant(context: Context, typed: str, verb: str) -> Fight | None:
-    if not (fights := in_reach(context)):
-        return None
-    if typed:
-        return seat_named(context, typed, fights).fight
-    return fights[0] if context.chosen_fight else _only_fight(fights, verb)
-
-
-def _only_fight(fights: list[Fight], verb: str) -> Fight:
-    running = [each for each in fights if each.running]
+def _fight_meant(context: Context, typed: str, verb: str) -> Fight:
+    fights = _fights_meant(context, typed)
+    running = [] if context.chosen_fight else [each for each in fights if each.running]
     if len(running) > 1:
-        raise Refusal("which_fight", verb=verb, name=next((f.name for f in running[0].bout.fighters), ""))
+        raise Refusal("which_fight", verb=verb, name=next((each.name for each in running[0].bout.fighters), ""))
     return (running or fights)[0]

@@ -14,8 +14,8 @@ from companion.referee.state import actions, clock, preparing, roles
 from companion.referee.state.actions import Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, BoardRule, LooseRoll, range_of
-from companion.referee.state.record import OptionsSet, Standing
-from companion.referee.state.table import Seat
+from companion.referee.state.record import Corrected, Noted, OptionsSet, Standing
+from companion.referee.state.table import Seat, Table
 from parsers.events import Roll
 
 
@@ -38,21 +38,38 @@ def next_proposal(context: Context, action: actions.NextProposal) -> None:
     opponents = next_opponents(context)
     if not opponents:
         raise Refusal("no_other_opponent")
-    context.table.loose.opponent = opponents[0]
-    accepting.show(context)
+    if context.table.running_seat(context.person):
+        duel_with(context, actions.DuelWith(name=context.table.people.spelling(opponents[0])))
+    else:
+        context.table.loose.opponent = opponents[0]
+        accepting.show(context)
 
 
 def next_opponents(context: Context, proposals: Proposals | None = None) -> list[str]:
     """Lists whom else the owner may be duelling, beginning with whoever comes after their proposed opponent."""
-    proposals, owner = proposals or Proposals(context), key(context.table.owner or "")
+    table, owner = context.table, key(context.table.owner or "")
+    if seat := table.running_seat(owner):
+        return _answering_instead(table, seat.fight, owner)
+    proposals = proposals or Proposals(context)
     opponents, best = proposals.opponents(owner), proposals.best()
     shown = best.fight.players if best and owner in best.fight.people else {}
     place = next((place for place, each in enumerate(opponents) if each in shown), None)
     return opponents if place is None else [*opponents[place + 1 :], *opponents[:place]]
 
 
+def _answering_instead(table: Table, fight: Fight, owner: str) -> list[str]:
+    """Lists who has rolled outside the owner's duel, if the owner keeps rolling and their opponent does not."""
+    unruled, ruleset = fight.unruled_rolls(), table.terms.for_duels
+    is_one_sided = all(key(move.event.who) == owner for move in unruled) and Noted in map(type, unruled)
+    if fight.standing.host or ruleset is None or not is_one_sided:
+        return []
+    between = (roll.event for roll in reversed(table.loose.rolls) if clock.is_later(roll.event, unruled[0].event))
+    rollers = (key(roll.who) for roll in between if matcher.opens(table, ruleset.rules, roll))
+    return list(dict.fromkeys(map(table.people.main, rollers)))
+
+
 def duel_with(context: Context, action: actions.DuelWith) -> None:
-    """Starts the owner's duel with someone. The rolls that the two have made count, and a fight with no ruling goes."""
+    """Starts the owner's duel with someone. The rolls that the two have made count, unless a ruling rests on them."""
     table, people, ruleset = context.table, context.table.people, context.table.terms.for_duels
     if not table.owner or ruleset is None:
         raise Refusal("no_owner")
@@ -62,9 +79,10 @@ def duel_with(context: Context, action: actions.DuelWith) -> None:
         raise Refusal("named_twice")
     seats = [seat for character in characters if (seat := table.seat(character)) and seat.running]
     for seat in seats:
-        if seat.fight.play.rulings:
+        is_owners_to_leave = context.person in seat.fight.people and not seat.fight.standing.host
+        if seat.fight.play.rulings and not (is_owners_to_leave and characters[1] not in seat.fight.players):
             raise Refusal("already_fighting", name=seat.fighter.name)
-    rolls = [roll for fight in {seat.fight for seat in seats} for roll in beginning.call_off(context, fight)]
+    rolls = [roll for fight in {seat.fight for seat in seats} for roll in _leave(context, fight, pair[1])]
     if not rolls and (duel := next(Proposals(context).duels_between(characters), None)):
         fight = accepting.accept(context, duel)
     else:
@@ -72,11 +90,26 @@ def duel_with(context: Context, action: actions.DuelWith) -> None:
         fight = preparing.new_fight(table, context.event, ruleset, [[Newcomer(name)] for name in pair], {}, standing)
         beginning.begin(context, fight)
         context.reply(fight, phrase("begins", sides=describing.title(fight)), *fight.play.starts_on)
-        opening = [each for each in rolls_by(context, fight, LASTS) if matcher.opens(table, fight.rules, each.event)]
+        loose = rolls_by(context, fight, LASTS)
+        opening = [each for each in loose if matcher.opens(table, fight.rules, each.event)]
         table.loose.remove(opening)
         give_rolls(context, fight, sorted([*rolls, *(each.event for each in opening)], key=lambda roll: roll.at))
     context.override(fight, phrase("swapped", name=pair[1]), routine=True)
     accepting.show(context)
+
+
+def _leave(context: Context, fight: Fight, opponent: str) -> list[Roll]:
+    """Calls a fight off or, if it has a ruling, pauses it. It returns the rolls that go to the next one."""
+    if not fight.play.rulings:
+        return beginning.call_off(context, fight)
+    own = [move for move in fight.unruled_rolls() if key(move.event.who) == context.person]
+    serials = tuple(move.serial for move in own)
+    fight.correct(Corrected(event=context.event, strikes=serials))
+    fight.record.findings[:] = [each for each in fight.record.findings if each.serial not in serials]
+    context.override(fight, phrase("swapped", name=opponent), routine=not own)
+    context.table.pause(fight)
+    context.announcer.take_back(fight)
+    return [move.event for move in own if isinstance(move.event, Roll)]
 
 
 def rolls_by(context: Context, fight: Fight, within: float) -> list[LooseRoll]:

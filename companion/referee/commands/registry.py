@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     action: type[Action]
     role: Role  # Whoever takes the action has this role at least. A fighter may act only for their own seat.
     handler: Callable[..., Text | None]  # An action in a fight is given that fight too.
-    parsers: dict[str, Callable[[Context, str], Action | None]] = {}
+    parsers: dict[str, Callable[[Context, str], Action]] = {}
     routine: bool = False  # It is a part of hosting that overrules nothing.
 
 
@@ -292,10 +292,10 @@ def _parse_and_carry_out(context: Context, command: Command) -> None:
         if action := _parse(context, command):
             terms = context.table.terms
             carry_out(context, action, command._replace(verb=terms.language.word_for(command.verb)).typed(terms.prefix))
+    except parsing.OutOfReach:
+        pass
     except Misworded:
-        if f"usage_{command.verb}" in context.words.sentences:
-            raise Refusal(f"usage_{command.verb}") from None
-        raise Refusal("usage_command", verb=command.verb) from None
+        raise declaring.usage(command.verb, context.words) from None
     context.acting = None
 
 
@@ -337,7 +337,6 @@ def _declaration(context: Context, verb: str, text: str, seats: list[Seat]) -> A
         seats = [seat for seat in ready if seat.fight.bout.could(seat.fighter, readings[seat])] or seats[-1:]
         seats = [seat for seat in seats if not seat.fight.bout.over] or seats
     seat = parsing.only_seat(seats)
-    assert seat
     context.acting = seat if seat.fighter in seat.fight.fighters_of(context.person) else None
     return actions.Declare(fight=seat.fight.id, seat=seat.number, declaration=readings[seat])
 
@@ -365,4 +364,4 @@ def _near_miss(context: Context, verb: str) -> None:
         known, language = [*seat.fight.rules.VERBS, *VERBS], seat.fight.language
         spellings = {word: each for each in known for word in (each, *language.words_for(each))}
         if near := names.nearest(verb, spellings, 0.75):
-            raise declaring.usage(spellings[near], seat.fight)
+            raise declaring.usage(spellings[near], seat.fight.words)

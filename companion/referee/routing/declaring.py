@@ -17,6 +17,7 @@ from companion.referee.state.actions import Declare, Newcomer, RedeclareRoll, Sa
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Unclear
 from companion.referee.state.table import Seat
+from companion.referee.wording import Words
 from parsers.events import Roll
 
 MOST_HELD = 20  # rolls
@@ -45,7 +46,7 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
         wish = f"{fight.record.terms.prefix}{verb} {declaration.thing or declaration.text}".strip()
         requests.ask(context, fight, action, wish, _sides_to_ask(context, fight), lapses=False)
     except Misworded:
-        raise usage(declaration.verb, fight) from None
+        raise usage(declaration.verb, fight.words) from None
     except Refusal as refusal:
         if refusal.key in NOT_UNDERSTOOD and not refusal.kind and not context.at_console:
             ask(context, seat, describing.typed(fight, declaration), reader(context, seat).mended(declaration))
@@ -60,11 +61,9 @@ def _waits_for_target(seat: Seat) -> bool:
     return has_rolled and any(ask.for_target and ask.fighter is seat.fighter for ask in seat.fight.wait.asks)
 
 
-def usage(verb: str, fight: Fight | None = None) -> Refusal:
+def usage(verb: str, words: Words) -> Refusal:
     """Makes the refusal that shows a command's form. A ruleset from another package may not give one."""
-    if fight is None or f"usage_{verb}" in fight.words.sentences:
-        return Refusal(f"usage_{verb}")
-    return Refusal("usage_command", verb=verb)
+    return Refusal(f"usage_{verb}") if f"usage_{verb}" in words.sentences else Refusal("usage_command", verb=verb)
 
 
 def ask(context: Context, seat: Seat, typed: str, likeliest: Declaration | None) -> None:

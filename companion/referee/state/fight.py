@@ -35,6 +35,7 @@ from companion.referee.state.record import (
 from companion.referee.state.replays import Misfit, Replayer, may_have_changed
 from companion.referee.state.terms import Ruleset
 from companion.referee.wait import Owed, Wait
+from parsers.events import Roll
 
 CALL_OFFERED_FOR = 180  # Once a fight has gone on for so many seconds, its host has let the offer pass.
 _LASTING = Undone | Noted | Seated  # An undo leaves these moves as they are.
@@ -173,6 +174,11 @@ class Fight:
 
     def has_rolled(self, person: str) -> bool:
         return any(type(move) is Rolled and key(move.event.who) == person for move in self.record.moves)
+
+    def unruled_rolls(self) -> list[AnyMove]:
+        """Lists the moves of the rolls that have been made since the latest ruling, whether or not they count."""
+        since = self.record.moves[self.play.rulings[-1].move.serial if self.play.rulings else 0 :]
+        return [move for move in not_struck(since) if isinstance(move.event, Roll)]
 
     def make(self, move: AnyMove, owed: Owed | None = None) -> Change:
         """Makes a move. If it raises a `Refusal`, `NeedsHost` or `RulesetFault`, the fight is as it was."""
