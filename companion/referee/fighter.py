@@ -78,8 +78,12 @@ class Fighter(ABC, Generic[S]):
         return Phrase("health_hurt" if self.lost else "health_unhurt")
 
     @property
+    def raid_marker(self) -> str:
+        return getattr(self.sheet, "marker", "")
+
+    @property
     def marked_name(self) -> Text:
-        marker = getattr(self.sheet, "marker", "").strip("{} ")
+        marker = self.raid_marker.strip("{} ")
         return phrase("with_note", what=self.entrant.name, note=term(marker)) if marker else self.entrant.name
 
     @property

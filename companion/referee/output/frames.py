@@ -33,40 +33,52 @@ class Frames(NamedTuple):
 
 def completed(fight: Fight, said: list[Text], before: Frames, is_summary: bool) -> tuple[list[Text], Frames]:
     """Gives the sentences to paste, and what the frames will show after them. `before` is what they show now."""
-    bout, status = fight.bout, describing.status(fight)
+    bout = fight.bout
     staying = () if is_summary else {*before.named, *before.others}  # Whoever leaves keeps a frame until a summary.
     fighters = [each for each in bout.fighters if each.shown and (not each.left or each.name in staying)]
-    if not any(map(_has_hp, fighters)) or (bout.over and not (any(before) and bout.result in said)):
+    is_end_shown = any(before) and bout.result in said
+    if (bout.over and not is_end_shown) or not any(_is_hp(each, each.health) for each in fighters):
         return said, Frames()
-    is_status = said[-len(status) :] == status
+    status = describing.status(fight) if said and type(said[-1]) is Phrase and said[-1].key == "sentence" else []
+    is_status = bool(status) and said[-len(status) :] == status
     now = {fighter.name: _frame(fight, fighter, is_status) for fighter in fighters}
     if is_status or is_summary or _sides(now) != _sides({**before.named, **before.others}):
         after = _grouped(now, [fighter.name for fighter in fighters if not fighter.npc])
         said = [each for each in (said[: -len(status)] if is_status else said) if not _lists_hp(each)]
         said = _with(fight, said, _standing(after))
     else:
-        read = _read(" ".join(fight.words.sentences_of(said)), before.named)
         others = {name: frame for name, frame in before.others.items() if frame == now[name]}
         after = Frames({name: frame for name, frame in now.items() if name not in others}, others)
-        if unsaid := [_entry(name, frame) for name, frame in after.named.items() if frame != read.get(name)]:
-            repeated = {fight.words.text(phrase("sentence", what=entry)) for entry in unsaid}
-            said = [each for each in said if not (_lists_hp(each) and fight.words.text(each) in repeated)]
-            said = _with(fight, said, phrase("standing_now", fighters=listed(unsaid)))
+        said = _with_changes(fight, said, before, after)
     return said, Frames() if bout.over else after
 
 
-def _has_hp(fighter: Fighter[Any]) -> bool:
+def _with_changes(fight: Fight, said: list[Text], before: Frames, after: Frames) -> list[Text]:
+    """Adds each frame that has changed, unless the addon can read its HP from what is said."""
+    if after == before:
+        return said
+    read = _read(" ".join(fight.words.sentences_of(said)), before.named)
+    unsaid = [_entry(name, frame) for name, frame in after.named.items() if frame != read.get(name)]
+    if not unsaid:
+        return said
+    repeated = {fight.words.text(phrase("sentence", what=entry)) for entry in unsaid}
+    said = [each for each in said if not (_lists_hp(each) and fight.words.text(each) in repeated)]
+    return _with(fight, said, phrase("standing_now", fighters=listed(unsaid)))
+
+
+def _is_hp(fighter: Fighter[Any], health: Text) -> bool:
     """Some rules show a roll in place of HP."""
-    return bool(fighter.max_hp) and isinstance(fighter.health, Phrase) and fighter.health.key.startswith("health")
+    return bool(fighter.max_hp) and isinstance(health, Phrase) and health.key.startswith("health")
 
 
 def _frame(fight: Fight, fighter: Fighter[Any], in_full: bool) -> Frame:
     words, health = fight.words, fighter.health
     notes = describing.notes(fighter, words) if in_full else describing.states(fighter, words)
-    if not _has_hp(fighter):
+    if not _is_hp(fighter, health):
         health, notes = phrase("health", hp="?", most="?"), [health, *notes] if in_full else notes
-    marker = getattr(fighter.sheet, "marker", "").strip("{} ")
-    return Frame(fighter.side, words.text(health), tuple(filter(None, map(words.text, [term(marker), *notes]))))
+    if marker := fighter.raid_marker.strip("{} "):
+        notes.insert(0, term(marker))
+    return Frame(fighter.side, words.text(health), tuple(filter(None, map(words.text, notes))))
 
 
 def _sides(frames: Mapping[str, Frame]) -> dict[str, int]:
@@ -85,10 +97,12 @@ def _read(text: str, before: Mapping[str, Frame]) -> dict[str, Frame]:
 
 
 def _grouped(frames: dict[str, Frame], players: list[str]) -> Frames:
-    usual = Counter(frames[name] for name in players).most_common(1)
-    if not usual or usual[0][1] < 3 or sum(frames[name].side == usual[0][0].side for name in players) <= MOST_NAMED:
+    if len(players) <= MOST_NAMED:
         return Frames(frames)
-    others = {name: frames[name] for name in players if frames[name] == usual[0][0]}
+    ((usual, alike),) = Counter(frames[name] for name in players).most_common(1)
+    if alike < 3 or sum(frames[name].side == usual.side for name in players) <= MOST_NAMED:
+        return Frames(frames)
+    others = {name: frames[name] for name in players if frames[name] == usual}
     return Frames({name: frame for name, frame in frames.items() if name not in others}, others)
 
 

@@ -316,7 +316,7 @@ def _fighter_view(fight: Fight, fighter: Fighter[Any], awaited: bool, table: Tab
         name=fighter.name,
         side=fighter.side,
         npc=fighter.npc,
-        marker=getattr(fighter.sheet, "marker", ""),
+        marker=fighter.raid_marker,
         hp=fighter.hp if fighter.max_hp else None,
         max_hp=fighter.max_hp or None,
         health=words.text(fighter.exact_health if fighter.entrant.secret else fighter.health),

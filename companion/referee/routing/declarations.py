@@ -262,5 +262,5 @@ def _option(text: str, options: Sequence[Option], verb: str, strictly: bool) -> 
 
 def _marked(bout: Bout[Any], language: Language, marker: str) -> int | None:
     wanted = language.marker_names(marker)
-    bearers = [each for each in bout.fighters if language.marker_names(getattr(each.sheet, "marker", "")) == wanted]
+    bearers = [each for each in bout.fighters if language.marker_names(each.raid_marker) == wanted]
     return next((each.seat for each in sorted(bearers, key=lambda each: not each.standing)), None)
