@@ -38,7 +38,13 @@ def test_a_heal_is_a_heal_however_it_is_spelt_or_cut(rules, emote):
 
 
 @each_called_ruleset
-@pytest.mark.parametrize("bracket", ["heal Zeo", "haal Zoë", "heal the lady", "I heal Zoë", "I will heal Zoe"])
+@pytest.mark.parametrize(
+    "bracket",
+    [
+        *["heal Zeo", "haal Zoë", "heal the lady", "I heal Zoë", "I will heal Zoe", "Zoë, heal"],
+        *["cure Zoë", "rez Zoë", "heel", "mending Zoë", "( mending Zoë )"],
+    ],
+)
 def test_an_unclear_bracket_holds_its_roll_until_it_is_said_again(rules, bracket):
     chat = called(rules)(f"Ann: ({bracket}) | Ann 15/20")
     assert (outcome(chat), chat.findings[-1]) == ((False, False), ("unclear-roll", "Ann"))
@@ -100,3 +106,15 @@ def test_rolls_that_answered_an_unsure_call_move_to_its_round_once_the_host_acce
     assert chat.do(chat.view.fights[0].offered_call.call) == ""
     assert (chat.hp, chat.findings[-1][0]) == ({"Ann": 10, "Bob": 10, "Cid": 10, "Troll": 8}, "override")
     assert "Ann 10/10" in chat.pastes[-1]
+
+
+@each_called_ruleset
+@pytest.mark.parametrize("talk", ["(( thanks Zoë ))", "(( real ))", "(brb, real quick)", "(lol)", "(( nice one ))"])
+def test_talk_in_brackets_holds_no_roll(rules, talk):
+    assert outcome(called(rules)(f"Ann: {talk} | Ann 15/20")) == (False, True)
+
+
+def test_a_defence_waits_with_the_attack_that_it_answers():
+    sheets = "Ann: !sheet str=16 rea=14 sta=12 aura=18 Flare=aura, 5 MP, fire | Bob: !sheet str=20 rea=15 sta=9 aura=9"
+    chat = Chat(f"{sheets} | Ann: !fight Ann vs Bob | Ann: (Flair Bob) | Ann 14/18 | Bob 4/15", "statdice")
+    assert (chat("Ann: (Flare Bob)").rulings[0].startswith("Ann Flare 14 vs Bob 4."), chat.findings) == (True, [])

@@ -314,6 +314,29 @@ def test_the_second_ruling_that_an_opponent_posts_parts_the_owner_from_a_passer_
     assert (pairs(chat), chat.hp) == ([["Bob", "Ann"]], {"Ann": 2, "Bob": 2})
 
 
+@pytest.mark.parametrize("caller", ["Bob", "Cid"])
+@pytest.mark.parametrize("rolls", ["Bob 99 | Ann 15 | Cid 44 | Dee 12", "Ann 15 | Bob 99", "Cid 44 | Bob 99 | Ann 15"])
+@pytest.mark.parametrize("lull", [60, 1500])
+def test_rolls_for_an_item_wound_nobody_whoever_calls_and_whoever_rolls_first(caller, rolls, lull):
+    chat = Chat("Ann 70 | Bob 41", me="Ann").post()(f"+{lull} | {caller}: roll for [Tidal Cloak] | {rolls}")
+    assert chat("+120 | Zed: hm | Ann 60 | +30 | Bob 30 | +30 | Zed: hm").hp == {"Ann": 3, "Bob": 1}
+
+
+def test_two_who_call_their_own_rolls_for_two_items_have_no_duel():
+    chat = Chat("Bob: roll for [Cloak] | Ann 95 | Bob 20 | +200 | Bob: roll for [Boots] | Ann 70 | Bob 20")
+    assert chat.fights == []
+
+
+def test_an_unpasted_duel_of_two_exchanges_outlasts_a_break_as_a_fight_does():
+    chat = Chat("Ann 70 | Bob 30 | +60 | Bob 20 | Ann 60 | +1000 | Zed 3/6 | +700 | Bob 20 | Ann 60", me="Ann")
+    assert (len(chat.fights), chat.winners) == (1, ["Ann"])
+
+
+@pytest.mark.parametrize(("quiet", "duels"), [(100, [["Ann", "Bob"]]), (300, [["Ann", "Bob"], ["Ann", "Cid"]])])
+def test_a_fighter_whose_opponent_has_walked_off_can_declare_another_duel(quiet, duels):
+    assert pairs(Chat(f"Ann: !fight me vs Bob | Ann 70 | Bob 30 | +{quiet} | Ann: !fight me vs Cid")) == duels
+
+
 @pytest.mark.parametrize("lead_up", ["+60 | Cid: roll for [Sword] | Cid 33", "+700 | Cid 33"])
 def test_loot_that_the_fighters_roll_for_in_mid_duel_wounds_nobody_and_they_are_told(lead_up):
     chat = Chat("Ann 70 | Bob 41", me="Ann").post()(f"{lead_up} | Ann 10 | Bob 95 | Dan 50")

@@ -63,3 +63,15 @@ def test_a_namesake_cannot_forfeit_the_owners_duel():
 
 def test_an_owner_who_hosts_states_a_foes_sheet_before_the_first_call():
     assert Chat("Max: !sheet Troll hp=8 | Max: !attack Troll 12", "host-d20", me="Max").hp == {"Troll": 8}
+
+
+def test_whoever_takes_the_nick_that_a_fighter_has_left_is_not_that_fighter():
+    rolls = [f"<GameServ> {name} rolled 1d100: {total}  <Total: {total}>" for name, total in [("Ann", 70), ("Bob", 30)]]
+    changes = ["* Bob is now known as Sir_Robert", "* Zed is now known as Bob"]
+
+    def logged(*lines):
+        return "".join(f"[20:00:00] {line}\n" for line in lines)
+
+    chat = Chat(profile="irc").raw(logged("<Ann> !fight Ann vs Bob", *rolls, *changes, "<Bob> !leave"))
+    assert chat.winners == []
+    assert chat.raw(logged("<Sir_Robert> !leave")).winners == ["Ann"]

@@ -268,7 +268,6 @@ def test_a_stranger_who_hosts_cannot_state_the_sheet_of_an_owner_who_has_not_spo
     "script",
     [
         "Bob: !sheet hits=9 | Bob: !fight Bob vs Ann | Bob 70",
-        "Zed: !fight Ann vs Bob | Zed: !sheet Bob hits=9 | Bob 70",
         "Zed: !as Bob | Zed: !sheet Bob hits=9 | Zed: !fight Ann vs Bob | Zed 70",
     ],
 )
@@ -301,3 +300,8 @@ def test_a_roster_name_matches_with_its_realm_and_however_its_accents_are_encode
 def test_a_stranger_earns_no_exp_for_someone_who_is_away(trick):
     chat = Chat(f"{A_WIN} | +9000 | Zed: !fight Ann vs Bob | {trick} | Bob 1/15", "statdice", ROSTER)
     assert [fight.winners for fight in chat.fights] == [["Ann"], []]
+
+
+def test_a_stranger_s_sheet_for_the_owner_s_opponent_waits_for_the_owner():
+    chat = Chat("Zed: !fight Ann vs Bob | Zed: !sheet Bob hits=1", me="Ann")
+    assert (chat.hp["Bob"], chat("Ann: !allow").hp["Bob"]) == (3, 1)

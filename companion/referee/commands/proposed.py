@@ -15,7 +15,7 @@ from companion.referee.state.actions import Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, BoardRule, LooseRoll, range_of
 from companion.referee.state.record import Corrected, Noted, OptionsSet, Standing
-from companion.referee.state.table import Seat, Table
+from companion.referee.state.table import Table
 from parsers.events import Roll
 
 
@@ -120,8 +120,7 @@ def rolls_by(context: Context, fight: Fight, within: float) -> list[LooseRoll]:
 
 def give_rolls(context: Context, fight: Fight, rolls: list[Roll]) -> None:
     for roll in rolls:
-        seats = [Seat(fight, fighter.seat) for fighter in fight.fighters_of(key(roll.who))]
-        if seats and fight.running:
+        if fight.running and (seats := declaring.seats_in(fight, roll.who)):
             declaring.give_roll(context.at(roll), roll, seats)
 
 

@@ -13,11 +13,11 @@ from companion.referee.moves import Entrant
 from companion.referee.names import key
 from companion.referee.phrases import Phrase, Text, listed, phrase, term
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.routing import beginning
+from companion.referee.routing import beginning, requests
 from companion.referee.routing.context import Context, addressed
 from companion.referee.ruleset import Rules
 from companion.referee.state import roles
-from companion.referee.state.actions import ForgetStatedSheet, StateSheet
+from companion.referee.state.actions import ForgetStatedSheet, SetFigures, StateSheet
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.loose import LooseSheet
 from companion.referee.state.people import Form, Statement
@@ -153,6 +153,11 @@ def state_sheet(context: Context, action: StateSheet) -> None:
     may_stand_in = hosts_it and not (people.is_played(character) or table.is_owner(character))
     if not (is_own or is_real_host or may_stand_in):
         raise Refusal("not_your_sheet", name=action.name)
+    if seat and not (is_own or is_real_host) and roles.needs_owners_word(table, context.event, seat.fight):
+        stated = {figure: str(value) for figure, value in figures.flat(action.figures)}
+        wish = " ".join([action.name, *(f"{figure}={value}" for figure, value in stated.items())])
+        requests.ask_owner(context, seat.fight, SetFigures(fight=seat.fight.id, seat=seat.number, figures=stated), wish)
+        return
     old, sheet, entrant, rules_name = _read(context, action, seat)
     unchecked = is_real_host or entrant.npc or (hosts_it and not is_own)
     rules = fight.rules if fight else table.terms.rulesets[rules_name].rules

@@ -25,6 +25,7 @@ from companion.referee.state.roles import Role, role
 from companion.referee.state.table import GOES_ON_WITHIN, PAUSED_AMONG, PAUSES_AFTER, Table
 
 JUST_BEFORE = 2 * clock.MINUTE  # The rolls that were made this long before a host's `!fight` are offered to it.
+DESERTED_AFTER = 5 * clock.MINUTE
 
 
 def start_fight(context: Context, action: StartFight) -> None:
@@ -45,8 +46,12 @@ def start_fight(context: Context, action: StartFight) -> None:
     if earlier := _unfinished_between(context, action):
         _keep_the_rounds(context, earlier, action)
         return
-    replaced = list(dict.fromkeys(fight for each in characters if (fight := _fight_in_the_way(context, each))))
+    deserted = _deserted(context, characters)
+    taken = [each for each in characters if not (deserted and each in deserted.players)]
+    replaced = list(dict.fromkeys(fight for each in taken if (fight := _fight_in_the_way(context, each))))
     fight = _prepare(context, action, characters)
+    if deserted:
+        table.pause(deserted)
     rolls = [roll for old in replaced for roll in beginning.call_off(context, old)]
     said: list[Text] = [
         phrase("called_off", sides=describing.title(old)) for old in replaced if old.sides != fight.sides
@@ -174,6 +179,17 @@ def _keep_the_rounds(context: Context, fight: Fight, action: StartFight) -> None
     context.reply(fight, Phrase("rounds_stand"), paste=False)
     wish = fight.words.text(Phrase("fresh_start"))
     requests.ask(context, fight, StartAfresh(fight=fight.id, start=action), wish, requests.other_sides(context, fight))
+
+
+def _deserted(context: Context, characters: list[str]) -> Fight | None:
+    """Returns the speaker's duel, if their opponent has stopped rolling in it and they now name someone else."""
+    seat = context.table.running_seat(context.person)
+    if seat is None or seat.fight.standing.host or not seat.fight.play.rulings:
+        return None
+    fight, is_only_one_named = seat.fight, seat.fight.players.keys() & characters == {seat.fighter.character}
+    is_waiting = any(each.side != seat.fighter.side for each in fight.wait.awaited())
+    is_quiet = clock.between(fight.play.rulings[-1].move.event, context.event) >= DESERTED_AFTER
+    return fight if len(fight.players) == 2 and is_only_one_named and is_waiting and is_quiet else None
 
 
 def _fight_in_the_way(context: Context, character: str) -> Fight | None:

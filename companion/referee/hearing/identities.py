@@ -47,11 +47,12 @@ def meet(context: Context) -> None:
 def rename(table: Table, renamed: Renamed) -> None:
     """A person keeps their fight, sheet and standing through a change of nick. It gives them nobody else's."""
     people, person, nick = table.people, key(renamed.who), key(renamed.to)
-    is_anothers = nick != person and (people.is_known(nick) or nick in people.known.nicks)
+    is_given_up = nick in people.known.nicks.values()  # Its bearer goes by another now.
+    is_anothers = nick != person and not is_given_up and (people.is_known(nick) or nick in people.known.nicks)
     if not is_anothers or (renamed.verifiable and table.is_fighting(people.main(person))):
         people.meet(renamed.who, renamed.at)
-        people.known.nicks = {each: who for each, who in people.known.nicks.items() if who != person}
-        people.known.nicks |= {nick: person} if nick != person else {}
+        others = {each: who for each, who in people.known.nicks.items() if who != person and each != nick}
+        people.known.nicks = others | ({nick: person} if nick != person else {})
 
 
 def witness(table: Table, event: Event) -> None:

@@ -25,6 +25,8 @@ def words_to_listen_for(table: Table, now: Event) -> set[str] | None:
         return None
     if table.loose.lines and clock.between(table.loose.lines[-1].event, now) <= LASTS:
         openers = openers.union("()", table.game.loot)
+    if table.running:
+        openers = openers.union("[")  # Anyone may call for rolls for an item.
     names: set[str] = set()
     people = [*table.people.hosts, *table.people.known.forms]
     for count, fight in enumerate(table.listening(now), 1):

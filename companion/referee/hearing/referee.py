@@ -185,6 +185,8 @@ class Referee:
         elif table.game.hands_out(chat):
             accepting.take_loot(context, chat)
         elif len(chat.text) <= LONGEST:
+            if table.running and "[" in chat.text:
+                accepting.note_item_call(table, chat)
             message = messages.joined(earlier := table.messages.pop(context.person, None), chat)
             if chat.channel not in PRIVATE:  # The console shows a roll's emote, and the journal keeps it.
                 table.messages[context.person] = message
@@ -234,14 +236,14 @@ def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Me
     """After a lull, or among loot rolls, a fighter's roll is a loose one at first. An event takes what it waits for."""
     fight, loose = seat.fight, table.loose
     is_after_a_lull = clock.between(fight.last_event, roll) > LULL
-    if not (is_after_a_lull or loose.lines):
+    if not (is_after_a_lull or loose.lines or table.item_call):
         return False
     if isinstance(fight.bout, HostCalled):
         return is_after_a_lull and not matcher.could_be_for(table, fight, roll)
     in_doubt = loose.rolls if loose.next_look is not None else []
     if any(key(each.event.who) in fight.people and clock.is_later(each.event, fight.last_event) for each in in_doubt):
         return True  # It must not overtake a roll that is still loose.
-    has_emote = message is not None and message.last.channel == "emote"
+    has_emote = message is not None and accepting.is_emote(message.last)
     return is_after_a_lull or (not has_emote and accepting.is_among_loot_rolls(table, roll))
 
 

@@ -27,6 +27,7 @@ MOST_LINES = 1000  # With more loose lines than this, the older half lapses.
 LATEST_LINES = 40  # A new roll is compared with this many loose lines.
 LEADS_UP_FOR = 3 * MINUTE  # What was said this long before a roll may be about it.
 GROUP_SHOWS_WITHIN = 2 * groups.AT_ONCE.newcomer
+ANSWERED_WITHIN = 45  # seconds, in which the first person rolls for an item
 SHORTEST_EMOTE = 5  # words, in a line that is not marked as an emote
 LONGEST_KEPT = 600  # letters of an emote or a call
 
@@ -44,8 +45,15 @@ def take_roll(context: Context, roll: Roll) -> None:
         _tell_of_group_rolls(context, look(context))
 
 
+def note_item_call(table: Table, chat: Chat) -> None:
+    if groups.calls_for_an_item(chat, board_rules(table).language):
+        table.item_call = chat
+
+
 def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
-    """Says whether a roll comes just after others on its range that somebody has called for an item."""
+    """Says whether a roll comes just after a call to roll for an item, or just after others who answered one."""
+    if table.item_call and clock.between(table.item_call, roll) <= ANSWERED_WITHIN:
+        return True
     later = roll
     for line in reversed(table.loose.lines[-LATEST_LINES:]):
         if type(line) is LooseRoll and range_of(line.event) == range_of(roll):
@@ -173,11 +181,12 @@ def shown_as(context: Context, fight_id: str) -> Proposal:
 def tidy(context: Context, everything: bool = False) -> None:
     """Clears away what has lapsed. An audit keeps it, to report it as unconfirmed."""
     table, loose, proposals = context.table, context.table.loose, Proposals(context)
-    newer = loose.lines[-MOST_LINES // 2 :] if len(loose.lines) > MOST_LINES else loose.lines
-    current = set() if everything else {line for line in newer if clock.between(line.event, table.now) <= LASTS}
+    most_kept = MOST_LINES // 2 if len(loose.lines) > MOST_LINES else MOST_LINES
+    newer = set() if everything else set(loose.lines[-most_kept:])
+    current = {line for line in newer if clock.between(line.event, table.now) <= LASTS}
     used: set[LooseLine] = set()
     for proposal in proposals.fights:
-        if not current.isdisjoint(proposal.trial.lines):
+        if proposal.trial.lines[-1] in newer and not proposal.has_lapsed(table.now):
             used.update(proposal.trial.lines)
         elif table.is_audit and proposal.has_ruling and proposals.is_shown(proposal) and not _is_offer(table, proposal):
             table.lapsed.append(proposal.fight)
@@ -219,7 +228,7 @@ def _with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
     latest = [each for each in reversed(table.loose.lines[-LATEST_LINES:]) if type(each) is LooseRoll]
     own = next((each.event for each in latest if each.event.who == roll.who), None)
     for chat in _leading_up_to(table, roll, roll.who.split()[:1], own):
-        if key(chat.who) == person and _is_emote(chat):
+        if key(chat.who) == person and is_emote(chat):
             line.emote = f"{line.emote} {chat.text}".strip()[-LONGEST_KEPT:]
         elif key(chat.who) != person and not name.isdisjoint(names.words(chat.text)):
             line.named_by = (*line.named_by, key(chat.who))
@@ -228,6 +237,7 @@ def _with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
     for chat in _leading_up_to(table, roll, ["[", *language.words_for_roll], plain):
         if groups.is_a_call(chat, language):
             line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
+            line.is_for_item = groups.calls_for_an_item(chat, language)
     return line
 
 
@@ -236,8 +246,8 @@ def _leading_up_to(table: Table, roll: Roll, words: Sequence[str], after: Roll |
     return [chat for chat in recent if MARK not in chat.text and not table.game.hands_out(chat)]
 
 
-def _is_emote(chat: Chat) -> bool:
-    is_talk = chat.text.startswith("((") or groups.items_in(chat.text)
+def is_emote(chat: Chat) -> bool:
+    is_talk = chat.text.startswith("((") or bool(groups.items_in(chat.text))
     is_long = chat.channel == "say" and len(chat.text.split()) >= SHORTEST_EMOTE and not is_talk
     return chat.channel == "emote" or chat.text.startswith(EMOTE_MARKS) or is_long
 

@@ -46,7 +46,8 @@ class Board:
     @property
     def is_for_loot(self) -> bool:
         """Says whether it is known to be a roll board, even with only two people on it."""
-        return self.is_handed_out or (bool(self.first.caller) and self.first.caller not in self.people)
+        first = self.first
+        return self.is_handed_out or first.is_for_item or (bool(first.caller) and first.caller not in self.people)
 
     def set_options(self, options: dict[str, str]) -> None:
         self.options = options
@@ -199,10 +200,18 @@ def _is_for_more(call: str, earlier: str) -> bool:
 
 def is_a_call(chat: Chat, language: Language) -> bool:
     """Says whether a line calls for rolls for something, as "roll for the sword" and a leader's "[Sword]" do."""
-    if "?" in chat.text or chat.channel == "emote":
-        return False
-    clauses = [[piece for piece in pieces_of(clause) if piece.isalnum()] for clause in _CLAUSE_END.split(chat.text)]
     if items_in(chat.text):
-        return bool(chat.rank) or any(has(language.entries.read(clause), "roll") for clause in clauses)
-    is_an_order = any(has(language.entries.read(clause)[:1], "roll") for clause in clauses)
-    return is_an_order and sum(map(len, clauses)) > 1
+        return (bool(chat.rank) and "?" not in chat.text) or calls_for_an_item(chat, language)
+    clauses = _clauses_of_an_order(chat)
+    return sum(map(len, clauses)) > 1 and any(has(language.entries.read(clause)[:1], "roll") for clause in clauses)
+
+
+def calls_for_an_item(chat: Chat, language: Language) -> bool:
+    clauses = _clauses_of_an_order(chat) if items_in(chat.text) else []
+    return any(has(language.entries.read(clause), "roll") for clause in clauses)
+
+
+def _clauses_of_an_order(chat: Chat) -> list[list[str]]:
+    """Gives the words of each clause, outside any brackets. A question or an emote has none."""
+    clauses = [] if "?" in chat.text or chat.channel == "emote" else _CLAUSE_END.split(_ITEM.sub("item", chat.text))
+    return [[piece for piece in pieces_of(clause) if piece.isalnum()] for clause in clauses]

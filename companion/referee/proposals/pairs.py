@@ -11,6 +11,7 @@ from msgspec import Struct
 from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.loose import LASTS, LooseChat, LooseRoll, range_of
+from companion.referee.state.table import PAUSES_AFTER
 from parsers.events import Roll
 
 MOST_PEOPLE = 10  # Only the latest rollers are paired.
@@ -115,7 +116,7 @@ class Pairing:
         """Gives each reading that this one can become with the next turn."""
         weight, exchanges, waiting = reading
         latest = waiting or (exchanges[-1][1] if exchanges else turn)
-        if _seconds(latest, turn) > LASTS:
+        if _seconds(latest, turn) > lasts(len(exchanges)):
             return
         cost = GROUP_ROLL if turn.group else 0
         if waiting and waiting.character != turn.character and self._answers(turn, waiting):
@@ -169,6 +170,11 @@ class Pairing:
     def _fit(self, one: Turn, other: Turn) -> bool:
         first, second = sorted((one, other), key=_place)
         return first.opens and self._answers(second, first)
+
+
+def lasts(exchanges: int) -> int:
+    """Gives the seconds for which a proposed duel waits. After two exchanges, that is as long as a fight would."""
+    return PAUSES_AFTER if exchanges > 1 else LASTS
 
 
 def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], turns: Sequence[Turn]) -> bool:

@@ -12,7 +12,7 @@ from companion.referee.features import ReadsChat, RollBoard
 from companion.referee.names import key
 from companion.referee.proposals import groups, trials
 from companion.referee.proposals.groups import Board
-from companion.referee.proposals.pairs import Pair, Pairing, Turn, is_lost_in_a_crowd
+from companion.referee.proposals.pairs import Pair, Pairing, Turn, is_lost_in_a_crowd, lasts
 from companion.referee.proposals.trials import Trial
 from companion.referee.routing import matcher
 from companion.referee.routing.context import Context
@@ -25,7 +25,7 @@ from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll
 from companion.referee.state.record import Standing
 from companion.referee.state.table import LAST_WORDS, Table
 from companion.referee.state.terms import Ruleset
-from parsers.events import MARK
+from parsers.events import MARK, Event
 
 USUAL_BOARD = "highest"
 SLOW_BOARD = MINUTE  # A board that is only shown waits this long for its next roller.
@@ -47,6 +47,10 @@ class Proposal(Struct, eq=False):
     @property
     def rolls(self) -> list[LooseRoll]:
         return [line for line in self.trial.lines if type(line) is LooseRoll]
+
+    def has_lapsed(self, now: Event) -> bool:
+        exchanges = 0 if self.goes_on else self.fight.play.exchanges
+        return clock.between(self.trial.lines[-1].event, now) > lasts(exchanges)
 
     @property
     def has_ruling(self) -> bool:
@@ -99,8 +103,7 @@ class Proposals:
 
     def current(self) -> list[Proposal]:
         """Lists the fights that have not lapsed, the latest first."""
-        now = self._table.now
-        return [each for each in self.fights[::-1] if clock.between(each.trial.lines[-1].event, now) <= LASTS]
+        return [each for each in self.fights[::-1] if not each.has_lapsed(self._table.now)]
 
     def best(self) -> Proposal | None:
         """Returns the proposal to show. One that the owner fights in comes first."""
@@ -292,10 +295,11 @@ class Proposals:
                 continue
             place, has_figures = self._place[line], character in gave_figures
             if type(line) is LooseRoll:
-                group, named = self._groups.get(line), frozenset(self._named_with(line) - {character})
-                turns.append(Turn(line, character, place, line in opening, group and group.first, named, has_figures))
+                group = self._groups[line].first if line in self._groups else None
+                named = frozenset(self._named_with(line) - {character})
+                turns.append(Turn(line, character, place, line in opening, group, named, has_figures))
             elif line in answers:
-                turns.append(Turn(cast(LooseChat, line), character, place, opens=False, gave_figures=has_figures))
+                turns.append(Turn(line, character, place, opens=False, gave_figures=has_figures))
         return turns
 
     def _named_with(self, roll: LooseRoll) -> set[str]:

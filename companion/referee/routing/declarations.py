@@ -121,24 +121,26 @@ class Reader:
         return replace(declaration, targets=(self._by_name[near],), text="") if near else None
 
     def nearly(self, inside: str) -> Declaration | None:
-        """Returns what a bracket that is no declaration most likely was, as `(haal Bob)` or `(I heal Bob)`."""
-        first, _, rest = inside.strip(" .!").partition(" ")
-        if not first.isalpha() or len(rest.split()) > LONGEST_NAME:
+        """Returns what a bracket that is no declaration most likely was, as `(haal Bob)` or `(Bob, heal)`."""
+        words = inside.strip(" .!").replace(",", " ").split()
+        if len(words) > LONGEST_NAME + 1:
             return None
-        words = [word for option in self._options if option.hinted for word in _words(option)]
-        if rest and (word := names.nearest(first, words, NEAR_A_WORD)):
-            return self._clear_and_aimed(f"{word} {rest}")
-        for later in (rest, rest.partition(" ")[2]):
-            declaration = self._clear_and_aimed(later)
-            if declaration and any(option.hinted for option in self._fitting(declaration)):
-                return declaration
+        actions = [word for option in self._options if option.hinted for word in _words(option)]
+        for place, word in enumerate(words):
+            if action := word.isalpha() and names.nearest(word, actions, NEAR_A_WORD):
+                declaration = self.in_brackets(" ".join([action, *(words[place + 1 :] or words[:place])]))
+                if declaration and self.is_clear(declaration):
+                    return declaration
         enemies = {enemy.name: enemy.seat for enemy in self._bout.enemies(self._fighter)}
-        near = names.nearest(inside, enemies, NEAR_A_WORD) if len(enemies) > 1 and len(inside.split()) < 3 else None
+        near = names.nearest(inside, enemies, NEAR_A_WORD) if len(enemies) > 1 and len(words) < 3 else None
         return Declaration(targets=(enemies[near],)) if near else None
 
-    def _clear_and_aimed(self, inside: str) -> Declaration | None:
-        declaration = self.in_brackets(inside)
-        return declaration if declaration and declaration.targets and self.is_clear(declaration) else None
+    def is_done_to_a_friend(self, inside: str) -> bool:
+        """Says whether a bracket is a word and then a friend's name, under rules in which one can help a friend."""
+        word, _, rest = inside.partition(" ")
+        seats = self._seats(rest, strictly=True) if word.isalpha() and rest else None
+        is_friend = any(self._bout.fighters[seat].side == self._fighter.side for seat in seats or ())
+        return is_friend and any(option.for_friends for option in self._options)
 
     def _fitting(self, declaration: Declaration) -> list[Option]:
         return [

@@ -28,6 +28,10 @@ def reader(context: Context, seat: Seat) -> Reader:
     return Reader(seat.fight.bout, seat.fighter, context.table.seats_by_name(seat.fight), seat.fight.language)
 
 
+def seats_in(fight: Fight, person: str) -> list[Seat]:
+    return [Seat(fight, fighter.seat) for fighter in fight.fighters_of(key(person))]
+
+
 def declare(context: Context, fight: Fight, action: Declare) -> None:
     if fight.play.fighter(action.seat).left:
         raise Refusal("has_left")
@@ -79,14 +83,26 @@ def ask(context: Context, seat: Seat, typed: str, likeliest: Declaration | None)
 def give_roll(context: Context, roll: Roll, seats: list[Seat]) -> Seat:
     """Gives a roll to the fight that it is for, unless its declaration is unclear. It returns the roll's seat."""
     for seat in seats:
-        if seat.fight.standing.unclear and (unclear := seat.fight.unclear(seat.number)):
-            unclear.held = [*unclear.held, roll][:MOST_HELD]
-            name, serial = seat.fighter.name, context.note(seat.fight, seat.number)
-            text = seat.fight.words.text(phrase("unclear_roll", name=name, total=roll.total, typed=unclear.typed))
-            seat.fight.record.findings.append(Finding("unclear-roll", roll, name, text, serial=serial))
-            context.reply(seat.fight, describing.question(seat.fight, unclear))
-            return seat
+        fight = seat.fight
+        if not fight.standing.unclear or (unclear := _waiting_on(context, seat, roll)) is None:
+            continue
+        unclear.held = [*unclear.held, roll][:MOST_HELD]
+        name, serial = seat.fighter.name, context.note(fight, seat.number)
+        if unclear.seat == seat.number:
+            text = fight.words.text(phrase("unclear_roll", name=name, total=roll.total, typed=unclear.typed))
+            fight.record.findings.append(Finding("unclear-roll", roll, name, text, serial=serial))
+        context.reply(fight, describing.question(fight, unclear))
+        return seat
     return matcher.assign(context, roll, seats)
+
+
+def _waiting_on(context: Context, seat: Seat, roll: Roll) -> Unclear | None:
+    """Returns the question for which a roll must wait: the fighter's own, or that on the roll which it may answer."""
+    fight = seat.fight
+    if own := fight.unclear(seat.number):
+        return own
+    may_answer = not (isinstance(fight.bout, HostCalled) or matcher.is_owed(context.table, fight, seat.fighter, roll))
+    return next((each for each in fight.standing.unclear if each.held and may_answer), None)
 
 
 def say_what_was_meant(context: Context, fight: Fight, action: SayWhatWasMeant) -> None:
@@ -112,7 +128,8 @@ def _give_held_rolls(context: Context, seat: Seat) -> None:
         fight.record.findings[:] = [each for each in fight.record.findings if each.event not in unclear.held]
         context.table.mark_changed(fight)
         for roll in unclear.held:
-            matcher.assign(context.at(roll), roll, [seat])
+            rollers = fight.fighters_of(key(roll.who))
+            matcher.assign(context.at(roll), roll, [seat] if seat.fighter in rollers else seats_in(fight, roll.who))
 
 
 def _with_newcomer(context: Context, fight: Fight, declaration: Declaration) -> Declaration:

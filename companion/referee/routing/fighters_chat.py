@@ -93,12 +93,22 @@ def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> boo
     reading = reader.in_brackets(inside)
     if reading and not reader.is_meant_as_one(reading):
         return False
-    likeliest = reader.mended(reading) if reading else reader.nearly(inside)
     is_talk = bracket.string[: bracket.start()].rstrip().endswith("(")
-    if likeliest is None and (reading is None or is_talk):
-        return False
-    declaring.ask(context, seat, inside, likeliest)
-    return True
+    likeliest = reader.mended(reading) if reading else reader.nearly(inside) or _in_other_words(context, seat, inside)
+    if is_talk:
+        is_unclear = likeliest is not None and bool(likeliest.targets or reading)
+    else:
+        is_unclear = bool(likeliest or reading) or reader.is_done_to_a_friend(inside)
+    if is_unclear:
+        declaring.ask(context, seat, inside, likeliest)
+    return is_unclear
+
+
+def _in_other_words(context: Context, seat: Seat, inside: str) -> Declaration | None:
+    """Reads a few words as an emote would be read, so that `(mending Bob)` is asked about."""
+    is_short = len(inside.split()) < declarations.LONGEST_NAME
+    reading = hints.reading_of(context.table, seat.fight, seat.fighter, inside) if is_short else None
+    return reading if reading and reading.verb else None
 
 
 def _meant(readings: list[tuple[Seat, Declaration]]) -> tuple[Seat, Declaration] | None:

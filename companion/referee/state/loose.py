@@ -20,6 +20,7 @@ class LooseRoll(Struct, tag=True, omit_defaults=True, eq=False, gc=False):
     named_by: tuple[str, ...] = ()  # These people spoke of the roller, or one of the two had the other targeted.
     caller: str = ""  # This person called for rolls,
     call: str = ""  # in these words.
+    is_for_item: bool = False  # Those words name an item, and tell people to roll.
 
 
 class LooseChat(Struct, tag=True, eq=False, gc=False):
