@@ -115,6 +115,6 @@ def test_talk_in_brackets_holds_no_roll(rules, talk):
 
 
 def test_a_defence_waits_with_the_attack_that_it_answers():
-    sheets = "Ann: !sheet str=16 rea=14 sta=12 aura=18 Flare=aura, 5 MP, fire | Bob: !sheet str=20 rea=15 sta=9 aura=9"
-    chat = Chat(f"{sheets} | Ann: !fight Ann vs Bob | Ann: (Flair Bob) | Ann 14/18 | Bob 4/15", "statdice")
+    chat = Chat("Ann: !sheet str=16 rea=14 sta=12 aura=18 Flare=aura, 5 MP, fire", "statdice")
+    chat("Bob: !sheet str=20 rea=15 sta=15 aura=10 | Ann: !fight Ann vs Bob | Ann: (Flair Bob) | Ann 14/18 | Bob 4/15")
     assert (chat("Ann: (Flare Bob)").rulings[0].startswith("Ann Flare 14 vs Bob 4."), chat.findings) == (True, [])
