@@ -6,6 +6,7 @@ from companion.audit.quoting import Quoter
 from companion.audit.rebinding import events_of
 from companion.audit.report import AuditedFight, BoardRecord, BoardRoll, QuotedRuling
 from companion.audit.ruling_lines import lines_of_rulings
+from companion.audit.secrets import without_secrets
 from companion.audit.what_if import WhatIf, weighed
 from companion.referee.moves import ConsoleEvent, Rolled
 from companion.referee.output.summary import StoredFight
@@ -17,12 +18,13 @@ from parsers.events import Roll
 
 def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with_rolls: bool = False) -> AuditedFight:
     """`fight` is the stored one replayed, where its rules can do that."""
-    record, summary, events = stored.record, stored.summary, events_of(stored.record)
+    shown = stored if quoter.options.secrets else without_secrets(stored)
+    record, summary, events = shown.record, shown.summary, events_of(shown.record)
     audited = AuditedFight(
         id=record.id,
         rules=record.terms.rules,
         summary=replace(summary, rulings=[], findings=[]),
-        rulings=_rulings(stored, quoter),
+        rulings=_rulings(shown, quoter),
         file=quoter.name(record.opening.file),
         line=record.opening.line,
         time=record.opening.time,
@@ -30,6 +32,7 @@ def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with
         last_line=(quoter.name(events[-1].file), events[-1].line),
         last_time=events[-1].time,
         players=tuple(dict.fromkeys(event.who for event in events[1:] if event.who)),
+        secrets_left_out=shown is not stored,
         verifiable=all(ruling.verifiable for ruling in summary.rulings),
         unconfirmed=not record.standing.confirmed,
         console_actions=list(map(type, events)).count(ConsoleEvent),

@@ -7,7 +7,7 @@ from typing import Any
 from companion.referee.moves import Modifier
 from companion.referee.outcome import Act, Sum
 
-_EFFECTS = ("damage", "healing")
+EFFECTS = ("damage", "healing")
 # Players type these short forms, and a report spells them out.
 _IN_FULL = {
     "hp": "HP",
@@ -35,7 +35,7 @@ def working(acts: Sequence[Act]) -> str:
         rolls, sums = set[str](), []
         for act in parts:
             for summed in act.sums:
-                is_effect = summed.purpose in _EFFECTS
+                is_effect = summed.purpose in EFFECTS
                 text = _sum(summed, act, f" to {act.whom or who}" if is_on_several and is_effect else "")
                 if is_effect or not is_on_several or text not in rolls:  # One roll may stand against each target.
                     sums.append(text)

@@ -16,6 +16,7 @@ class Options(Struct, kw_only=True):
     with_working: bool = True  # A full report also has each ruling's lines and sums. Text and Markdown show neither.
     chat: bool = False  # The report has all that was said nearby during each fight.
     whispers: bool = False  # It has the whispers and the officer chat too.
+    secrets: bool = False  # It has the HP and the DCs that the host kept from the players.
     keeps_language: bool = False  # The logs are heard in the settings' language, whatever their posted rulings are in.
     folders: bool = False
     anonymize: bool = False

@@ -120,6 +120,7 @@ class AuditedFight(Struct, kw_only=True, eq=False):
     rolls: list[Place] = []  # They are listed only where there are other logs to compare.
     players: tuple[str, ...] = ()  # These people rolled or spoke in it.
     chat: list[Quote] = []
+    secrets_left_out: bool = False
     # These say how far its result can be trusted.
     verifiable: bool = True
     unconfirmed: bool = False

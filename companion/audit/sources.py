@@ -116,6 +116,7 @@ def _options(settings: Settings, options: Options) -> list[str]:
         "refereed afresh": options.afresh,
         "with chat": options.chat,
         "with whispers and officer chat": options.whispers,
+        "with the host's secrets": options.secrets,
         "names are replaced": options.anonymize,
     }
     return [option for option, is_chosen in chosen.items() if is_chosen]

@@ -174,7 +174,7 @@ def setting(fight: AuditedFight) -> str:
     options = explaining.stated(fight.summary.options)
     rules = f"{fight.rules} ({options})" if options else fight.rules
     parts = [rules, when(fight.time), f"{fight.file}, line {fight.line}", "as ruled then" if fight.as_ruled else ""]
-    return " · ".join(filter(None, parts))
+    return " · ".join(filter(None, [*parts, "the host's secrets are left out" if fight.secrets_left_out else ""]))
 
 
 def dispute(told: AuditedFight) -> Iterator[str]:

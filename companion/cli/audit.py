@@ -35,6 +35,7 @@ from companion.cli.progress import bar
 @click.option("--anonymize", is_flag=True, help="Replace every name.")
 @click.option("--chat", is_flag=True, help="Include what was said nearby during each fight.")
 @click.option("--whispers", is_flag=True, help="Include whispers and officer chat.")
+@click.option("--secrets", is_flag=True, help="Include the HP and DCs that the host kept secret.")
 @click.option("--folders", is_flag=True, help="Show each log's folder as well as its name.")
 @click.option("--full", is_flag=True, help="Add log lines, rounds, dice and checksums to JSON. It takes longer.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 if there are findings, or the logs disagree.")

@@ -45,13 +45,18 @@ class _ReportDialog(QDialog):
         self.setWindowTitle(title)
         self._link, self._stopped = link, Event()
         self.anonymize, self.outcome = QCheckBox("Replace everyone's &name"), Banner()
+        self.secrets = QCheckBox("Show the HP and DCs that the host kept &secret")
         self._bar = having(QProgressBar(), visible=False)
         self._advanced.connect(self._bar.setValue)
         self._go = button("&Write the report…", self._ask_where, look="primary")
 
     def _lay_out(self, hint: str, *fields: QLayout) -> None:
         buttons = row(None, button("Close", self.reject), self._go)
-        self.setLayout(column(Text(hint), *fields, self.anonymize, self._bar, self.outcome, None, buttons))
+        boxes = self.anonymize, self.secrets
+        self.setLayout(column(Text(hint), *fields, *boxes, self._bar, self.outcome, None, buttons))
+
+    def _options(self) -> Options:
+        return Options(anonymize=self.anonymize.isChecked(), secrets=self.secrets.isChecked())
 
     def _job(self) -> Callable[[], Report]:
         """Reads the fields, and returns the work, which must touch no widget."""
@@ -110,7 +115,7 @@ class StoredFightsDialog(_ReportDialog):
         self.setMinimumWidth(460)
 
     def _job(self) -> Callable[[], Report]:
-        terms, options = self._link.snapshot.terms, Options(anonymize=self.anonymize.isChecked())
+        terms, options = self._link.snapshot.terms, self._options()
         return lambda: run.audit_stored(self._stored, terms, options)
 
 
@@ -158,7 +163,7 @@ class AuditDialog(_ReportDialog):
         )
         since, until = self.since.text().strip(), self.until.text().strip()
         people = [name.strip() for name in self.person.text().split(",") if name.strip()]
-        options = Options(anonymize=self.anonymize.isChecked(), journal=Path(export) if export else None)
+        options = replace(self._options(), journal=Path(export) if export else None)
         options.owners = tuple(name.strip() for name in self.owners.text().split(","))
 
         def job() -> Report:

@@ -40,6 +40,7 @@ def _fight(fight: AuditedFight, is_full: bool) -> Fields:
         disputed=fight.disputed,
         as_ruled=fight.as_ruled,
         on_hosts_word=fight.on_hosts_word,
+        secrets_left_out=fight.secrets_left_out,
         board=fight.board and _board(fight),
     )
     if not is_full:
