@@ -96,10 +96,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         put_in_place(draft, path)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         cure = "Close it if it is open, and check the folder and the disk."
         raise Unsaved(f"{path}: could not be saved: {error.strerror}. {cure}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def put_in_place(draft: Path, path: Path) -> None:
