@@ -8,12 +8,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from companion.audit import words
 from companion.audit.audited import audited_fight, keep_what_is_new
 from companion.audit.exported import FittedExport
 from companion.audit.posted import PostedRulings
 from companion.audit.quoting import Quoter
-from companion.audit.rebinding import events_of, rebind
+from companion.audit.rebinding import lacking_rolls, rebind
 from companion.audit.report import RECORD_DIFFERS, AuditedFight, FindingRecord, PackedRulings
 from companion.audit.what_if import WhatIf, weighed
 from companion.engine.engine import Engine
@@ -27,10 +26,10 @@ from companion.referee.ruleset import Rules
 from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Fight
-from companion.referee.state.record import Finding
+from companion.referee.state.record import Finding, Record
 from companion.referee.state.table import Table
 from companion.rulesets.highest.bout import Highest
-from companion.store.journal import Line
+from companion.store.journal import Line, events_of
 from parsers.events import MARK, Chat, Event, Roll
 from parsers.reader import Reader, Reading, Unread
 
@@ -181,11 +180,19 @@ class Account:
         is_aside = isinstance(proposal.bout, Highest) and not proposal.standing.confirmed
         stored = StoredFight(proposal.record, summary_of(proposal, with_rulings=not is_aside))
         audited = audited_fight(stored, proposal, self._quoter, self._is_compared)
-        (self.boards if is_aside else self.fights).append(audited)
-        if not is_aside:
-            self.rules[proposal.rules.NAME] = proposal.rules
         if fight := table.fights.get(proposal.id):
             keep_what_is_new(audited, proposal, fight, self._quoter)
+        if is_aside:
+            self.boards.append(audited)
+        else:
+            self._keep(audited, proposal)
+
+    def _keep(self, audited: AuditedFight, fight: Fight | None) -> None:
+        if self._quoter.options.full and audited.rulings and len(self.fights) >= MOST_UNPACKED:
+            audited.rulings = PackedRulings(audited.rulings)
+        self.fights.append(audited)
+        if fight:
+            self.rules[fight.rules.NAME] = fight.rules
 
     def _take_stored_brackets(self) -> None:
         """A journal's bracket has what its host did at the console, which the log does not show."""
@@ -228,38 +235,17 @@ class Account:
             audited = audited_fight(stored, fight, self._quoter, self._is_compared)
             if known:
                 audited.as_ruled = True
-                audited.findings += self._differences(stored, WhatIf(fight), known)
+                audited.findings += self._differences(record, WhatIf(fight), known)
         except Exception:  # A fault in one ruleset, or a spoilt record, must not cost the report.
             logging.getLogger("rollref").exception("The fight on line %d cannot be reported", record.opening.line)
             self.lost_fights.append(record.opening)
             return
-        if self._quoter.options.full and audited.rulings and len(self.fights) >= MOST_UNPACKED:
-            audited.rulings = PackedRulings(audited.rulings)
-        self.fights.append(audited)
-        if fight:
-            self.rules[fight.rules.NAME] = fight.rules
+        self._keep(audited, fight)
         if not known and self.engine.table and roles.is_taken_for_host(self.engine.table, record.opening):
             self.taken_for_hosts[record.opening.who] = None
 
-    def _differences(self, stored: StoredFight, what_if: WhatIf, known: _FromJournal) -> Iterator[FindingRecord]:
+    def _differences(self, record: Record, what_if: WhatIf, known: _FromJournal) -> Iterator[FindingRecord]:
         """Gives a finding for each roll on which a fight's stored record and the log disagree."""
-        record = stored.record
-        if self.export:
-            for event, claimed, text in self.export.differences.get(record.id, ()):
-                finding = self._quoter.finding_on(event, RECORD_DIFFERS, text)
-                if claimed is None:
-                    yield weighed(finding, what_if.matters_if_left_out(event))
-                else:
-                    yield weighed(finding, what_if.matters_if_it_were(event, claimed))
-            return
-        latest = None
-        lacking: dict[str, tuple[Event, Roll]] = {}
-        for event in events_of(record)[: known.moves + 1]:
-            if event.fingerprint in known.seen:
-                for place, roll in lacking.values():
-                    finding = self._quoter.finding_on(place, RECORD_DIFFERS, words.not_in_log(roll, "journal"))
-                    finding.who, finding.quotes = roll.who, ()
-                    yield weighed(finding, what_if.matters_if_left_out(roll))
-                latest, lacking = event, {}
-            elif latest and isinstance(event, Roll):
-                lacking[event.fingerprint] = latest, event
+        lacking = lacking_rolls(events_of(record)[: known.moves + 1], known.seen)
+        for event, claimed, text in self.export.differences.get(record.id, ()) if self.export else lacking:
+            yield weighed(self._quoter.finding_on(event, RECORD_DIFFERS, text), what_if.line_matters(event, claimed))

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from companion.audit.quoting import Quoter
-from companion.audit.rebinding import events_of
 from companion.audit.report import AuditedFight, BoardRecord, BoardRoll, QuotedRuling
 from companion.audit.ruling_lines import lines_of_rulings
 from companion.audit.secrets import without_secrets
@@ -13,6 +12,7 @@ from companion.referee.output.summary import StoredFight
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Record
 from companion.rulesets.highest.bout import Highest
+from companion.store.journal import events_of
 from parsers.events import Roll
 
 

@@ -14,7 +14,6 @@ import msgspec
 from companion.audit import words
 from companion.audit.account import Account
 from companion.audit.quoting import Quoter
-from companion.audit.rebinding import events_of
 from companion.audit.report import RECORD_DIFFERS, AuditedFight
 from companion.engine.engine import Engine
 from companion.engine.terms import rulesets_of
@@ -25,7 +24,7 @@ from companion.referee.names import key
 from companion.referee.output.summary import StoredFight
 from companion.referee.state.record import AnyMove, Finding, Record, TimeUp
 from companion.referee.state.terms import Terms
-from companion.store.journal import Journal
+from companion.store.journal import Journal, events_of
 from companion.store.rulesets import shelf
 from parsers.events import MARK, Chat, Event, Roll
 from parsers.reader import Reader, Unread

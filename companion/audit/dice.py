@@ -7,34 +7,18 @@ shared out between the tests and the people (Bonferroni), so it holds for the ev
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import erfc, exp, lgamma, log, log1p, sqrt
-from typing import NamedTuple
 
 from companion.audit.report import DiceRecord, Repeat
+from companion.audit.words import NOTABLE
 from companion.referee.moves import Dice
 from companion.referee.routing.matcher import is_possible
 from parsers.events import Roll
 
 LEVEL = 0.005  # This share of fair evenings may be flagged. It is half of what is promised, as one test is rough.
 FOR_AVERAGE = 0.8  # This is the first test's share of the level.
-NOTABLE = 1 / 20  # Whatever fair dice do less often than this is mentioned.
 
-
-class Throw(NamedTuple):
-    """This is one die, or several where the log gives only their sum."""
-
-    low: int
-    high: int
-    number: int
-
-    @property
-    def sides(self) -> int:
-        return self.high - self.low + 1
-
-    def __str__(self) -> str:
-        return str(Dice(self.number, self.high)) if self.low == 1 else f"{self.low}-{self.high}"
-
-
-Results = dict[Throw, Counter[int]]  # This counts how often each total came.
+# This counts how often each total came. A key is one die, or several where the log gives only their sum.
+Results = dict[Dice, Counter[int]]
 
 
 class Tally:
@@ -45,7 +29,7 @@ class Tally:
     def add(self, roll: Roll) -> None:
         if roll.low < roll.high and is_possible(roll):
             self._rolls[roll.who] += 1
-            totals = self._results[roll.who][Throw(roll.low, roll.high, 1 if roll.dice else roll.count)]
+            totals = self._results[roll.who][Dice(1 if roll.dice else roll.count, roll.high, roll.low)]
             for total in roll.dice or (roll.total,):
                 totals[total] += 1
 
@@ -54,9 +38,13 @@ class Tally:
         return [_record(who, rolls, self._results[who], len(self._rolls)) for who, rolls in self._rolls.most_common()]
 
 
+def _faces(dice: Dice) -> int:
+    return dice.sides - dice.lowest + 1
+
+
 def _record(who: str, rolls: int, results: Results, people: int) -> DiceRecord:
     dice = sum(throw.number * totals.total() for throw, totals in results.items())
-    height = sum((total - t.number * t.low) / (t.sides - 1) * times for t, total, times in _each(results))
+    height = sum((total - t.number * t.lowest) / (t.sides - t.lowest) * times for t, total, times in _each(results))
     score = _score(results, dice)
     repeat_chance, repeat = _repeats(results)
     by_average, by_repeats = erfc(abs(score) / sqrt(2)) / FOR_AVERAGE, repeat_chance / (1 - FOR_AVERAGE)
@@ -76,14 +64,15 @@ def _record(who: str, rolls: int, results: Results, people: int) -> DiceRecord:
     )
 
 
-def _each(results: Results) -> Iterator[tuple[Throw, int, int]]:
+def _each(results: Results) -> Iterator[tuple[Dice, int, int]]:
     return ((throw, total, times) for throw, totals in results.items() for total, times in totals.items())
 
 
 def _score(results: Results, dice: int) -> float:
     """Counts the standard deviations above fair. Each die is measured by its own spread, so that any mix adds up."""
-    spread = {throw: sqrt((throw.sides**2 - 1) / 12) for throw in results}
-    excess = sum((total - t.number * (t.low + t.high) / 2) / spread[t] * times for t, total, times in _each(results))
+    spread = {throw: sqrt((_faces(throw) ** 2 - 1) / 12) for throw in results}
+    fair = {throw: throw.number * (throw.lowest + throw.sides) / 2 for throw in results}
+    excess = sum((total - fair[throw]) / spread[throw] * times for throw, total, times in _each(results))
     half_step = 0.5 / min(spread.values())  # This continuity correction is for coins and other coarse dice.
     return (max(0, excess - half_step) + min(0, excess + half_step)) / sqrt(dice)
 
@@ -94,7 +83,7 @@ def _repeats(results: Results) -> tuple[float, Repeat | None]:
     for throw, totals in results.items():
         if throw.number == 1:
             (number, times), rolls = totals.most_common(1)[0], totals.total()
-            chance = throw.sides * _at_least(times, rolls, 1 / throw.sides)
+            chance = _faces(throw) * _at_least(times, rolls, 1 / _faces(throw))
             found.append((chance, Repeat(number=number, times=times, die=str(throw), rolls=rolls)))
     chance, repeat = min(found, key=lambda each: each[0], default=(1.0, None))
     return chance * max(1, len(found)), repeat
@@ -112,7 +101,7 @@ def _fifths(results: Results) -> list[float]:
     """A face that lies across two fifths is shared between them, so that a fair d6 comes out level too."""
     shares = [0.0] * 5
     for throw, total, times in _each(results):
-        start, end = 5 * (total - throw.low) / throw.sides, 5 * (total - throw.low + 1) / throw.sides
+        start, end = 5 * (total - throw.lowest) / _faces(throw), 5 * (total - throw.lowest + 1) / _faces(throw)
         if throw.number > 1:
             continue
         for fifth in range(5):

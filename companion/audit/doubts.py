@@ -17,6 +17,15 @@ from parsers.events import Event
 DAMAGED_JOURNAL = (
     "This computer's journal is damaged, so every fight was refereed afresh. What was done at the console is missing."
 )
+_ASK = "Ask for the host's export, and add it with --journal."
+# Each of these is said of some posted rulings.
+_OTHER_RULES = "are under other rules than this audit's. They read like those of {0}, so try --rules {0}."
+_OTHER_FIGURES = (
+    "are under other rules or sheets than this audit's. Give it the group's house rules and roster, or the host's "
+    "export."
+)
+_UNKNOWN_EVENT = f"are from an event whose calls are not in this log, so its report may be wrong. {_ASK}"
+_UNKNOWN_CORRECTIONS = f"show that a host made corrections at the console. This audit lacks them. {_ASK}"
 MOST_LINES_NAMED = 5
 _QUOTED_LINE = re.compile(r""": ['"].*['"]""")
 
@@ -24,39 +33,26 @@ _QUOTED_LINE = re.compile(r""": ['"].*['"]""")
 def weigh_posted_rulings(accounts: Sequence[Account], quoter: Quoter) -> list[str]:
     """Gives each fight a finding for a wrong post, unless the posts show that the audit itself lacks something."""
     warnings: dict[str, str] = {}  # Each thing is said once, however many logs show it.
+
+    def warn(topic: str, post: Event, text: str) -> None:
+        warnings[topic] = f"The rulings that were posted in chat, as at {_place(post, quoter)}, {text}"
+
     for account in accounts:
         posted, terms = account.posted, account.engine.terms
-        names = [
-            *account.rules,
-            terms.rules or "",
-            terms.duel_rules or "",
-            USUAL_BOARD,
-        ]  # A board can be posted under any rules.
+        # A board can be posted under any rules.
+        names = [*account.rules, terms.rules or "", terms.duel_rules or "", USUAL_BOARD]
         played = [terms.rulesets[name].words for name in names if name in terms.rulesets]
         name, foreign = posted.under_other_rules([terms.words, *played])
         if foreign:
-            warnings["rules"] = (
-                f"The rulings that were posted in chat, as at {_place(foreign[0], quoter)}, are under other rules than "
-                f"this audit's. They read like those of {name}, so try --rules {name}."
-            )
+            warn("rules", foreign[0], _OTHER_RULES.format(name))
         elif posted.on_other_figures or posted.mostly_differ:
             posts = [*posted.on_other_figures.values(), *(each[0].post for each in posted.mismatches.values())]
-            warnings["rules"] = (
-                f"The rulings that were posted in chat, as at {_place(posts[0], quoter)}, are under other rules or "
-                "sheets than this audit's. Give it the group's house rules and roster, or the host's export."
-            )
+            warn("rules", posts[0], _OTHER_FIGURES)
         if post := posted.of_an_unknown_event(terms):
-            warnings["export"] = (
-                f"The rulings that were posted in chat, as at {_place(post, quoter)}, are from an event whose calls "
-                "are not in this log, so its report may be wrong. Ask for the host's export, and add it with --journal."
-            )
+            warn("export", post, _UNKNOWN_EVENT)
             _excuse_answers_to_calls(account)
         elif corrections := list(posted.corrected.values()):
-            warnings["export"] = (
-                f"The rulings that were posted in chat, as at {_place(corrections[0], quoter)}, show that a host made "
-                "corrections at the console. This audit lacks them. Ask for the host's export, and add it with "
-                "--journal."
-            )
+            warn("export", corrections[0], _UNKNOWN_CORRECTIONS)
         for fight in account.fights:
             if not (fight.unconfirmed or posted.mostly_differ):
                 mismatches = [each for each in posted.mismatches.get(fight.id, ()) if each.post not in foreign]

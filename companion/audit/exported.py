@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from companion.audit import words
 from companion.audit.compare.align import align, numbers, same_roller, shared_seeds
 from companion.audit.compare.witnesses import Witness
-from companion.audit.rebinding import events_of, rebind
+from companion.audit.rebinding import RecordDifference, not_in_log, rebind
 from companion.engine.known_lines import SAME_MOMENT
 from companion.referee.moves import ConsoleEvent, Rolled
 from companion.referee.names import key
@@ -18,17 +17,12 @@ from companion.referee.state import record as moves
 from companion.referee.state.brackets import MOST_ENTRANTS
 from companion.referee.state.record import Finding, Record
 from companion.store.exports import Export
+from companion.store.journal import events_of
 from parsers.events import Chat, Event, Roll
 from parsers.parser import UNNAMED_OWNER
 
 # Each of these moves leaves a finding when a host makes it, so an export that has none for it has been edited.
 _BY_HAND = Rolled | moves.FiguresSet | moves.HpChanged | moves.StatusChanged | moves.Corrected | moves.Undone
-
-
-class RecordDifference(NamedTuple):
-    event: Event
-    claimed: int | None  # The export has this total for the roll. It is None where one side lacks the roll.
-    text: str
 
 
 def chat_in(export: Export) -> set[str]:
@@ -127,9 +121,7 @@ class FittedExport:
                 continue
             if not isinstance(line, Roll):
                 exported.file, exported.line, exported.quote = latest.file, latest.line, "(not in this log)"
-                place = Event(latest.line, latest.time, latest.at, exported.who, file=latest.file)
-                place.fingerprint = exported.fingerprint
-                yield RecordDifference(place, None, words.not_in_log(exported, "export"))
+                yield not_in_log(exported, latest, "export")
                 continue
             claimed = exported
             if isinstance(move, Rolled) and not _is_as_rolled(move, line):

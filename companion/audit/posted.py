@@ -11,6 +11,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from companion.audit.post_languages import language_of, worded_in
 from companion.audit.what_if import replayed
 from companion.referee.features import PLAYERS, HostCalled, RollBoard
@@ -234,7 +236,7 @@ def _history(fight: Fight) -> list[list[str]]:
 @lru_cache(maxsize=4 * LATEST)
 def _said_up_to(fight: Fight, end: int, words: Words) -> list[list[str]]:
     moves = fight.record.moves
-    play = fight.play if end == len(moves) else replayed(fight, moves[:end]).play
+    play = fight.play if end == len(moves) else replayed(fight, replace(fight.record, moves=moves[:end])).play
     return [_said_in(fight, outcome, words) for outcome in play.told[-RULINGS_BACK:]]
 
 

@@ -20,7 +20,6 @@ from companion.audit.fight_chat import add_chat
 from companion.audit.gather import add_fights, gather
 from companion.audit.options import Options
 from companion.audit.quoting import Quoter
-from companion.audit.rebinding import events_of
 from companion.audit.report import Report
 from companion.engine import exporting, replaying
 from companion.engine.engine import Engine
@@ -31,7 +30,7 @@ from companion.referee.output.summary import StoredFight, summary_of
 from companion.referee.state.terms import Terms
 from companion.store import exports
 from companion.store.database import Damaged
-from companion.store.journal import Journal
+from companion.store.journal import Journal, events_of
 from companion.store.settings import Settings
 from parsers.errors import BadInput
 from parsers.events import Roll

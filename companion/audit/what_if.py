@@ -1,7 +1,7 @@
 """This works out whether a finding could have changed a result, by playing the fight again without it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import inf
 
 from msgspec.structs import replace
@@ -36,29 +36,27 @@ class WhatIf:
     def matters(self, finding: Finding) -> bool | None:
         if finding.routine or finding.kind not in _CAN_MATTER:
             return False
-        if self._fight is None:
+        if (fight := self._fight) is None:
             return True
         if self._moves_left <= 0:
             return None
         if finding.kind == "override":
-            return self.matters_if_left_out(finding.event)
+            return self.line_matters(finding.event)
         if finding.kind == "bad-sheet":
-            return self._sheet_matters(self._fight, finding.who)
-        if isinstance(board := self._fight.bout, Highest):
-            return finding.kind == "extra-roll" and self._second_roll_matters(self._fight, board, finding)
-        return self._roll_matters(self._fight, finding)
+            return self._differs(fight, _with_usual_sheet(fight, finding.who))
+        if isinstance(fight.bout, Highest):
+            return finding.kind == "extra-roll" and self._second_roll_matters(fight, fight.bout, finding)
+        return self._differs(fight, _with_roll_counted(fight, finding))
 
-    def matters_if_left_out(self, event: Event) -> bool | None:
-        if self._fight is None:
+    def line_matters(self, event: Event, total: int | None = None) -> bool | None:
+        """Says whether the fight has other winners if this line rolled this total or, with none, were left out."""
+        if (fight := self._fight) is None:
             return True
-        return self._without(move for move in self._fight.record.moves if move.event.fingerprint == event.fingerprint)
-
-    def matters_if_it_were(self, event: Event, total: int) -> bool | None:
-        """Says whether the fight has other winners if the roll on this line had this total."""
-        if self._fight is None:
-            return True
-        rolls = (move for move in self._fight.play.moves if isinstance(move, Rolled))
-        answers = {self._with_total(roll, total, ()) for roll in rolls if roll.fingerprint == event.fingerprint}
+        if total is None:
+            moves = [move for move in fight.record.moves if move.event.fingerprint == event.fingerprint]
+            return self._differs(fight, _without(fight.record, moves))
+        rolls = [move for move in fight.play.moves if type(move) is Rolled and move.fingerprint == event.fingerprint]
+        answers = {self._differs(fight, _with_total(fight.record, roll, total)) for roll in rolls}
         return True in answers or (None if None in answers else False)
 
     def _second_roll_matters(self, fight: Fight, board: Highest, finding: Finding) -> bool | None:
@@ -68,67 +66,63 @@ class WhatIf:
         roller = board.fighters[own[-1].seat]
         rivals = (shortfall(each.rolls[0].total) for each in board.fighters if each.rolls and each is not roller)
         best, first, second = min(rivals, default=inf), shortfall(roller.rolls[0].total), shortfall(own[-1].total)
-        return self._without(own[:-1]) if best in (first, second) else (first < best) != (second < best)
+        if best in (first, second):
+            return self._differs(fight, _without(fight.record, own[:-1]))
+        return (first < best) != (second < best)
 
-    def _roll_matters(self, fight: Fight, finding: Finding) -> bool | None:
-        """A second roll takes the place of the one before it, and any other that of the one after it."""
-        noted, event = fight.record.moves[finding.serial - 1], finding.event
-        if not isinstance(noted, Noted):  # The roll counted all the same.
+    def _differs(self, fight: Fight, changed: Record) -> bool | None:
+        if changed == fight.record:
             return False
-        total = event.total if isinstance(event, Roll) else _typed_total(event)
-        own = [
-            move
-            for move in fight.play.moves
-            if isinstance(move, Rolled) and (move.seat == noted.seat or move.event.who == event.who)
-        ]
-        earlier = [move for move in own if move.serial < noted.serial][-1:]
-        later = [move for move in own if move.serial > noted.serial][:1]
-        faces = event.dice if isinstance(event, Roll) else ()
-        for roll in earlier if finding.kind == "extra-roll" else later or earlier:
-            return total is not None and self._with_total(roll, total, faces)
-        return False
-
-    def _with_total(self, roll: Rolled, total: int, faces: tuple[int, ...]) -> bool | None:
-        assert self._fight
-        if len(faces) != roll.dice.number:
-            faces = (total,) if roll.dice.number == 1 else ()
-        instead = replace(roll, natural=total, faces=faces)
-        return self._has_other_winners([instead if move is roll else move for move in self._fight.record.moves])
-
-    def _without(self, left_out: Iterable[AnyMove]) -> bool | None:
-        assert self._fight
-        serials = {move.serial for move in left_out if not isinstance(move, Noted)}
-        moves = [
-            Noted(event=move.event, serial=move.serial) if move.serial in serials else move
-            for move in self._fight.record.moves
-        ]
-        return bool(serials) and self._has_other_winners(moves)
-
-    def _sheet_matters(self, fight: Fight, name: str) -> bool | None:
-        """A sheet matters if its owner won with it, and would not have with the usual one."""
-        setup, winners = fight.setup, fight.bout.winners or ()
-        for fighter in (each for each in winners if each.name == name and each.seat < len(setup.entrants)):
-            if fighter in fight.play.surprises or fight.rules.faults(fighter.entrant):
-                entrants = list(setup.entrants)
-                entrants[fighter.seat] = replace(fighter.entrant, sheet=fight.rules.usual_sheet(), condition=None)
-                terms = replace(fight.record.terms, setup=replace(setup, entrants=entrants))
-                return self._has_other_winners(fight.record.moves, replace(fight.record, terms=terms))
-        return False
-
-    def _has_other_winners(self, moves: Sequence[AnyMove], record: Record | None = None) -> bool | None:
-        assert self._fight
         if self._moves_left <= 0:
             return None
-        self._moves_left -= len(moves)
+        self._moves_left -= len(changed.moves)
         try:
-            return _winners(replayed(self._fight, moves, record)) != _winners(self._fight)
+            return _winners(replayed(fight, changed)) != _winners(fight)
         except (Refusal, RulesetFault):
             return True
 
 
-def replayed(fight: Fight, moves: Sequence[AnyMove], record: Record | None = None) -> Fight:
-    """Plays these moves under a fight's rules. They are copied, since a ruleset may write on a move."""
-    record = replace(record or fight.record, moves=[replace(move) for move in moves])
+def _with_roll_counted(fight: Fight, finding: Finding) -> Record:
+    """A second roll takes the place of the one before it, and any other that of the one after it."""
+    noted, event = fight.record.moves[finding.serial - 1], finding.event
+    total, faces = (event.total, event.dice) if isinstance(event, Roll) else (_typed_total(event), ())
+    if total is None or not isinstance(noted, Noted):  # If it is no mere note, the roll counted all the same.
+        return fight.record
+    rolls = (move for move in fight.play.moves if isinstance(move, Rolled))
+    own = [roll for roll in rolls if roll.seat == noted.seat or roll.event.who == event.who]
+    earlier = [roll for roll in own if roll.serial < noted.serial][-1:]
+    later = [roll for roll in own if roll.serial > noted.serial][:1]
+    replaced = earlier if finding.kind == "extra-roll" else later or earlier
+    return _with_total(fight.record, replaced[0], total, faces) if replaced else fight.record
+
+
+def _with_total(record: Record, roll: Rolled, total: int, faces: tuple[int, ...] = ()) -> Record:
+    if len(faces) != roll.dice.number:
+        faces = (total,) if roll.dice.number == 1 else ()
+    instead = replace(roll, natural=total, faces=faces)
+    return replace(record, moves=[instead if move is roll else move for move in record.moves])
+
+
+def _without(record: Record, left_out: Iterable[AnyMove]) -> Record:
+    notes = {move.serial: Noted(event=move.event, serial=move.serial) for move in left_out if type(move) is not Noted}
+    return replace(record, moves=[notes.get(move.serial, move) for move in record.moves])
+
+
+def _with_usual_sheet(fight: Fight, name: str) -> Record:
+    """A sheet can matter only if its owner won with it."""
+    entrants = list(fight.setup.entrants)
+    for fighter in fight.bout.winners or ():
+        is_theirs = fighter.name == name and fighter.seat < len(entrants)
+        if is_theirs and (fighter in fight.play.surprises or fight.rules.faults(fighter.entrant)):
+            entrants[fighter.seat] = replace(fighter.entrant, sheet=fight.rules.usual_sheet(), condition=None)
+            setup = replace(fight.setup, entrants=entrants)
+            return replace(fight.record, terms=replace(fight.record.terms, setup=setup))
+    return fight.record
+
+
+def replayed(fight: Fight, record: Record) -> Fight:
+    """Plays another record under a fight's rules. Its moves are copied, since a ruleset may write on a move."""
+    record = replace(record, moves=list(map(replace, record.moves)))
     return Fight(record, Ruleset(rules=fight.rules, words=fight.words, language=fight.language))
 
 

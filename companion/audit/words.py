@@ -91,10 +91,6 @@ def roll(made: Roll) -> str:
     return f"{made.who} rolling {made.total}{dice} ({made.low}-{made.high})"
 
 
-def not_in_log(made: Roll, source: str) -> str:
-    return f"The {source} has {roll(made)} after this line, which the log lacks."
-
-
 def in_the_logs(readings: Sequence[Sequence[tuple[str, Roll]]], lacking: Mapping[str, str]) -> str:
     """Says which logs have which reading of a roll, and which lack it, with the reason why they should not."""
     clauses = []

@@ -1,9 +1,7 @@
 """This picks the form of a report, and saves it."""
 
 import codecs
-import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from companion.audit import words
@@ -46,26 +44,19 @@ def form_for(path: Path, wanted: str | None = None) -> str:
         if path.exists() and not _is_a_report(path):
             raise BadInput(f"{path}: this is not an earlier report and may be a log, so it is kept. Pick another name.")
     except OSError as error:
-        raise _unsaved(path, error) from None
+        raise BadInput(f"{path}: could not be saved: {error.strerror}. Pick another folder.") from None
     return form
 
 
 def write(report: Report, path: Path, form: str | None = None) -> None:
     """Saves a report in the form that the extension names. It replaces only a report, and only with a whole one."""
-    form, draft = form_for(path, form), path.with_name(f".rollref-{os.getpid()}.new")
-    try:
-        with draft.open("wb") as file:
-            if form == "csv":
-                file.write(codecs.BOM_UTF8)  # Without it, Excel garbles names.
-                file.writelines(line.encode() for line in spreadsheet.render(report, for_this_computer=True))
-            else:
-                file.writelines(rendered(report, form))
-        files.put_in_place(draft, path)
-    except OSError as error:
-        raise _unsaved(path, error) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    form = form_for(path, form)
+    with files.replacing(path) as file:
+        if form == "csv":
+            file.write(codecs.BOM_UTF8)  # Without it, Excel garbles names.
+            file.writelines(map(str.encode, spreadsheet.render(report, for_this_computer=True)))
+        else:
+            file.writelines(rendered(report, form))
 
 
 def _is_a_report(path: Path) -> bool:
@@ -76,7 +67,3 @@ def _is_a_report(path: Path) -> bool:
     if not top:
         return path.suffix.lower() not in (".txt", ".log")  # It may be a log that a game has only just begun.
     return top.startswith(_BEGINNINGS)
-
-
-def _unsaved(path: Path, error: OSError) -> BadInput:
-    return BadInput(f"{path}: could not be saved: {error.strerror}. Close it if it is open, or pick another folder.")
