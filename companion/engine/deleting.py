@@ -71,9 +71,7 @@ def delete_everything(session: Session) -> None:
     def delete(journal: Journal) -> None:
         journal.remove_all_fights()
         journal.remove_documents(TABLE, but_kinds=())
-        for kind in (BRACKET, *version_1.KINDS):
-            for each in journal.keys(kind):
-                journal.remove(kind, each)
+        journal.remove_kinds(BRACKET, *version_1.KINDS)
 
     fight_ids = session.journal.latest_fights(finished=200)
     _delete(session, delete, lambda _: True)

@@ -14,7 +14,7 @@ from companion.referee.state.record import Record
 from companion.referee.state.terms import Terms
 from companion.store import files
 from companion.store.exports import VERSION, Export, HostsTerms
-from companion.store.journal import Journal
+from companion.store.journal import Journal, events_of
 from companion.store.settings import Settings
 from parsers.errors import BadInput
 from parsers.events import Event
@@ -56,7 +56,7 @@ def _fit_to_send(export: Export) -> Export:
     export = msgspec.json.decode(msgspec.json.encode(export), type=Export)  # This copy shares nothing with the table.
     for record in export.fights:
         record.standing = replace(record.standing, requests=[], before_start=False)
-        _drop_folders([record.opening, *(each.event for each in record.moves), *(f.event for f in record.findings)])
+        _drop_folders([*events_of(record), *(finding.event for finding in record.findings)])
     for bracket in export.brackets:
         _drop_folders([bracket.opening, *(finding.event for finding in bracket.findings)])
     return export

@@ -23,7 +23,7 @@ from companion.referee.state.fight import RulesetFault
 from companion.referee.state.record import Ended
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Terms
-from companion.store.journal import Journal
+from companion.store.journal import Journal, events_of
 from companion.store.version_1 import KINDS, Entry, Filed
 from parsers.events import MARK, Chat, Event, Game, Roll
 from parsers.reader import Reading
@@ -51,9 +51,7 @@ def import_version_1(journal: Journal, followed: Path, reading: Reading, terms: 
                 pass  # Of a log that is gone, only the EXP is left.
             except RulesetFault:  # It must not keep rollref from ever starting.
                 logging.getLogger("rollref").exception("rollref could not take over all of %s", log)
-        for kind in KINDS:
-            for key in journal.keys(kind):
-                journal.remove(kind, key)
+        journal.remove_kinds(*KINDS)
 
 
 class _Importer(OldEngine):
@@ -99,7 +97,7 @@ class _Importer(OldEngine):
         entries = self.old.entries_of(record)
         for entry in entries:
             self.journal.refile_earnings(entry.character, f"version 1 {entry.key}", record.id)
-        events = [record.opening, *(move.event for move in record.moves)]
+        events = events_of(record)
         began, ended = events[0].at, events[-1].at
         posts = [post for post in self._posts if began <= post.at <= ended + POSTED_WITHIN]
         if not summary.winners or any(summary.result in post.text for post in posts):

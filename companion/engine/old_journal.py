@@ -22,7 +22,7 @@ from companion.referee.state.fight import Fight
 from companion.referee.state.record import Record
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Character, Terms
-from companion.store.journal import Journal
+from companion.store.journal import Journal, events_of
 from companion.store.version_1 import Entry, Filed
 from parsers.events import Chat, Event, Roll
 
@@ -97,8 +97,7 @@ class OldJournal:
         return next((entry.before for entry in entries), None)
 
     def entries_of(self, record: Record) -> list[Entry]:
-        events = [record.opening, *(move.event for move in record.moves)]
-        entries = (entry for event in events for entry in self._entries_at.get(event.fingerprint, ()))
+        entries = (entry for event in events_of(record) for entry in self._entries_at.get(event.fingerprint, ()))
         return list({entry.character: entry for entry in entries if entry.rules == record.terms.rules}.values())
 
     def _take_up(self, cue: str, event: Event) -> None:

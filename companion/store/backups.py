@@ -85,7 +85,7 @@ def opened(file: Path | None) -> sqlite3.Connection:
     """Opens a file only to read it. With none, there is nothing to read."""
     if file is None or not file.is_file():
         return sqlite3.connect(":memory:")
-    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True, timeout=database.LOCK_WAIT)
+    return database.read_only(file)
 
 
 def _thin_out(now: datetime) -> None:

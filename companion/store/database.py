@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from companion.store import files, tables
 from companion.store.tables import VERSION, Row
@@ -15,6 +15,7 @@ from parsers.errors import BadInput
 CACHE = 500  # KiB. The system keeps the file in memory anyway.
 LOCK_WAIT = 2  # seconds, for another rollref to quit or to finish reading
 RETRY_EVERY = 30  # seconds, while the disk refuses
+Closable = TypeVar("Closable", sqlite3.Connection, "WritersLock")
 NOT_THE_WRITER = "Another rollref is running, and keeps the journal. This one referees, but saves no fight."
 
 
@@ -40,7 +41,7 @@ class WritersLock:
         self._connection: sqlite3.Connection | None = None
         try:
             (folder := files.home() / "running").mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(folder / "writer", timeout=LOCK_WAIT, check_same_thread=False)
+            self._connection = _open(folder / "writer")
             self._connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
         except (OSError, sqlite3.Error) as error:  # Where no lock can be made, no journal can be written either.
             self.is_taken = _code(error) == sqlite3.SQLITE_BUSY
@@ -54,51 +55,42 @@ class WritersLock:
 class Database:
     """While the disk refuses, changes go to a copy in memory, and are made again in the file once it allows."""
 
-    def __init__(self, connection: sqlite3.Connection, file: Path | None = None) -> None:
+    def __init__(self, connection: sqlite3.Connection | None = None, file: Path | None = None) -> None:
+        """With no `file`, nothing is saved. With no connection either, it is a new journal in memory."""
         self.trouble, self.file = "", file
-        self.lock: WritersLock | None = None
-        self._connection = connection
-        self._owed: list[tuple[str, Row]] | None = None  # The file has yet to be given these changes.
-        self._changes: list[tuple[str, Row]] = []
-        self._tried = 0.0
-        self._mode: object = None
-
-    @classmethod
-    def in_memory(cls) -> "Database":
-        return cls(_copy_of(None))
+        self._lock: WritersLock | None = None
+        self._connection = connection or _copy_of(None)
+        self._waits_for_disk: bool | None = None  # The connection has been set so.
+        self._owed: list[tuple[str, Row]] = []  # The file has yet to be given these changes.
+        self._refused_at: float | None = None
 
     @classmethod
     def to_read(cls) -> "Database":
         """Opens this computer's journal without changing it."""
-        if _is_missing():
-            raise Damaged()
+        _check_that_it_is_there()
         if not path().is_file():
-            return cls.in_memory()
+            return cls()
         with _explained(path()):
             with suppress(sqlite3.OperationalError):  # The folder is read-only or the disk is full.
-                connection = sqlite3.connect(path(), timeout=LOCK_WAIT, check_same_thread=False)
-                try:
+                with _closed_on_failure(_open(path())) as connection:
                     if _version(connection, path()) == VERSION:
                         return cls(connection)
-                except BaseException:
-                    connection.close()
-                    raise
                 connection.close()
             return cls(_copy_of(path()))
 
     @classmethod
-    def to_keep(cls, lock: WritersLock) -> "Database":
+    def to_keep(cls) -> "Database":
         """Opens this computer's journal to add to it. It raises `Damaged` if it is spoilt, emptied or missing."""
-        if lock.is_taken:
-            database = cls.in_memory()
-            with suppress(Damaged), _explained(path()):
-                database = cls(_copy_of(path()))
-            database.trouble = NOT_THE_WRITER
-            return database
-        if _is_missing():
-            raise Damaged()
-        database = cls.at(path())
-        database.lock = lock
+        with _closed_on_failure(WritersLock()) as lock:
+            if lock.is_taken:
+                database = cls()
+                with suppress(Damaged), _explained(path()):
+                    database = cls(_copy_of(path()))
+                database.trouble = NOT_THE_WRITER
+            else:
+                _check_that_it_is_there()
+                database = cls.at(path())
+        database._lock = lock
         return database
 
     @classmethod
@@ -115,10 +107,14 @@ class Database:
 
     @property
     def is_saved(self) -> bool:
-        return self.file is not None and self._owed is None
+        return self.file is not None and self._refused_at is None
 
     def read(self, query: str, *values: object) -> sqlite3.Cursor:
         return self._connection.execute(query, values)
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        """Lists the first value of each row that a query finds."""
+        return [row[0] for row in self.read(query, *values)]
 
     def rows(self, table: str, condition: str, *values: object) -> list[Any]:
         """Returns whole rows, without their checksums. It raises `Damaged` if one is not as it was saved."""
@@ -132,7 +128,7 @@ class Database:
 
     def change(self, statement: str, *values: object) -> None:
         """Makes a change, which must be inside `changing`."""
-        self._changes.append((statement, values))
+        self._owed.append((statement, values))
         self._attempt(statement, values)
 
     @contextmanager
@@ -144,20 +140,22 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
-        self._pay_what_is_owed()
-        self._changes = []
-        if self._mode != (mode := (self._connection, "NORMAL" if is_in_the_log else "FULL")):
-            self._mode = mode
-            self._connection.execute(f"PRAGMA synchronous = {mode[1]}")
+        if self._refused_at is not None and time.monotonic() - self._refused_at >= RETRY_EVERY:
+            self._pay_what_is_owed()
+        if self._waits_for_disk != (waits := not is_in_the_log):
+            self._connection.execute(f"PRAGMA synchronous = {'FULL' if waits else 'NORMAL'}")
+            self._waits_for_disk = waits
+        owed_before = len(self._owed)
         self._attempt("BEGIN IMMEDIATE")
         try:
             yield
         except BaseException:
             self._connection.rollback()
+            del self._owed[owed_before:]
             raise
         self._attempt("COMMIT")
-        if self._owed is not None:
-            self._owed += self._changes
+        if self._refused_at is None:
+            self._owed.clear()
 
     def copy_to(self, file: Path) -> None:
         with closing(sqlite3.connect(file)) as copy:
@@ -174,7 +172,7 @@ class Database:
 
     def erase_the_deleted(self) -> None:
         """Writes the file anew, since SQLite otherwise leaves deleted rows in it and in its side file."""
-        if self._owed is not None:
+        if self._refused_at is not None:
             raise BadInput(f"{self.file} cannot be saved, so it still holds what you deleted. Check the disk.")
         try:
             self._connection.execute("VACUUM")
@@ -185,17 +183,16 @@ class Database:
             raise BadInput(f"It is deleted, but {self.file} is busy or the disk is full, so traces of it remain there.")
 
     def close(self) -> None:
-        self._tried = 0.0
         self._pay_what_is_owed()
         self._connection.close()
-        if self.lock:
-            self.lock.close()
+        if self._lock:
+            self._lock.close()
 
     def _attempt(self, statement: str, values: Row = ()) -> None:
         try:
             self._connection.execute(statement, values)
         except sqlite3.DatabaseError as error:
-            if self.file is None or self._owed is not None or is_damage(error):
+            if not self.is_saved or is_damage(error):
                 raise
             self._go_on_in_memory(error)
             if statement == "COMMIT":
@@ -210,30 +207,30 @@ class Database:
         self._connection = _up_to_date(in_memory)
         self._note_refusal(error)
         in_memory.execute("BEGIN")
-        for statement, values in self._changes:
+        for statement, values in self._owed:
             in_memory.execute(statement, values)
 
     def _note_refusal(self, error: Exception) -> None:
         logging.getLogger("rollref").warning("%s: %s", self.file, error)
         cure = "Close the program that has it open." if _code(error) == sqlite3.SQLITE_BUSY else "Check the disk."
         self.trouble = f"{self.file} cannot be saved, so a restart would lose console actions. {cure}"
-        self._owed, self._tried = [], time.monotonic()
+        self._refused_at = time.monotonic()
 
     def _pay_what_is_owed(self) -> None:
-        if self._owed is None or self.file is None or time.monotonic() - self._tried < RETRY_EVERY:
+        if self._refused_at is None or self.file is None:
             return
-        self._tried = time.monotonic()
+        self._refused_at = time.monotonic()
         with suppress(sqlite3.Error, OSError, BadInput):
-            connection = _connected(self.file)
-            try:
-                with connection:
-                    for statement, values in self._owed:
-                        connection.execute(statement, values)
-            except sqlite3.Error:
-                connection.close()
-                raise
+            with _closed_on_failure(_connected(self.file)) as connection, connection:
+                for statement, values in self._owed:
+                    connection.execute(statement, values)
             self._connection.close()
-            self._connection, self._owed, self.trouble = connection, None, ""
+            self._connection, self._waits_for_disk = connection, None
+            self._owed, self._refused_at, self.trouble = [], None, ""
+
+
+def read_only(file: Path, how: str = "mode=ro") -> sqlite3.Connection:
+    return sqlite3.connect(f"{file.absolute().as_uri()}?{how}", uri=True, timeout=LOCK_WAIT)
 
 
 def is_damage(error: BaseException) -> bool:
@@ -247,37 +244,35 @@ def is_refusal(error: Exception) -> bool:
     return _code(error) not in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def _is_missing() -> bool:
-    return not path().exists() and bool(backups())
+def _check_that_it_is_there() -> None:
+    if not path().exists() and backups():
+        raise Damaged()
 
 
 def _code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
+def _open(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(file, timeout=LOCK_WAIT, check_same_thread=False)
+
+
 def _connected(file: Path) -> sqlite3.Connection:
     if not file.exists():  # It is made whole, so that an empty file always means that something has emptied it.
         with closing(_copy_of(None)) as empty:
             files.replace(file, empty.serialize())
-    connection = sqlite3.connect(file, timeout=LOCK_WAIT, check_same_thread=False)
-    try:
+    with _closed_on_failure(_open(file)) as connection:
         _version(connection, file)
         connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -{CACHE};")
         return _up_to_date(connection)
-    except BaseException:
-        connection.close()
-        raise
 
 
 def _copy_of(file: Path | None) -> sqlite3.Connection:
     """Copies a journal into memory. Where SQLite cannot make its side files, it reads the main file alone."""
     copy = sqlite3.connect(":memory:", check_same_thread=False)
     if file and file.is_file():
-        for mode in ("mode=ro", "immutable=1"):
-            with (
-                suppress(sqlite3.OperationalError),
-                closing(sqlite3.connect(f"{file.absolute().as_uri()}?{mode}", uri=True)) as stored,
-            ):
+        for how in ("mode=ro", "immutable=1"):
+            with suppress(sqlite3.OperationalError), closing(read_only(file, how)) as stored:
                 _version(stored, file)
                 stored.backup(copy)
                 break
@@ -309,6 +304,15 @@ def _up_to_date(connection: sqlite3.Connection) -> sqlite3.Connection:
     for table in tables.TABLES:
         connection.execute(f"SELECT {tables.columns(table)}, checksum FROM {table} LIMIT 0")
     return connection
+
+
+@contextmanager
+def _closed_on_failure(opened: Closable) -> Iterator[Closable]:
+    try:
+        yield opened
+    except BaseException:
+        opened.close()
+        raise
 
 
 @contextmanager

@@ -34,11 +34,10 @@ def home() -> Path:
 def text_of(path: Path, largest: int = LARGEST_FILE) -> str:
     try:
         with path.open("rb") as file:
-            is_too_large = os.fstat(file.fileno()).st_size > largest
-            data = b"" if is_too_large else file.read(largest + 1)
+            data = file.read(largest + 1)
     except OSError as error:
         raise unreadable(path, error) from None
-    if is_too_large or len(data) > largest:
+    if len(data) > largest:
         raise BadInput(f"{path}: this is over {largest // 10**6} MB. Check that it is the file you meant.")
     text = data.decode(encoding_of(data), "replace").removeprefix("\ufeff").replace("\xa0", " ")
     text = "".join(f"{line}\n" for line in text.splitlines())

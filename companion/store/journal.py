@@ -12,7 +12,7 @@ from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key as key_of
 from companion.referee.output.summary import StoredFight, Summary, results_of
 from companion.referee.state.record import AnyMove, Record
-from companion.store.database import Damaged, Database, WritersLock
+from companion.store.database import Damaged, Database
 from companion.store.sightings import Sightings
 from companion.store.tables import digest
 from parsers.events import Chat, Event, Roll
@@ -61,19 +61,14 @@ class Totals(NamedTuple):
 class Journal:
     def __init__(self, database: Database | None = None) -> None:
         """With no database, nothing outlasts the program."""
-        self.database = database or Database.in_memory()
+        self.database = database or Database()
         self.changing, self.sightings = self.database.changing, Sightings(self.database)
         self.has_news = False  # It has gained more than a place in a log, since it was opened or backed up.
 
     @classmethod
     def to_keep(cls) -> "Journal":
         """Raises `Damaged`, where `recovery.kept` would mend it."""
-        lock = WritersLock()
-        try:
-            return cls(Database.to_keep(lock))
-        except BaseException:
-            lock.close()
-            raise
+        return cls(Database.to_keep())
 
     @classmethod
     def to_read(cls) -> "Journal":
@@ -103,7 +98,7 @@ class Journal:
         return {key: document for _, key, body in rows if (document := decoded(body, shape)) is not None}
 
     def keys(self, kind: str) -> list[str]:
-        return [key for (key,) in self.database.read("SELECT key FROM records WHERE kind = ?", kind)]
+        return self.database.column("SELECT key FROM records WHERE kind = ?", kind)
 
     def put(self, kind: str, key: str, body: bytes | str | float) -> None:
         query = "SELECT 1 FROM records WHERE kind = ? AND key = ? AND body = ?"
@@ -114,8 +109,12 @@ class Journal:
     def remove(self, kind: str, key: str) -> None:
         self.database.change("DELETE FROM records WHERE kind = ? AND key = ?", kind, key)
 
+    def remove_kinds(self, *kinds: str) -> None:
+        for kind in kinds:
+            self.database.change("DELETE FROM records WHERE kind = ?", kind)
+
     def remove_documents(self, key: str, but_kinds: Collection[str]) -> None:
-        for (kind,) in self.database.read("SELECT kind FROM records WHERE key = ?", key).fetchall():
+        for kind in self.database.column("SELECT kind FROM records WHERE key = ?", key):
             if kind not in but_kinds:
                 self.remove(kind, key)
 
@@ -134,10 +133,9 @@ class Journal:
                 return StoredFight(record, summary)
         return None
 
-    def fights(self, since: float = 0) -> Iterator[StoredFight]:
-        """Gives every fight that was saved since this time, in the order in which they began."""
-        ids = self.database.read("SELECT id FROM fights WHERE saved >= ? ORDER BY rowid", since).fetchall()
-        return (fight for (fight_id,) in ids if (fight := self.fight(fight_id)))
+    def fights(self) -> Iterator[StoredFight]:
+        """Gives every fight, in the order in which they began."""
+        return filter(None, map(self.fight, self.database.column("SELECT id FROM fights ORDER BY rowid")))
 
     def latest_fights(self, finished: int) -> list[str]:
         """Lists the ids of the running fights and of the latest others, in the order in which they began."""
@@ -153,7 +151,7 @@ class Journal:
             SELECT id FROM fights WHERE log = ?1
             OR id IN (SELECT fight FROM sightings JOIN lines USING (line) WHERE sightings.log = ?1) ORDER BY rowid
         """
-        return [fight_id for (fight_id,) in self.database.read(query, log)]
+        return self.database.column(query, log)
 
     def save_fight(self, record: Record, summary: Summary | None, log: str, running: bool) -> None:
         """Adds what is new in a record. With no summary, the earlier one stands."""
@@ -208,8 +206,7 @@ class Journal:
         return [StoredFight(record, summary) for record, summary in pairs if record and summary]
 
     def fight_ids(self, evening: str) -> list[str]:
-        rows = self.database.read("SELECT id FROM fights WHERE evening = ? ORDER BY rowid", evening)
-        return [fight_id for (fight_id,) in rows]
+        return self.database.column("SELECT id FROM fights WHERE evening = ? ORDER BY rowid", evening)
 
     def totals(self, first_evening: str = "", last_evening: str = "9999") -> list[Totals]:
         """Adds up each character's results between two evenings. Whoever has the most wins comes first."""
@@ -229,7 +226,7 @@ class Journal:
 
     def earners_in(self, fight_ids: Collection[str]) -> set[str]:
         query = "SELECT character FROM earnings WHERE fight = ?"
-        return {character for fight_id in fight_ids for (character,) in self.database.read(query, fight_id)}
+        return {character for fight_id in fight_ids for character in self.database.column(query, fight_id)}
 
     def remove_character(self, character: str) -> None:
         """Removes a character's results and earnings. The fights that they were in stay."""
@@ -237,7 +234,7 @@ class Journal:
             self.database.change(f"DELETE FROM {table} WHERE character = ?", character)
 
     def remove_all_fights(self) -> None:
-        for (fight_id,) in self.database.read("SELECT id FROM fights").fetchall():
+        for fight_id in self.database.column("SELECT id FROM fights"):
             self.remove_fight(fight_id)
         self.database.change("DELETE FROM earnings")
         self.database.change("DELETE FROM lines WHERE fingerprint != ''")
@@ -277,8 +274,8 @@ class Journal:
         return self.database.read("SELECT DISTINCT character, rules FROM earnings").fetchall()
 
     def players(self, character: str) -> set[str]:
-        rows = self.database.read("SELECT DISTINCT players FROM earnings WHERE character = ?", character)
-        return {player for (players,) in rows for player in (players or character).split("|")}
+        lists = self.database.column("SELECT DISTINCT players FROM earnings WHERE character = ?", character)
+        return {player for players in lists for player in (players or character).split("|")}
 
     def save_earnings(self, fight_id: str, earned: list[Earned]) -> None:
         """Replaces what was earned in a fight. The fight keeps its place among the character's others."""

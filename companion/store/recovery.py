@@ -12,7 +12,7 @@ from typing import NamedTuple
 from companion.referee.state.record import Record
 from companion.store import backups, database, files, migration, tables
 from companion.store.database import Damaged, Database, WritersLock
-from companion.store.journal import PLACE, Journal
+from companion.store.journal import PLACE, Journal, events_of
 from companion.store.sightings import Sighting
 from parsers.errors import BadInput
 from parsers.events import Chat, Roll
@@ -39,12 +39,12 @@ def kept(is_damaged: bool = False) -> Journal:
     with suppress(Damaged):
         if not is_damaged:
             return Journal.to_keep()
-    lock, file = WritersLock(), database.path()
+    file = database.path()
     try:
-        told = "" if lock.is_taken else _mend(file)
-        journal = Journal(Database.to_keep(lock))
+        with closing(WritersLock()) as lock:
+            told = "" if lock.is_taken else _mend(file)
+        journal = Journal.to_keep()
     except (OSError, sqlite3.Error, BadInput) as error:
-        lock.close()
         journal = Journal()
         told = f"{file} is damaged and cannot be mended, so nothing is saved. Check the disk. ({error})"
     journal.database.trouble = journal.trouble or told
@@ -138,9 +138,8 @@ def _has(old: sqlite3.Connection, table: str) -> bool:
 def _copy(
     table: str, old: sqlite3.Connection, new: sqlite3.Connection, spare: sqlite3.Connection | None, unread: set[str]
 ) -> None:
-    for row in _rows(old, table, unread):
-        if not tables.is_intact(row):
-            unread.add(table)
+    if not all(map(tables.is_intact, _rows(old, table, unread))):
+        unread.add(table)
     is_whole = False
     with suppress(*_UNREADABLE):
         is_whole = table not in unread and old.execute(f"PRAGMA quick_check({table})").fetchall() == [("ok",)]
@@ -168,20 +167,15 @@ def _rows(old: sqlite3.Connection, table: str, unread: set[str]) -> Iterator[tab
     # It takes one row at a time, since Python reads a row ahead, and would drop the last good one.
     query, after, tries = f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1", 0, 0
     while tries < MOST_TRIES:
-        try:
-            row = old.execute(query, [after]).fetchone()
-        except _UNREADABLE:
-            unread.add(table)
-            after, tries = after + 1, tries + 1
-            continue
-        if row is None:
-            return
-        if not after < row[0] < after + 2**32:
-            unread.add(table)
-            after, tries = after + 1, tries + 1
-            continue
-        after, tries = row[0], 0
-        yield row[1:]
+        with suppress(*_UNREADABLE):
+            if (row := old.execute(query, [after]).fetchone()) is None:
+                return
+            if after < row[0] < after + 2**32:
+                after, tries = row[0], 0
+                yield row[1:]
+                continue
+        unread.add(table)
+        after, tries = after + 1, tries + 1
 
 
 def _rows_by_key(old: sqlite3.Connection, table: str, unread: set[str]) -> Iterator[tables.Row]:
@@ -201,7 +195,7 @@ def _make_whole(journal: Journal, spare: sqlite3.Connection | None, unread: set[
         UNION SELECT fight FROM moves WHERE fight NOT IN (SELECT id FROM fights)
         UNION SELECT id FROM fights WHERE length < (SELECT max(serial) FROM moves WHERE fight = id)
     """
-    lost = [fight_id for (fight_id,) in read(in_part)]
+    lost = journal.database.column(in_part)
     with journal.changing():
         for fight_id in lost:
             earlier = spare.execute("SELECT * FROM fights WHERE id = ?", [fight_id]).fetchone() if spare else None
@@ -220,13 +214,13 @@ def _make_whole(journal: Journal, spare: sqlite3.Connection | None, unread: set[
                 if "results" in unread:
                     journal.save_results(fight, evening, running)
         if "fights" in unread and not journal.latest_fights(finished=1):  # Only the logs can tell anything now.
-            change("DELETE FROM records WHERE kind = ?", PLACE)
+            journal.remove_kinds(PLACE)
             change("DELETE FROM sightings WHERE line NOT IN (SELECT line FROM lines WHERE fingerprint = '')")
     return len(lost)
 
 
 def _note_lines(journal: Journal, record: Record, log: str) -> None:
-    events = [record.opening, *(move.event for move in record.moves)]
+    events = events_of(record)
     journal.add_lines(events, record.id)
     for sighting in (Sighting.of(event, log, turn=0) for event in events if isinstance(event, Roll | Chat)):
         if not journal.sightings.with_fingerprint(sighting.fingerprint):

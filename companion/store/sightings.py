@@ -63,9 +63,8 @@ class Sightings:
         query = """
             SELECT DISTINCT fight FROM lines LEFT JOIN fights ON fight = id WHERE line = ? AND (? OR running IS NOT 1)
         """
-        read = self._database.read
-        for fight in {fight for line in lines for (fight,) in read(query, line, may_be_running)}:
-            rolls = {line for (line,) in read("SELECT line FROM lines WHERE fight = ? AND is_roll", fight)}
+        for fight in {fight for line in lines for fight in self._database.column(query, line, may_be_running)}:
+            rolls = set(self._database.column("SELECT line FROM lines WHERE fight = ? AND is_roll", fight))
             if len(rolls) > 1 and rolls <= lines:
                 return True
         return False
