@@ -1,3 +1,5 @@
+import pytest
+
 from tests.chat import Chat
 
 
@@ -77,3 +79,15 @@ def test_a_fight_cannot_reopen_once_a_fighter_has_moved_on():
 def test_wounds_are_told_in_numbers_to_a_fighter_whose_hp_is_not_yet_stated():
     chat = Chat("Max: !adventure | Max: !fight hits Ann vs Bob | Ann 20 | Bob 50 | Max: !end")
     assert chat("Max: !fight accuracy Ann vs Bob").prompt == "Ann vs Bob. Ann starts 1 HP short. Ann, Bob: /roll"
+
+
+def test_a_real_hosts_newer_call_takes_the_players_of_a_strangers_event():
+    chat = Chat("Zed: !defend 20 | Cid 4/20 | Max: !attack Troll 12 | Cid 15/20 | Max 15/20", "host-d20", me="Max")
+    assert (chat.findings, chat.hp["Troll"], list(chat.fights[0].fighters)) == ([], 8, ["Cid"])
+
+
+@pytest.mark.parametrize("rest", ["!rest", "!rest Ann"])
+def test_a_stranger_is_not_told_that_they_have_rested_anyone(rest):
+    chat = Chat("Mira: !adventure | Mira: !fight Ann vs Bob | Ann 20 | Bob 95 | Mira: !end")
+    assert "full strength" not in chat(f"Zed: {rest}").prompt
+    assert "full strength" in chat(f"Mira: {rest}").prompt

@@ -47,7 +47,8 @@ def rest(context: Context, action: actions.Rest) -> None:
         context.words = ruleset.words
         _rest_by_the_rules(context, ruleset.rules, action.kind)
         return
-    _rest(context, _callers_key(context), tuple(map(key, action.names)))
+    if not _rest(context, _callers_key(context), tuple(map(key, action.names))):
+        raise Refusal("hosts_only")
     said = [phrase("some_rested", names=listed(action.names)) if action.names else Phrase("all_rested")]
     if any(fight.running for fight in roles.within_reach(context.table, context.event)):
         said.append(Phrase("no_rest_in_a_fight"))
@@ -80,19 +81,25 @@ def _seal(context: Context, character: str) -> None:
         context.table.mark_changed(seat.fight)
 
 
-def _rest(context: Context, caller: str, characters: tuple[str, ...]) -> None:
-    """Clears what these characters carry, or what everyone does whose last fight the caller had a say in."""
+def _rest(context: Context, caller: str, characters: tuple[str, ...]) -> bool:
+    """Clears what these characters carry, or what everyone does whose last fight the caller had a say in.
+
+    It returns False if there is something to clear, and none of it is the caller's to clear.
+    """
     table, carryover = context.table, context.table.carryover
     table.carry_over()
     adventure = carryover.adventures.get(caller) or Adventure()
-    for character in characters or [*adventure.characters, *carryover.kept]:
-        seat = table.seat(character)
-        has_a_say = _has_a_say_over(context, character)
-        if (has_a_say or character in adventure.characters) and not (seat and seat.running):
+    carrying = [*(name for each in carryover.adventures.values() for name in each.characters), *carryover.kept]
+    wanted = characters or [*adventure.characters, *carryover.kept]
+    theirs = [each for each in wanted if each in adventure.characters or _has_a_say_over(context, each)]
+    for character in theirs:
+        if not table.is_fighting(character):
             adventure.characters.pop(character, None)
-            if has_a_say:
+            if _has_a_say_over(context, character):
                 carryover.rest(character)
             _seal(context, character)
+    is_barred = not theirs and not set(carrying).isdisjoint(characters or carrying)
+    return not is_barred or caller == HOSTS_ADVENTURE
 
 
 def set_between_fights(context: Context, action: actions.SetBetweenFights) -> None:

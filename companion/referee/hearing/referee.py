@@ -129,7 +129,9 @@ class Referee:
             table.set_up_roll, table.setting_up = roll, "" if table.setting_up == "" else None
             table.set_aside.append(roll)
             return
-        if not seats and table.events and (seats := events.welcome(context, roll)):
+        may_join = len(table.events) > 1 if seats else bool(table.events)  # A real host's event can outrank another.
+        if may_join and (joined := events.welcome(context, roll)):
+            seats = joined
             self._hear_newcomer(context, seats, message)
         if not seats or _may_be_for_something_else(table, seats[0], roll, message):
             seen.fight = self._take_loose_roll(context, roll, message, is_seated=bool(seats))

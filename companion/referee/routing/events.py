@@ -18,11 +18,11 @@ from companion.referee.routing import beginning, declarations, hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import call_named
 from companion.referee.ruleset import Rules
-from companion.referee.state import preparing, roles
+from companion.referee.state import clock, preparing, roles
 from companion.referee.state.actions import ChangeCall, MakeCall, Newcomer, NotACall, Rest, SetUsualFigures
 from companion.referee.state.fight import Fight, OfferedCall
 from companion.referee.state.preparing import MOST_FIGHTERS
-from companion.referee.state.record import Called, Joined, Standing
+from companion.referee.state.record import Called, Joined, Left, Standing
 from companion.referee.state.roles import Role, role
 from companion.referee.state.table import Seat, Table
 from companion.referee.state.terms import Ruleset
@@ -268,7 +268,7 @@ def _prepare(context: Context, action: MakeCall) -> Fight:
 def welcome(context: Context, roll: Roll) -> list[Seat]:
     """Seats a roller who is answering a call."""
 
-    def answers(bout: HostCalled[Any]) -> bool:
+    def answers(fight: Fight, bout: HostCalled[Any]) -> bool:
         return any(map(bout.welcomes, matcher.readings_for(roll, Dice(1, bout.USUAL_DIE), context.table.game)))
 
     return _seat_in_first(context, answers)
@@ -276,14 +276,17 @@ def welcome(context: Context, roll: Roll) -> list[Seat]:
 
 def welcome_declaration(context: Context, text: str, commands: Sequence[Command]) -> None:
     """Seats a speaker who answers a call by declaring an action, which may need no roll."""
-    language = next(iter(context.table.events.values())).language
 
-    def declares(bout: HostCalled[Any]) -> bool:
+    def declares(fight: Fight, bout: HostCalled[Any]) -> bool:
         if (fighter := bout.stand_in()) is None:
             return False
-        reader = declarations.Reader(bout, fighter, {each.name: each.seat for each in bout.fighters}, language)
+        reader = declarations.Reader(bout, fighter, {each.name: each.seat for each in bout.fighters}, fight.language)
         readings = [reading for inside in declarations.BRACKET.findall(text) if (reading := reader.in_brackets(inside))]
-        is_commanded = any(declarations.knows(bout, fighter, command.verb) for command in commands)
+        # In a round of defences, `!attack` is no answer. It may be the call that begins another event.
+        answering = next((bout.CALLS.get(move.call.name) for move in fight.calls()[-1:]), None)
+        other_calls = set(bout.CALLS) - set(answering.actions) if answering and answering.actions else ()
+        verbs = (command.verb for command in commands if command.verb not in other_calls)
+        is_commanded = any(declarations.knows(bout, fighter, verb) for verb in verbs)
         is_about = context.table.people.is_known
         return is_commanded or any(each.verb and (reader.is_clear(each) or is_about(each.text)) for each in readings)
 
@@ -295,16 +298,27 @@ def _runs(context: Context, event: Fight) -> bool:
     return context.person == event.standing.host or roles.is_appointed(context.table, context.event, event)
 
 
-def _seat_in_first(context: Context, is_answered: Callable[[HostCalled[Any]], bool]) -> list[Seat]:
-    """A real host's event, or the owner's, comes before a stranger's."""
+def _seat_in_first(context: Context, is_answered: Callable[[Fight, HostCalled[Any]], bool]) -> list[Seat]:
+    """A real host's event, or the owner's, comes before a stranger's, and takes its players with a newer call."""
     table = context.table
-    character = table.people.main(context.person)
+    character, seat = table.people.main(context.person), table.running_seat(context.person)
+    if any(each.standing.host == context.person for each in table.events.values()):
+        return []
     events = [each for each in reversed(table.events.values()) if not _runs(context, each)]
-    events.sort(key=lambda each: not each.standing.by_real_host)
-    for fight in events:
+    for fight in sorted(events, key=lambda each: not each.standing.by_real_host):
         bout = fight.bout
-        if isinstance(bout, HostCalled) and is_answered(bout):
+        if isinstance(bout, HostCalled) and (seat is None or _outranks(fight, seat.fight)) and is_answered(fight, bout):
             if any(fighter.character == character for fighter in bout.fighters) or len(bout.fighters) >= MOST_FIGHTERS:
                 return []
+            if seat:
+                context.play(seat.fight, Left(event=context.event, seat=seat.number))
             return [beginning.join(context, fight, Newcomer(table.people.spelling(character)), PLAYERS)]
     return []
+
+
+def _outranks(event: Fight, other: Fight) -> bool:
+    """Says whether a real host has called since the last call of an event that a stranger began for all comers."""
+    if not event.standing.by_real_host or other.standing.by_real_host or other.setup.entrants:
+        return False
+    calls = [fight.calls()[-1].event for fight in (event, other) if fight.calls()]
+    return len(calls) == 2 and clock.is_later(*calls)
