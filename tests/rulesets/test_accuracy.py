@@ -191,6 +191,8 @@ def test_a_first_hp_claim_of_zero_ends_the_fight():
         ("(total def 5)", "defense 5"), ("(HP: 49/60)", "hp 49"), ("(49 of 60 hp left)", "hp 49"),
         ("(49 HP left)", "hp 49"), ("(-11 HP, 49/60)", "dealt 11, hp 49"), ("(-5mp 0/5mp)", "cost 5, mp 0"),
         ("(77+15=92)", "bonus 15, total 92"), ("(49-4=45 HP)", "hp 45"), ("(43 left)", "hp 43"),
+        ("(( +12 so 76 ))", "bonus 12, total 76"), ("(+12 acc, that makes 76)", "accuracy 12, total 76"),
+        ("(-3 -> 61)", "bonus -3, total 61"), ("(+12 for a total of 76)", "bonus 12, total 76"),
         ("((+15 acc = 92))", "accuracy 15, total 92"), ("(11 dmg total)", "dealt 11"), ("(Speed 10)", "speed 10"),
         ("(brb 1/2 hour)", ""), ("(that troll had 100 hp)", ""), ("(1-2 hits)", ""), ("(back in 5)", ""),
         ("(I did 300 damage in the raid)", ""), ("(" + "9" * 5000 + ")", ""),
@@ -362,3 +364,18 @@ def test_a_figure_that_was_said_for_an_attack_cannot_be_restated_once_its_result
 def test_a_bonus_in_the_emote_before_the_first_attack_is_its_accuracy():
     chat = Chat("/me Ann swings at Bob. (+12) | Ann 64 | /me Bob ducks (Evade 45)", "accuracy")
     assert "Ann 64+12 vs Bob 45: hit" in chat.prompt
+
+
+@pytest.mark.parametrize(
+    ("bracket", "is_wrong"),
+    [
+        ("(( +12 so 76 ))", False),
+        ("(+12, 76)", False),
+        ("(+12 so 77)", True),
+        ("(+12, 7 base, 4 ring)", True),
+        ("(+12, +76 ring)", True),
+    ],
+)
+def test_the_number_after_a_bonus_may_be_its_result(bracket, is_wrong):
+    found = stated(f"Max: !fight Ann vs Bob | Ann 64 | Ann: {bracket} | Bob: (Evade 90)").findings
+    assert found == ([("wrong-claim", "Ann")] if is_wrong else [])

@@ -73,7 +73,17 @@ def _bracket(text: str) -> list[Stated]:
         elif stated:
             found.append(stated)
             total = stated if stated.figure in _SUMMED else None
-    return found
+    return [figure for stated in found for figure in _apart_from_its_result(stated, text)]
+
+
+def _apart_from_its_result(stated: Stated, text: str) -> list[Stated]:
+    """A lone number after a bonus, as in "+12 so 76", is no part of it if it is larger. It is what the sum comes to."""
+    is_bonus = stated.signed and stated.figure in ("bonus", "accuracy", "damage")
+    if not (is_bonus and len(stated.parts) == 1 and stated.parts[0] > stated.value):
+        return [stated]
+    if re.search(rf"[+-]\s?{stated.parts[0]}\b", text):  # A result has no sign.
+        return [stated]
+    return [Stated(stated.figure, stated.value, signed=True), Stated("total", stated.parts[0], signed=True)]
 
 
 def _sum(words: list[str], numbers: list[tuple[int, bool]]) -> list[Stated]:
