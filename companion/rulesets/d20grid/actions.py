@@ -88,9 +88,9 @@ class Actions(Turns, ABC):
         target = None if aim else self.target(unit, declaration)
         if not unit.resources.can_spend(name):
             raise illegal("no_ammo", weapon=name)
-        return self._shot(unit, name, target, target.at if target else aim)
+        return self.shot(unit, name, target, target.at if target else aim)
 
-    def _shot(self, unit: Unit, weapon_name: str, target: Unit | None, aim: Square | None) -> Shot:
+    def shot(self, unit: Unit, weapon_name: str, target: Unit | None, aim: Square | None) -> Shot:
         weapon = unit.sheet.weapons[weapon_name]
         victims = [target] if target else []
         if unit.at and aim:
@@ -102,8 +102,8 @@ class Actions(Turns, ABC):
             raise illegal("nobody_there", square=str(aim))
         return Shot(weapon_name, weapon, target, aim, waiting=victims)
 
-    def only_shot(self, unit: Unit) -> Shot | None:
-        """Returns the attack that a bare roll would be. There is one if only one weapon reaches only one enemy."""
+    def only_shot(self, unit: Unit) -> tuple[str, Unit] | None:
+        """Returns a bare roll's weapon and target. It has them if only one weapon reaches only one enemy."""
         enemies = self.likely_targets(unit)
         possible = (
             (name, enemy)
@@ -112,10 +112,7 @@ class Actions(Turns, ABC):
             if not (unit.at and enemy.at and self.ground.fault_in_line(unit.at, enemy.at, name, weapon.rng or 0))
         )
         first_two = list(islice(possible, 2))
-        if len(first_two) != 1:
-            return None
-        name, enemy = first_two[0]
-        return self._shot(unit, name, enemy, enemy.at)
+        return first_two[0] if len(first_two) == 1 else None
 
     def fire(self, turn: Turn, shot: Shot) -> None:
         if self.spend(turn, 1):

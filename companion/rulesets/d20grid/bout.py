@@ -133,7 +133,7 @@ class D20Grid(PostReading, HasMap[Unit]):
 
     def _bare_roll(self, unit: Unit) -> list[Owed]:
         shot = self.only_shot(unit)
-        return [Owed(unit, D20, partial(self._fired_unannounced, unit, shot), ATTACK, optional=True)] if shot else []
+        return [Owed(unit, D20, partial(self._fired_unannounced, unit, *shot), ATTACK, optional=True)] if shot else []
 
     def skip(self, fighters: list[Unit]) -> None:
         turn = self.turn
@@ -147,7 +147,8 @@ class D20Grid(PostReading, HasMap[Unit]):
             is_dropped = turn.unit in fighters and not shot.roll
             shot.waiting = [] if is_dropped else [unit for unit in shot.waiting if unit not in fighters]
 
-    def _fired_unannounced(self, unit: Unit, shot: Shot, roll: Rolled) -> None:
+    def _fired_unannounced(self, unit: Unit, weapon: str, enemy: Unit, roll: Rolled) -> None:
+        shot = self.shot(unit, weapon, enemy, enemy.at)
         shot.undeclared = True
         self.fire(self.turn_for(unit), shot)
         self._attacked(unit, shot, roll)

@@ -29,7 +29,7 @@ _SPELLINGS = {
     "hp": r"hp",
     "rp": r"rp",
 }
-_LABEL = re.compile(rf"(?i)\b(?:{'|'.join(f'({spellings})' for spellings in _SPELLINGS.values())})\s*:")
+_LABEL = rf"(?i)\b(?:{'|'.join(f'({spellings})' for spellings in _SPELLINGS.values())})\s*:"
 
 
 class Part(NamedTuple):
@@ -39,7 +39,7 @@ class Part(NamedTuple):
 
 
 def split(text: str) -> list[Part]:
-    found = list(_LABEL.finditer(text))
+    found = list(re.finditer(_LABEL, text))
     starts = [label.start() for label in found] + [len(text)]
     parts = [Part("", text[: starts[0]])]
     for label, end in zip(found, starts[1:], strict=True):

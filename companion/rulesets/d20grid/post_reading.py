@@ -18,11 +18,11 @@ from companion.rulesets.d20grid.actions import Actions
 from companion.rulesets.d20grid.grid import SQUARE, square
 from companion.rulesets.d20grid.unit import Shot, Turn, Unit
 
-_ACTIONS = ("actions used", "moved to", "attacks")
-_CLAIMS = ("hp", "attack total", "defense total", "attacks hit", "hp lost", "current hp")
-_NOTHING = re.compile(r"(?i)\W*(?:none|nothing|no(?: attacks?| move\w*)?|n/?a|same|stay\w*|did ?n[o']t move|0)?\W*")
-_TIMES = re.compile(r"(?i)\b[x×] ?([1-9])\b|\b([1-9]) ?(?:[x×]|times|shots?|attacks?)(?!\w)|\b(twice)\b")
-_JOINING_WORDS = re.compile(r"(?i)\b(?:with|w/|using|at|on|vs|my|the|an?|i|attack(?:s|ing)?|fir(?:es?|ing)|shoots?)\b")
+_ACTIONS = "actions used", "moved to", "attacks"
+_CLAIMS = "hp", "attack total", "defense total", "attacks hit", "hp lost", "current hp"
+_NOTHING = r"(?i)\W*(?:none|nothing|no(?: attacks?| move\w*)?|n/?a|same|stay\w*|did ?n[o']t move|0)?\W*"
+_TIMES = r"(?i)\b[x×] ?([1-9])\b|\b([1-9]) ?(?:[x×]|times|shots?|attacks?)(?!\w)|\b(twice)\b"
+_JOINING_WORDS = r"(?i)\b(?:with|w/|using|at|on|vs|my|the|an?|i|attack(?:s|ing)?|fir(?:es?|ing)|shoots?)\b"
 
 
 class PostReading(Actions, ReadsChat[Unit], ABC):
@@ -103,7 +103,7 @@ class PostReading(Actions, ReadsChat[Unit], ABC):
         """Reads words such as "Bob with Rifle x2", "Rifle on Bob, then Axe" and "Bob (Rifle)"."""
         targets: tuple[int, ...] = ()
         for item in re.split(r"(?i)[,;+&]|\b(?:and|then)\b", attacks.partition("\n")[0]):
-            if _NOTHING.fullmatch(item):
+            if re.fullmatch(_NOTHING, item):
                 continue
             declaration, times = self._declaration(unit, item)
             targets = declaration.targets or targets
@@ -118,10 +118,10 @@ class PostReading(Actions, ReadsChat[Unit], ABC):
         weapon, rest = _take_name(rest, list(unit.sheet.weapons))
         target, rest = _take_name(rest, list(others))
         times = 1
-        if repeated := _TIMES.search(rest):
+        if repeated := re.search(_TIMES, rest):
             times, rest = int(repeated[1] or repeated[2] or 2), rest.replace(repeated[0], " ")
         aim = ""
-        for word in re.findall(r"[^\W_]+", _JOINING_WORDS.sub(" ", rest)):
+        for word in re.findall(r"[^\W_]+", re.sub(_JOINING_WORDS, " ", rest)):
             if re.fullmatch(SQUARE, word):
                 aim = word
             elif not target and (found := names.match(word, others)):
@@ -183,7 +183,7 @@ def _read(text: str) -> dict[str, str]:
 def _goal(typed: str) -> str:
     if found := re.match(rf"\W*({SQUARE})\b", typed):
         return found[1]
-    if not _NOTHING.fullmatch(typed):
+    if not re.fullmatch(_NOTHING, typed):
         raise Refusal("unread_square", words=typed[:40])
     return ""
 

@@ -56,6 +56,7 @@ class Roller(Fighter[Sheet]):
     def __init__(self, entrant: Entrant, seat: int) -> None:
         super().__init__(entrant, seat)
         self.rolls: list[Rolled] = []  # These are the first roll, and then those that break a tie.
+        self.totals: Text = Phrase("not_counted")  # This shows those rolls. Each summary needs it, so it is kept.
         self.repeats: list[int] = []
         self.was_tied = False  # They have been told to roll again, and have yet to.
         self.stray: Rolled | None = None  # This roll was on another range.
@@ -65,14 +66,14 @@ class Roller(Fighter[Sheet]):
 
     @property
     def health(self) -> Text:
-        return listed(map(shown, self.rolls), "then_rolled") if self.rolls else Phrase("not_counted")
+        return self.totals
 
     def effects(self) -> list[Text]:
         effects: list[Text] = []
         if self.repeats:
             effects.append(phrase("rolled_again", totals=listed(self.repeats[:5])))
         if self.stray:
-            effects.append(phrase("on_range", total=self.stray.total, span=_span(self.stray.dice)))
+            effects.append(_on_its_range(self.stray))
         return effects
 
 
@@ -133,6 +134,7 @@ class Highest(RollBoard[Roller]):
 
     def _count(self, roller: Roller, roll: Rolled) -> None:
         roller.rolls.append(roll)
+        roller.totals = listed(map(shown, roller.rolls), "then_rolled")
         roller.was_tied = False
         self._strays.pop(roller, None)
         if len(roller.rolls) == 1:
@@ -172,8 +174,7 @@ class Highest(RollBoard[Roller]):
         return said
 
     def _stray_roll(self, roller: Roller) -> Text:
-        roll = self._strays[roller]
-        return listed((roller.name, phrase("on_range", total=roll.total, span=_span(roll.dice))), "space")
+        return listed((roller.name, _on_its_range(self._strays[roller])), "space")
 
     def _verdict(self, won: str) -> Text:
         if self.winners:
@@ -205,6 +206,10 @@ class Highest(RollBoard[Roller]):
 
 def _span(dice: Dice) -> str:
     return f"{dice.lowest}-{dice.sides}" if dice.number == 1 else str(dice)
+
+
+def _on_its_range(roll: Rolled) -> Text:
+    return phrase("on_range", total=roll.total, span=_span(roll.dice))
 
 
 def _named_or_counted(rollers: Collection[Roller], name: Callable[[Roller], Text]) -> Text:

@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 STATS = "str(?:ength)?|rea(?:ction)?|sta(?:mina)?|aura?"
-_FULL_NAMES = {"str": "strength", "rea": "reaction", "sta": "stamina", "aur": "aura"}
+FULL_NAMES = {"str": "strength", "rea": "reaction", "sta": "stamina", "aur": "aura"}
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,3})?"
 _SPELT = {
     r"\bone\b": "1",
@@ -19,17 +19,15 @@ _SPELT = {
     r"\b(?:can ?not|can't) be blocked\b": "unblockable",
     rf"\b(?:raises|boosts|increases) (?:\w+ )??({STATS}) by (\d+)(?!\d*%)": r"+\2 \1",
 }
-_DENIED = re.compile(r"\b(?:not|non|no)[- ][\w-]+")
+_DENIED = r"\b(?:not|non|no)[- ][\w-]+"
 # What a special stops, and the guard that it gets through, say nothing about its own kind or element.
-_STOPS = re.compile(
+_STOPS = (
     r"\b(?:blocks?|deflects?|reflects?|resists?|absorbs?|parry|parries|dodges?|stops|wards off|(?:protects?|guards?"
     r"|shields?|defends?|(?:a )?defen[cs]e)(?: \w+)? (?:from|against))\b"
     r"(?: (?!with\b|at\b|using\b|and\b)[a-z'-]+\b){0,4}"
 )
-_THEIR_DEFENCE = re.compile(
-    r"\b(?:\w+'s|their|through|ignor\w+|pierc\w+|break\w*|bypass\w*)(?: the| any)? defen[cs]es?"
-)
-_AFTER_AN_ATTACK = re.compile(r"\bafter (?:\w+ ){0,2}attack\b")
+_THEIR_DEFENCE = r"\b(?:\w+'s|their|through|ignor\w+|pierc\w+|break\w*|bypass\w*)(?: the| any)? defen[cs]es?"
+_AFTER_AN_ATTACK = r"\bafter (?:\w+ ){0,2}attack\b"
 _FIGURES = {
     "mp": r"(?<![\d.,])(\d{1,5})\s*mp\b|\bmp(?: cost)?:?\s*(\d{1,5})",
     "turns": r"(\d{1,5})\s*turns?\b",
@@ -49,7 +47,7 @@ _TRAITS = {
     "follow-up": r"follow[- ]?up",
     "auto-counter": r"auto[- ]?counters?",
 }
-_UNCLEAR = re.compile(r"\d|\b(?:heals?|restores?|drains?|halves|doubles|lowers|raises|reduces|stuns?|blinds?)\b")
+_UNCLEAR = r"\d|\b(?:heals?|restores?|drains?|halves|doubles|lowers|raises|reduces|stuns?|blinds?)\b"
 
 
 class Reading(NamedTuple):
@@ -58,26 +56,26 @@ class Reading(NamedTuple):
 
 
 def full_name(stat: str) -> str:
-    return _FULL_NAMES[stat[:3].lower()]
+    return FULL_NAMES[stat[:3].lower()]
 
 
 def read(text: str) -> Reading:
     words = text.lower().replace("’", "'")
     for spelt, plain in _SPELT.items():
         words = re.sub(spelt, plain, words)
-    found, words = _take_figures(_DENIED.sub("", words))
+    found, words = _take_figures(re.sub(_DENIED, "", words))
     stats = {full_name(stat) for stat in re.findall(rf"\b(?:{STATS})\b", words)}
     described: dict[str, Any] = {"description": text.strip()}
     if "mp" in found:
         described["mp"] = found.pop("mp")
-    if _UNCLEAR.search(words) or len(stats) > 1 or ("amount" in found) != ("turns" in found):
+    if re.search(_UNCLEAR, words) or len(stats) > 1 or ("amount" in found) != ("turns" in found):
         return Reading(described, whole=False)
     if stats:
         found["stat"] = stats.pop()
     if "amount" in found:
         return Reading(described | found, whole=True)
 
-    own_words, stops = _STOPS.subn(" ", _AFTER_AN_ATTACK.sub(" ", _THEIR_DEFENCE.sub(" ", words)))
+    own_words, stops = re.subn(_STOPS, " ", re.sub(_AFTER_AN_ATTACK, " ", re.sub(_THEIR_DEFENCE, " ", words)))
     kinds = {word[:3] for word in re.findall(r"\b(?:attack|defen[cs]e|defensive|boost)\b", own_words)}
     if stops:
         kinds.add("def")

@@ -7,42 +7,25 @@ from companion.referee.figures import FORM_NAME, FORM_UNREAD
 from companion.referee.kit.forms import labelled_numbers, leftovers, without
 from companion.rulesets.statdice import descriptions
 
-WORDS = frozenset(
-    [
-        "name",
-        "appearance",
-        "stats",
-        "level",
-        "exp",
-        "special",
-        "specials",
-        "str",
-        "strength",
-        "rea",
-        "reaction",
-        "sta",
-        "stamina",
-        "aur",
-        "aura",
-    ]
-)
+_HEADINGS = ["name", "appearance", "stats", "level", "exp", "special", "specials"]
+WORDS = frozenset([*_HEADINGS, *descriptions.FULL_NAMES, *descriptions.FULL_NAMES.values()])
 _LABELS = f"{descriptions.STATS}|level|exp"
 _NEXT_PART = rf"(?=$|\bappear[ae]nce\s*:|\bname\s*:|\bstats\b|-? ?\b(?:{_LABELS})\s*(?:[:=]|-\s)|-? ?\bspecials?\s*:)"
-_NAME = re.compile(rf"(?im)\b(?:character )?name\s*:[ \t]*(.{{0,60}}?)[ \t\r]*{_NEXT_PART}")
-_APPEARANCE = re.compile(rf"(?im)\bappear[ae]nce\s*:.*?{_NEXT_PART}")
+_NAME = rf"(?im)\b(?:character )?name\s*:[ \t]*(.{{0,60}}?)[ \t\r]*{_NEXT_PART}"
+_APPEARANCE = rf"(?im)\bappear[ae]nce\s*:.*?{_NEXT_PART}"
 _ITEM = r"(?:^|\s)\d{1,2}[.)](?!\d)"
-_SPECIALS = re.compile(rf"(?im)\bspecials?(?: abilities)?\s*(?::|$|(?={_ITEM}))|^\s*(?=\d{{1,2}}[.)](?!\d))")
-_NUMBERED_SPECIAL = re.compile(r"(?i)\bspecial ?#?(\d{1,2}) ?[:.)]\s*")  # This is as in "Special 2: Smash".
+_SPECIALS = rf"(?im)\bspecials?(?: abilities)?\s*(?::|$|(?={_ITEM}))|^\s*(?=\d{{1,2}}[.)](?!\d))"
+_NUMBERED_SPECIAL = r"(?i)\bspecial ?#?(\d{1,2}) ?[:.)]\s*"  # This is as in "Special 2: Smash".
 # A description goes on over a line that is indented, follows a comma or gives its cost. Any other line is not read.
-_NEW_LINE = re.compile(r"(?i)(?<![,\r])\r?\n(?![ \t]|(?:cost\W*)?(?:\d+ ?mp|mp\W*\d+)\b)")
+_NEW_LINE = r"(?i)(?<![,\r])\r?\n(?![ \t]|(?:cost\W*)?(?:\d+ ?mp|mp\W*\d+)\b)"
 
 
 def read(text: str) -> dict[str, Any]:
-    head, *rest = _SPECIALS.split(_NUMBERED_SPECIAL.sub(r"\n\1. ", text), maxsplit=1)
+    head, *rest = re.split(_SPECIALS, re.sub(_NUMBERED_SPECIAL, r"\n\1. ", text), maxsplit=1)
     found: dict[str, Any] = {}
-    if name := _NAME.search(head):
+    if name := re.search(_NAME, head):
         head = head.replace(name[0], "\n", 1)
-    stats, unread = _stats(_APPEARANCE.sub("\n", head))
+    stats, unread = _stats(re.sub(_APPEARANCE, "\n", head))
     specials = _specials(rest[0], unread) if rest else {}
     if not (stats or specials):
         return {}
@@ -76,7 +59,7 @@ def _specials(text: str, unread: list[str]) -> dict[str, str]:
     specials = {}
     for item in items:
         title, *rest = re.split(r"\s*(?::|\s[-–—]\s|\(|,|\n)\s*", item.strip(" \t\r\n-*•"), maxsplit=1)
-        description, *other_lines = _NEW_LINE.split("".join(rest))
+        description, *other_lines = re.split(_NEW_LINE, "".join(rest))
         unread += leftovers("\n".join(other_lines))
         if title and title.lower() not in ("none", "n/a"):
             specials[title] = " ".join(description.split()).rstrip(")") or title
