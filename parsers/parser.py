@@ -100,7 +100,7 @@ class Parser:
     def at_table(self) -> Profile:
         """Gives the profile with the roll command that this table's dice bot answers."""
         askers = self.state.askers
-        return self._with_bot(askers.bot, askers.commands.get(askers.bot, ""))
+        return self._with_bot(askers.bot, askers.commands.get(askers.bot, "")) if askers.bot else self.profile
 
     @property
     def needs_every_line(self) -> bool:

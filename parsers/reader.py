@@ -22,7 +22,7 @@ from parsers.profile import Profile
 from parsers.reading import Reading
 from parsers.recent import SAVED, TOP, Block, Checksums, RecentLines
 from parsers.recode import Recoder, RecoderState
-from parsers.scan import LONGEST_LINE, LineCutter, Padding
+from parsers.scan import LONGEST_LINE, LineCutter
 from parsers.search import FoundLine, Search
 from parsers.years import latest_days
 
@@ -62,7 +62,6 @@ class Reader:
         self.recent = RecentLines()
         self._reading = reading
         self._earlier: Parser | None = (earlier.parser or earlier._earlier) if earlier else None
-        self._cutter = LineCutter()
         self._end = Event(0, None, 0.0, "")
         # Until the log shows its game, there is no recoder and no line reader, and its bytes wait in `_head`.
         # They stay there while the game is only a guess.
@@ -70,7 +69,6 @@ class Reader:
         self._unrecognised = ""
         self._recoder: Recoder | None = None
         self._lines: LineReader | None = None
-        self._padding: Padding | None = None
         self._play = self._setting = Search([])
         self._known_lines = 0
         self._passed_over = False  # The latest lines were only counted.
@@ -98,7 +96,7 @@ class Reader:
 
     @property
     def skipped_lines(self) -> int:
-        return self._cutter.skipped
+        return self._recoder.cutter.skipped if self._recoder else 0
 
     @property
     def warnings(self) -> list[str]:
@@ -128,23 +126,21 @@ class Reader:
 
     def read(self, data: bytes, written: date) -> Iterator[Event | Unread]:
         """Gives what these bytes complete. `written` is the day on which the file was last written to."""
-        return self._items(self._whole_lines(self._recoded(data, written)))
+        return self._items(self._whole_lines(data, written))
 
     def finish(self, written: date) -> Iterator[Event | Unread]:
         """Ends a finished file, whose last line counts without its line end."""
-        if self._recoder and self._head and self._cutter.unfinished:
+        if self._recoder and self._head and self._recoder.cutter.unfinished:
             self._guess_again(b"", self._head)
         if not self._recoder and self._recognise(head := self._head, head):
             yield from self.read(head, written)
         if self._recoder:
-            rest = self._recoder.rest()
-            if rest or self._cutter.unfinished:
-                yield from self._items(self._whole_lines(rest + b"\n"))
+            yield from self._items(self._recoder.last_line())
         yield from self.held()
 
     def abandon(self, written: date) -> Iterator[Event | Unread]:
         """Ends a file that was cut off. A last line that ends in a digit may have lost the next one, and is dropped."""
-        return self.held() if self._cutter.unfinished[-1:].isdigit() else self.finish(written)
+        return self.held() if self._recoder and self._recoder.cutter.unfinished[-1:].isdigit() else self.finish(written)
 
     def held(self) -> Iterator[Event]:
         """Gives the events that still wait for the addon's verdict."""
@@ -152,7 +148,7 @@ class Reader:
 
     def pass_over(self, data: bytes, written: date) -> None:
         """Takes lines that are only counted, and show the game and the owner."""
-        self._pass_over(self._whole_lines(self._recoded(data, written)))
+        self._pass_over(self._whole_lines(data, written))
 
     def skip(self, lines: int, at: float) -> None:
         """Has the log's first lines passed over, since they were read before. `at` is the clock after them."""
@@ -160,7 +156,7 @@ class Reader:
 
     def block(self, data: bytes, written: date) -> Block | None:
         """Cuts bytes into lines, and parses none."""
-        return self._add(self._whole_lines(self._recoded(data, written)), Search([]))[0]
+        return self._add(self._whole_lines(data, written), Search([]))[0]
 
     def glance(self, text: str, number: int = 0) -> Event | None:
         """Parses a line by itself, and changes nothing."""
@@ -189,7 +185,7 @@ class Reader:
             parser=self._lines.parser.state_to_save(),
             run=self._lines.fingerprints.run.shortened(),
             line=self.line,
-            unfinished=self._cutter.unfinished,
+            unfinished=self._recoder.cutter.unfinished,
             skipped_lines=self.skipped_lines,
             top=self.recent.top,
             checksums=self.recent.checksums(SAVED),
@@ -205,7 +201,6 @@ class Reader:
             return None
         reader = cls(Path(state.log), reading)
         reader.line, reader.first_time, reader._end = state.line, state.first_time, state.end
-        reader._cutter = LineCutter(state.unfinished, state.skipped_lines)
         if recent:
             reader.recent = recent
         else:
@@ -214,7 +209,7 @@ class Reader:
         profile = given if given and given.name == state.profile else reading.games[state.profile]
         if profile.stamp != state.stamp and with_optional_stamps(profile).stamp == state.stamp:
             profile = with_optional_stamps(profile)
-        parser = reader._begin(profile, state.recoder, state.run)
+        parser = reader._begin(profile, state.recoder, LineCutter(state.unfinished, state.skipped_lines), state.run)
         # An owner whom only the settings named gives way to the one that they name now.
         is_from_the_log = state.parser.verdicts.owner or state.parser.owner not in (None, state.given_owner)
         parser.state = state.parser if is_from_the_log else replace(state.parser, owner=parser.owner)
@@ -226,8 +221,8 @@ class Reader:
         events = list(filter(None, map(self.glance, reversed(lines), range(self.line - len(lines) + 1, self.line + 1))))
         return events[-1] if events else None
 
-    def _recoded(self, data: bytes, written: date) -> bytes:
-        """Returns nothing until the log shows its game."""
+    def _whole_lines(self, data: bytes, written: date) -> bytes:
+        """Returns no line until the log shows its game."""
         if self._recoder and self._head:
             self._guess_again(data, _whole(self._head + data))
         if not self._recoder:
@@ -235,11 +230,11 @@ class Reader:
             if not self._recognise(_whole(data), data):
                 self._head = data[-HEAD:]
                 self.line += data[:-HEAD].count(b"\n")
-                return b""
+                return b"\n"
             self._head = data if len(data) < GUESSED_FROM and not self.line else b""
         assert self._recoder and self._lines
         self._lines.parser.state.clock.written = written
-        return self._recoder.recode(data)
+        return self._recoder.whole_lines(data)
 
     def _is_a_guess(self) -> bool:
         return bool(self._head and self.parser and not self.parser.has_read_a_roll)
@@ -255,15 +250,9 @@ class Reader:
                     found = self._reading.recognise(self.log, lines)
         if found and found[0].name != profile.name:
             self._recoder = self._lines = self.first_time = None
-            self.line, self.recent, self._cutter, self._passed_over = 0, RecentLines(), LineCutter(), False
+            self.line, self.recent, self._passed_over = 0, RecentLines(), False
         else:
             self._head = head if self._is_a_guess() and len(head) < GUESSED_FROM else b""
-
-    def _whole_lines(self, recoded: bytes) -> bytes:
-        lines = self._cutter.cut(recoded)
-        if self._recoder:
-            lines = self._recoder.with_plain_spaces(lines)
-        return self._padding.blanked(lines) if self._padding else lines
 
     def _add(self, lines: bytes, search: Search) -> tuple[Block | None, list[FoundLine]]:
         if not self._recoder or len(lines) == 1:
@@ -309,7 +298,7 @@ class Reader:
             return False
         if found:
             profile, encoding = found
-            parser = self._begin(profile, RecoderState.at_top(profile, encoding, head), Run())
+            parser = self._begin(profile, RecoderState.at_top(encoding, profile.line_break, head), LineCutter(), Run())
             if self._earlier and self._earlier.profile.name == profile.name:
                 parser.go_on_from(self._earlier.state, keep_owner=not self._owner_in_name(profile))
             if self._reading.finished:
@@ -317,10 +306,9 @@ class Reader:
             self._head, self._unrecognised, self._earlier = b"", "", None
         return bool(found)
 
-    def _begin(self, profile: Profile, recoder: RecoderState, run: Run) -> Parser:
+    def _begin(self, profile: Profile, recoder: RecoderState, cutter: LineCutter, run: Run) -> Parser:
         reading = self._reading
-        self._recoder = Recoder(recoder)
-        self._padding = Padding(profile.addon, self._recoder.encoding) if profile.addon else None
+        self._recoder = Recoder(recoder, cutter, profile.addon)
         with_bot = replace(profile, bots=[reading.bot]) if reading.bot else profile
         parser = Parser(with_bot, self._owner_in_name(profile) or reading.owner)
         self._play = Search.for_play(with_bot, reading.prefix, self._recoder.encoding)

@@ -1,9 +1,8 @@
 """Teaches rollref a log's roll line, checks it against the whole log, and saves it as one of the user's profiles."""
 
-import codecs
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -22,8 +21,9 @@ from parsers.games import Games, Table
 from parsers.learn import LONGEST, Learnt, Line, learn
 from parsers.profile import Profile
 from parsers.reader import Reader, Reading
+from parsers.recode import RecoderState, lines_in
 from parsers.slots import Example
-from parsers.text import COLOUR_CODES, STRAY_BYTES_AS_ANSI, encoding_of
+from parsers.text import COLOUR_CODES, encoding_of
 from parsers.unread import shows_die_and_result
 
 END = 64 * 1024  # bytes at the end of a log, from which the user picks a line
@@ -84,19 +84,16 @@ class Teacher:
     def last_lines(self) -> list[str]:
         with open_log(self._log) as file:
             start = file.seek(max(0, file.seek(0, 2) - END) // 2 * 2)
-            lines = self._split(file.read(END))
-        whole_lines = lines[1:] if start else lines
-        return [line.rstrip() for line in whole_lines if line.strip()]
+            mark = self._head[:2] if start else b""  # In UTF-16, these two bytes say how the rest is read.
+            lines = list(self._split([mark, file.read(END + 1)], self._encoding))
+        return list(filter(None, lines[1:] if start else lines))
 
     def line(self, given: str) -> str:
         """Returns a whole line of the log, from its number or a part of it."""
-        for encoding in [self._encoding, *([] if given.isascii() else OTHER_ENCODINGS)]:
+        part = given.replace("\xa0", " ").strip()  # The log's lines come with plain spaces.
+        for encoding in [self._encoding, *([] if part.isascii() else OTHER_ENCODINGS)]:
             for line in self._lines(encoding):
-                if (
-                    str(line.number) == given
-                    if given.isdigit()
-                    else given.strip() in f"{line.text}\n{_plain(line.text)}"
-                ):
+                if str(line.number) == part if given.isdigit() else part in f"{line.text}\n{_plain(line.text)}":
                     self._encoding = encoding
                     return line.text
         raise BadInput(f"{self._log} has no line {given!r}. Copy it exactly, or give its number.")
@@ -104,7 +101,7 @@ class Teacher:
     def teach(self, examples: list[Example], name: str = "", typed: str = "") -> Taught:
         """`typed` is the command for the first roll. Raises BadInput, and saves nothing, if a value would be wrong."""
         examples = self._in_their_places(examples)
-        top, similar = self._split(self._head)[:TOP], self._similar_lines(examples)
+        top, similar = list(self._split([self._head], self._encoding))[:TOP], self._similar_lines(examples)
         known, is_that_game = self._known_game(name.lower(), top)
         name = self._profile_name(name, known if is_that_game else None)
         path = profiles.folder() / f"{name}.toml"
@@ -203,22 +200,14 @@ class Teacher:
         return Taught(profile, sorted(rolls, key=lambda roll: roll.line not in new), missed, reader.profile or profile)
 
     def _lines(self, encoding: str) -> Iterator[Line]:
-        pieces = codecs.iterdecode((piece.data for piece in whole(self._log)), encoding, STRAY_BYTES_AS_ANSI)
-        line_break = self._guessed.line_break if self._guessed else ""
-        number, rest, before = 0, "", ""
-        for piece in pieces:
-            text = (rest + piece).replace("\ufeff", "")
-            *lines, rest = re.split(f"(?i){re.escape(line_break)}" if line_break else r"\r*\n|\r(?=[^\r\n])", text)
-            rest = rest[-END:]
-            for line in lines:
-                number, text = number + 1, line.replace("\n", "").rstrip()
-                yield Line(number, text, before)
-                before = text[:LONGEST] or before
-        if rest.strip():
-            yield Line(number + 1, rest.rstrip(), before)
+        before = ""
+        for number, text in enumerate(self._split((piece.data for piece in whole(self._log)), encoding), 1):
+            yield Line(number, text, before)
+            before = text[:LONGEST] or before
 
-    def _split(self, data: bytes) -> list[str]:
-        return re.split(r"\r*\n|\r", data.decode(self._encoding, STRAY_BYTES_AS_ANSI).replace("\ufeff", ""))
+    def _split(self, pieces: Iterable[bytes], encoding: str) -> Iterator[str]:
+        line_break = self._guessed.line_break if self._guessed else ""
+        return map(str.rstrip, lines_in(pieces, RecoderState.at_top(encoding, line_break, self._head)))
 
 
 def _about(name: str, known: Profile | None, is_that_game: bool) -> Table:

@@ -344,3 +344,11 @@ def test_a_bot_that_names_the_roller_and_not_the_die_rolls_the_die_that_was_aske
         ("Bob", 4, 6),
     ]
     assert "'@dice 1d20'" in taught.summary()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_the_end_of_a_long_log_is_listed_as_it_was_saved(tmp_path, encoding):
+    said = [f"11/14 20:01:02.367  Zoë dit\xa0: {number}" for number in range(3000)]
+    (log := tmp_path / "chat.txt").write_bytes("\r\n".join(["\ufeff", *said]).encode(encoding))
+    teacher = Teacher(log)
+    assert teacher.last_lines()[-1] == teacher.line(said[-1]) == "11/14 20:01:02.367  Zoë dit : 2999"
