@@ -143,8 +143,6 @@ class Chat:
 
     def _fights(self, boards=0):
         """Lists the fights, and among them whatever an audit would report, or only the latest `boards`."""
-        if not self.table:
-            return []
         proposals = Proposals(Context(self.table, self.engine.referee.announcer, self.table.now))
         shown = filter(proposals.is_shown, proposals.fights)
         proposed = {each.fight.id: each.fight for each in shown if each.has_ruling or not each.goes_on}

@@ -81,7 +81,7 @@ class Account:
         self.refused_actions = 0  # This many did not fit their fights.
         self._quoter, self._is_compared = quoter, is_compared
         self._from_journal: dict[str, _FromJournal] = {}  # The one that the log has shown last comes last.
-        engine.ruled_before.on_line, engine.is_audit = self._note_known_line, True
+        engine.ruled_before.on_line, engine.table.is_audit = self._note_known_line, True
 
     @property
     def owner(self) -> str:
@@ -96,10 +96,8 @@ class Account:
     def finish(self) -> None:
         """Takes whatever is still at the table, once the last log has been read."""
         self.engine.reach_the_end()
-        if self.engine.referee is None:
-            return
         self.engine.referee.finish()
-        self._take_all_but_fights(table := self.engine.referee.table)
+        self._take_all_but_fights(table := self.engine.table)
         for fight in table.fights.values():
             self._take_fight(fight.id, fight)
         for fight_id in list(self._from_journal):  # Their rules could not replay these.
@@ -140,12 +138,11 @@ class Account:
             logging.getLogger("rollref").exception("The post on line %d cannot be compared", post.line)
 
     def _recent_fights(self) -> Iterator[Fight]:
-        if referee := self.engine.referee:
-            table, before = referee.table, self.engine.ruled_before
-            yield from referee.proposed()
-            arriving = filter(None, (before.fight(each, table) for each in reversed(self._from_journal)))
-            for fights in (arriving, reversed(table.running.values()), reversed(table.fights.values())):
-                yield from islice(fights, RECENT_FIGHTS)
+        table = self.engine.table
+        yield from self.engine.referee.proposed()
+        arriving = filter(None, map(self.engine.ruled_before.fight, reversed(self._from_journal)))
+        for fights in (arriving, reversed(table.running.values()), reversed(table.fights.values())):
+            yield from islice(fights, RECENT_FIGHTS)
 
     def _note_known_line(self, event: Event, line: Line) -> None:
         if stored := self.engine.ruled_before.stored.get(line.fight):
@@ -156,14 +153,14 @@ class Account:
 
     def _clear_the_table(self) -> None:
         """Lets go of old fights as a live table does, which keeps the memory of a long audit low."""
-        if table := self.engine.table:
-            self._take_all_but_fights(table)
-            before = list(table.fights.values())
-            table.changed.clear()
-            table.forget_the_oldest()
-            for fight in before:
-                if fight.id not in table.fights:
-                    self._take_fight(fight.id, fight)
+        table = self.engine.table
+        self._take_all_but_fights(table)
+        before = list(table.fights.values())
+        table.changed.clear()
+        table.forget_the_oldest()
+        for fight in before:
+            if fight.id not in table.fights:
+                self._take_fight(fight.id, fight)
 
     def _take_all_but_fights(self, table: Table) -> None:
         self.findings += table.findings
@@ -241,7 +238,7 @@ class Account:
             self.lost_fights.append(record.opening)
             return
         self._keep(audited, fight)
-        if not known and self.engine.table and roles.is_taken_for_host(self.engine.table, record.opening):
+        if not known and roles.is_taken_for_host(self.engine.table, record.opening):
             self.taken_for_hosts[record.opening.who] = None
 
     def _differences(self, record: Record, what_if: WhatIf, known: _FromJournal) -> Iterator[FindingRecord]:

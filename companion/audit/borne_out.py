@@ -38,7 +38,7 @@ class LogAlone:
     def __init__(self, logs: Sequence[Path], account: Account, meter: Meter) -> None:
         self._posts: list[Chat] = []
         engine, reader = Engine(account.engine.terms, Journal(), log=""), None
-        engine.is_audit = True
+        engine.table.is_audit = True
         engine.announce()
         for log in logs:
             reader = Reader(log, account.reading, reader)

@@ -124,7 +124,7 @@ def _faults(account: Account, quoter: Quoter) -> Iterator[str]:
 def _unheard_owner(account: Account) -> Iterator[str]:
     """A mistyped --me hides every duel, which would look like a clean evening."""
     table, owner = account.engine.table, account.reading.owner
-    if not (owner and table and table.terms.rules) or account.fights or key(owner) in table.people.known.heard:
+    if not (owner and table.terms.rules) or account.fights or key(owner) in table.people.known.heard:
         return
     if rollers := [each.name for each in table.people.known.heard.values() if each.rolled]:
         near = nearest(owner, rollers, 0.6)

@@ -60,7 +60,7 @@ def delete_character(session: Session, character: str) -> None:
             carryover.forget(character)
             journal.keep(CARRYOVER, carryover)
 
-    if session.live and (table := session.live.engine.table) and (seat := table.seat(character)) and seat.running:
+    if session.live and (seat := session.live.engine.table.seat(character)) and seat.running:
         raise BadInput(f"{seat.fighter.name} is in a fight. End it first.")
     _delete(session, delete, lambda _: False)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from companion.engine import privacy
 from companion.engine.ruled_before import RuledBefore
-from companion.engine.saved_table import SavedTable
+from companion.engine.saved_table import NO_GAME, SavedTable
 from companion.referee.hearing.listening import words_to_listen_for
 from companion.referee.hearing.referee import Referee
 from companion.referee.moves import ConsoleEvent
@@ -26,7 +26,6 @@ from parsers.lines import NEARBY
 from parsers.profile import Profile
 from parsers.reader import Unread
 
-MOST_UNSAVED = 200  # While a long stretch of log is read, its fights are saved in batches of this many.
 LOOKS_BACK = 40  # lines, for what was said just before a roll
 SHORT_STRETCH = 500  # bytes of chat, which take less time to parse than to search
 
@@ -52,40 +51,35 @@ class Engine:
     def __init__(self, terms: Terms, journal: Journal | None = None, log: str | None = None) -> None:
         """With the `log` that is followed, the table is kept in the journal. With none, the journal is only read."""
         self.terms, self.journal = terms, journal or Journal()
-        self.referee: Referee | None = None  # There is none until the log shows its game.
+        self.saved = SavedTable(self.journal, log, terms) if log is not None else None
+        self.table = self.saved.table if self.saved else Table(terms, NO_GAME, Between())
+        self.table.earlier_chat = self._earlier_chat
+        self.referee = Referee(self.table)
         self.faults: deque[Fault] = deque(maxlen=1000)
-        self.saved = SavedTable(self.journal, log) if log is not None else None
-        self.ruled_before = RuledBefore(self.journal)  # It stays empty with a `log`.
-        self.is_audit = False  # In an audit there is no owner to ask, and proposals that lapse are kept.
+        self.ruled_before = RuledBefore(self.journal, self.table)  # It stays empty with a `log`.
         self._retells = log is None and self.journal.has_lines
-        self._live, self._has_clipboard = False, True
-        self._set_up: tuple[SetUp, ConsoleEvent] | None = None  # This waits until there is a referee.
         self._profile: Profile | None = None
         self._owner: str | None = None
         self._now = Event(0, None, 0.0, "")
         self._unread: deque[Unread] = deque(maxlen=100)  # These are the latest stretches that were passed over.
         self._lately: deque[Unread | Chat] = deque(maxlen=LOOKS_BACK)  # This is the latest chat, parsed or not.
-        if self.saved and (game := self.saved.game):
-            self._open_table(game)
 
     @property
-    def table(self) -> Table | None:
-        return self.referee.table if self.referee else None
+    def game(self) -> Game | None:
+        """There is none until the log has shown its game. Until then, nothing is shown or saved."""
+        return None if self.table.game is NO_GAME else self.table.game
 
     def announce(self, has_clipboard: bool = True) -> None:
         """Turns notices on. They are off at first, since nobody wants the rulings on a log's past."""
-        self._live, self._has_clipboard = True, has_clipboard
-        if self.referee:
-            self.referee.announcer.live, self.referee.announcer.has_clipboard = True, has_clipboard
-            self.referee.table.worked_out.clear()
+        self.referee.announcer.live, self.referee.announcer.has_clipboard = True, has_clipboard
+        self.table.worked_out.clear()
         if self.saved:
             self.saved.known.catching_up = False
 
     def agree(self, terms: Terms) -> None:
         """Takes new terms, which count from the next fight."""
         self.terms = terms
-        if self.table:
-            self.table.agree(terms)
+        self.table.agree(terms)
 
     def take(self, items: Iterable[Event | Unread], source: Source) -> int:
         """Referees what has been read from a log, and returns how many rolls and commands that held."""
@@ -94,22 +88,21 @@ class Engine:
             if source.profile is not self._profile or source.owner != self._owner:
                 self._take_the_held()
                 self.turn_to(source)
-            assert self.referee
             if type(item) is Roll:
                 count += 1
-                self._sift(self.referee, item)
+                self._sift(item)
             elif isinstance(item, Chat):
                 count += 1
                 self._lately.append(item)
                 if self._unread and self._has_command(item):
-                    self._note_speakers(self.referee)
-                self._sift(self.referee, item)
+                    self._note_speakers()
+                self._sift(item)
             elif isinstance(item, Unread):
                 self._lately.append(item)
-                self._take_chat(self.referee, item)
+                self._take_chat(item)
             elif isinstance(item, Reported):
                 self._take_the_held()
-                self.referee.table.people.take_report(item)
+                self.table.people.take_report(item)
             elif isinstance(item, Renamed) and not self._is_past(item):
                 self._take_the_held()
                 self.referee.take(item)
@@ -122,56 +115,40 @@ class Engine:
         if source.profile is None or (source.profile is self._profile and source.owner == self._owner):
             return
         self._profile, self._owner = source.profile, source.owner
-        table = self.table or self._open_table(source.profile.game)
-        table.game = source.profile.game
-        table.people.take_owner(source.owner)
+        self.play_in(source.profile.game)
+        self.table.people.take_owner(source.owner)
 
-    def expect(self, game: Game) -> None:
-        """Opens the table before the log has shown its game, so that a host can begin while it is still empty."""
-        if self.referee is None:
-            self._open_table(game)
+    def play_in(self, game: Game) -> None:
+        """If this is called before the log has shown its game, a host can begin while the log is still empty."""
+        self.table.game = game
+        self.table.people.take_game(game)
 
     def reach_the_end(self) -> None:
         """Says that the log has no more for now, so whatever was waiting for a later line is due."""
-        if self.referee:
-            self.ruled_before.seat_arrivals(self.referee.table)
+        self.ruled_before.seat_arrivals()
 
     def act(self, action: Action, event: ConsoleEvent) -> str:
         """Carries out an action from the console. It returns the reason if the action is refused, and otherwise ""."""
-        if self.referee is None and isinstance(action, SetUp):  # The test roll may be the log's first line.
-            self._set_up = action, event
-            return ""
-        if self.referee is None:
+        if not (self.game or isinstance(action, SetUp)):  # The test roll may be the log's first line.
             return "The log is empty so far. Say something in the game first."
-        self._note_speakers(self.referee)
+        self._note_speakers()
         try:
             return self.referee.act(action, event)
         except Exception as error:
-            self._report(self.referee, error, event)
+            self._report(error, event)
             return self.terms.words.text(Phrase("fault"))
 
     def notices(self) -> list[Notice]:
-        return self.referee.notices() if self.referee else []
+        return self.referee.notices()
 
     def view(self) -> TableView:
-        if self.referee is None:
-            return TableView()
-        self._note_speakers(self.referee)
-        return self.referee.view()
+        self._note_speakers()
+        return self.referee.view() if self.game else TableView()
 
     def save(self, place: bytes | None = None, is_in_the_log: bool = True) -> None:
         """Saves the table, with the place that has been reached in the log."""
-        if self.saved and self.referee:
+        if self.saved and self.game:
             self.saved.save(place, is_in_the_log)
-
-    def _open_table(self, game: Game) -> Table:
-        table = self.saved.restore(self.terms, game) if self.saved else Table(self.terms, game, Between())
-        table.is_audit, table.earlier_chat = self.is_audit, self._earlier_chat
-        self.referee = Referee(table)
-        self.referee.announcer.live, self.referee.announcer.has_clipboard = self._live, self._has_clipboard
-        if self._set_up:
-            self.referee.act(*self._set_up)
-        return table
 
     def _is_past(self, item: Event | Unread) -> bool:
         return self.saved is not None and self.saved.known.is_past(item)
@@ -180,18 +157,18 @@ class Engine:
     def _is_holding(self) -> bool:
         return self.saved is not None and bool(self.saved.known.held)
 
-    def _take_chat(self, referee: Referee, chat: Unread) -> None:
+    def _take_chat(self, chat: Unread) -> None:
         """Only the plain chat that could matter is parsed. Each line that does can change which of the rest could."""
         if self._is_past(chat):
             return
-        table, is_holding = referee.table, self._is_holding  # A stretch cannot be parsed later, when lines are let go.
+        table, is_holding = self.table, self._is_holding  # A stretch cannot be parsed later, when lines are let go.
         words = None if is_holding else words_to_listen_for(table, self._now)
         if words and chat.size < SHORT_STRETCH:
             words = None
         while words is None or words:
             for count, event in enumerate(chat.events(words), 1):
                 if isinstance(event, Roll | Chat):
-                    self._sift(referee, event)
+                    self._sift(event)
                 may_change = not is_holding and (words or count % 200 == 0)
                 if may_change and (wanted := words_to_listen_for(table, event)) != words:
                     if words:
@@ -205,7 +182,7 @@ class Engine:
             does_time_matter = (table.running or table.unwitnessed or table.loose.lines) and not self._is_holding
             if does_time_matter and (last := chat.last_event()):
                 self._now = last
-                referee.let_time_pass(last)
+                self.referee.let_time_pass(last)
 
     def _earlier_chat(self, event: Event, words: Collection[str], after: Event | None) -> list[Chat]:
         """Gives the open chat with one of these words in it, among the lines just before this one."""
@@ -224,7 +201,7 @@ class Engine:
     def _has_command(self, chat: Chat) -> bool:
         return bool(commands_in(chat.text, self.terms.prefix, is_emote=chat.channel == "emote"))
 
-    def _note_speakers(self, referee: Referee) -> None:
+    def _note_speakers(self) -> None:
         """A command may name anyone who has spoken lately, so only now is it worth finding out who has."""
         nearby, size = [], 0
         while self._unread and size < NEARBY:
@@ -232,43 +209,43 @@ class Engine:
             size += nearby[-1].size
         self._unread.clear()
         for stretch in reversed(nearby):
-            referee.note_speakers(stretch.speakers(), self._now)
+            self.referee.note_speakers(stretch.speakers(), self._now)
 
-    def _sift(self, referee: Referee, event: Roll | Chat) -> None:
+    def _sift(self, event: Roll | Chat) -> None:
         """Referees a line unless it is known. If only later lines can tell, it waits for those that have landed."""
         if self.saved:
-            self._take_sifted(referee, self.saved, self.saved.known.sift(event))
+            self._take_sifted(self.saved.known.sift(event))
         else:
-            self._take(referee, event, is_known=False)
+            self._take(event, is_known=False)
 
     def _take_the_held(self) -> None:
-        if self.referee and self.saved and self.saved.known.held:
-            self._take_sifted(self.referee, self.saved, self.saved.known.release())
+        if self.saved and self.saved.known.held:
+            self._take_sifted(self.saved.known.release())
 
-    def _take_sifted(self, referee: Referee, saved: SavedTable, lines: list[tuple[Roll | Chat, bool]]) -> None:
+    def _take_sifted(self, lines: list[tuple[Roll | Chat, bool]]) -> None:
         for event, is_known in lines:
-            self._take(referee, event, is_known)
-        if len(referee.table.changed) > MOST_UNSAVED or saved.known.is_far_ahead:
+            self._take(event, is_known)
+        if self.saved and self.saved.is_far_behind:
             self.save()
 
-    def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
+    def _take(self, event: Roll | Chat, is_known: bool) -> None:
         self._now = event
         private = None
         if isinstance(event, Chat) and event.channel in PRIVATE:
             if (private := privacy.commands_of(event, self.terms.prefix)) is None:
                 return
             event = private
-        if is_known or (self._retells and self.ruled_before.has(event, referee.table)):
-            referee.pass_over(event)
+        if is_known or (self._retells and self.ruled_before.has(event)):
+            self.referee.pass_over(event)
             return
         try:
-            referee.take(event)
+            self.referee.take(event)
         except Exception as error:  # No line may end everyone's evening.
-            self._report(referee, error, event)
+            self._report(error, event)
         if private and self.saved:
             private.text = ""  # Whatever has kept the line has this very object.
 
-    def _report(self, referee: Referee, error: Exception, event: Event) -> None:
+    def _report(self, error: Exception, event: Event) -> None:
         if is_damage(error):  # The line is refereed once the journal has been mended.
             raise error
         fight = error.fight if isinstance(error, RulesetFault) else None
@@ -276,6 +253,6 @@ class Engine:
         culprit = f"the rules called {fight.rules.NAME}" if fight else "rollref"
         failure = f"{event.file}, line {event.line}: {culprit} could not rule on this line"
         logging.getLogger("rollref").error(failure, exc_info=error)
-        if self._live and not isinstance(event, ConsoleEvent):
+        if self.referee.announcer.live and not isinstance(event, ConsoleEvent):
             said = self.terms.words.text(Phrase("fault"))
-            referee.announcer.notices.append(Prompt(event, said, fight.id if fight else "", for_owner=bool(fight)))
+            self.referee.announcer.notices.append(Prompt(event, said, fight.id if fight else "", for_owner=bool(fight)))

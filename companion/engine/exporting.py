@@ -38,13 +38,13 @@ def export_of(live: Live, settings: Settings) -> Export:
         roster["characters"][name] = {key: each for key, each in character.items() if key not in not_sent}
     terms = HostsTerms(
         rules="" if engine.terms.rules in unused else engine.terms.rules or "",
-        me=(table and table.owner) or "",
+        me=table.owner or "",
         prefix=settings.prefix,
         also_heard=settings.also_heard,
         roster=roster,
         rules_files={name: source.text for name, source in known.own.items() if name in used},
     )
-    return _fit_to_send(Export(VERSION, terms, records, list(table.brackets) if table else []))
+    return _fit_to_send(Export(VERSION, terms, records, table.brackets))
 
 
 def export_of_fights(records: list[Record]) -> Export:

@@ -14,18 +14,16 @@ from msgspec import Struct
 
 from companion.engine.old_journal import OldEngine, OldJournal
 from companion.follow.followed_log import FollowedLog
-from companion.referee.hearing.referee import Referee
 from companion.referee.moves import ConsoleEvent
 from companion.referee.output.summary import StoredFight
 from companion.referee.ruleset import Rules
 from companion.referee.state import clock
 from companion.referee.state.fight import RulesetFault
 from companion.referee.state.record import Ended
-from companion.referee.state.table import Table
 from companion.referee.state.terms import Terms
 from companion.store.journal import Journal, events_of
 from companion.store.version_1 import KINDS, Entry, Filed
-from parsers.events import MARK, Chat, Event, Game, Roll
+from parsers.events import MARK, Chat, Event, Roll
 from parsers.reader import Reading
 
 CLOSED_AFTER = 30 * clock.MINUTE  # That release closed a fight after so long a silence.
@@ -58,6 +56,7 @@ class _Importer(OldEngine):
     def read(self, log: FollowedLog, since: float) -> None:
         assert self.saved
         self._posts: list[Chat] = []
+        self.table.earnings = self
         earlier = set(self.journal.fights_in(self.saved.log))
         self.announce()  # Its rulings were given at the time.
         self.take((item for item in log.read() if not log.many or log.written >= since), log)
@@ -75,20 +74,15 @@ class _Importer(OldEngine):
     def players(self, character: str) -> set[str]:
         return self.journal.players(character)
 
-    def _open_table(self, game: Game) -> Table:
-        table = super()._open_table(game)
-        table.earnings = self
-        return table
-
-    def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
-        for fight in list(islice(reversed(referee.table.fights.values()), FIGHTS_AT_ONCE)):
+    def _take(self, event: Roll | Chat, is_known: bool) -> None:
+        for fight in list(islice(reversed(self.table.fights.values()), FIGHTS_AT_ONCE)):
             if not fight.bout.over and clock.between(fight.last_event, event) > CLOSED_AFTER:
                 last = fight.last_event
                 fight.make(Ended(event=Event(last.line, last.time, last.at, "", file=last.file)))
-                referee.table.touch(fight)
+                self.table.touch(fight)
         if isinstance(event, Chat) and MARK in event.text:
             self._posts.append(event)
-        super()._take(referee, event, is_known)
+        super()._take(event, is_known)
         self.notices()
 
     def _settle(self, stored: StoredFight) -> None:

@@ -46,12 +46,12 @@ class Live:
 
     @property
     def fighting(self) -> bool:
-        return bool(self.engine.table and self.engine.table.running) and self.idle < PAUSES_AFTER
+        return bool(self.engine.table.running) and self.idle < PAUSES_AFTER
 
     @property
     def owner_fights(self) -> bool:
         table = self.engine.table
-        return bool(table and table.owner and table.running_seat(key(table.owner)))
+        return bool(table.owner and table.running_seat(key(table.owner)))
 
     def catch_up(self, from_start: bool = False, live_from: str = "") -> None:
         """Reads what the log has gained since the last run. None of that is announced, before the line `live_from`."""
@@ -78,8 +78,7 @@ class Live:
         if self._take_new_lines(look_round):
             self._has_unsaved_play = True
             self.changes += 1
-        notices, table = self.engine.notices(), self.engine.table
-        if notices or (table and table.changed):
+        if (notices := self.engine.notices()) or self.engine.table.changed:
             self._save_and_tell(notices)
         if self._is_save_due():
             self.save()
@@ -90,12 +89,12 @@ class Live:
     def act(self, action: Action) -> str:
         """Carries out an action from the console. It returns the reason if the action is refused, and otherwise ""."""
         self.read()
-        end, table = self.log.end(), self.engine.table
+        end = self.log.end()
         event = ConsoleEvent(
             line=end.line,
             time=end.time,
             at=end.at + (self.idle if end.time and self.log.written else 0),
-            who=(table and table.owner) or UNNAMED_HOST,
+            who=self.engine.table.owner or UNNAMED_HOST,
             file=end.file,
             fingerprint=f"console {os.urandom(8).hex()}",
         )

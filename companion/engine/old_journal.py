@@ -12,7 +12,6 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.engine.engine import Engine
-from companion.referee.hearing.referee import Referee
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
@@ -135,32 +134,30 @@ class OldEngine(Engine):
         super().__init__(terms, journal, log)
 
     def reach_the_end(self) -> None:
-        if self.referee:
-            self._take_actions(self.referee, before=None)
+        self._take_actions(before=None)
         super().reach_the_end()
 
-    def _take(self, referee: Referee, event: Roll | Chat, is_known: bool) -> None:
-        self._take_actions(referee, before=event)
+    def _take(self, event: Roll | Chat, is_known: bool) -> None:
+        self._take_actions(before=event)
         self.old.meet(event)
-        self._use(self.old.terms_in_hand(self.terms), referee.table)
-        super()._take(referee, event, is_known)
-        for fight in referee.proposed() if referee.table.loose.lines else ():
+        self._use(self.old.terms_in_hand(self.terms))
+        super()._take(event, is_known)
+        for fight in self.referee.proposed() if self.table.loose.lines else ():
             if self.old.entries_of(fight.record):  # That release awarded EXP for it, so it is no guess.
-                referee.accept(fight)
+                self.referee.accept(fight)
 
-    def _take_actions(self, referee: Referee, before: Event | None) -> None:
-        table = referee.table
+    def _take_actions(self, before: Event | None) -> None:
         for order, event in self.old.due(before):
-            self._use(self.old.terms_in_hand(self.terms, order), table)
-            for fight in referee.proposed():
+            self._use(self.old.terms_in_hand(self.terms, order))
+            for fight in self.referee.proposed():
                 if _is_about(order, fight) and order.verb not in ("swap", "disregard"):
-                    referee.accept(fight)
-            self.refused += bool(self.act(_action_of(order, table), event))
-            self._use(self.terms, table)
+                    self.referee.accept(fight)
+            self.refused += bool(self.act(_action_of(order, self.table), event))
+            self._use(self.terms)
 
-    def _use(self, terms: Terms, table: Table) -> None:
-        if terms is not table.terms:
-            table.agree(terms)
+    def _use(self, terms: Terms) -> None:
+        if terms is not self.table.terms:
+            self.table.agree(terms)
 
 
 def _action_of(order: Filed, table: Table) -> actions.Action:

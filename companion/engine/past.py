@@ -24,8 +24,7 @@ def notices_of(target: Path, reading: Reading, terms: Terms, journal: Journal, e
     def retell(event: Event, line: Line) -> None:
         if line.fight not in stored and line.fight in engine.ruled_before.stored:
             stored[line.fight] = _by_line(engine.ruled_before.stored[line.fight], engine)
-        if engine.referee:
-            engine.referee.announcer.notices += stored.get(line.fight, {}).pop(line.stands_for, [])
+        engine.referee.announcer.notices += stored.get(line.fight, {}).pop(line.stands_for, [])
 
     def is_past(item: Event | Unread) -> bool:
         return isinstance(item, Unread) or item.file != end.file or item.line <= end.line
@@ -47,7 +46,7 @@ def _for_reading(notices: list[Notice]) -> list[Notice]:
 
 def _by_line(stored: StoredFight, engine: Engine) -> dict[str, list[Notice]]:
     """Files a fight's rulings and findings under the fingerprint of the latest line of the log before each."""
-    record, fight = stored.record, engine.table and engine.ruled_before.fight(stored.record.id, engine.table)
+    record, fight = stored.record, engine.ruled_before.fight(stored.record.id)
     summary = summary_of(fight) if fight and fight.running else stored.summary
     lines = [record.opening.fingerprint]
     for move in record.moves:

@@ -22,6 +22,8 @@ from parsers.events import Game, Roll
 # These are kinds of the journal's documents. A game has the log for its key, and a bracket its id.
 GAME, BRACKET, LATEST_ROLLS = "game", "bracket", "latest rolls"
 PEOPLE, CARRYOVER, LOOSE, OPEN_BRACKETS = "people", "carryover", "loose", "brackets"  # These are `Between`'s fields.
+MOST_UNSAVED = 200  # While a long stretch of log is read, its fights are saved in batches of this many.
+NO_GAME = Game(255, "")  # A table has this until its log shows which game it is of.
 
 
 class _Progress(NamedTuple):
@@ -39,37 +41,34 @@ class _Progress(NamedTuple):
 class SavedTable:
     """A save is always of the table as it stands between two lines, with the note that those lines are known."""
 
-    table: Table  # `restore` makes it.
-
-    def __init__(self, journal: Journal, log: str) -> None:
-        self.known = KnownLines(journal, log)
-        self._journal, self.log = journal, log
-        self._saved = WeakKeyDictionary[Fight, _Progress]()
-        self._ruled_live = WeakSet[Fight]()  # Somebody has been given their rulings.
-        self._only_moves_saved: dict[str, Fight] = {}  # The journal has yet to get their summaries and their EXP.
-
-    @property
-    def game(self) -> Game | None:
-        return self._journal.load(GAME, Game, self.log)
-
-    def restore(self, terms: Terms, game: Game) -> Table:
-        journal = self._journal
+    def __init__(self, journal: Journal, log: str, terms: Terms) -> None:
         parts = {part.name: journal.load(part.name, part.type) for part in fields(Between)}
         between = Between(**{name: part for name, part in parts.items() if part is not None})
-        table = self.table = Table(terms, game, between, earnings=self)
+        self.table = Table(terms, journal.load(GAME, Game, log) or NO_GAME, between, earnings=self)
+        self.log, self.known = log, KnownLines(journal, log)
+        self._journal = journal
+        self._saved = WeakKeyDictionary[Fight, _Progress]()
+        self._ruled_live = WeakSet[Fight]()  # Somebody has been given their rulings.
+        self._restore_the_fights()
+        self._only_moves_saved = dict(self.table.running)  # The journal may lack their summaries and their EXP.
+
+    @property
+    def is_far_behind(self) -> bool:
+        return len(self.table.changed) > MOST_UNSAVED or self.known.is_far_ahead
+
+    def _restore_the_fights(self) -> None:
+        table, journal = self.table, self._journal
         for stored in filter(None, map(journal.fight, journal.latest_fights(FINISHED_SHOWN))):
             if not stored.record.standing.confirmed:  # An earlier release saved its guesses as fights.
                 self._loosen(stored, table.loose)
-            elif fight := replaying.fight_if_possible(stored, terms):
+            elif fight := replaying.fight_if_possible(stored, table.terms):
                 self._saved[fight] = _Progress.of(fight)
                 table.add(fight)
         self._ruled_live.update(fight for fight in table.fights.values() if not fight.standing.before_start)
-        self._only_moves_saved = dict(table.running)
         recorded = {move.event.fingerprint for fight in table.running.values() for move in fight.record.moves}
         table.loose.remove(line for line in table.loose.lines if line.event.fingerprint in recorded)
         kept = journal.load(LATEST_ROLLS, list[seen_rolls.KeptRoll]) or []
         table.seen_rolls.extend(seen_rolls.recalled(table.fights.values(), kept))
-        return table
 
     def _loosen(self, stored: StoredFight, loose: Loose) -> None:
         """Turns an unconfirmed duel that is still going on into loose lines, and so into a proposal."""

@@ -172,8 +172,7 @@ class Session:
         try:
             if self._saves:
                 self.journal = recovery.kept()
-            self._files = _stamps(self.settings)
-            self.terms = terms_of(self.settings)
+            self._read_terms(self.settings)
             self._follow(self.settings)
         except BadInput as error:  # The menu can put it right.
             if is_damage(error):
@@ -237,7 +236,7 @@ class Session:
             log=log.target,
             file=log.file,
             profile=log.profile.name if log.profile else "",
-            game=engine.table.game if engine.table else None,
+            game=engine.game,
             late=log.late,
             written=log.written,
             at=log.end().at,
@@ -263,15 +262,19 @@ class Session:
             before = archive.restore(file, self.journal)
             settings = stored.load()
             self.settings = replace(settings, log=settings.log or self.settings.log)
-            self.terms, self._files = terms_of(self.settings), _stamps(self.settings)
+            self._read_terms(self.settings)
         return before
 
     def latest_chat(self) -> list[str]:
         """Lists what each person said last, and what was said before the latest rolls."""
-        table = self.live.engine.table if self.live else None
-        if table is None:
+        if self.live is None:
             return []
+        table = self.live.engine.table
         return [*(message.last.text for message in table.messages.values()), *(seen.emote for seen in table.seen_rolls)]
+
+    def _read_terms(self, settings: Settings) -> None:
+        self._files = _stamps(self.settings)  # If a file has a mistake, it is not read again until it changes.
+        self.terms, self._files = terms_of(settings), _stamps(settings)
 
     def _change(self, changes: dict[str, Any]) -> str:
         """If a file has a mistake, the terms stay as they were."""
@@ -280,8 +283,7 @@ class Session:
                 changes = {"duel_rules": self.terms.duel_rules} | changes
             settings = stored.changed(self.settings, changes)
             if not changes or not _TERMS.isdisjoint(changes) or self._status.state == "trouble":
-                self._files = _stamps(self.settings)
-                self.terms, self._files = terms_of(settings), _stamps(settings)
+                self._read_terms(settings)
                 if self.live:
                     followed = _for_copied_chat(settings) if self._is_on_copied_chat else settings
                     is_leaving = "log" in changes
@@ -314,8 +316,8 @@ class Session:
             import_version_1(self.journal, Path(log), reading, self.terms)
         live = Live(Path(log), reading, self.terms, self.journal, self.tell, has_clipboard=self._for_desktop)
         known = (each.profile for each in [*filter(None, [found]), *self._found] if str(each.target) == log)
-        if profile := reading.given or next(known, None):
-            live.engine.expect(profile.game)
+        if not live.engine.game and (profile := reading.given or next(known, None)):
+            live.engine.play_in(profile.game)
         self._wake_up.arm(live.log.folder)
         self.live, from_start, self._from_start = live, self._from_start, False
         live.catch_up(from_start, live_from)

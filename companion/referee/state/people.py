@@ -93,6 +93,10 @@ class People:
             self._claims_by.setdefault(claim.player, {})[character] = None
         self.agree(roster)
 
+    def take_game(self, game: Game) -> None:
+        self._game = game
+        self.agree(self._roster)
+
     def take_owner(self, name: str | None) -> None:
         if name != self._given_owner:
             self._given_owner = name
