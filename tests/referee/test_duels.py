@@ -169,6 +169,11 @@ def test_silence_pauses_a_fight_and_it_goes_on_when_both_roll():
     assert "goes on" in chat.pastes[-1]
 
 
+def test_a_roll_that_nobody_answered_before_a_pause_gives_way_to_its_rollers_fresh_one():
+    chat = Chat("Ann 70 | Bob 30", me="Ann").post()("Bob 99 | +7200 | Bob 20 | Ann 50").post()
+    assert (chat.hp, chat.findings) == ({"Ann": 3, "Bob": 1}, [])
+
+
 def test_the_fighters_of_a_paused_fight_are_free():
     chat = Chat("Ann: !fight Ann vs Bob | Ann 50 | Bob 20 | +1900 | Ann: !fight Ann vs Cid | Ann 50 | Cid 20")
     assert (pairs(chat), chat.hp) == ([["Ann", "Bob"], ["Ann", "Cid"]], {"Ann": 3, "Cid": 2})

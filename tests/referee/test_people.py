@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.referee.state.actions import GiveName, MakeHost
+from companion.referee.state.actions import GiveName, MakeHost, TakeSeat
 from companion.store.journal import Journal
 from tests.chat import Chat
 
@@ -75,3 +75,9 @@ def test_whoever_takes_the_nick_that_a_fighter_has_left_is_not_that_fighter():
     chat = Chat(profile="irc").raw(logged("<Ann> !fight Ann vs Bob", *rolls, *changes, "<Bob> !leave"))
     assert chat.winners == []
     assert chat.raw(logged("<Sir_Robert> !leave")).winners == ["Ann"]
+
+
+def test_the_console_s_word_on_who_a_roller_is_counts_their_held_roll():
+    chat = Chat("Max: !fight Ann vs Jonn | Ann 70 | Jon 20", me="Max")
+    assert chat.do(TakeSeat(fight=chat.fight.id, seat=1, person="Jon")) == ""
+    assert (chat.hp, chat.fight.standing.requests) == ({"Ann": 3, "Jon": 2}, [])

@@ -10,7 +10,7 @@ from companion.referee.state import roles
 from companion.referee.state.actions import Claim, GiveName, MakeHost
 from companion.referee.state.people import Claimed
 from companion.referee.state.preparing import MOST_FIGHTERS
-from companion.referee.state.table import Seat
+from companion.referee.state.seating import Seat
 
 MOST_CLAIMS = 10 * MOST_FIGHTERS  # One person can play this many characters.
 

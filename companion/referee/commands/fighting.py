@@ -13,7 +13,7 @@ from companion.referee.state.actions import Declare, DeclareInWords, Join, Leave
 from companion.referee.state.fight import Fight
 from companion.referee.state.people import Claimed
 from companion.referee.state.record import Called, Left
-from companion.referee.state.table import Seat
+from companion.referee.state.seating import Seat
 from parsers.events import Roll
 
 
@@ -68,6 +68,10 @@ def take_seat(context: Context, fight: Fight, action: TakeSeat) -> Text:
     else:
         beginning.put_in_seat(context, seat, [key(action.person)], action.person)
     context.reply(fight, said)
+    answered = [request for request in fight.standing.requests if request.action == action]
+    fight.standing.requests = [request for request in fight.standing.requests if request not in answered]
+    for roll in [roll for request in answered for roll in request.held]:
+        declaring.give_roll(context.at(roll), roll, [seat])
     return said
 
 

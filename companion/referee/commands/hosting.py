@@ -16,8 +16,8 @@ from companion.referee.routing import beginning, events, hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.state import actions, hosts_moves, record, roles
 from companion.referee.state.fight import Change, Fight
+from companion.referee.state.seating import Seat
 from companion.referee.state.seen_rolls import SeenRoll
-from companion.referee.state.table import Seat
 from companion.referee.wait import Owed
 from parsers.events import Roll
 

@@ -16,7 +16,8 @@ from companion.referee.routing.context import Context
 from companion.referee.state import actions, clock, roles
 from companion.referee.state.actions import Action, Newcomer
 from companion.referee.state.fight import Fight
-from companion.referee.state.table import LAST_WORDS, Seat
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import LAST_WORDS
 
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus)\s+", re.IGNORECASE)
 _AND = re.compile(r"\s*&\s*|(?:^|\s+)and\s+")

@@ -29,7 +29,8 @@ from companion.referee.state.actions import Action, InFight, Wish
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Answered, Request
 from companion.referee.state.roles import Role, role
-from companion.referee.state.table import PAUSES_AFTER, Seat
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import PAUSES_AFTER
 from companion.referee.syntax import Command, commands_in
 
 
@@ -167,9 +168,6 @@ def _answer_request(context: Context, fight: Fight, request: Request, answer: ac
         starting.start_fight(context.as_person(asker), wish.start)
     elif isinstance(wish, InFight):
         _run(context, fight, wish, asker=asker)
-        if isinstance(wish, actions.TakeSeat):
-            for roll in request.held:
-                declaring.give_roll(context.at(roll), roll, [Seat(fight, wish.seat)])
         fight.standing.host_trusted |= request.for_owner
     fight.standing.requests = [each for each in fight.standing.requests if each is not request]
 

@@ -21,7 +21,8 @@ from companion.referee.state.actions import ForgetStatedSheet, SetFigures, State
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.loose import LooseSheet
 from companion.referee.state.people import Form, Statement
-from companion.referee.state.table import Seat, Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import Table
 from companion.referee.state.terms import Ruleset
 
 NEXT_LINE_WITHIN = 3 * MINUTE  # The next line of a form comes within this time.

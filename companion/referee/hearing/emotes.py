@@ -10,8 +10,9 @@ from companion.referee.names import key
 from companion.referee.routing import hints
 from companion.referee.state.fight import Emote, Fight
 from companion.referee.state.record import Called
+from companion.referee.state.seating import Seat
 from companion.referee.state.seen_rolls import SeenRoll
-from companion.referee.state.table import Seat, Table
+from companion.referee.state.table import Table
 from parsers.events import Event
 
 

@@ -17,7 +17,8 @@ from companion.referee.state.actions import TakeSeat
 from companion.referee.state.fight import Fight
 from companion.referee.state.people import Claimed
 from companion.referee.state.record import AnyMove, Corrected, Noted, Request, Seated, not_struck
-from companion.referee.state.table import LAST_WORDS, WITNESSED_WITHIN, Seat, Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import LAST_WORDS, WITNESSED_WITHIN, Table
 from parsers.events import Chat, Event, Renamed, Roll
 
 NEAR_A_NAME = 0.75  # A roller whose name is this much like a missing fighter's is asked about.

@@ -16,7 +16,8 @@ from companion.referee.routing.translating import labels_in_english
 from companion.referee.state import clock
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS
-from companion.referee.state.table import LAST_WORDS, Seat, Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import LAST_WORDS, Table
 from parsers.events import Chat, Roll
 
 MOST_TOLD = 40  # It is remembered of this many people that they have been told how to join.

@@ -24,8 +24,9 @@ from companion.referee.state import clock
 from companion.referee.state.actions import Action
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import TimeUp
+from companion.referee.state.seating import Seat
 from companion.referee.state.seen_rolls import SeenRoll
-from companion.referee.state.table import LAST_WORDS, LULL, WITNESSED_WITHIN, Seat, Table
+from companion.referee.state.table import LAST_WORDS, LULL, WITNESSED_WITHIN, Table
 from companion.referee.syntax import LONGEST, Command, commands_in
 from parsers.events import MARK, PRIVATE, Chat, Event, Forgery, Renamed, Roll
 

@@ -16,8 +16,8 @@ from companion.referee.state import preparing
 from companion.referee.state.actions import Declare, Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LooseChat, LooseLine, LooseRoll, LooseSheet
-from companion.referee.state.record import Standing
-from companion.referee.state.table import Seat
+from companion.referee.state.record import Corrected, Standing
+from companion.referee.state.seating import Seat
 from companion.referee.state.terms import Ruleset
 from companion.referee.syntax import commands_in
 from parsers.events import MARK, Roll
@@ -64,9 +64,18 @@ def of_going_on(context: Context, fight: Fight, lines: Sequence[LooseLine]) -> T
         copy.standing.confirmed = False
         if copy.standing.paused:
             beginning.unpause(context.at(lines[0].event), copy)
+            _drop_stale_rolls(copy, lines[0])
         return copy
 
     return _played(context, (fight, fight.revision), lines, begin, _give)
+
+
+def _drop_stale_rolls(fight: Fight, first: LooseLine) -> None:
+    """Whoever was waiting for an answer when the fight was paused, and now rolls first, begins that exchange again."""
+    waiting = {each.seat for each in fight.fighters_of(key(first.event.who)) if each in fight.wait.rolled}
+    stale = tuple(move.serial for move in fight.unruled_rolls() if type(move) is Rolled and move.seat in waiting)
+    if stale and type(first) is LooseRoll and not any(owed.fighter.seat in waiting for owed in fight.wait.rolls):
+        fight.correct(Corrected(event=first.event, strikes=stale))
 
 
 def of_board(context: Context, ruleset: Ruleset, board: Board) -> Trial:

@@ -21,7 +21,8 @@ from companion.referee.state.carryover import HOSTS_ADVENTURE
 from companion.referee.state.fight import Fight
 from companion.referee.state.preparing import check_size
 from companion.referee.state.record import Ended, Joined, Seated, SheetStated, Unpaused
-from companion.referee.state.table import Seat, Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import Table
 from parsers.events import Roll
 
 HP_KEYS = ("hp", "hits")

@@ -10,7 +10,7 @@ from companion.referee.outcome import Outcome
 from companion.referee.phrases import Phrase, phrase
 from companion.referee.routing.context import Context
 from companion.referee.routing.declarations import BRACKET
-from companion.referee.state.table import Seat
+from companion.referee.state.seating import Seat
 
 _CLAIM = re.compile(
     r"""(?ix) \b (?:

@@ -7,7 +7,8 @@ from companion.referee.phrases import Text, phrase
 from companion.referee.refusal import FindingKind, Refusal
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.record import AnyMove, Called, Finding, Skipped
-from companion.referee.state.table import Seat, Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import Table
 from companion.referee.wait import Owed
 from parsers.events import Event
 

@@ -16,7 +16,7 @@ from companion.referee.routing.declarations import Reader
 from companion.referee.state.actions import Declare, Newcomer, RedeclareRoll, SayWhatWasMeant
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Unclear
-from companion.referee.state.table import Seat
+from companion.referee.state.seating import Seat
 from companion.referee.wording import Words
 from parsers.events import Roll
 

@@ -24,7 +24,8 @@ from companion.referee.state.fight import Fight, OfferedCall
 from companion.referee.state.preparing import MOST_FIGHTERS
 from companion.referee.state.record import Called, Joined, Left, Standing
 from companion.referee.state.roles import Role, role
-from companion.referee.state.table import Seat, Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import Table
 from companion.referee.state.terms import Ruleset
 from companion.referee.syntax import Command
 from parsers.events import Roll

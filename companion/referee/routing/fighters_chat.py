@@ -15,7 +15,7 @@ from companion.referee.routing.context import Context
 from companion.referee.routing.translating import labels_in_english
 from companion.referee.ruleset import Bout
 from companion.referee.state.actions import Declare
-from companion.referee.state.table import Seat
+from companion.referee.state.seating import Seat
 
 
 def hear(context: Context, seats: list[Seat], text: str) -> bool:

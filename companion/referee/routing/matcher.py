@@ -18,7 +18,8 @@ from companion.referee.stand_ins import StandIn
 from companion.referee.state.fight import Fight
 from companion.referee.state.play import can_pay
 from companion.referee.state.record import Noted
-from companion.referee.state.table import Seat, Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import Table
 from companion.referee.wait import Owed
 from parsers.events import Game, Roll
 

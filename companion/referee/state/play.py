@@ -1,6 +1,6 @@
 """A play is a fight's moves put through its ruleset, from the start. It keeps no record, and can be thrown away."""
 
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any
 
 from msgspec import Struct
@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from companion.referee.features import HasRests, HostCalled, ReadsChat, RollBoard
 from companion.referee.fighter import Fighter
-from companion.referee.moves import ConsoleEvent, Declared, Entrant, Modifier, Move, Rolled, Said, Setup
+from companion.referee.moves import ConsoleEvent, Declared, Modifier, Move, Rolled, Said, Setup
 from companion.referee.outcome import Outcome
-from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.referee.phrases import Phrase, listed, phrase
 from companion.referee.refusal import Refusal
-from companion.referee.ruleset import Bout, Rules
-from companion.referee.state import hosts_moves
+from companion.referee.ruleset import Rules
+from companion.referee.state import hosts_moves, prefaces
 from companion.referee.state.record import (
     Answered,
     Called,
@@ -48,13 +48,12 @@ class Play:
     def __init__(self, rules: Rules, setup: Setup, is_announced: bool = True) -> None:
         self.bout = rules(setup)
         self.hp_at_start = [fighter.hp for fighter in self.bout.fighters]
-        self._surprising_seats = [each.seat for each in self.bout.fighters if _is_surprising(self.bout, each)]
-        self.starts_on = _starts_on(self.surprises)
+        self._surprising_seats = [each.seat for each in self._unusual() if each.lost or not each.npc]
+        self.starts_on = prefaces.starts_on(self.surprises)
         # In a duel that no real host began, the opening line may never be pasted, so the first ruling says it too.
         self._warns = not is_announced and len(setup.entrants) == 2
-        self._preface = self._warning()  # The next ruling begins with these sentences.
-        self._console_rolls: list[Text] = []  # The next ruling says that the console made these.
-        self._rolled_for: dict[str, None] = {}  # The round's summary says that the console rolled for these fighters.
+        self._preface = prefaces.Preface()
+        self._warn()
         self.wait = _NOTHING
         self.moves: list[Move] = []  # These are the ones that fitted, in the order played.
         # These say for which seat someone has rolled or spoken, who that was, and whether it was at the console.
@@ -81,14 +80,16 @@ class Play:
             return None
         other = copy(self)
         vars(other).update({name: copy(each) for name, each in vars(self).items() if type(each) in (list, set, dict)})
-        other.bout = bout
+        other.bout, other._preface = bout, deepcopy(self._preface)
         other._look_at_sheets()
         other.wait = other._awaited()
         return other
 
-    def _warning(self) -> list[Text]:
-        fighters = self.bout.fighters if self._warns else []
-        return _starts_on([each for each in fighters if each.lost or _has_unusual_hp(self.bout, each)])
+    def _unusual(self) -> list[Fighter[Any]]:
+        return [each for each in self.bout.fighters if prefaces.is_unusual(self.bout, each)]
+
+    def _warn(self) -> None:
+        self._preface.sentences = prefaces.starts_on(self._unusual()) if self._warns else []
 
     def make(self, move: Move, owed: Owed | None = None, fresh: bool = False) -> Outcome:
         """Plays one move. If this raises, the play may be half changed."""
@@ -97,35 +98,40 @@ class Play:
         bout.move, bout.fresh, bout.draft = move, fresh, outcome
         if move.serial > self._latest_serial:
             self._latest_serial = move.serial
+        if self._give(move, owed):
+            self._go_on()
+            is_last_blow = bout.over and not was_over and type(move) is Rolled
+            if bout.round != number or is_last_blow:  # The last round counts, though it is cut short.
+                hosts_moves.count_down_statuses(bout)
+            self._take_outcome(move, outcome, number)
+        self.moves.append(move)
+        seat = move.seat if type(move) is Rolled or type(move) is Said else None
+        self.authors.add((seat, move.event.who, type(move.event) is ConsoleEvent))
+        return outcome
+
+    def _give(self, move: Move, owed: Owed | None) -> bool:
+        """Carries out a move, and says whether the ruleset has had anything of it."""
         if type(move) is Rolled:
             is_whole = self._roll(move, owed)
             self._rolled_since_exchange.add(move.seat)
-            if not is_whole:
-                self._keep(move)
-                return outcome
-        elif isinstance(move, Unpaused):
-            self._preface.append(Phrase("resumed"))
-            self._keep(move)
-            return outcome
-        else:
-            self._other_move(move)
-        self._go_on()
-        is_last_blow = bout.over and not was_over and type(move) is Rolled
-        if bout.round != number or is_last_blow:  # The last round counts, though it is cut short.
-            hosts_moves.count_down_statuses(bout)
+            return is_whole
+        if type(move) is Unpaused:
+            self._preface.sentences.append(Phrase("resumed"))
+            return False
+        self._other_move(move)
+        return True
+
+    def _take_outcome(self, move: Move, outcome: Outcome, number: int) -> None:
+        """`number` is that of the round in which the move was made."""
+        bout = self.bout
         if bout.hp_changes:
             outcome.hp_changes = bout.hp_changes.copy()
             bout.hp_changes.clear()
-        self._keep(move)
         if outcome.sentences or outcome.notes:
             self.told.append(outcome)
         if outcome.sentences:
-            if self._rolled_for:
-                self._mark_console_rolls(outcome, ends_round=bout.round != number)
-            if self._preface and not isinstance(move, Ended):
-                outcome.sentences[:0] = self._preface
-                outcome.paste = outcome.paste and [*self._preface, *outcome.paste]
-                self._preface = []
+            if type(move) is not Ended:
+                self._preface.put_before(outcome, ends_round=bout.round != number)
             self._ruled_by = self._latest_serial
             self.rulings.append(Ruled(move, outcome, bout.round if type(move) is Called else number, self.wait))
             if len(self._rolled_since_exchange) > 1:
@@ -133,20 +139,6 @@ class Play:
                 self._rolled_since_exchange.clear()
         elif self.rulings and move.serial < self._ruled_by:  # It had been made by the time that the ruling was told.
             self.rulings[-1] = replace(self.rulings[-1], wait=self.wait)
-        return outcome
-
-    def _keep(self, move: Move) -> None:
-        self.moves.append(move)
-        seat = move.seat if type(move) is Rolled or type(move) is Said else None
-        self.authors.add((seat, move.event.who, type(move.event) is ConsoleEvent))
-
-    def _mark_console_rolls(self, outcome: Outcome, ends_round: bool) -> None:
-        """The players see only what is pasted, so a round's summary says so too."""
-        outcome.sentences[:0], self._console_rolls = self._console_rolls, []
-        if outcome.paste:
-            outcome.paste = [phrase("console_rolled_for", names=listed(self._rolled_for)), *outcome.paste]
-        if outcome.paste or ends_round:
-            self._rolled_for = {}
 
     def _roll(self, roll: Rolled, owed: Owed | None) -> bool:
         """Hands a roll to the ruleset. It returns False for a die that still waits for the others of its roll."""
@@ -164,10 +156,10 @@ class Play:
             bonuses = [Modifier(each.amount, each.name) for each in fighter.statuses if each.from_host and each.amount]
             roll = replace(roll, modifiers=(*roll.modifiers, *bonuses))
         if type(line := roll.event) is Roll and line.or_whose:
-            self._preface.append(phrase("bot_named_nobody", name=line.who, other=line.or_whose, total=line.total))
+            said = phrase("bot_named_nobody", name=line.who, other=line.or_whose, total=line.total)
+            self._preface.sentences.append(said)
         if roll.by_console:
-            self._console_rolls.append(phrase("console_rolled", name=fighter.name, total=roll.natural))
-            self._rolled_for[fighter.name] = None
+            self._preface.note_console_roll(fighter.name, roll.natural)
         if roll.otherwise and isinstance(self.bout, HostCalled):
             hosts_moves.rule_otherwise(self.bout, roll, self.fighter)
         else:
@@ -242,7 +234,7 @@ class Play:
                 for fighter in (self.fighter(move.seat), *self.fighter(move.seat).copies):
                     fighter.restate(move.sheet)
                 if not self.rulings:
-                    self._preface = self._warning()
+                    self._warn()
             case Skipped():
                 self._skip([self.fighter(seat) for seat in move.seats])
             case TimeUp():
@@ -295,31 +287,3 @@ def can_pay(dice: tuple[int, int, int], owed: Owed) -> bool:
     """Says whether these dice are the owed roll, or one die of it."""
     due = owed.dice
     return due is None or due == dice or dice == (1, due.sides, due.lowest)
-
-
-def _starts_on(fighters: list[Fighter[Any]]) -> list[Text]:
-    if len(fighters) > 3:  # A sentence each would not fit one line of chat.
-        healths = listed(phrase("name_and_health", name=fighter.name, health=fighter.health) for fighter in fighters)
-        return [phrase("many_start_on", healths=healths)]
-    return list(map(_how_they_start, fighters))
-
-
-def _how_they_start(fighter: Fighter[Any]) -> Text:
-    if fighter.max_hp:
-        return phrase("starts_on", name=fighter.name, health=fighter.health)
-    return phrase("starts_short", name=fighter.name, lost=fighter.lost)
-
-
-def _is_surprising(bout: Bout[Any], fighter: Fighter[Any]) -> bool:
-    """Says whether a fighter starts with wounds, or is a player with other HP than these rules usually give."""
-    return bool(fighter.lost) or (not fighter.npc and _has_unusual_hp(bout, fighter))
-
-
-def _has_unusual_hp(bout: Bout[Any], fighter: Fighter[Any]) -> bool:
-    usual = bout.usual_sheet()
-    if fighter.sheet == usual:
-        return False
-    try:
-        return bout.enlist(Entrant(fighter.name, fighter.side, usual), fighter.seat).max_hp not in (0, fighter.max_hp)
-    except Refusal:
-        return False

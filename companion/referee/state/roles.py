@@ -11,7 +11,8 @@ from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Fight
-from companion.referee.state.table import REACHABLE, Table
+from companion.referee.state.seating import REACHABLE
+from companion.referee.state.table import Table
 from parsers.events import Chat, Event
 
 

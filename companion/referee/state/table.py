@@ -1,4 +1,4 @@
-"""The table holds the fights of one log, and knows who sits in which."""
+"""The table holds all the fights and people that are being refereed."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
@@ -9,7 +9,6 @@ from typing import Any
 from msgspec import Struct, field
 
 from companion.referee.features import EarnsExp, HostCalled, RollBoard
-from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
 from companion.referee.messages import Message
 from companion.referee.names import key
@@ -22,6 +21,7 @@ from companion.referee.state.fight import Fight
 from companion.referee.state.loose import Loose
 from companion.referee.state.people import Known, People
 from companion.referee.state.record import Finding
+from companion.referee.state.seating import REACHABLE, Seat, Seating
 from companion.referee.state.seen_rolls import ROLLS_SHOWN, SeenRoll
 from companion.referee.state.terms import Terms
 from parsers.events import Chat, Event, Game, Roll
@@ -31,24 +31,9 @@ PAUSES_AFTER = 30 * MINUTE
 GOES_ON_WITHIN = 12 * HOUR  # For this long, its fighters can bring a paused fight back, and an event waits.
 LAST_WORDS = 2 * MINUTE  # A finished fight hears its fighters for this long.
 WITNESSED_WITHIN = 10 * MINUTE  # A host who is heard this long before or after a fight is its witness.
-REACHABLE = 200  # A host can still correct this many finished fights.
 VACANT_AMONG = 12  # Someone new may be given a seat in this many of the latest fights.
 PAUSED_AMONG = 8  # A paused fight is sought among this many of a person's latest.
 MOST_OLD_MOVES = 300  # Sealed fights stay in memory until the later finished fights have so many moves.
-
-
-class Seat(Struct, frozen=True):
-    fight: Fight
-    number: int
-
-    @property
-    def fighter(self) -> Fighter[Any]:
-        fighter: Fighter[Any] = self.fight.play.bout.fighters[self.number]
-        return fighter
-
-    @property
-    def running(self) -> bool:
-        return self.fight.running and not self.fighter.left
 
 
 class Between(Struct):
@@ -64,8 +49,9 @@ class Between(Struct):
 EarlierChat = Callable[[Event, Collection[str], Event | None], list[Chat]]
 
 
-class Table:
+class Table(Seating):
     def __init__(self, terms: Terms, game: Game, between: Between, earnings: Earnings | None = None) -> None:
+        super().__init__()
         self.terms, self.game, self.between, self.earnings = terms, game, between, earnings
         self.people = People(between.people, terms.roster, game)
         self.carryover, self.loose = between.carryover, between.loose
@@ -94,9 +80,6 @@ class Table:
         self._stopped: dict[str, Fight] = {}  # These have ended or paused, and may still hear their fighters.
         self._earned: dict[tuple[str, str], Mapping[str, Any]] = {}  # These totals serve where there is no journal.
         self._not_carried: dict[str, Fight] = {}
-        self._seat_of: dict[str, Seat] = {}  # This is each character's seat in their latest fight.
-        self._characters_of: dict[str, dict[str, None]] = {}
-        self._fights_of: dict[str, dict[str, Fight]] = {}  # A person plays in these fights, or hosts them.
         self._count = self._count_when_tidied = 0
 
     @property
@@ -127,39 +110,6 @@ class Table:
                 fight.revision += 1
 
     # These find fights and seats.
-
-    def seat(self, character: str) -> Seat | None:
-        """Returns the character's seat in their latest fight. An undo can take a seat away."""
-        seat = self._seat_of.get(character)
-        if seat is None:
-            return None
-        fighters = seat.fight.play.bout.fighters
-        return seat if seat.number < len(fighters) and fighters[seat.number].character == character else None
-
-    def seats(self, person: str, running: bool = False) -> list[Seat]:
-        """Lists the seats of all whom a person plays, each in their latest fight, in listed order."""
-        seats = []
-        for character in self._characters_of.get(person, ()):
-            seat = self.seat(character)
-            if seat is None or (running and not seat.fight.running):
-                continue
-            if person in seat.fight.players.get(character, ()):
-                fighter = seat.fighter
-                if not (running and fighter.left):
-                    seats.append(seat)
-                seats += [Seat(seat.fight, copy.seat) for copy in fighter.copies if not (running and copy.left)]
-        return seats if len(seats) < 2 else sorted(seats, key=lambda seat: (seat.fight.number, seat.number))
-
-    def running_seat(self, person: str) -> Seat | None:
-        return next(iter(self.seats(person, running=True)), None)
-
-    def is_fighting(self, character: str) -> bool:
-        seat = self.seat(character)
-        return bool(seat and seat.running)
-
-    def fights_of(self, person: str) -> Iterator[Fight]:
-        """Gives the latest fights that a person plays in or hosts, the newest first."""
-        return reversed(self._fights_of.get(person, {}).values())
 
     def paused_fight(self, person: str) -> Fight | None:
         """Returns the paused fight that a person plays in, if it can still go on by itself."""
@@ -258,39 +208,24 @@ class Table:
                 self.sit(Seat(fight, fighter.seat))
 
     def sit(self, seat: Seat) -> None:
-        fight, character = seat.fight, seat.fighter.character
-        earlier = self.seat(character)
-        if earlier and earlier.fight is not fight and earlier.fight.bout.over and not earlier.fight.standing.sealed:
+        """Whoever sits down in a fight seals the one that they have finished."""
+        earlier = self.seat(seat.fighter.character)
+        if (
+            earlier
+            and earlier.fight is not seat.fight
+            and earlier.fight.bout.over
+            and not earlier.fight.standing.sealed
+        ):
             self.carry_over()
             earlier.fight.standing.sealed = True
             self.mark_changed(earlier.fight)
-        self._seat_of[character] = seat
-        for person in fight.players.get(character, ()):
-            self._characters_of.setdefault(person, {})[character] = None
-            self._list_for(person, fight)
-
-    def _list_for(self, person: str, fight: Fight) -> None:
-        fights = self._fights_of.setdefault(person, {})
-        fights[fight.id] = fight
-        if len(fights) > REACHABLE:
-            del fights[next(iter(fights))]
+        super().sit(seat)
 
     def _forget(self, fight: Fight) -> None:
-        for held in (
-            self.fights,
-            self.running,
-            self.events,
-            self.unwitnessed,
-            self.vacant,
-            self._with_deadline,
-            self._stopped,
-        ):
+        """Lets go of a fight that is not running."""
+        for held in (self.fights, self.unwitnessed, self.vacant, self._stopped):
             held.pop(fight.id, None)
-        for person in (fight.standing.host, *fight.people):
-            self._fights_of.get(person, {}).pop(fight.id, None)
-        for character in fight.players:
-            if (seat := self._seat_of.get(character)) and seat.fight is fight:
-                del self._seat_of[character]
+        self._unseat(fight)
 
     def forget_the_oldest(self) -> None:
         """Lets go of what the journal has and no host is likely to want, so that memory stays level."""
@@ -354,7 +289,7 @@ class Table:
             if fight.standing.sealed:
                 continue
             for fighter in fight.bout.fighters:
-                is_latest = self._seat_of.get(fighter.character) == Seat(fight, fighter.seat) and not fighter.copies
+                is_latest = self.seat(fighter.character) == Seat(fight, fighter.seat) and not fighter.copies
                 if is_latest and fight.counts_for(fighter):
                     self.carryover.note(fighter, bout := fight.bout, fight.standing.adventure)
                     if isinstance(bout, EarnsExp) and not self.earnings:
