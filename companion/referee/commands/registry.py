@@ -8,6 +8,7 @@ from companion.referee.commands import (
     adventures,
     claiming,
     fighting,
+    forms,
     hosting,
     parsing,
     proposed,
@@ -196,7 +197,7 @@ def _typed(context: Context, action: actions.Typed) -> None:
 
 ENTRIES = [
     Entry(actions.StartFight, Role.BYSTANDER, starting.start_fight, {"fight": parsing.fight}),
-    Entry(actions.StateSheet, Role.BYSTANDER, sheets.state_sheet, {"sheet": sheets.parse}),
+    Entry(actions.StateSheet, Role.BYSTANDER, sheets.state_sheet, {"sheet": forms.parse}),
     Entry(actions.Claim, Role.BYSTANDER, claiming.claim, {"iam": parsing.iam, "as": parsing.as_npcs}),
     Entry(actions.BeginAdventure, Role.HOST, adventures.begin_adventure, {"adventure": parsing.adventure}),
     Entry(actions.EndAdventure, Role.HOST, adventures.end_adventure),

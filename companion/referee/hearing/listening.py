@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from companion.referee.commands import sheets
+from companion.referee.commands import forms
 from companion.referee.features import HasRests, HostCalled, ReadsChat, RollBoard
 from companion.referee.routing import events
 from companion.referee.state import clock
@@ -44,7 +44,7 @@ def words_to_listen_for(table: Table, now: Event) -> set[str] | None:
 def _words_before_a_fight(ruleset: Ruleset) -> frozenset[str] | None:
     """Gives the words by which plain chat can begin a sheet, a duel or an event under the selected rules."""
     rules = ruleset.rules
-    if sheets.has_form(rules) and not rules.SHEET.FORM_WORDS:
+    if forms.has_form(rules) and not rules.SHEET.FORM_WORDS:
         return None
     words = {*rules.SHEET.FORM_WORDS, *events.cues_of(ruleset, events.calls_of(rules))}
     if issubclass(rules, HasRests):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from companion.referee import messages
-from companion.referee.commands import proposed, registry, sheets
+from companion.referee.commands import forms, proposed, registry
 from companion.referee.features import HostCalled, ReadsChat
 from companion.referee.hearing import emotes, identities, outsiders
 from companion.referee.messages import Message
@@ -14,7 +14,7 @@ from companion.referee.output.notices import Notice
 from companion.referee.output.summary import findings_of
 from companion.referee.output.views import TableView, Views
 from companion.referee.phrases import phrase
-from companion.referee.proposals import accepting, groups
+from companion.referee.proposals import accepting, groups, leading_up
 from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Refusal
 from companion.referee.routing import declaring, events, fighters_chat, hints, matcher
@@ -166,7 +166,7 @@ class Referee:
                 return None
         accepting.take_roll(context, roll)
         seen = self.table.seen_rolls[-1]
-        if self.table.running and not (is_seated or seen.fight or accepting.is_among_loot_rolls(self.table, roll)):
+        if self.table.running and not (is_seated or seen.fight or leading_up.is_among_loot_rolls(self.table, roll)):
             outsiders.hint_at_joining(context, roll, message.whole if message else "")
         return seen.fight
 
@@ -189,7 +189,7 @@ class Referee:
             accepting.take_loot(context, chat)
         elif len(chat.text) <= LONGEST:
             if table.running and "[" in chat.text:
-                accepting.note_item_call(table, chat)
+                leading_up.note_item_call(table, chat)
             message = messages.joined(earlier := table.messages.pop(context.person, None), chat)
             if chat.channel not in PRIVATE:  # The console shows a roll's emote, and the journal keeps it.
                 table.messages[context.person] = message
@@ -222,7 +222,7 @@ class Referee:
         is_obeyed = bool(commands) and bool(table.running_seat(context.person) or not table.events)
         if commands and (commands[0].is_whole_message or any(command.verb == "sheet" for command in commands)):
             return is_obeyed
-        if not commands and (action := events.from_words(context, text) or sheets.from_plain_chat(context, text)):
+        if not commands and (action := events.from_words(context, text) or forms.from_plain_chat(context, text)):
             registry.obey_action(context, action)
             return False
         seats = [seat for seat in table.seats(context.person) if _is_listening(context, seat)]
@@ -246,8 +246,8 @@ def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Me
     in_doubt = loose.rolls if loose.next_look is not None else []
     if any(key(each.event.who) in fight.people and clock.is_later(each.event, fight.last_event) for each in in_doubt):
         return True  # It must not overtake a roll that is still loose.
-    has_emote = message is not None and accepting.is_emote(message.last)
-    return is_after_a_lull or (not has_emote and accepting.is_among_loot_rolls(table, roll))
+    has_emote = message is not None and leading_up.is_emote(message.last)
+    return is_after_a_lull or (not has_emote and leading_up.is_among_loot_rolls(table, roll))
 
 
 def _is_for_a_paused_fight(context: Context, text: str) -> bool:

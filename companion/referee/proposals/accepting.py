@@ -10,26 +10,19 @@ from companion.referee.output.untold import shown_rulings, shows
 from companion.referee.output.views import invitation
 from companion.referee.phrases import Text, listed, phrase
 from companion.referee.proposals import groups
-from companion.referee.proposals.proposing import Proposal, Proposals, board_rules
+from companion.referee.proposals.leading_up import GROUP_SHOWS_WITHIN, LATEST_LINES, with_what_was_said
+from companion.referee.proposals.proposing import Proposal, Proposals
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, matcher
 from companion.referee.routing.context import Context
 from companion.referee.state import clock, roles
-from companion.referee.state.clock import MINUTE
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, range_of
 from companion.referee.state.seen_rolls import ROLLS_SHOWN
 from companion.referee.state.table import Table
-from companion.referee.syntax import EMOTE_MARKS
-from parsers.events import MARK, Chat, Roll
+from parsers.events import Chat, Roll
 
 MOST_LINES = 1000  # With more loose lines than this, the older half lapses.
-LATEST_LINES = 40  # A new roll is compared with this many loose lines.
-LEADS_UP_FOR = 3 * MINUTE  # What was said this long before a roll may be about it.
-GROUP_SHOWS_WITHIN = 2 * groups.AT_ONCE.newcomer
-ANSWERED_WITHIN = 45  # seconds, in which the first person rolls for an item
-SHORTEST_EMOTE = 5  # words, in a line that is not marked as an emote
-LONGEST_KEPT = 600  # letters of an emote or a call
 
 
 def take_roll(context: Context, roll: Roll) -> None:
@@ -37,32 +30,12 @@ def take_roll(context: Context, roll: Roll) -> None:
     if not matcher.is_possible(roll):
         return
     _tidy_if_due(context)
-    loose.lines.append(_with_what_was_said(table, roll))
+    loose.lines.append(with_what_was_said(table, roll))
     returning = table.fight_to_return_to(context.person)
     if returning and returning.running and loose.next_look is None:
         loose.next_look = roll.at + GROUP_SHOWS_WITHIN
     if context.announcer.live or returning or table.between.brackets or _may_end_a_second_exchange(loose.lines):
         _tell_of_group_rolls(context, look(context))
-
-
-def note_item_call(table: Table, chat: Chat) -> None:
-    if groups.calls_for_an_item(chat, board_rules(table).language):
-        table.item_call = chat
-
-
-def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
-    """Says whether a roll comes just after a call to roll for an item, or just after others who answered one."""
-    if table.item_call and clock.between(table.item_call, roll) <= ANSWERED_WITHIN:
-        return True
-    later = roll
-    for line in reversed(table.loose.lines[-LATEST_LINES:]):
-        if type(line) is LooseRoll and range_of(line.event) == range_of(roll):
-            if clock.between(line.event, later) > GROUP_SHOWS_WITHIN:
-                break
-            if groups.items_in(line.call):
-                return True
-            later = line.event
-    return False
 
 
 def _tell_of_group_rolls(context: Context, proposals: Proposals) -> None:
@@ -219,37 +192,6 @@ def _tidy_if_due(context: Context) -> None:
         loose.next_tidy = now.at + LASTS
     elif is_long_quiet or now.at > loose.next_tidy + LASTS or len(loose.lines) > MOST_LINES:
         tidy(context)
-
-
-def _with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
-    """Notes the roller's emote and who has spoken of them since their last loose roll, and any new call for rolls."""
-    line, person, name = LooseRoll(roll), key(roll.who), names.words(roll.who)
-    line.named_by = tuple(table.people.targeted_with(person, roll.at))
-    latest = [each for each in reversed(table.loose.lines[-LATEST_LINES:]) if type(each) is LooseRoll]
-    own = next((each.event for each in latest if each.event.who == roll.who), None)
-    for chat in _leading_up_to(table, roll, roll.who.split()[:1], own):
-        if key(chat.who) == person and is_emote(chat):
-            line.emote = f"{line.emote} {chat.text}".strip()[-LONGEST_KEPT:]
-        elif key(chat.who) != person and not name.isdisjoint(names.words(chat.text)):
-            line.named_by = (*line.named_by, key(chat.who))
-    plain = next((each.event for each in latest if range_of(each.event) == range_of(roll) and not each.emote), None)
-    language = board_rules(table).language
-    for chat in _leading_up_to(table, roll, ["[", *language.words_for_roll], plain):
-        if groups.is_a_call(chat, language):
-            line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
-            line.is_for_item = groups.calls_for_an_item(chat, language)
-    return line
-
-
-def _leading_up_to(table: Table, roll: Roll, words: Sequence[str], after: Roll | None) -> list[Chat]:
-    recent = (chat for chat in table.earlier_chat(roll, words, after) if clock.between(chat, roll) <= LEADS_UP_FOR)
-    return [chat for chat in recent if MARK not in chat.text and not table.game.hands_out(chat)]
-
-
-def is_emote(chat: Chat) -> bool:
-    is_talk = chat.text.startswith("((") or bool(groups.items_in(chat.text))
-    is_long = chat.channel == "say" and len(chat.text.split()) >= SHORTEST_EMOTE and not is_talk
-    return chat.channel == "emote" or chat.text.startswith(EMOTE_MARKS) or is_long
 
 
 def _may_end_a_second_exchange(lines: Sequence[LooseLine]) -> bool:

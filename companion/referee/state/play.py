@@ -130,8 +130,9 @@ class Play:
         if outcome.sentences or outcome.notes:
             self.told.append(outcome)
         if outcome.sentences:
+            self._preface.tell_of_console_rolls(outcome, ends_round=bout.round != number)
             if type(move) is not Ended:
-                self._preface.put_before(outcome, ends_round=bout.round != number)
+                self._preface.put_before(outcome)
             self._ruled_by = self._latest_serial
             self.rulings.append(Ruled(move, outcome, bout.round if type(move) is Called else number, self.wait))
             if len(self._rolled_since_exchange) > 1:

@@ -1,4 +1,4 @@
-"""The referee puts some sentences of its own before a ruleset's: who starts with wounds, and what the console rolled."""
+"""The referee's own sentences go before a ruleset's: who starts with wounds, and what the console rolled."""
 
 from typing import Any
 
@@ -24,17 +24,20 @@ class Preface:
         self._console_rolls.append(phrase("console_rolled", name=name, total=total))
         self._rolled_for[name] = None
 
-    def put_before(self, outcome: Outcome, ends_round: bool) -> None:
-        """The players see only what is pasted, so a round's summary names the console's rolls too."""
-        if not (self.sentences or self._rolled_for):
-            return
-        outcome.sentences[:0] = [*self.sentences, *self._console_rolls]
-        if outcome.paste:
-            rolled_for = [phrase("console_rolled_for", names=listed(self._rolled_for))] if self._rolled_for else []
-            outcome.paste = [*self.sentences, *rolled_for, *outcome.paste]
-        if outcome.paste or ends_round:
-            self._rolled_for = {}
-        self.sentences, self._console_rolls = [], []
+    def tell_of_console_rolls(self, outcome: Outcome, ends_round: bool) -> None:
+        """The players see only what is pasted, so a round's summary says so too."""
+        if self._rolled_for:
+            outcome.sentences[:0], self._console_rolls = self._console_rolls, []
+            if outcome.paste:
+                outcome.paste = [phrase("console_rolled_for", names=listed(self._rolled_for)), *outcome.paste]
+            if outcome.paste or ends_round:
+                self._rolled_for = {}
+
+    def put_before(self, outcome: Outcome) -> None:
+        if self.sentences:
+            outcome.sentences[:0] = self.sentences
+            outcome.paste = outcome.paste and [*self.sentences, *outcome.paste]
+            self.sentences = []
 
 
 def starts_on(fighters: list[Fighter[Any]]) -> list[Text]:

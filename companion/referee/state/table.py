@@ -209,16 +209,11 @@ class Table(Seating):
 
     def sit(self, seat: Seat) -> None:
         """Whoever sits down in a fight seals the one that they have finished."""
-        earlier = self.seat(seat.fighter.character)
-        if (
-            earlier
-            and earlier.fight is not seat.fight
-            and earlier.fight.bout.over
-            and not earlier.fight.standing.sealed
-        ):
+        earlier = (self.seat(seat.fighter.character) or seat).fight
+        if earlier is not seat.fight and earlier.bout.over and not earlier.standing.sealed:
             self.carry_over()
-            earlier.fight.standing.sealed = True
-            self.mark_changed(earlier.fight)
+            earlier.standing.sealed = True
+            self.mark_changed(earlier)
         super().sit(seat)
 
     def _forget(self, fight: Fight) -> None:
