@@ -150,6 +150,12 @@ def test_a_fight_s_roll_is_never_taken_for_a_set_up_roll():
     assert (chat("Ann 50").hp["Bob"], chat.view.set_up_roll) == (2, None)
 
 
+@pytest.mark.parametrize(("pause", "is_said"), [(0, True), (20, False)])
+def test_a_second_roll_at_once_after_an_exchange_is_pointed_out(pause, is_said):
+    chat = Chat("Ann: !fight Ann vs Bob | Ann 70 | Bob 30")(f"+{pause} | Bob 85")
+    assert ("The 85 counts for the next round" in chat.prompt) is is_said
+
+
 def test_a_rematch_starts_afresh():
     chat = Chat("Ann 95 | Bob 20 | Ann 95 | Bob 20 | Bob 60 | Ann 30")
     assert (len(chat.fights), chat.hp) == (2, {"Bob": 3, "Ann": 2})

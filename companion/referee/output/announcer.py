@@ -8,7 +8,7 @@ from companion.referee.names import key
 from companion.referee.output import chat_lines, describing, frames
 from companion.referee.output.notices import Found, Notice, Paste, Posted, Prompt, Ruling
 from companion.referee.output.untold import Offer, Told, ends_a_round, shown_rulings, shows, untold
-from companion.referee.phrases import Phrase, Text
+from companion.referee.phrases import Text
 from companion.referee.state import roles
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
@@ -56,14 +56,12 @@ class Announcer:
         """Announces a correction in one ruling, which holds only what has changed."""
         if not self.live:
             return
-        told = self._told_of(fight, event)
-        self._note_correction(fight, change, told, said)
+        self._told_of(fight, event).note_correction(fight, change, said)
         if fight.standing.confirmed:
-            only_this = Told(self._moves_before(fight, event))
-            self._note_correction(fight, change, only_this, said)
-            self._ruling(
-                fight, event, untold(fight, only_this), describing.prompt(fight, self._table.game), change.rulings
-            )
+            all_but_this = Told(self._moves_before(fight, event))  # The notice is for someone who has missed nothing.
+            all_but_this.note_correction(fight, change, said)
+            prompt = describing.prompt(fight, self._table.game)
+            self._ruling(fight, event, untold(fight, all_but_this), prompt, change.rulings)
             self._after_ruling(fight, event)
 
     def reply(self, fight: Fight, event: Event, said: Sequence[Text], paste: bool = True) -> None:
@@ -172,13 +170,6 @@ class Announcer:
 
     def _moves_before(self, fight: Fight, event: Event) -> int:
         return next((move.serial for move in reversed(fight.record.moves) if move.event is not event), 0)
-
-    def _note_correction(self, fight: Fight, change: Change, told: Told, said: Sequence[Text]) -> None:
-        """To take back what nobody has been told needs no word."""
-        is_untold = all(ruled.move.serial > told.moves for ruled in change.gone)
-        told.changed |= set() if is_untold else {fighter.seat for fighter in change.changed}
-        said = [each for each in said if not (is_untold and each == Phrase("undone"))]
-        told.correction, told.remarks = [*said, *describing.dropped_rolls(fight, change)] or [""], []
 
     def _ruling(self, fight: Fight, event: Event, said: Sequence[Text], after: str, rulings: Sequence[Ruled]) -> None:
         sentences = fight.words.sentences_of(said)

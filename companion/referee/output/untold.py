@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 from typing import Any
@@ -14,8 +14,8 @@ from companion.referee.fighter import Fighter
 from companion.referee.moves import Rolled
 from companion.referee.output import chat_lines, describing
 from companion.referee.output.frames import Frames
-from companion.referee.phrases import Text
-from companion.referee.state.fight import Fight
+from companion.referee.phrases import Phrase, Text
+from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
 from companion.referee.state.record import Called, FiguresSet, HpChanged
 from parsers.events import MARK
@@ -46,6 +46,14 @@ class Told(Struct):
     remarks: list[Text] = []  # These answer the latest line that led to no ruling.
     frames: Frames = Frames()  # This is what their addons show.
     offers: deque[Offer] = field(default_factory=lambda: deque(maxlen=8))
+
+    def note_correction(self, fight: Fight, change: Change, said: Sequence[Text]) -> None:
+        """To take back what nobody has been told needs no word."""
+        if all(ruled.move.serial > self.moves for ruled in change.gone):
+            said = [each for each in said if each != Phrase("undone")]
+        else:
+            self.changed |= {fighter.seat for fighter in change.changed}
+        self.correction, self.remarks = [*said, *describing.dropped_rolls(fight, change)] or [""], []
 
     def take(self, offer: Offer, fight: Fight) -> None:
         """Notes that an offer has been posted."""

@@ -23,6 +23,7 @@ from companion.referee.state.table import Table
 from companion.referee.wait import Owed
 from parsers.events import Game, Roll
 
+DOUBLE_CLICK = 2.5  # seconds
 _dice = lru_cache(maxsize=256)(Dice)
 
 
@@ -211,7 +212,19 @@ def _pay(context: Context, roll: Roll, dice: Dice, seat: Seat, owed: Owed) -> Se
     else:
         if roll.namesake:
             context.reply(fight, phrase("namesake_roll", name=roll.who), paste=False)
+        elif context.announcer.live and _may_be_a_double_click(seat, roll):
+            context.reply(fight, phrase("rolled_twice", name=name, total=roll.total), paste=False)
     return seat
+
+
+def _may_be_a_double_click(seat: Seat, roll: Roll) -> bool:
+    """Says whether a roll has begun a round just after its roller's last one ended the round before."""
+    fight = seat.fight
+    ruled = fight.play.rulings[-1] if fight.play.rulings else None
+    if ruled is None or ruled.round == fight.bout.round or seat.fighter not in fight.wait.rolled:
+        return False
+    last = ruled.move.event
+    return type(last) is Roll and last.who == roll.who and bool(roll.time) and 0 <= roll.at - last.at < DOUBLE_CLICK
 
 
 def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seats: list[Seat]) -> Seat:
