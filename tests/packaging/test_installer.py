@@ -21,6 +21,8 @@ APPS = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\rollref"
 RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 MENU_ENTRY = platformdirs.user_data_path(roaming=True) / "Microsoft/Windows/Start Menu/Programs/rollref.lnk"
 PASTER = "from PySide6.QtGui import QGuiApplication as App; app = App([]); print(app.clipboard().text())"
+# EverQuest's chat takes only ASCII, so its rulings need the tables that spell other letters.
+EVERQUEST = "[Tue Sep 07 17:32:50 2021] [0-100]: {} rolled by {}.\r\n"
 
 
 def silently(program):
@@ -39,14 +41,24 @@ def registered(key, name):
 def test_it_installs_referees_upgrades_while_running_and_leaves_only_the_user_s_data(tmp_path, home):
     installer, log = Path(ACCOUNT["ROLLREF_INSTALLER"]).resolve(), tmp_path / "WoWChatLog.txt"
     log.touch()
-    (home / "settings.toml").write_text(f"log = '{log}'", encoding="utf-8")
     desktop = ACCOUNT | {"ROLLREF_HOME": str(home), "QT_QPA_PLATFORM": "windows", "PYSTRAY_BACKEND": "win32"}
 
-    def is_ruled_on(*rolls):
+    def follow_in_german(log):
+        (home / "settings.toml").write_text(f"log = '{log}'\nlanguage = 'de'", encoding="utf-8")
+
+    def pasted():
+        command = [sys.executable, "-X", "utf8", "-c", PASTER]
+        return subprocess.check_output(command, env=desktop, encoding="utf-8", timeout=PATIENCE)
+
+    def is_ruled_on(one, other):
         """Nothing tells when the tray has begun to follow the log, so this rolls again each time it is asked."""
-        append(log, *(f"{name} rolls {total} (1-100)" for name, total in rolls))
-        pasted = subprocess.check_output([sys.executable, "-c", PASTER], env=desktop, timeout=PATIENCE)
-        return all(f"{name} {total}".encode() in pasted for name, total in rolls)
+        append(log, f"Éowyn würfelt. Ergebnis: {one} (1-100)", f"Jürgen würfelt. Ergebnis: {other} (1-100)")
+        return f"Éowyn {one} gegen Jürgen {other}" in pasted()
+
+    def is_spelt_in_ascii(log):
+        with log.open("ab") as file:
+            file.write((EVERQUEST.format(70, "Zoë") + EVERQUEST.format(30, "Björn")).encode())
+        return "Zoe 70 gegen Bjorn 30" in pasted()
 
     silently(installer)
     folder = Path(registered(APPS, "InstallLocation"))
@@ -54,9 +66,15 @@ def test_it_installs_referees_upgrades_while_running_and_leaves_only_the_user_s_
     assert MENU_ENTRY.is_file()
     assert {file.name for file in folder.glob("*.txt")} == {"THIRD-PARTY-LICENCES.txt", "INSTALLER-LICENCE.txt"}
 
+    (old_game := tmp_path / "eqlog_Max_test.txt").touch()
+    follow_in_german(old_game)
+    with running([tray], env=desktop):
+        until(lambda: is_spelt_in_ascii(old_game), 3 * PATIENCE)
+
+    follow_in_german(log)
     (folder / "_internal/from-an-older-version.toml").touch()
     with running([tray], env=desktop) as old:
-        until(lambda: is_ruled_on(("Ann", 50), ("Bob", 20)), 3 * PATIENCE)
+        until(lambda: is_ruled_on(50, 20), 3 * PATIENCE)
         silently(installer)
         assert old.poll() == 0  # it quit by itself when asked
     assert not (folder / "_internal/from-an-older-version.toml").exists()
@@ -64,7 +82,7 @@ def test_it_installs_referees_upgrades_while_running_and_leaves_only_the_user_s_
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN) as key:
         winreg.SetValueEx(key, "rollref", 0, winreg.REG_SZ, f'"{tray}"')
     with running([tray], env=desktop) as new:
-        until(lambda: is_ruled_on(("Ann", 31), ("Bob", 62)), 3 * PATIENCE)
+        until(lambda: is_ruled_on(31, 62), 3 * PATIENCE)
         silently(folder / "uninstall.exe")  # which goes on in a copy of itself
         assert new.wait(3 * PATIENCE) == 0
     until(lambda: not (folder.exists() or registered(APPS, "DisplayName") or registered(RUN, "rollref")), 3 * PATIENCE)
