@@ -7,9 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from companion.desktop.console.asking import Asking
 from companion.desktop.console.fight import menus
 from companion.desktop.console.markers import initials
 from companion.desktop.console.window import PAGES
+from companion.referee.state import actions
 from tests import autoplay
 from tests.desktop.host import clipboard
 from tests.program import run
@@ -295,3 +297,13 @@ def test_every_page_fits_a_small_screen(host):
         host.turn_to(title)
         least = host.console.minimumSizeHint()
         assert least.width() <= 910 and least.height() <= 435, title
+
+
+def test_a_dialog_of_several_actions_is_answered_when_one_meets_a_fault(host, monkeypatch, caplog):
+    host = host()
+    monkeypatch.setattr("companion.engine.session.AFTER_A_FAULT", 0)
+    monkeypatch.setattr("companion.engine.live.Live.act", lambda *_: 1 / 0)
+    dialog = Asking(host.page, "Rest twice?", {}, lambda: [actions.Rest(), actions.Rest()])
+    host.click("OK")
+    assert "met a fault" in dialog.problem.text()
+    caplog.clear()
