@@ -72,9 +72,8 @@ def _of_action(rules: type[FileBout], action: Action, patience: float) -> Action
     usual.target = bout.fighters[1]
     picks.settle(action.host, {}, usual)
     play, deadline = partial(_outcome, usual, action), time.monotonic() + patience
-    try:
-        shares, drawn = _counted(play, deadline), 0
-    except _TooMany:
+    shares, drawn = _counted(play, deadline), 0
+    if not shares:
         shares, drawn = _drawn(play, max(deadline, time.monotonic() + patience / 2))
     words = words_for(rules)
     if not action.rows:
@@ -93,9 +92,8 @@ def _amounts(action: Action, shares: dict[int, float], drawn: int, words: PlainW
     assert step
     verb, mean = step.verb, sum(amount * share for amount, share in shares.items())
     if len(shares) > _MOST_AMOUNTS:
-        return ActionChances(
-            action.label, [], drawn, f"You {verb} {min(shares)} to {max(shares)}, or {mean:.1f} on average."
-        )
+        note = f"You {verb} {min(shares)} to {max(shares)}, or {mean:.1f} on average."
+        return ActionChances(action.label, [], drawn, note)
     rows = [Chance(shares[amount], f"{verb} {amount}") for amount in sorted(shares)]
     return ActionChances(action.label, rows, drawn, f"That is {mean:.1f} on average.")
 
@@ -120,10 +118,6 @@ def _outcome(usual: Scene, action: Action, roller: Roller) -> int:
     return next((place for place, row in enumerate(action.rows) if row is reached.part), _NO_ROW)
 
 
-class _TooMany(Exception):
-    """The dice can fall in too many ways to count."""
-
-
 class _MoreDice(Exception):
     """The rolls so far do not settle the outcome."""
 
@@ -132,8 +126,9 @@ class _MoreDice(Exception):
 
 
 def _counted(play: Callable[[Roller], int], deadline: float) -> dict[int, float]:
-    """Plays every way in which the dice can fall. A case is some rolls, and one in so many begin with them."""
+    """Plays every way in which the dice can fall, or gives nothing if there are too many."""
     shares: dict[int, float] = {}
+    # A case is some rolls, and one in so many begin with them.
     cases: list[tuple[tuple[Sequence[int], ...], int]] = [((), 1)]
     while cases:
         rolls, one_in = cases.pop()
@@ -144,7 +139,7 @@ def _counted(play: Callable[[Roller], int], deadline: float) -> dict[int, float]
             faces = range(more.dice.lowest, more.dice.sides + 1)
             one_in *= len(faces) ** more.dice.number
             if one_in > CASES or time.monotonic() > deadline:
-                raise _TooMany from None
+                return {}
             cases += [((*rolls, roll), one_in) for roll in product(faces, repeat=more.dice.number)]
     return shares
 
