@@ -355,6 +355,11 @@ def test_loot_that_the_fighters_roll_for_in_mid_duel_wounds_nobody_and_they_are_
     assert chat("+120 | /me Ann lunges. | Ann 60 | +60 | Bob 30").hp == {"Ann": 3, "Bob": 1}
 
 
+def test_a_deathroll_that_a_fighter_answers_between_rounds_is_no_slip():
+    chat = Chat("Ann 70 | Bob 30", me="Ann").post()("+30 | Cid 64 | Bob 20/64 | Cid 7/20 | Bob 1/7")
+    assert (chat("+60 | Ann 80 | Bob 50").hp, chat.findings) == ({"Ann": 3, "Bob": 1}, [])
+
+
 def test_a_strangers_roll_on_the_same_range_hides_no_deathroll():
     assert Chat("Ann 412/1000 | Cid 300/1000 | +30 | Bob 1/412", "deathroll", me="Ann").winners == ["Ann"]
 

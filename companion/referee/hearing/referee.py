@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from companion.referee import messages
 from companion.referee.commands import forms, proposed, registry
-from companion.referee.features import HostCalled, ReadsChat
+from companion.referee.features import ReadsChat
 from companion.referee.hearing import emotes, identities, outsiders
 from companion.referee.messages import Message
 from companion.referee.moves import ConsoleEvent
@@ -17,7 +17,7 @@ from companion.referee.phrases import phrase
 from companion.referee.proposals import accepting, groups, leading_up
 from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Refusal
-from companion.referee.routing import declaring, events, fighters_chat, hints, matcher
+from companion.referee.routing import declaring, events, fighters_chat, hints
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import command_in_english, labels_in_english
 from companion.referee.state import clock
@@ -26,7 +26,7 @@ from companion.referee.state.fight import Fight
 from companion.referee.state.record import TimeUp
 from companion.referee.state.seating import Seat
 from companion.referee.state.seen_rolls import SeenRoll
-from companion.referee.state.table import LAST_WORDS, LULL, WITNESSED_WITHIN, Table
+from companion.referee.state.table import LAST_WORDS, WITNESSED_WITHIN, Table
 from companion.referee.syntax import LONGEST, Command, commands_in
 from parsers.events import MARK, PRIVATE, Chat, Event, Forgery, Renamed, Roll
 
@@ -134,7 +134,7 @@ class Referee:
         if may_join and (joined := events.welcome(context, roll)):
             seats = joined
             self._hear_newcomer(context, seats, message)
-        if not seats or _may_be_for_something_else(table, seats[0], roll, message):
+        if not seats or leading_up.may_be_for_something_else(table, seats[0], roll, message):
             seen.fight = self._take_loose_roll(context, roll, message, is_seated=bool(seats))
             return
         if seats[0].fight.id in table.loose.offered:
@@ -233,21 +233,6 @@ class Referee:
         if not (is_heard or commands) and self.announcer.live and len(seats) == 1:
             fighters_chat.offer_reading(context, seats[0], text)
         return is_heard or is_obeyed
-
-
-def _may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Message | None) -> bool:
-    """After a lull, or among loot rolls, a fighter's roll is a loose one at first. An event takes what it waits for."""
-    fight, loose = seat.fight, table.loose
-    is_after_a_lull = clock.between(fight.last_event, roll) > LULL
-    if not (is_after_a_lull or loose.lines or table.item_call):
-        return False
-    if isinstance(fight.bout, HostCalled):
-        return is_after_a_lull and not matcher.could_be_for(table, fight, roll)
-    in_doubt = loose.rolls if loose.next_look is not None else []
-    if any(key(each.event.who) in fight.people and clock.is_later(each.event, fight.last_event) for each in in_doubt):
-        return True  # It must not overtake a roll that is still loose.
-    has_emote = message is not None and leading_up.is_emote(message.last)
-    return is_after_a_lull or (not has_emote and leading_up.is_among_loot_rolls(table, roll))
 
 
 def _is_for_a_paused_fight(context: Context, text: str) -> bool:

@@ -1,15 +1,19 @@
-"""This finds what was said just before a roll: its emote, who spoke of the roller, and any call for rolls."""
+"""This looks at what came just before a roll: an emote, talk of the roller, a call for rolls, and other rolls."""
 
 from collections.abc import Sequence
 
 from companion.referee import names
+from companion.referee.features import HostCalled
+from companion.referee.messages import Message
 from companion.referee.names import key
 from companion.referee.proposals import groups
 from companion.referee.proposals.proposing import board_rules
+from companion.referee.routing import matcher
 from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.loose import LooseRoll, range_of
-from companion.referee.state.table import Table
+from companion.referee.state.seating import Seat
+from companion.referee.state.table import LULL, Table
 from companion.referee.syntax import EMOTE_MARKS
 from parsers.events import MARK, Chat, Roll
 
@@ -28,7 +32,7 @@ def with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
     latest = [each for each in reversed(table.loose.lines[-LATEST_LINES:]) if type(each) is LooseRoll]
     own = next((each.event for each in latest if each.event.who == roll.who), None)
     for chat in _leading_up_to(table, roll, roll.who.split()[:1], own):
-        if key(chat.who) == person and is_emote(chat):
+        if key(chat.who) == person and _is_emote(chat):
             line.emote = f"{line.emote} {chat.text}".strip()[-LONGEST_KEPT:]
         elif key(chat.who) != person and not name.isdisjoint(names.words(chat.text)):
             line.named_by = (*line.named_by, key(chat.who))
@@ -46,6 +50,31 @@ def note_item_call(table: Table, chat: Chat) -> None:
         table.item_call = chat
 
 
+def may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Message | None) -> bool:
+    """Says whether a fighter's roll must be a loose one at first, since it may be for loot or a deathroll."""
+    fight, loose = seat.fight, table.loose
+    is_after_a_lull = clock.between(fight.last_event, roll) > LULL
+    if not (is_after_a_lull or loose.lines or table.item_call):
+        return False
+    is_event = isinstance(fight.bout, HostCalled)
+    may_be_astray = (is_event and is_after_a_lull) or _may_go_on_with_a_deathroll(table, roll)
+    if may_be_astray and not matcher.could_be_for(table, fight, roll):
+        return True
+    if is_event:  # An event takes whatever it waits for.
+        return False
+    in_doubt = loose.rolls if loose.next_look is not None else []
+    if any(key(each.event.who) in fight.people and clock.is_later(each.event, fight.last_event) for each in in_doubt):
+        return True  # It must not overtake a roll that is still loose.
+    has_emote = message is not None and _is_emote(message.last)
+    return is_after_a_lull or (not has_emote and is_among_loot_rolls(table, roll))
+
+
+def _may_go_on_with_a_deathroll(table: Table, roll: Roll) -> bool:
+    latest = (line.event for line in table.loose.lines[-groups.GROUP :] if type(line) is LooseRoll)
+    others = (each for each in latest if each.total == roll.high and each.who != roll.who)
+    return any(clock.between(each, roll) <= groups.CHAINED_WITHIN for each in others)
+
+
 def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
     """Says whether a roll comes just after a call to roll for an item, or just after others who answered one."""
     if table.item_call and clock.between(table.item_call, roll) <= ANSWERED_WITHIN:
@@ -61,7 +90,7 @@ def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
     return False
 
 
-def is_emote(chat: Chat) -> bool:
+def _is_emote(chat: Chat) -> bool:
     is_talk = chat.text.startswith("((") or bool(groups.items_in(chat.text))
     is_long = chat.channel == "say" and len(chat.text.split()) >= SHORTEST_EMOTE and not is_talk
     return chat.channel == "emote" or chat.text.startswith(EMOTE_MARKS) or is_long
