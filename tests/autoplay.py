@@ -47,6 +47,7 @@ ACTIONS = {
     "d20grid": ["!attack {} with X", "!attack {} with Y", "!move A2", "!move B3", "!reload", "!pass", "!post",
                 "({})", "Moved To: A2 Attacks: {} with X", "Attacks: none", "HP Lost: 12"],
 }  # fmt: skip
+RULES = list(ACTIONS)  # These players know what to say under each of these.
 HOSTS = """undo | void {} | set {} hp=1 | set {} hp=0 | rolled {} 3 | skip {} | next | end | resume | allow | allow 75
  | deny | join {} as Cid | set {} ice=2 | set {} mp=0 | set {} at=A2 | set {} act=1 | set {} stamina=10 | status"""
 ANYONE = [

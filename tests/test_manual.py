@@ -8,6 +8,7 @@ import pytest
 
 from companion.cli.profiles import table_of
 from companion.rulesets import RULESETS
+from companion.store.rulesets import Rulesets
 from parsers.games import Games
 from tests.chat import Chat
 from tests.program import PATIENCE, append, run
@@ -23,7 +24,7 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "chat")], ids=lambda page: page.name)
 def test_worked_fights_give_the_rulings_shown(page):
     for block in blocks(page, "chat"):
-        rules = page.stem if page.stem in RULESETS else "hits"
+        rules = page.stem if page.stem in Rulesets() else "hits"
         chat, played = Chat(rules=rules, roster="\n".join(blocks(page, "toml"))), []
         for line in block.splitlines():
             if not line.startswith("((Ref:"):
@@ -69,7 +70,9 @@ def test_the_house_rules_shown_work_and_the_page_lists_every_key(home):
     (home / "guild.toml").write_text(blocks(page, "toml")[0])
     chat = Chat("Ann 85 | Bob 20", rules=str(home / "guild.toml"))
     assert chat.rulings == ["Ann 85 vs Bob 20. Ouch! Bob takes 2, 3/5 left."]
-    keys = [key for rules in RULESETS.values() for key in rules.HOUSE.__struct_fields__]
+    keys = [
+        key for rules in (*RULESETS.values(), Rulesets()["check"].rules) for key in rules.HOUSE.__struct_encode_fields__
+    ]
     assert [key for key in keys if f"`{key}`" not in page.read_text("utf-8")] == []
 
 

@@ -40,7 +40,7 @@ def test_any_bracket_leaves_hp_in_range(text):
     assert all(0 <= fighter.hp <= fighter.max_hp for fighter in autoplay.latest_fight(chat).bout.fighters)
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", autoplay.RULES)
 def test_huge_numbers_and_names_give_lines_that_fit(rules):
     name, huge = "Ж" * 24, 9_999_999_999
     chat = Chat(f"{name} {huge}/{huge} | Bob {huge}/{huge} | Bob 7/{huge} | Max: !fight {'x' * 900} vs Bob", rules)

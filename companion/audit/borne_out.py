@@ -118,7 +118,7 @@ def _terms(record: Record, own: StoredFight | None, terms: Terms, rostered: set[
     held, rulesets = record.terms, rulesets_of(terms)
     theirs = own.record.terms if own else None
     is_auditors = held.rules in rulesets and (rulesets[held.rules].file or held.rules not in rulesets.own)
-    if held.sources and not (is_auditors and rulesets[held.rules].sources == held.sources):
+    if held.sources and not (is_auditors and set(held.sources) <= set(rulesets[held.rules].sources)):
         yield "the text of the rules" + (", which is not rollref's own" if held.rules in shelf() else "")
     elif theirs is None or theirs.rules != held.rules:
         yield "the choice of rules"

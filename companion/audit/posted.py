@@ -141,12 +141,13 @@ class PostedRulings:
             return "", []
         known = {text for words in played for text in words.sentences.values()}
 
-        def fit(name: str, rules: Rules) -> tuple[int, str, list[Chat]]:
-            templates = set(wording.original(rules, self._rulesets.language).values()) - known
+        def fit(name: str, rules: Rules, but: Iterable[str] = ()) -> tuple[int, str, list[Chat]]:
+            templates = set(wording.original(rules, self._rulesets.language).values()) - known - set(but)
             gains = [(_gain(post.text, templates, known), post) for post in self._unexplained]
             return sum(gain for gain, _ in gains), name, [post for gain, post in gains if gain]
 
         found = [fit(name, rules) for name, rules in RULESETS.items() if not issubclass(rules, RollBoard)]
+        found.append(fit("check", self._rulesets["check"].rules, self._rulesets.original_wording(USUAL_EVENT).values()))
         if any(gain for gain, _, _ in found):  # A rules file's loose templates would also fit a group's own wording.
             found.append(fit(USUAL_EVENT, self._rulesets[USUAL_EVENT].rules))
         _, name, posts = max(found, key=lambda each: each[0])

@@ -54,13 +54,14 @@ def demo(rules: str, language: str | None, headless: bool) -> None:
 
 
 def _script(rules: str) -> list[str]:
-    """A ruleset in Python comes with its demo. Under any other, a fight is made up."""
+    """A ruleset in Python comes with its demo, and one on the shelf may. Under any other, a fight is made up."""
     terms = checked_terms(Settings(rules=rules), {"rules": rules})
     if terms.selected is None:
         raise unknown("ruleset", rules, terms.rulesets)
-    script = files(package_of(terms.selected.rules)).joinpath("demo.txt")
-    if script.is_file():
-        return script.read_text("utf-8").splitlines()
+    on_shelf = files("companion.rulesets").joinpath("shelf", f"{terms.rules}.txt")
+    for script in (files(package_of(terms.selected.rules)).joinpath("demo.txt"), on_shelf):
+        if script.is_file():
+            return script.read_text("utf-8").splitlines()
     lines = []
     for event in short_fight(terms, LINES):
         if isinstance(event, Roll):

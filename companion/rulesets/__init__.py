@@ -4,7 +4,6 @@ from typing import Any
 
 from companion.referee.ruleset import Bout
 from companion.rulesets.accuracy.bout import Accuracy
-from companion.rulesets.check.bout import Check
 from companion.rulesets.d20grid.bout import D20Grid
 from companion.rulesets.deathroll.bout import Deathroll
 from companion.rulesets.duel.bout import Duel
@@ -12,5 +11,5 @@ from companion.rulesets.highest.bout import Highest
 from companion.rulesets.hits.bout import Hits
 from companion.rulesets.statdice.bout import Statdice
 
-_ALL: list[type[Bout[Any]]] = [Hits, Accuracy, Statdice, D20Grid, Duel, Deathroll, Check, Highest]
+_ALL: list[type[Bout[Any]]] = [Hits, Accuracy, Statdice, D20Grid, Duel, Deathroll, Highest]
 RULESETS = {rules.NAME: rules for rules in _ALL}

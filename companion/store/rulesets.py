@@ -18,7 +18,8 @@ from companion.rulesets.rules_file.reading.section import printable, with_quoted
 from companion.store import files, house_rules, languages, wording
 from parsers.errors import BadInput, unknown
 
-TAKEN = ("player", "npc", wording.REFEREE)  # These mean something else in a roster, or in the wording.
+# These mean something else in a roster or in the wording, and `!check` begins the shelf's rules under any others.
+TAKEN = ("player", "npc", wording.REFEREE, "check")
 _EXTENDS = re.compile(r"""^\s*["']?extends["']?\s*=""", re.IGNORECASE | re.MULTILINE)
 _FIRST_HEADING = re.compile(r"^\s*\[", re.MULTILINE)
 
@@ -53,7 +54,7 @@ class Rulesets(Mapping[str, Ruleset]):
         self._by_language = {self.language.code: self}
         self._loaded: dict[str, Ruleset] = {}
         self.in_python, self.broken = RULESETS | _installed().rules | RULESETS, dict(_installed().broken)
-        self.own: dict[str, Source] = {source.name: source for source in carried}
+        self.own: dict[str, Source] = {source.name: source for source in carried if source.name not in TAKEN}
         self._files: dict[str, str] = {}
         for path in own_files:
             self._read(path, outranks=name_of(path) not in self.own or path.parent != folder())
@@ -189,6 +190,8 @@ class Rulesets(Mapping[str, Ruleset]):
             rules, sentences = house_rules.over(base, name, house, self.language) if house else (base, {})
         except BadInput as error:
             raise BadInput(f"{self._path_of(name)}: {printable(str(error))}") from None
+        except RulesMistake as mistake:  # The number does not fit the place where the rules file uses it.
+            raise BadInput(f"{self._path_of(name)}: [rules]: {mistake.message}") from None
         sentences = {key: printable(sentence) for key, sentence in sentences.items()}
         own = {heading: each for heading, each in self.own_wording.items() if isinstance(each, dict)}
         return Ruleset(
@@ -234,6 +237,8 @@ def _rules_file(source: Source, path: Path, is_stored: bool) -> Rules:
     except RulesMistake as mistake:
         raise BadInput(f"{path}: {mistake}") from None
     original = wording.original() | wording.original(rules.__bases__[0])
+    original |= {f"usage_{verb}": "" for verb in (*rules.VERBS, *rules.SYSTEM.phases)}
+    original |= {f"called_{phase}": "{name} {needed}" for phase in rules.SYSTEM.phases}
     for key, sentence in rules.SYSTEM.wording.items():
         try:
             wording.check({key: sentence}, original)

@@ -53,8 +53,8 @@ def shipped() -> dict[str, Sentences]:
     """Gives all the English sentences of the referee and the rulesets, by their heading in a language's file."""
     rulesets = Path(str(package_files("companion.rulesets")))
     folders = (file.parent.relative_to(rulesets).parts for file in sorted(rulesets.rglob("wording.toml")))
-    found = {parts[0]: _beside(".".join(["companion.rulesets", *parts])) for parts in folders}
-    return {REFEREE: _beside("companion.referee"), **found}
+    packages = (".".join(["companion.rulesets", *parts]) for parts in folders)
+    return {REFEREE: _beside("companion.referee")} | {heading_of(package): _beside(package) for package in packages}
 
 
 def words_of(*layers: Sentences, prefix: str = "!", language: Language | None = None) -> Words:
@@ -94,7 +94,7 @@ def package_of(rules: type) -> str:
 
 def heading_of(package: str) -> str:
     """Returns the heading that a language's file has for the sentences of one of rollref's own packages."""
-    return package.split(".")[2] if package.startswith("companion.rulesets.") else ""
+    return package.removesuffix(".play").rpartition(".")[2] if package.startswith("companion.rulesets.") else ""
 
 
 @cache

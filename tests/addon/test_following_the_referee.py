@@ -7,7 +7,6 @@ import pytest
 from companion.referee.features import HostCalled, RollBoard
 from companion.referee.output import describing
 from companion.referee.output.notices import Paste
-from companion.rulesets import RULESETS
 from companion.store import languages
 from companion.store.rulesets import shelf
 from tests import autoplay
@@ -49,13 +48,13 @@ def check(client, fight, parts):
 
 
 def opening(rules, chance):
-    if rules in RULESETS:
+    if rules in autoplay.RULES:
         return autoplay.declare(rules, chance)
     return f"Max: !fight {rules} Ann vs Bob"
 
 
 def next_line(chat, rules, chance):
-    if rules in RULESETS:
+    if rules in autoplay.RULES:
         return autoplay.anything(chat, rules, chance)
     if chat.fight.bout.over:
         return opening(rules, chance)
@@ -65,12 +64,12 @@ def next_line(chat, rules, chance):
 
 
 @pytest.mark.parametrize("language", languages.codes())
-@pytest.mark.parametrize("rules", [*RULESETS, *SHELF])
+@pytest.mark.parametrize("rules", dict.fromkeys([*autoplay.RULES, *SHELF]))
 def test_the_frames_have_the_referee_s_hp_after_each_paste(rules, language):
     chance, client, checked = Random(f"{rules} {language}"), watcher(), 0
     chat = Chat(rules=rules, roster=autoplay.roster(rules), language=language)
     chat(opening(rules, chance))
-    if rules in SHELF and issubclass(chat.fight.rules, HostCalled):
+    if rules not in autoplay.RULES and issubclass(chat.fight.rules, HostCalled):
         chat(f"Max: !fight {rules} Ann, Cid, Bob vs Orc")
     for _ in range(60):
         fight = chat.fight

@@ -52,7 +52,8 @@ def duels(seed, rolls, sides=100):
 
 
 def demo(rules):
-    lines = files(f"companion.rulesets.{rules}").joinpath("demo.txt").read_text("utf-8").splitlines()
+    place = "shelf/check.txt" if rules == "check" else f"{rules}/demo.txt"
+    lines = files("companion.rulesets").joinpath(place).read_text("utf-8").splitlines()
     return [f"={line}" for line in lines]
 
 

@@ -12,12 +12,12 @@ from companion.engine.exporting import export_of
 from companion.engine.live import Live
 from companion.engine.terms import plain_terms, reading_of, terms_of
 from companion.referee.state.actions import MakeCall, Newcomer, StartFight, Typed
-from companion.rulesets import RULESETS
 from companion.store import database, exports
 from companion.store.exports import Export, HostsTerms
 from companion.store.journal import Journal
 from companion.store.settings import Settings
 from parsers.errors import BadInput
+from tests import autoplay
 from tests.audit.evenings import (
     DUEL,
     FORMS,
@@ -326,7 +326,7 @@ def test_an_export_past_the_stated_size_is_refused_unread(tmp_path):
         exports.read(tmp_path / "export.json")
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", autoplay.RULES)
 def test_an_honest_export_is_borne_out_and_no_edit_changes_its_winner_unremarked(tmp_path, rules, edits=12):
     def numbers(value):
         for key in range(len(value)) if isinstance(value, list) else value:

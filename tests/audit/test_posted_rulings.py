@@ -3,7 +3,6 @@ from random import Random
 import pytest
 
 from companion.referee.output.views import invitation
-from companion.rulesets import RULESETS
 from tests import autoplay
 from tests.audit.evenings import DUEL, audit, kinds, verdict, write_log
 from tests.chat import Chat
@@ -26,7 +25,7 @@ def paste(chat):
         chat(f"Max: {part}")
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", autoplay.RULES)
 def test_nothing_that_the_referee_offers_is_held_against_whoever_posts_it(rules, tmp_path):
     for seed in range(4):
         for chat in autoplay.evening(rules, Random(seed), 150):
@@ -37,7 +36,7 @@ def test_nothing_that_the_referee_offers_is_held_against_whoever_posts_it(rules,
         assert [f.text for f in report.findings if f.kind == "ruling-differs"] + report.warnings == []
 
 
-@pytest.mark.parametrize("rules", sorted(RULESETS.keys() - {"highest"}))
+@pytest.mark.parametrize("rules", sorted(set(autoplay.RULES) - {"highest"}))
 def test_a_post_with_one_figure_changed_is_found_under_any_rules(rules, tmp_path):
     chance = Random(3)
     chat = Chat("Max: !check" if rules == "check" else f"Max: !fight {rules} Ann vs Bob", rules, autoplay.roster(rules))

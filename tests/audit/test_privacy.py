@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.audit import safe
-from companion.rulesets import RULESETS
+from tests import autoplay
 from tests.audit.evenings import DUEL, FORMS, as_json, audit, demo, kinds, shown, write_log
 from tests.program import run
 
@@ -77,7 +77,7 @@ def test_anonymize_leaves_no_name_however_it_was_typed(tmp_path):
         assert re.findall("(?i)irv|bert|maxine|moonguard|jane|zoë", shown(report, form)) == []
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", autoplay.RULES)
 def test_anonymize_keeps_the_rulings_readable(tmp_path, rules):
     log = write_log(tmp_path / "chat.log", demo(rules))
     (named,), (nameless,) = (as_json(audit(log, rules=rules, anonymize=hides))["fights"] for hides in (False, True))

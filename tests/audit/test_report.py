@@ -49,7 +49,7 @@ def test_dice_rolled_one_to_a_line_and_figures_in_brackets_are_all_quoted(tmp_pa
     assert 1 not in quoted
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", autoplay.RULES)
 def test_any_evening_is_reported_in_every_form_with_its_true_lines(rules, tmp_path):
     log = tmp_path / "chat.log"
     for seed in range(4):
@@ -160,7 +160,7 @@ def test_loot_gets_a_loot_report(tmp_path, rules):
 
 
 def test_a_rules_file_is_summed_up(tmp_path):
-    rules = next(name for name in Rulesets() if name not in RULESETS)
+    rules = next(name for name in Rulesets() if name not in autoplay.RULES)
     report = audit(write_log(tmp_path / "chat.log", [f"Max: !fight {rules} Ann vs Bob"]))
     assert report.cards[rules][0] in shown(report, "text")
 

@@ -3,7 +3,6 @@
 import sys
 from random import Random
 
-from companion.rulesets import RULESETS
 from tests import autoplay
 from tests.bench import baselines
 from tests.bench.scan import processor_seconds
@@ -54,7 +53,7 @@ def write_log(log, rules, events=EVENTS):
 
 def main(folder):
     log = folder / "fights.log"
-    for rules in [*RULESETS, *RULES_FILES]:
+    for rules in [*autoplay.RULES, *RULES_FILES]:
         options = write_log(log, rules)
         loop, _ = processor_seconds(sys.executable, baselines.__file__, "loop", log)
         taken, _ = processor_seconds(*ROLLREF, "audit", log, *options, "--format", "json")

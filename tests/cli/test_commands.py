@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from companion.rulesets import RULESETS
+from tests import autoplay
 from tests.program import append, run
 
 
@@ -48,7 +48,7 @@ def test_an_empty_log_is_an_empty_result(log):
     assert run("rolls", log, "--format", "jsonl").returncode == 0
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", autoplay.RULES)
 def test_demo_referees_its_fight_in_the_terminal(rules):
     result = run("demo", "--headless", "--rules", rules)
     assert (result.returncode, result.stderr) == (0, "")

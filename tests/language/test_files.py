@@ -52,7 +52,7 @@ def english_terms():
         system = rulesets.Rulesets()[name].rules.SYSTEM
         terms |= {*system.actions, *system.statuses, *system.phases, *system.rests, *system.figures}
         terms |= {figure for phase in system.phases.values() for figure in phase.gives}
-        terms |= set(re.findall(r'["; ]say ([^";]+)[";]', path.read_text("utf-8")))
+        terms |= set(re.findall(r'["; ]say ([^";]+)[";]', path.read_text("utf-8").partition("[wording]")[0]))
     return {term.replace("_", " ") for term in terms}
 
 

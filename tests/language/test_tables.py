@@ -12,7 +12,6 @@ from companion.engine.terms import terms_of
 from companion.referee.output import chat_lines
 from companion.referee.output.notices import Paste
 from companion.referee.phrases import phrase
-from companion.rulesets import RULESETS
 from companion.store import languages, rulesets, wording
 from companion.store.journal import Journal
 from companion.store.rulesets import Rulesets
@@ -173,7 +172,9 @@ def test_every_sentence_fits_the_games_bytes_and_character_set(code, charset):
     assert "".join(parts).count("?") <= "".join(sentences).count("?") + "".join(sentences).count("¿")
 
 
-@pytest.mark.parametrize(("code", "rules"), list(zip(OTHERS * 2, sorted(RULESETS.keys() - {"highest"}), strict=False)))
+@pytest.mark.parametrize(
+    ("code", "rules"), list(zip(OTHERS * 2, sorted(set(autoplay.RULES) - {"highest"}), strict=False))
+)
 def test_no_honest_post_of_a_random_evening_is_doubted(tmp_path, code, rules):
     chat = Chat(rules=rules, roster=autoplay.roster(rules), language=code)
     chance = Random(1)

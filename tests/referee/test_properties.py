@@ -24,7 +24,7 @@ from companion.store.journal import Journal
 from tests import autoplay
 from tests.chat import TODAY, Chat
 
-each_ruleset = pytest.mark.parametrize("rules", RULESETS)
+each_ruleset = pytest.mark.parametrize("rules", autoplay.RULES)
 SEEDS = range(10)
 
 

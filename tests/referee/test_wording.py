@@ -6,8 +6,8 @@ from random import Random
 import pytest
 import tomli_w
 
-from companion.rulesets import RULESETS
 from companion.store import wording
+from companion.store.rulesets import Rulesets
 from tests import autoplay
 
 _BLANK = re.compile(r"(\{[^}]*\})")
@@ -23,11 +23,14 @@ def without_words(sentences):
     }
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", autoplay.RULES)
 def test_no_word_is_left_that_the_players_did_not_type(rules):
-    own = {"referee": wording.original(), rules: wording.original(RULESETS[rules])}
+    own = {"referee": wording.original(), rules: Rulesets().original_wording(rules)}
     wording.path().write_text(tomli_w.dumps({part: without_words(own[part]) for part in own}), encoding="utf-8")
-    keys = [*RULESETS[rules].SHEET.__struct_encode_fields__, *RULESETS]  # People must type these as they are.
+    keys = [
+        *Rulesets()[rules].rules.SHEET.__struct_encode_fields__,
+        *autoplay.RULES,
+    ]  # People must type these as they are.
     pasted, typed = set(), f"{autoplay.roster(rules)} {keys} description Ref roll d x "
     for chance in map(Random, range(12)):
         for chat in autoplay.evening(rules, chance, 200):

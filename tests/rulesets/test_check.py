@@ -1,5 +1,6 @@
 import pytest
 
+from parsers.errors import BadInput
 from tests.chat import Chat
 
 
@@ -154,3 +155,40 @@ def test_no_round_waits_for_a_latecomer_who_answered_once_and_then_missed_a_call
 def test_a_newcomers_attack_is_no_call_of_their_own(target):
     chat = event(f"Max: !attack Troll | Ann: !attack {target} | Ann 15/20 | Bob 15/20")
     assert [list(fight.fighters) for fight in chat.fights] == [["Troll", "Ann", "Bob"]]
+
+
+def test_a_users_own_sentences_for_check_are_used(home):
+    (home / "wording.toml").write_text(
+        '[check]\ncalled_attack = "Hit {name} on {needed}!"\nanswer = "{name} gets {roll}, a {outcome}."\n'
+        'success = "hit"\ntakes = "{name} loses {damage}."\nhealed = "{name} mends {amount}."\nleft = "So {health}."\n'
+        'band = "{names}: {outcome}."\nroll_to_heal = "{name} {roll} for {target}"\neveryone = "All: {roll}"\n'
+    )
+    chat = event("Max: !attack Troll | Ann 15/20 | Bob 12/20 | Bob: (heal Ann)")
+    assert chat.rulings == [
+        "Hit Troll on 11! All: /roll 20",
+        "Ann gets 15, a hit. Troll loses 1.",
+        "Bob gets 12, a hit. Ann mends 1.",
+    ]
+    assert "Hit Troll on 11! Ann 15, Bob 12 for Ann: Hit." in chat.pastes[-1]
+
+
+def test_the_top_face_of_a_house_die_is_the_critical_and_a_die_needs_two_sides(home):
+    (home / "small.toml").write_text('extends = "check"\nrules = { die = 6, success = 4, hp = 2 }')
+    chat = Chat("Max: !attack Troll | Ann 6/6 | Bob 4/6 | Cid 3/6 | Dan 20/20", str(home / "small.toml"))
+    assert (chat.damage, chat.hp) == ([2, 1], {"Troll": None, "Ann": 2, "Bob": 2, "Cid": 2})
+    (home / "small.toml").write_text('extends = "check"\nrules.die = 1')
+    with pytest.raises(BadInput, match="die must be from 2"):
+        Chat(rules=str(home / "small.toml"))
+
+
+def test_a_roll_at_a_fallen_npc_goes_to_no_other_and_a_raised_friend_waits_for_the_next_call():
+    chat = event(f"{BOB_IS_HURT} | Max: !set Bob hp=0 | Max: !set Whelp hp=1 | Max: !attack Whelp", LAIR)
+    chat("Cid 15/20 | Dan 15/20 | Ann: (heal Bob) | Ann 15/20")
+    assert (chat.hp["Dragon"], chat.hp["Bob"], chat.fight.wait.awaited()) == (9, 1, [])
+    assert "Bob" in chat("Max: !defend").prompt
+
+
+def test_a_file_of_ones_own_cannot_take_its_name(home):
+    (home / "rules").mkdir()
+    (home / "rules/check.toml").write_text('[action.attack]\nroll = "d6"')
+    assert event("Max: !defend | Ann 2/20").hp == {"Ann": 4}

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from contextlib import suppress
-from importlib.resources import files
 from random import Random
 
 import pytest
@@ -19,8 +18,8 @@ from companion.referee.state import record
 from companion.referee.state.fight import Fight
 from companion.referee.state.terms import Ruleset
 from companion.referee.wording import Words
-from companion.rulesets import RULESETS
 from companion.store import languages
+from companion.store.rulesets import Rulesets
 from parsers.events import Event, Game
 from tests import autoplay
 from tests.chat import Chat
@@ -40,7 +39,7 @@ OWN_WORDS = {*autoplay.NAMES, "X", "Y", "Z", "Fire", "Zap", "Tom", "a cloud of s
 
 
 def begin(name, chance):
-    rules = RULESETS[name]
+    rules = Rulesets()[name].rules
     sides = [0, 1] if name in ("duel", "deathroll") else chance.choice([[0, 1], [0, 0, 1], [0, 0, 1, 1]])
     sheets = [tomllib.loads(f"sheet = {{ {text} }}")["sheet"] for text in autoplay.SHEETS.get(name, [""] * 4)]
     if name == "check":
@@ -114,10 +113,6 @@ def pieces(text):
             yield from pieces(inner)
 
 
-def wording(package):
-    return tomllib.loads(files(package).joinpath("wording.toml").read_text("utf-8"))
-
-
 @pytest.fixture(
     scope="module", params=["hits", "statdice", "d20grid", "accuracy", "duel", "deathroll", "check", "highest"]
 )
@@ -132,7 +127,7 @@ def test_a_replay_gives_the_same_outcomes(played):
 
 
 def test_every_word_comes_from_the_wording(played):
-    sentences = wording("companion.referee") | wording(f"companion.rulesets.{played[0].rules.NAME}")
+    sentences = Rulesets()[played[0].rules.NAME].words.sentences
     for fight in played:
         said = [text for fighter in fight.bout.fighters for text in (fighter.health, *fighter.effects())]
         for ruled in fight.play.rulings:

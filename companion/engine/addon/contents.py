@@ -10,6 +10,7 @@ from companion.referee.ruleset import Rules
 from companion.rulesets import RULESETS
 from companion.rulesets.rules_file.play.bout import FileBout
 from companion.store import languages, wording
+from companion.store.rulesets import Rulesets
 from parsers.errors import BadInput
 
 ZIP = "rollref-addon.zip"
@@ -74,7 +75,8 @@ def _sentences_in(language: Language) -> list[dict[str, str]]:
     """Lists the sentences of a rules file, and then those of each other ruleset, with the referee's own among them."""
     rulesets = [cast(Rules, FileBout), *RULESETS.values()]
     referees = wording.original(None, language)
-    return [referees | wording.original(rules, language) for rules in rulesets]
+    check = Rulesets(language=language.code).original_wording("check")
+    return [referees | each for each in (*(wording.original(rules, language) for rules in rulesets), check)]
 
 
 def _for_reading(language: Language) -> dict[str, object]:

@@ -21,6 +21,12 @@ _ORDERS = {
     "any": "Everyone acts once a round, in any order.",
 }
 _ACTORS = {"players": "each player", "npcs": "each NPC", "everyone": "everyone"}
+_DECLARED = {"before": "Say which before you roll.", "ahead": "You can say which before the call."}
+_EVENT = {
+    "players_vs_npcs": "NPCs do not roll.",
+    "unknown_hp": "An NPC whose HP is not stated never falls.",
+    "whole_rounds": "Each call is a round, and everyone who was called gets their roll.",
+}
 _ALL = {
     "enemy": "all enemies",
     "ally": "your whole side",
@@ -69,7 +75,7 @@ def about_of(rules: type[FileBout]) -> str:
 
 
 def words_for(rules: type[FileBout]) -> PlainWords:
-    return PlainWords(rules.SYSTEM, sheets.stated_on(rules.HOUSE))
+    return PlainWords(rules.SYSTEM)
 
 
 def in_messages(lines: Iterable[str], longest: int) -> list[str]:
@@ -87,7 +93,8 @@ def _may_overlap(action: Action) -> bool:
     """Says whether one roll could fit two of an action's rows, as far as their keys show."""
     rows = [row for row in action.rows if row.key != "else"]
     return len(rows) > 1 and not (
-        all(row.span for row in rows)
+        action.has_bands
+        or all(row.span for row in rows)
         or all(row.key in ("win", "tie", "lose") for row in rows)
         or all(re.fullmatch(r"roll ?= ?\d+", row.key) for row in rows)
     )
@@ -119,9 +126,17 @@ class _Card:
         yield from self._sheet()
         yield from self._turns()
         yield from map(self._phase, system.phases.values())
+        if event := [said for key, said in _EVENT.items() if getattr(system.event, key)]:
+            yield " ".join(event)
         for name, formula in system.formulas.items():
             yield sentence(f'"{label(name).capitalize()}" means {self.words.definition(formula.tree)}')
         actions = [*system.actions.values(), *system.triggers.values()]
+        if banded := next((action for action in actions if action.has_bands), None):
+            bands = (
+                f"{label(row.key)} ({self.words.when(band, banded)})"
+                for row, band in zip(banded.rows, system.bands.values(), strict=True)
+            )
+            yield f"A roll is in the first of these that fits: {', '.join(bands)}."
         yield from map(self._action, actions)
         if any(map(_may_overlap, actions)):
             yield "Where several results fit, the first one counts."
@@ -205,8 +220,10 @@ class _Card:
         if phase.gives:
             given = joined(f"{figure(name)} {number}" for name, number in phase.gives.items())
             said.append(sentence(f"usually {given}"))
-        if phase.declare_before:
-            said.append("Say which before you roll.")
+        if phase.npc == "needed":
+            said.append("Your roll is for the NPC whom the host names, unless you name someone else.")
+        if phase.declare in _DECLARED:
+            said.append(_DECLARED[phase.declare])
         return " ".join(said)
 
     def rolls(self, action: Action) -> list[str]:
@@ -232,9 +249,13 @@ class _Card:
         words, said = self.words, [*filter(None, [action.about]), *self.rolls(action)]
         if action.reaches:
             said.append(f"the number of targets that it reaches is {self._said(action.reaches)}")
-        for row in action.rows:
+        for row in [row for row in action.rows if row.steps or not action.has_bands]:
             when, steps = words.row(row, action), words.steps(row.steps, action)
-            said.append(f"{when}: {steps}" if row.span else f"{'' if row.key == 'else' else 'if '}{when}, {steps}")
+            said.append(
+                f"{when}: {steps}"
+                if row.span or action.has_bands
+                else f"{'' if row.key == 'else' else 'if '}{when}, {steps}"
+            )
         if action.do:
             said.append(f"{'in any case, ' if action.rows else ''}{words.steps(action.do, action)}")
         if action.by_hand:
@@ -253,7 +274,7 @@ class _Card:
             yield _MOMENTS.get(action.when, action.when)
         elif action.free:
             yield "a free action"
-        if action.hidden:
+        if action.hidden and not any(action.name in phase.actions for phase in self.system.phases.values()):
             yield "a follow-up"
         if action.requires:
             yield from self.words.requirement(action.requires.tree, action)

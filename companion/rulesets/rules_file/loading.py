@@ -5,6 +5,7 @@ from companion.referee.declarations import CallForm, Option
 from companion.rulesets.rules_file import sheets
 from companion.rulesets.rules_file.interpreter import picks
 from companion.rulesets.rules_file.mistakes import RulesMistake
+from companion.rulesets.rules_file.play.bands.bout import BandsBout
 from companion.rulesets.rules_file.play.bout import FileBout
 from companion.rulesets.rules_file.play.phases import PhasesBout
 from companion.rulesets.rules_file.play.turns import TurnsBout
@@ -12,7 +13,7 @@ from companion.rulesets.rules_file.reading import file
 from companion.rulesets.rules_file.reading.section import line_of
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.steps.kinds import Deal, Heal, Share
-from companion.rulesets.rules_file.system import MAX_HP, SKILL, Action, System
+from companion.rulesets.rules_file.system import MAX_HP, SKILL, Action, Phase, System
 
 __all__ = ["RulesMistake", "line_of", "load"]
 
@@ -26,15 +27,20 @@ def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
     """
     # Every ruleset has `use` and `pass`. `!rest` gives way to a file's own action or call of that name.
     commands = () if is_stored else {*registry.VERBS, "use", "pass"} - {"rest"}
-    system = file.read(name, text, commands)
-    base = PhasesBout if system.phases else TurnsBout
+    system = file.read(name, text, commands, house={})
+    base = BandsBout if system.bands else PhasesBout if system.phases else TurnsBout
+
+    def under_house_rules(rules: type[FileBout]) -> None:
+        """House rules make a subclass, for which the file is read again with their numbers."""
+        for key, value in _by_the_numbers(file.read(name, text, commands, sheets.stated_on(rules.HOUSE))).items():
+            setattr(rules, key, value)
+
     settable = tuple(dict.fromkeys(["hp", *system.figures, *([MAX_HP] if "hp" in system.figures else [])]))
     visible = [action.name for action in system.actions.values() if not action.hidden]
-    opening = system.first_die
     members = {
         "__module__": base.__module__,
         "NAME": name,
-        "SYSTEM": system,
+        "__init_subclass__": under_house_rules,
         "FIGHTER": type("Combatant", (Combatant,), {"SETTABLE": settable}),
         "SHEET": sheets.sheet_type(system),
         "HOUSE": sheets.house(system),
@@ -42,24 +48,31 @@ def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
         | system.wording,
         "VERBS": tuple(dict.fromkeys([*visible, "attack", "pass"])),
         "DECLARABLE": _options(system),
-        "USUAL_DIE": opening or base.USUAL_DIE,
         "RESTS": {rest.name: CallForm(rest.calls) for rest in system.rests.values()},
     }
-    if system.phases:
-        members["CALLS"] = {
-            phase.name: CallForm(
-                phrases=phase.calls,
-                figures=tuple(phase.gives),
-                usual=tuple(phase.gives.values()),
-                ties_fail=_ties_fail({row.key for name in phase.actions for row in system.actions[name].rows}),
-                brings_npc=True,
-                actions=tuple(phase.actions),
-                names_skill=system.has_skills and all(_is_a_check(system.actions[name]) for name in phase.actions),
-                aimed=any(system.actions[action].target in ("enemy", "any", "other") for action in phase.actions),
-            )
-            for phase in system.phases.values()
-        }
-    return type(base.__name__, (base,), members)
+    return type(base.__name__, (base,), members | _by_the_numbers(system))
+
+
+def _by_the_numbers(system: System) -> dict[str, object]:
+    """Gives those members of a ruleset that depend on the numbers under `[rules]`."""
+    calls = {phase.name: _call_form(system, phase) for phase in system.phases.values()}
+    return {"SYSTEM": system, "USUAL_DIE": system.first_die or FileBout.USUAL_DIE} | ({"CALLS": calls} if calls else {})
+
+
+def _call_form(system: System, phase: Phase) -> CallForm:
+    actions = [system.actions[name] for name in phase.actions]
+    return CallForm(
+        phrases=phase.calls,
+        figures=tuple(phase.gives),
+        usual=tuple(phase.gives.values()),
+        ties_fail=_ties_fail(
+            {row.key for action in actions for row in action.rows} | {row.key for row in system.bands.values()}
+        ),
+        brings_npc=phase.npc != "none",
+        actions=phase.actions,
+        names_skill=system.has_skills and all(map(_is_a_check, actions)),
+        aimed=any(action.target in ("enemy", "any", "other") for action in actions),
+    )
 
 
 def _is_a_check(action: Action) -> bool:

@@ -1,6 +1,6 @@
 """This puts a file's formulas, rows and steps into a player's words. The player is "you"."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from copy import copy
 from typing import Any
 
@@ -83,9 +83,8 @@ def quoted(name: str) -> str:
 
 
 class PlainWords:
-    def __init__(self, system: System, numbers: Mapping[str, int]) -> None:
-        """`numbers` are those under `[rules]`, as any house rules have left them."""
-        self._system, self._numbers = system, numbers
+    def __init__(self, system: System) -> None:
+        self._system = system
         self._their = ""
         self._choices = {word: name for name, choice in system.choices.items() for word in choice}
         self._perks = {perk for perks in system.perks.values() for perk in perks.figures}
@@ -97,6 +96,9 @@ class PlainWords:
 
     def row(self, row: Row, action: Action) -> str:
         """Says when a row applies."""
+        return label(row.key) if action.has_bands else self.when(row, action)
+
+    def when(self, row: Row, action: Action) -> str:
         against = action.against
         if against and not against.has_dice:
             mark = self.formula(against.tree)
@@ -294,8 +296,8 @@ class PlainWords:
         return self.formula(dice, _SUM), _COMPARED[sign].format(self.formula(bound, _SUM))
 
     def _name(self, name: str) -> str:
-        if name in self._numbers:
-            return str(self._numbers[name])
+        if name in self._system.numbers and name not in self._system.figures:
+            return str(self._system.numbers[name])
         who, own = _split(name)
         if own in self._perks:
             return f"{self._whose(who)} {label(own)}"

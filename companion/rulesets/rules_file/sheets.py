@@ -16,7 +16,6 @@ from companion.rulesets.rules_file.system import SKILLS, System
 from parsers.events import Game
 
 NO_GAME = Game(limit=255, roll="")  # A sheet is worked out alike in any game.
-_Number = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 _FIELD = "file_"  # A file's name for a figure then never meets one of Python's, or of `Figures`.
 
 
@@ -35,7 +34,11 @@ def sheet_type(system: System) -> type[Figures]:
 
 
 def house(system: System) -> Figures:
-    return _struct("House", Figures, {name: (_Number, usual) for name, usual in system.rules.items()})()
+    fields = {
+        name: (Annotated[int, Meta(ge=rule.least, le=limits.NUMBER)] | None, rule.usual)
+        for name, rule in system.rules.items()
+    }
+    return _struct("House", Figures, fields)()
 
 
 def _struct(name: str, base: type[Figures], fields: Mapping[str, tuple[Any, Any]]) -> type[Figures]:
@@ -57,8 +60,8 @@ def with_hp(sheet: Figures, hp: int) -> Figures:
 class WorkedSheet:
     """This has the figures that a sheet comes to. It is also the scene, and the actor, for formulas of the sheet."""
 
-    def __init__(self, system: System, numbers: Mapping[str, int], sheet: Figures, npc: bool) -> None:
-        self.system, self.numbers, self.npc, self.actor = system, numbers, npc, self
+    def __init__(self, system: System, sheet: Figures, npc: bool) -> None:
+        self.system, self.npc, self.actor = system, npc, self
         self.stated = stated = stated_on(sheet)
         self.words = {stated[name]: 1 for name in system.choices}  # This is what each choice and perk counts as.
         for name, perks in system.perks.items():

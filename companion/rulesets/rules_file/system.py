@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
-from companion.referee.phrases import Phrase, phrase
+from companion.referee.features import Verdict
+from companion.referee.phrases import Phrase, phrase, term
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.ranges import Range, Table
 
@@ -25,7 +26,14 @@ REACTIONS = (*DAMAGE, *ROLLS, *ACTS, "attacked", *INTERRUPTS)
 MOMENTS = ("fight starts", "round starts", "round ends", "turn starts", "turn ends")
 TRIGGERS = (*MOMENTS, *DAMAGE, *ACTS, "attacked", "healed", "deals damage", "fells", "ally falls")
 
-DEFENCE = Phrase("why_defence")
+DEFENCE, ARMOUR = Phrase("why_defence"), Phrase("why_armour")
+VERDICTS: dict[str, Verdict] = {
+    "critical": "critical",
+    "success": "hit",
+    "failure": "miss",
+    "fumble": "miss",
+}  # by band
+NO_BAND = "failure"  # A roll that fits no band is in this one.
 SKILL, SKILLS = "skill", "skills"
 MAX_HP = "max.hp"  # Steps, statuses and hosts can change this as they can a figure.
 
@@ -106,8 +114,8 @@ class Row(Struct, frozen=True, kw_only=True):
     key: str  # as written, such as "win", "15-19" or "roll = 20"
     condition: Formula
     span: Range | None  # where the key is a range of the total
-    steps: Steps
-    is_for_the_die: bool  # It goes by what the dice themselves show, and does the actor no harm.
+    steps: Steps = ()
+    is_for_the_die: bool = False  # It goes by what the dice themselves show, and does the actor no harm.
 
 
 class Pick(Struct, frozen=True, kw_only=True):
@@ -148,6 +156,7 @@ class Action(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     choose: dict[str, Pick]
     host: dict[str, Pick]
     is_trigger: bool
+    has_bands: bool  # Its rows are the bands of the file.
     effects: frozenset[type[Step]]  # all that it can do to its target, through `then` too
 
     @cached_property
@@ -155,9 +164,9 @@ class Action(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return label(self.name)
 
     @cached_property
-    def why(self) -> Phrase:
-        """Says what a roll for this action is for, in a prompt."""
-        return phrase("why_action", action=self.label)
+    def why(self) -> Phrase | None:
+        """Says what a roll for this action is for, in a prompt. A roll for a band is prompted by its dice alone."""
+        return None if self.has_bands else phrase("why_action", action=self.label)
 
     @cached_property
     def why_answered(self) -> Phrase:
@@ -205,12 +214,28 @@ class Turns(Struct, frozen=True, kw_only=True):
     acts: Formula | None
 
 
+class Rule(Struct, frozen=True):
+    """This is a number under `[rules]`, which house rules can change."""
+
+    usual: int | None  # With None it is the same as another number, until house rules state it.
+    least: int
+
+
+class Event(Struct, frozen=True, kw_only=True):
+    """These are the keys of `[event]`."""
+
+    players_vs_npcs: bool = False
+    unknown_hp: bool = False
+    whole_rounds: bool = False
+
+
 class Phase(Struct, frozen=True, kw_only=True, eq=False):
     name: str
     actions: tuple[str, ...]
     calls: tuple[str, ...]
     gives: dict[str, int]
-    declare_before: bool
+    declare: Literal["any time", "before", "ahead"]
+    npc: Literal["optional", "needed", "none"]
     who: Literal["players", "npcs", "everyone"]
     acts: Formula | Literal["any"] | None
 
@@ -257,7 +282,8 @@ class Rest(Struct, frozen=True, kw_only=True, eq=False):
 class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     name: str
     about: str
-    rules: dict[str, int]
+    rules: dict[str, Rule]
+    numbers: dict[str, int]  # These are the values of the rules, as any house rules have left them.
     formulas: dict[str, Formula]
     sheet: dict[str, Formula]  # Each figure comes after those that it is worked out from.
     figures: tuple[str, ...]  # in the file's order
@@ -266,7 +292,9 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     perks: dict[str, Perks]
     limits: tuple[tuple[Formula, str], ...]  # what a sheet must meet, and what to say if it does not
     tables: dict[str, Table]
+    bands: dict[str, Row]  # These are the rows of every action that has a roll. They have no steps here.
     turns: Turns | None
+    event: Event
     phases: dict[str, Phase]
     actions: dict[str, Action]
     triggers: dict[str, Action]
@@ -320,6 +348,10 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return [action for action in self.actions.values() if not (action.hidden or action.when)]
 
     @cached_property
+    def declared_ahead(self) -> Phase | None:
+        return next((phase for phase in self.phases.values() if phase.declare == "ahead"), None)
+
+    @cached_property
     def reactions(self) -> list[Action]:
         return [action for action in self.actions.values() if action.when and action.when not in INTERRUPTS]
 
@@ -346,6 +378,11 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 def label(name: str) -> str:
     """Writes a name from the file as a ruling shows it."""
     return "max hp" if name == MAX_HP else name.replace("_", " ")
+
+
+def band_in_words(band: str) -> Phrase:
+    """The wording has a word for each of the usual bands."""
+    return Phrase(band) if band in VERDICTS else term(label(band))
 
 
 def every_step(*lists: Steps) -> list[Step]:

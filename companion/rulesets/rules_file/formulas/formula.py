@@ -84,6 +84,7 @@ class Names(Protocol):
     """This says what the words in a formula mean at one place in a file."""
 
     tables: dict[str, Table]
+    numbers: dict[str, int]
 
     def is_declared(self, name: str) -> bool: ...
 
@@ -399,9 +400,8 @@ class _Builder:
     def _rolled(self, count: Node, die: Node, singly: bool) -> Faces:
         stated = (count, _ONE, die.parts[0]) if die.parts[1] is None else (count, *die.parts)
         number, low, high = self._shape(count, die)
-        fixed = [whole(found) for found in map(literal, stated) if found is not None]
-        if len(fixed) == len(stated):
-            many, lowest, highest = fixed
+        if all(literal(node) is not None or node.parts[0] in self.names.numbers for node in stated):
+            many, lowest, highest = (whole(part(None)) for part in (number, low, high))
             return lambda scene: scene.tray.take(many, lowest, highest, singly)
         self.dice_vary = True
         return lambda scene: scene.tray.take(whole(number(scene)), whole(low(scene)), whole(high(scene)), singly)

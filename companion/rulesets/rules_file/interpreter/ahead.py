@@ -12,7 +12,7 @@ from companion.rulesets.rules_file.interpreter import exchange
 from companion.rulesets.rules_file.interpreter.rolling import OTHER_ROLL, due_from, worked_out
 from companion.rulesets.rules_file.state.scene import Defence, Due, Need, Reached, Run, Scene
 from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL
-from companion.rulesets.rules_file.system import Action, Step
+from companion.rulesets.rules_file.system import ARMOUR, DEFENCE, Action, Step
 
 _OF_THE_ACTORS_ROLL = frozenset((*OF_THE_ROLL, "dice"))
 _LONGEST = 300  # A trial is given up after this many rolls, rows and steps.
@@ -67,7 +67,7 @@ def opening(action: Action, scene: Scene) -> Opening | None:
         return isinstance(need, Reached)
 
     due = try_out(action, scene, has_no_dice_yet) if action.has_dice else None
-    if isinstance(due, Due) and due.fighter is scene.actor and due.why.key not in ("why_armour", "why_defence"):
+    if isinstance(due, Due) and due.fighter is scene.actor and due.why not in (ARMOUR, DEFENCE):
         return Opening(Lacking(due.dice, False, due.each_die), at_once=not steps)
     return None
 

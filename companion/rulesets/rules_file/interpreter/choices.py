@@ -9,6 +9,8 @@ from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import UNNAMED, NoTarget, Run, Scene
 from companion.rulesets.rules_file.system import Action, label
 
+_FOR_ENEMIES = ("enemy", "any", "other")
+
 
 def scene_for(action: Action, run: Run, actor: Combatant, intent: Intent) -> Scene:
     """Returns the scene with which an action starts. What the player has not stated has its first value."""
@@ -56,7 +58,7 @@ def can_be_target(action: Action, actor: Combatant, other: Combatant) -> bool:
 
 def is_on_right_side(action: Action, actor: Combatant, other: Combatant) -> bool:
     if other.side != actor.side:
-        return action.target in ("enemy", "any", "other")
+        return action.target in _FOR_ENEMIES
     return action.target in (("ally", "any") if other is actor else ("ally", "any", "other", "other ally"))
 
 
@@ -74,7 +76,10 @@ def aim(action: Action, scene: Scene, intent: Intent) -> list[Combatant] | Refus
     if action.target == "self":
         scene.target = actor
         return objection(action, scene) or [actor]
-    targets = _named(action, scene, intent.targets) if intent.targets else _unnamed(action, scene)
+    if scene.bout.needs_its_npc and (intent.targets or action.target in _FOR_ENEMIES):
+        targets = _named_or_called(action, scene, intent.targets)
+    else:
+        targets = _named(action, scene, intent.targets) if intent.targets else _unnamed(action, scene)
     if intent.must_name and not isinstance(targets, Refusal):
         targets = []
     scene.target = targets[0] if isinstance(targets, list) and targets else UNNAMED
@@ -85,7 +90,28 @@ def must_aim(action: Action, run: Run, actor: Combatant, intent: Intent) -> tupl
     scene = scene_for(action, run, actor, intent)
     if isinstance(targets := aim(action, scene, intent), Refusal):
         raise targets
+    if scene.bout.needs_its_npc and action.target != "self":
+        must_be_there(actor, intent.targets)
     return scene, targets
+
+
+def must_be_there(actor: Combatant, targets: Sequence[Combatant]) -> None:
+    for target in targets:
+        if target.left or not (target.standing or target.side == actor.side):
+            raise illegal("no_target", name=target.name)
+
+
+def _named_or_called(action: Action, scene: Scene, named: Sequence[Combatant]) -> list[Combatant] | Refusal:
+    """In place of an enemy who has fallen since they were named, the roll goes to the NPC of the host's call."""
+    actor, called = scene.actor, scene.bout.usual_target
+    assert called
+    targets = [each for each in named[: action.targets] if each.standing or each.side == actor.side] or [called]
+    for scene.target in targets:
+        if not is_on_right_side(action, actor, scene.target):
+            return illegal("no_target", name=scene.target.name)
+        if refusal := objection(action, scene):
+            return refusal
+    return targets
 
 
 def _named(action: Action, scene: Scene, named: Sequence[Combatant]) -> list[Combatant] | Refusal:

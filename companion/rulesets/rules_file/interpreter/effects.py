@@ -20,7 +20,8 @@ def brief_on(scene: Scene, fighter: Combatant, said: Text) -> Text:
 
 def fall(scene: Scene, fallen: Combatant) -> Task[None]:
     fallen.fell_in = scene.bout.round
-    scene.tell("down", name=fallen.name)
+    if not scene.bout.SYSTEM.bands:  # Their short rulings leave this to the HP.
+        scene.tell("down", name=fallen.name)
     own = scene.of(fallen)
     own.fallen, own.cause = fallen, "down"
     yield from do_steps(scene.bout.SYSTEM.down.do, own)
@@ -30,7 +31,7 @@ def set_figure(scene: Scene, fighter: Combatant, figure: str, value: int) -> Tas
     was, value = fighter.figure_now(figure), whole(value)
     if figure in ("hp", MAX_HP):
         value = max(0, min(value, fighter.max_hp)) if figure == "hp" else max(1, value)
-    if value == was or fighter.left:
+    if value == was or fighter.left or (figure == MAX_HP and not fighter.max_hp):
         return
     if figure in scene.bout.SYSTEM.quiet:
         scene.run.effects += 1

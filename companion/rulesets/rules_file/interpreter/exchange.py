@@ -11,11 +11,11 @@ from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.interpreter import choices, effects
 from companion.rulesets.rules_file.interpreter.rolling import aimed, do_steps, rolled_aside, worked_out
-from companion.rulesets.rules_file.interpreter.sums import arithmetic, figure_terms, sum_of
+from companion.rulesets.rules_file.interpreter.sums import arithmetic, figure_terms, sum_of, term_by_term
 from companion.rulesets.rules_file.state.fight import BARE, FightState, Intent, Occasion
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import UNNAMED, Defence, Reached, Run, Scene, Task
-from companion.rulesets.rules_file.system import ROLLS, Action, label
+from companion.rulesets.rules_file.system import NO_BAND, ROLLS, Action, Row, band_in_words, label
 
 
 def play(action: Action, scene: Scene, targets: list[Combatant], leads: bool = True) -> Task[None]:
@@ -39,18 +39,18 @@ def play(action: Action, scene: Scene, targets: list[Combatant], leads: bool = T
         if targets:
             scene.target, scene.targets = targets[place], len(targets)
         their_shown, their_sums = (yield from _defend(action, scene)) if action.against or action.contest else ("", [])
-        if place == 0 or action.against:
+        if (place == 0 or action.against) and not action.has_bands:
             _head(action, scene, shown, their_shown, leads and place == 0)
         bout.act(actor, action.name, scene.named_target, *sums, *their_sums)
         if scene.target is UNNAMED:
             run.unaimed = bout.draft.acts[-1]
-        has_followed = yield from _settle(action, scene, first=place == 0)
+        has_followed = yield from _settle(action, scene, shown, first=place == 0)
         place += 1
         if action.against or place >= len(targets):
             if run.unannounced and not run.unannounced[0].is_trigger:
                 run.announce()
-            is_answer = action.when or scene.triggered
-            if effects_before == run.effects and not (has_followed or is_answer) and (run.rolls or action.steps):
+            needs_no_effect = has_followed or action.when or scene.triggered or action.has_bands
+            if effects_before == run.effects and not needs_no_effect and (run.rolls or action.steps):
                 bout.say("no_effect")
             effects_before = run.effects
         if "attacked" in bout.SYSTEM.answered and scene.named_target and scene.target.side != actor.side:
@@ -71,7 +71,7 @@ def open_defences(action: Action, scene: Scene, targets: list[Combatant]) -> Non
 
 
 def _roll(
-    action: Action, formula: Formula, scene: Scene, tray: Tray, why: Phrase, theirs: bool = False
+    action: Action, formula: Formula, scene: Scene, tray: Tray, why: Phrase | None, theirs: bool = False
 ) -> Task[tuple[Sum, Text]]:
     """Works out a `roll` or an `against`, with any reaction that changes it, and puts the result in the scene."""
     while True:
@@ -96,6 +96,8 @@ def _roll(
                 continue
             summed.total = scene.their_total if theirs else scene.total
             summed.modifiers += tuple(occasion.added)
+        if action.has_bands:
+            return summed, term_by_term(formula, summed)
         return summed, arithmetic(formula, summed.faces, summed.total)
 
 
@@ -139,7 +141,7 @@ def _head(action: Action, scene: Scene, shown: Text, their_shown: Text, leads: b
         bout.say("versus_roll", name=who, roll=shown, against=their_shown)
 
 
-def _settle(action: Action, scene: Scene, first: bool) -> Task[bool]:
+def _settle(action: Action, scene: Scene, shown: Text, first: bool) -> Task[bool]:
     """Does the row that fits and then `do`, and returns whether they go on to another action."""
     if action.contest and scene.their_total > scene.total:
         loser, scene = scene, scene.of(scene.target, scene.actor)
@@ -154,17 +156,23 @@ def _settle(action: Action, scene: Scene, first: bool) -> Task[bool]:
             break
     if scene.run.is_trial:
         yield Reached(fitting)
-    elif fitting and fitting.is_for_the_die and first and _is_top_roll(action, scene):
+    elif fitting and first and _is_critical(action, scene, fitting):
         scene.actor.crits += 1
         scene.run.critical_by = scene.actor
+    if action.has_bands:
+        band, scene.run.unannounced = fitting.key if fitting else NO_BAND, None
+        scene.run.band = scene.run.band or (band, shown)
+        scene.bout.say("answer", name=scene.actor.name, roll=shown, outcome=band_in_words(band))
     if done := fitting.steps + action.do if fitting else action.do:
         yield from do_steps(done, scene, first)
     return any(step.follows for step in done)
 
 
-def _is_top_roll(action: Action, scene: Scene) -> bool:
-    """Says whether the dice of the action's own `roll` show one of the highest tenth of what they can."""
-    first = action.roll.first_dice if action.roll else None
+def _is_critical(action: Action, scene: Scene, row: Row) -> bool:
+    """With no bands, the dice of the action's own `roll` must show one of the highest tenth of what they can."""
+    if action.has_bands:
+        return row.key == "critical"
+    first = action.roll.first_dice if action.roll and row.is_for_the_die else None
     return first is not None and bool(scene.dice) and 10 * scene.roll > 9 * first.dice.sides * len(scene.dice)
 
 

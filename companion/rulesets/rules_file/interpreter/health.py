@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.referee.moves import Modifier
-from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.referee.phrases import Text, listed, phrase
 from companion.rulesets.rules_file.interpreter import effects
 from companion.rulesets.rules_file.interpreter.exchange import open_to_reactions, trigger
 from companion.rulesets.rules_file.interpreter.rolling import Amount, rolled_aside
@@ -11,10 +11,9 @@ from companion.rulesets.rules_file.interpreter.sums import sum_of
 from companion.rulesets.rules_file.state.fight import Occasion
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Scene, Task
-from companion.rulesets.rules_file.system import Damage, label
+from companion.rulesets.rules_file.system import ARMOUR, Damage, label
 
 _PLAIN = Damage()
-_ARMOUR = Phrase("why_armour")
 
 
 def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> Task[None]:
@@ -25,7 +24,7 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
     if number and victim.seat < 0:  # An event may have no enemy.
         scene.tell("deals", phrase("brief_deals_nobody", damage=number), name=dealer.name, damage=shown)
         scene.record(dealer, None, summed)
-    if not number or victim.down or victim.left:
+    if not number or victim.down or victim.left or victim.benched:
         return
     aimed_at, victim = victim, _guard_of(scene, victim) if victim.statuses else victim
     own, is_copied = scene.of(victim), run.is_copied
@@ -48,9 +47,8 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
         brief = phrase("brief_takes", damage=felt)
     else:
         brief = phrase("brief_deals", damage=felt, name=victim.name)
-    scene.tell(
-        "takes" if victim.max_hp else "takes_uncounted", brief, name=victim.name, damage=shown, health=victim.health
-    )
+    key = "takes" if victim.max_hp or bout.SYSTEM.bands else "takes_uncounted"
+    scene.tell(key, brief, name=victim.name, damage=shown, health=victim.health)
     if dealer.side != victim.side:
         victim.attacker = dealer
     if victim.down:
@@ -93,7 +91,7 @@ def _guard_of(scene: Scene, victim: Combatant) -> Combatant:
 def _reductions(own: Scene, dealer: Combatant) -> Task[list[Modifier]]:
     """Lists what the keys of `[damage]` take off the damage, or add to it."""
     rules, left, terms = own.bout.SYSTEM.damage, own.amount, list[Modifier]()
-    if rules.reduce_by and (reduction := (yield from rolled_aside(rules.reduce_by, own, _ARMOUR))):
+    if rules.reduce_by and (reduction := (yield from rolled_aside(rules.reduce_by, own, ARMOUR))):
         named = own.of(own.actor)
         named.amount, named.tray, named.cause = own.amount, own.tray, "reduce_by"
         own.record(dealer, own.actor, sum_of(rules.reduce_by, named, own.actor.name, "reduction", reduction))
@@ -134,6 +132,8 @@ def heal(scene: Scene, patient: Combatant, amount: Amount) -> Task[None]:
         scene.record(scene.giver or scene.actor, patient, summed)
         brief = phrase("brief_heals", amount=summed.total, name=patient.name) if summed.total else ""
         key, shown = ("recovers", shown) if summed.total else ("needs_no_healing", amount.shown)
+        if bout.SYSTEM.bands:
+            key, shown = "healed", amount.shown
         scene.tell(key, brief, name=patient.name, amount=shown, health=patient.health)
     if "healed" in bout.SYSTEM.answered:
         yield from trigger("healed", [patient], scene.occasion(patient, scene.actor, number), scene)

@@ -45,7 +45,7 @@ def aimed(scene: Scene) -> Task[Combatant]:
 
 
 def worked_out(
-    formula: Formula, scene: Scene, why: Phrase, tray: Tray | None = None, theirs: bool = False
+    formula: Formula, scene: Scene, why: Phrase | None, tray: Tray | None = None, theirs: bool = False
 ) -> Task[int]:
     """Returns a formula's value once its dice are in, which are then in `scene.tray`.
 
@@ -89,7 +89,9 @@ def rolled_aside(formula: Formula, scene: Scene, why: Phrase = OTHER_ROLL) -> Ta
     return value
 
 
-def due_from(roller: Combatant, other: Combatant, lacking: Lacking, tray: Tray, why: Phrase, is_roll: bool) -> Due:
+def due_from(
+    roller: Combatant, other: Combatant, lacking: Lacking, tray: Tray, why: Phrase | None, is_roll: bool
+) -> Due:
     against = None if other is UNNAMED or other is roller or other.left else other
     each_die = lacking.singly or (is_roll and roller.system.looks_at_dice)
     return Due(roller, lacking.dice, tray, why, against, each_die, is_roll and not tray.rolled)

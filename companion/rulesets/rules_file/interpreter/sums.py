@@ -32,6 +32,14 @@ def arithmetic(formula: Formula, faces: Sequence[int], total: int) -> Text:
     return f"{'+'.join(map(str, shown))}{f'{rest:+}' if rest else ''}={total}"
 
 
+def term_by_term(formula: Formula, summed: Sum) -> Text:
+    """Gives `14+2+3=19`, where the formula is such a plain sum."""
+    added = [term.amount for term in summed.modifiers]
+    if not (added and formula.adds_up and summed.natural + sum(added) == summed.total):
+        return arithmetic(formula, summed.faces, summed.total)
+    return f"{'+'.join(map(str, summed.faces))}{''.join(f'{amount:+}' for amount in added)}={summed.total}"
+
+
 def figure_terms(scene: Scene, fighter: Combatant, name: str) -> list[Modifier]:
     return [Modifier(fighter.figure_now(name), label(name)), *scene.added(fighter, name)]
 

@@ -48,7 +48,7 @@ class FileBout(Course):
         """Plays the fight's turns or phases. It yields "players" while it waits for them, and never returns."""
 
     def enlist(self, entrant: Entrant, seat: int) -> Combatant:
-        fighter = self.FIGHTER(entrant, seat, self.SYSTEM, self.numbers)
+        fighter = self.FIGHTER(entrant, seat, self.SYSTEM)
         if entrant.kept:
             fighter.bring_in()
             shown = [
@@ -74,11 +74,11 @@ class FileBout(Course):
     def faults(cls, entrant: Entrant) -> list[Refusal]:
         if entrant.npc or not (cls.SYSTEM.perks or cls.SYSTEM.limits):
             return []
-        return sheets.WorkedSheet(cls.SYSTEM, sheets.stated_on(cls.HOUSE), entrant.sheet, npc=False).faults()
+        return sheets.WorkedSheet(cls.SYSTEM, entrant.sheet, npc=False).faults()
 
     def may_state_late(self, fighter: Combatant, key: str, unstated: bool) -> bool:
         """A call can bring an NPC in after the first roll."""
-        return fighter.npc and unstated
+        return unstated and (fighter.npc or self.never_rolls(fighter) or key == "marker")
 
     # The fight goes on.
 
@@ -132,7 +132,7 @@ class FileBout(Course):
         """Holds rulings back from the clipboard until all who are to act have done so."""
         if self.over or self.summary is not summary or not any(map(self.is_awaited, self.acts)):
             said = summary.sentences()
-            if len(summary.runs) > 1 or not has_acted:
+            if len(summary.runs) >= summary.FEWEST or not has_acted:
                 self.draft.paste = [*said, *ending]
         elif has_acted and not any(run.rolls and run.rolls[-1].serial == self.move.serial for run in self.runs):
             self.draft.paste = []
@@ -196,7 +196,7 @@ class FileBout(Course):
     # Players say what they do.
 
     def options_of(self, fighter: Combatant) -> Sequence[Option]:
-        return self.DECLARABLE
+        return () if self.never_rolls(fighter) else self.DECLARABLE
 
     def declare(self, fighter: Combatant, declaration: Declaration) -> None:
         self.work = 0
@@ -208,6 +208,8 @@ class FileBout(Course):
             return fighter in self._wait.awaited() or (fighter.standing and action.when == "any time")
         if action and action.when:
             return bool(self.looking(lambda: reactions.is_open(self, fighter, action)))
+        if self.SYSTEM.declared_ahead:
+            return not self.never_rolls(fighter)
         if declaration.amounts:
             return fighter in self.latest and self.latest[fighter] is self.latest_run()
         asked = [run.actor for run in self.runs if run.need == "target"]

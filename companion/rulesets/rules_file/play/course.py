@@ -3,6 +3,7 @@
 from abc import ABC
 from typing import Final
 
+from companion.referee.features import NPCS
 from companion.referee.moves import Move, Setup
 from companion.referee.refusal import Refusal, illegal
 from companion.referee.wait import Ask, Owed
@@ -31,6 +32,7 @@ class Course(FightState, ABC):
         self.acts: dict[Combatant, int] = {}  # It is these fighters' turn, and each has so many actions left.
         self.offers: list[Owed | Ask] = []  # These would start their actions.
         self.intents: dict[Combatant, Intent] = {}
+        self.chosen_ahead: dict[Combatant, Intent] = {}  # These are the `intents` of a phase that is declared ahead.
         self.latest: dict[Combatant, Run] = {}  # A late declaration would be about this action.
         self.unplaced: dict[Combatant, Run] = {}  # This action still lacked a target at the host's latest call.
         self.rolls_against: dict[Combatant, Combatant] = {}  # An NPC has said whose action their next roll opposes.
@@ -47,6 +49,9 @@ class Course(FightState, ABC):
     def is_awaited(self, fighter: Combatant) -> bool:
         """Says whether a fighter who may act is prompted to."""
         return True
+
+    def never_rolls(self, fighter: Combatant) -> bool:
+        return self.SYSTEM.event.players_vs_npcs and fighter.side == NPCS
 
     def is_interrupted(self) -> bool:
         return any(run.action and run.action.when for run in self.runs)

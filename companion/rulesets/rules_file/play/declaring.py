@@ -15,19 +15,29 @@ from companion.rulesets.rules_file.state.fight import BARE, Intent
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Run, Scene
 from companion.rulesets.rules_file.steps.kinds import Deal, Heal, Share
-from companion.rulesets.rules_file.system import Action
+from companion.rulesets.rules_file.system import Action, Phase
 
 
 def declare(bout: Course, fighter: Combatant, declaration: Declaration) -> None:
     if fighter.left:
         raise Refusal("has_left")
+    if bout.never_rolls(fighter):
+        if declaration.verb:
+            raise Refusal("players_only")
+        return
     if declaration.verb == "pass":
         _pass(bout, fighter)
         return
     action = bout.SYSTEM.actions.get(declaration.verb)
+    phase = bout.SYSTEM.declared_ahead
+    if phase and action and action.name in phase.actions and not action.choose:
+        declaration = replace(declaration, number=None)  # A player may repeat the host's DC.
     intent = _intent(bout, fighter, action, declaration)
     if action and action.when:
         reactions.declare(bout, fighter, action, intent, declaration)
+        return
+    if phase and (action is None or action.name in phase.actions):
+        _choose_ahead(bout, phase, fighter, intent, declaration)
         return
     if (unplaced := bout.unplaced.get(fighter)) and _places(bout, intent, unplaced):
         _declare_before(unplaced, intent, declaration)
@@ -52,6 +62,40 @@ def _pass(bout: Course, fighter: Combatant) -> None:
     bout.latest.pop(fighter, None)
     bout.acts[fighter], fighter.acted_in = 0, bout.round
     bout.say("passes", name=fighter.name)
+
+
+def _choose_ahead(bout: Course, phase: Phase, fighter: Combatant, said: Intent, declaration: Declaration) -> None:
+    """Each choice replaces the last, and holds until the fighter has rolled in that phase."""
+    is_open, run = bout.intents is bout.chosen_ahead, None if bout.move.backdated else bout.latest.get(fighter)
+    action = said.action or _action_for_name(bout, phase, fighter, said)
+    if action is None:
+        if run and said.amounts:
+            _claim(bout, run, said)
+        return
+    usual = fighter if action.target in ("ally", "self") else bout.usual_target if is_open else None
+    targets = said.targets[: action.targets] or ((usual,) if usual else ())
+    for target in targets if action.target != "self" else ():
+        if not choices.is_on_right_side(action, fighter, target):
+            raise illegal("no_target", name=target.name)
+    intent = replace(said, action=action, targets=targets, amounts=said.amounts[: len(targets)])
+    if is_open and run and (intent.amounts or not (run.is_over and bout.acts.get(fighter, 0) > 0)):
+        _after_the_roll(bout, intent, run, declaration)
+        return
+    bout.must_stand(fighter)
+    choices.must_be_there(fighter, targets)
+    if not (bout.move.backdated or Share in action.effects):  # Before the roll, a signed result claims nothing.
+        intent = replace(intent, amounts=())
+    bout.chosen_ahead[fighter], fighter.target = intent, next(iter(targets), None)
+
+
+def _action_for_name(bout: Course, phase: Phase, fighter: Combatant, said: Intent) -> Action | None:
+    """A name alone picks an enemy. It takes a signed result, such as `(+1 Bob)`, to pick a friend."""
+    is_help = bool(said.amounts) and said.amounts[0] > 0
+    if not said.targets or is_help != (said.targets[0].side == fighter.side):
+        return None
+    actions = (bout.SYSTEM.actions[name] for name in phase.actions)
+    fitting = (each for each in actions if choices.is_on_right_side(each, fighter, said.targets[0]) and not each.when)
+    return next(fitting, None)
 
 
 def _places(bout: Course, intent: Intent, run: Run) -> bool:

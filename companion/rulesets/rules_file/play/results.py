@@ -3,7 +3,7 @@
 from companion.referee.features import Result, Verdict
 from companion.rulesets.rules_file.state.scene import Run
 from companion.rulesets.rules_file.steps.kinds import Deal, Heal, Share
-from companion.rulesets.rules_file.system import label
+from companion.rulesets.rules_file.system import VERDICTS, label
 
 
 def result_of(run: Run, lacks_target: bool, ties_fail: bool) -> Result:
@@ -24,6 +24,8 @@ def _verdict(run: Run, lacks_target: bool, ties_fail: bool) -> Verdict:
     """What a roll did comes first, since some rules want a low one. Only failing that is it held against its DC."""
     assert run.action
     action, scene = run.action, run.scene
+    if run.band and run.band[0] in VERDICTS:
+        return VERDICTS[run.band[0]]
     helped = [
         (amount > 0) == (each.side == run.actor.side and each.seat >= 0) for each, amount, _ in run.amounts if amount
     ]

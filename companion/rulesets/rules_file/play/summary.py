@@ -9,6 +9,8 @@ _NO_EFFECT = (Phrase("brief_nothing"),)
 
 
 class Summary:
+    FEWEST = 2  # With fewer actions than this, the ruling itself is pasted.
+
     def __init__(self, bout: FightState) -> None:
         self.bout = bout
         self.runs: list[Run] = []

@@ -11,7 +11,7 @@ from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.mistakes import At, Mistake
 from companion.rulesets.rules_file.reading import reachable
 from companion.rulesets.rules_file.reading.section import Section, tidy
-from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL
+from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL, check_name
 from companion.rulesets.rules_file.steps.kinds import Deal
 from companion.rulesets.rules_file.steps.reader import StepReader
 from companion.rulesets.rules_file.system import (
@@ -66,10 +66,18 @@ class Reader(StepReader):
         return steps
 
 
-def read_actions(reader: Reader, top: Section) -> tuple[dict[str, Action], dict[str, Action]]:
+def read_bands(reader: Reader, section: Section) -> dict[str, Row]:
+    bands: dict[str, Row] = {}
+    for name in section:
+        with At(*section.place, name):
+            bands[check_name(name)] = _row(reader, tidy(section.text(name)), list(bands.values()))
+    return bands
+
+
+def read_actions(reader: Reader, top: Section, bands: dict[str, Row]) -> tuple[dict[str, Action], dict[str, Action]]:
     """This returns the file's actions and its triggers."""
     sections = [*top.sections("action").values(), *top.sections("trigger").values()]
-    drafts = [_action(reader, section) for section in sections]
+    drafts = [_action(reader, section, bands) for section in sections]
     actions = {
         draft.name: draft for draft, section in zip(drafts, sections, strict=True) if section.place[0] == "action"
     }
@@ -84,13 +92,14 @@ def read_actions(reader: Reader, top: Section) -> tuple[dict[str, Action], dict[
     return finished["action"], finished["trigger"]
 
 
-def _action(reader: Reader, section: Section) -> Action:
+def _action(reader: Reader, section: Section, bands: dict[str, Row]) -> Action:
     trigger = section.place[0] == "trigger"
     section.allow(_TRIGGER_KEYS if trigger else _ACTION_KEYS)
     when = section.word("when", TRIGGERS if trigger else REACTIONS)
     choose, host = _picks(reader, section.section("choose")), _picks(reader, section.section("host"))
     chosen = tuple(name for name, pick in (choose | host).items() if pick.of_status)
     answers = "hidden" if section.flag("hidden") else "" if trigger and when not in DAMAGE else when
+    has_bands = bool(bands) and "roll" in section and not when
     action = Action(
         name=section.place[1],
         about=section.text("about"),
@@ -100,7 +109,7 @@ def _action(reader: Reader, section: Section) -> Action:
         against=reader.optional(section, "against"),
         unopposed=reader.optional(section, "unopposed", dice=False),
         contest=section.flag("contest"),
-        rows=_rows(reader, section.section("on"), answers, chosen),
+        rows=_rows(reader, section.section("on"), bands if has_bands else {}, answers, chosen),
         do=reader.steps(section, "do", answers, chosen),
         target=section.word("target", get_args(Target), "self"),
         targets=None if tidy(section.text("targets")) == "all" else section.number("targets", 1, 1, limits.ENTRIES),
@@ -116,6 +125,7 @@ def _action(reader: Reader, section: Section) -> Action:
         choose=choose,
         host=host,
         is_trigger=trigger,
+        has_bands=has_bands,
         effects=frozenset(),
     )
     _check(action, section, trigger)
@@ -147,22 +157,32 @@ def _check(action: Action, section: Section, trigger: bool) -> None:
                 raise section.section("on").mistake(row.key, message)
 
 
-def _rows(reader: Reader, section: Section, when: str, chosen: tuple[str, ...]) -> tuple[Row, ...]:
+def _rows(
+    reader: Reader, section: Section, bands: dict[str, Row], when: str, chosen: tuple[str, ...]
+) -> tuple[Row, ...]:
+    """Where there are bands, each is a row, whether or not the action gives it steps."""
+    if bands:
+        section.allow(bands)
     rows: list[Row] = []
-    for key in section:
+    for key in bands or section:
         with At(*section.place, key):
-            if isinstance(section.values[key], dict):
+            if isinstance(section.values.get(key), dict):
                 raise Mistake('Put the whole condition in quotes, as in on."target.hp < 3" = "deal 2".')
-            if span := ranges.read(key):
-                span.must_avoid([row.span for row in rows if row.span])
-            condition = reader.from_text(f"{span.low} <= total <= {span.high}" if span else _OUTCOMES.get(key, key))
-            if not condition.has_dice and any(row.condition.tree == condition.tree for row in rows):
-                raise Mistake(f"The row '{key}' can never be reached: one above it says the same. Take one out.")
+            row = bands[key] if bands else _row(reader, key, rows)
         steps = reader.steps(section, key, when, chosen)
         is_harmless = not any(isinstance(step, Deal) and step.whom.text == "self" for step in steps)
-        is_for_the_die = is_harmless and "roll" in condition.names
-        rows.append(Row(key=key, condition=condition, span=span, steps=steps, is_for_the_die=is_for_the_die))
+        rows.append(replace(row, key=key, steps=steps, is_for_the_die=is_harmless and "roll" in row.condition.names))
     return tuple(rows)
+
+
+def _row(reader: Reader, key: str, earlier: list[Row]) -> Row:
+    """Reads when a row applies."""
+    if span := ranges.read(key):
+        span.must_avoid([row.span for row in earlier if row.span])
+    condition = reader.from_text(f"{span.low} <= total <= {span.high}" if span else _OUTCOMES.get(key, key))
+    if not condition.has_dice and any(row.condition.tree == condition.tree for row in earlier):
+        raise Mistake(f"The row '{key}' can never be reached: one above it says the same. Take one out.")
+    return Row(key=key, condition=condition, span=span)
 
 
 def _picks(reader: Reader, section: Section) -> dict[str, Pick]:

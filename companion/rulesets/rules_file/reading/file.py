@@ -1,11 +1,11 @@
 """This reads a whole rules file into a `System`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.mistakes import At, Mistake, RulesMistake, unknown
 from companion.rulesets.rules_file.reading import names
-from companion.rulesets.rules_file.reading.actions import Reader, read_actions
+from companion.rulesets.rules_file.reading.actions import Reader, read_actions, read_bands
 from companion.rulesets.rules_file.reading.section import Section, line_of, parse, tidy
 from companion.rulesets.rules_file.reading.sheet import read_limits, read_perks, read_recoveries, read_sheet
 from companion.rulesets.rules_file.state.vocabulary import check_name
@@ -16,56 +16,66 @@ from companion.rulesets.rules_file.system import (
     Damage,
     Down,
     Ending,
+    Event,
     Phase,
     PlainOrder,
     Rest,
+    Rule,
     Status,
     System,
     Turns,
 )
 
 _SECTIONS = ["about", "rules", "formula", "sheet", "choice", "perks", "limits", "table", "turns", "phase", "action"]
-_SECTIONS += ["trigger", "status", "damage", "down", "ending", "rest", "wording"]
+_SECTIONS += ["trigger", "status", "damage", "down", "ending", "rest", "wording", "event", "bands"]
 _STATUS_KEYS = ["about", "lasts", "counts", "starts", "stacks", "adds", "skips", "bars", "allows"]
 _STATUS_KEYS += ["each_round", "each_turn", "at_end", "must_target_giver", "giver_takes_damage"]
 _ORDERS: dict[str, PlainOrder] = {"listed": "listed", "first to roll": "listed", "sides": "sides", "any": "any"}
 
 
-def read(name: str, text: str, commands: Collection[str]) -> System:
-    """`commands` are the referee's own, after which nothing in the file may be named."""
+def read(name: str, text: str, commands: Collection[str], house: Mapping[str, int | None]) -> System:
+    """Nothing in the file may be named after the referee's `commands`. `house` has the numbers of any house rules."""
     try:
-        return _system(name, parse(text), commands)
+        return _system(name, parse(text), commands, house)
     except Mistake as mistake:
         raise RulesMistake(line_of(text, mistake.place), mistake.message, mistake.place) from None
 
 
-def _system(name: str, top: Section, commands: Collection[str]) -> System:
+def _system(name: str, top: Section, commands: Collection[str], house: Mapping[str, int | None]) -> System:
     if "extends" in top:
         raise top.mistake("extends", "A file with 'extends' is house rules. Take that line out to state a system.")
     top.allow(_SECTIONS)
     quiet = _take_quiet(top)
-    vocabulary = names.gather(top)
+    rules, numbers = _rules(top.section("rules"), house)
+    vocabulary = names.gather(top, numbers)
     with_uses = [name for key in ("action", "trigger") for name, each in top.sections(key).items() if "uses" in each]
     reader = Reader(vocabulary, list(top.sections("action")), with_uses)
     for formula in top.section("formula"):
         vocabulary.meaning(formula)
     sheet, choices = read_sheet(reader, top)
-    actions, triggers = read_actions(reader, top)
+    bands = read_bands(reader, top.section("bands"))
+    actions, triggers = read_actions(reader, top, bands)
     if all(action.hidden or action.when for action in actions.values()):
         raise Mistake('Fighters have nothing to do. Add an [action.attack] section, with roll = "d20".', ("action",))
     if "turns" in top and "phase" in top:
         raise top.mistake("phase", "A file has [turns] or phases, and this has both. Keep one or the other.")
     _check_commands(top, commands)
-    phases = {name: _phase(reader, section, actions) for name, section in top.sections("phase").items()}
+    phases = {name: _phase(reader, section, actions, numbers) for name, section in top.sections("phase").items()}
+    for key in () if phases else top.values.keys() & {"event", "bands"}:
+        raise top.mistake(key, f"[{key}] is for rules with a host's calls. Add a [phase.NAME] section.")
+    for second in [phase for phase in phases.values() if phase.declare == "ahead"][1:]:
+        raise Mistake('Only one phase can have declare = "ahead".', ("phase", second.name, "declare"))
+    event = top.section("event").allow(Event.__struct_fields__)
     statuses = {name: _status(reader, section, actions) for name, section in top.sections("status").items()}
     for name, section in top.sections("action").items():
         _check_aim(actions[name], section, statuses)
     keepable = [*vocabulary.named("figure", "status"), *actions, *triggers]
-    numbers, wording = top.section("rules"), top.section("wording")
+    wording = top.section("wording")
     return System(
         name=name,
         about=top.text("about"),
-        rules={name: numbers.number(name, low=-limits.NUMBER, high=limits.NUMBER) for name in numbers},
+        rules=rules,
+        numbers=numbers,
         formulas=vocabulary.formulas,
         sheet=sheet,
         figures=(*(figure for figure in vocabulary.named("figure") if figure != "bonus"), "bonus"),
@@ -75,6 +85,8 @@ def _system(name: str, top: Section, commands: Collection[str]) -> System:
         limits=read_limits(reader, top.section("limits")),
         tables=vocabulary.tables,
         turns=None if phases else _turns(reader, top.section("turns")),
+        bands=bands,
+        event=Event(**{key: event.flag(key) for key in event}),
         phases=phases,
         actions=actions,
         triggers=triggers,
@@ -87,6 +99,21 @@ def _system(name: str, top: Section, commands: Collection[str]) -> System:
         looks_at_dice=bool({"dice", "their_dice"} & vocabulary.used) or any(s.looks_at_dice for s in reader.every_step),
         takes_back=any(step.TAKES_BACK for step in reader.every_step),
     )
+
+
+def _rules(section: Section, house: Mapping[str, int | None]) -> tuple[dict[str, Rule], dict[str, int]]:
+    """Returns the rules, and the value of each."""
+    rules, numbers = {}, dict[str, int]()
+    for name in section:
+        stated, key, least = section, name, -limits.NUMBER
+        if isinstance(section.values[name], dict):
+            stated, key = section.section(name).allow(["usual", "least"]), "usual"
+            least = stated.number("least", least, least, limits.NUMBER)
+        same_as = numbers.get(tidy(stated.text(key)))
+        usual = stated.number(key, low=least, high=limits.NUMBER) if same_as is None else same_as
+        rules[name] = Rule(usual if same_as is None else None, least)
+        numbers[name] = usual if (changed := house.get(name)) is None else changed
+    return rules, numbers
 
 
 def _take_quiet(top: Section) -> Section:
@@ -144,22 +171,30 @@ def _turns(reader: Reader, section: Section) -> Turns:
     )
 
 
-def _phase(reader: Reader, section: Section, actions: dict[str, Action]) -> Phase:
-    section.allow(["actions", "call", "gives", "declare", "who", "acts"])
+def _phase(reader: Reader, section: Section, actions: dict[str, Action], numbers: Mapping[str, int]) -> Phase:
+    section.allow(["actions", "call", "gives", "declare", "npc", "who", "acts"])
     gives = section.section("gives")
     listed = _listed(section, "actions", "action", actions)
-    for name in listed:
+    for name in listed[1:]:  # A bare roll reaches the first.
         if actions[name].hidden:
             raise section.mistake("actions", f"'{name}' is hidden, so only a then can reach it. Take it off this list.")
-    return Phase(
+    gives.values = {name: numbers.get(tidy(gives.text(name)), value) for name, value in gives.values.items()}
+    phase = Phase(
         name=section.place[1],
         actions=listed if "actions" in section else tuple(name for name in actions if not actions[name].hidden),
         calls=section.words("call"),
         gives={name: gives.number(name) for name in gives},
-        declare_before=section.word("declare", ["before", "any time"], "any time") == "before",
+        declare=section.word("declare", ["before", "any time", "ahead"], "any time"),
+        npc=section.word("npc", ["optional", "needed", "none"], "optional"),
         who=section.word("who", ["players", "npcs", "everyone"], "players"),
         acts="any" if tidy(section.text("acts")) == "any" else reader.optional(section, "acts", dice=False),
     )
+    for action in (actions[name] for name in phase.actions):
+        if (action.hidden or phase.declare == "ahead") and not action.when and (action.host or not action.roll):
+            raise section.mistake(
+                "actions", f"Only a roll can start '{action.name}' here. Give it a roll, and no host."
+            )
+    return phase
 
 
 def _status(reader: Reader, section: Section, actions: dict[str, Action]) -> Status:

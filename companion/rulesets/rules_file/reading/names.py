@@ -3,14 +3,14 @@
 from companion.rulesets.rules_file import limits, ranges
 from companion.rulesets.rules_file.formulas.formula import FIRST_FUNCTIONS
 from companion.rulesets.rules_file.mistakes import At, Mistake
-from companion.rulesets.rules_file.reading.section import Section
+from companion.rulesets.rules_file.reading.section import Section, tidy
 from companion.rulesets.rules_file.state.vocabulary import Kind, Vocabulary, check_name
 from companion.rulesets.rules_file.steps.reader import kinds_in
 
 PERK_KEYS = ("pick", "worth")
 
 
-def gather(top: Section) -> Vocabulary:
+def gather(top: Section, numbers: dict[str, int]) -> Vocabulary:
     vocabulary = Vocabulary()
 
     def declare(section: Section, kind: Kind, but: tuple[str, ...] = ()) -> None:
@@ -24,8 +24,12 @@ def gather(top: Section) -> Vocabulary:
             for name in section.words(key):
                 vocabulary.declare(name, kind)
 
-    declare(top.section("sheet"), "figure")
-    declare(top.section("rules"), "number")
+    sheet = top.section("sheet")
+    figures = tuple(name for name in numbers if tidy(sheet.text(name)) == name)  # These are written as hp = "hp".
+    top.values["sheet"] = sheet.values | {name: numbers[name] for name in figures}
+    vocabulary.numbers = {name: number for name, number in numbers.items() if name not in figures}
+    declare(sheet, "figure")
+    declare(top.section("rules"), "number", but=figures)
     declare(top.section("formula"), "formula")
     declare(top.section("status"), "status")
     for choice in top.sections("choice").values():

@@ -11,7 +11,7 @@ from companion.referee.features import HasRests
 from companion.referee.kit.statuses import Status as Held
 from companion.referee.moves import Entrant, Modifier, Move, Setup
 from companion.referee.refusal import Refusal
-from companion.rulesets.rules_file import limits, sheets
+from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.state.copies import Change, Copied
 from companion.rulesets.rules_file.state.fighter import Combatant
@@ -89,13 +89,13 @@ class FightState(HasRests[Combatant], ABC):
     FIGHTER: ClassVar[type[Combatant]] = Combatant
 
     def __init__(self, setup: Setup) -> None:
-        self.numbers = sheets.stated_on(self.HOUSE)
         self.given: Mapping[str, int] = {}  # These are the host's figures in the phase that is open.
         self.is_secret = False  # The players are not told the DC of the phase that is open.
         self.skill = ""  # The host has named this in their call.
         self.turn = 1
         self.usual_action: Action | None = None
         self.usual_target: Combatant | None = None
+        self.needs_its_npc = False  # Rolls go to the usual target even after it has fallen.
         self.needs_no_enemy = len({entrant.side for entrant in setup.entrants}) < 2
         self.pending = Pending()
         self.occasions: dict[tuple[str, Combatant], Occasion] = {}  # Reactions can answer these. The latest is last.
@@ -106,7 +106,7 @@ class FightState(HasRests[Combatant], ABC):
     @cached_property
     def nobody(self) -> Combatant:
         """This stands for a fighter who is not there, such as the enemy in an event that has none."""
-        nobody = self.FIGHTER(Entrant("", _NO_SIDE, self.usual_sheet()), -1, self.SYSTEM, self.numbers)
+        nobody = self.FIGHTER(Entrant("", _NO_SIDE, self.usual_sheet()), -1, self.SYSTEM)
         nobody.left = True
         return nobody
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from companion.referee.features import PLAYERS
 from companion.referee.fighter import Fighter
 from companion.referee.figures import Figures
 from companion.referee.kit.statuses import Status as Held
@@ -23,8 +24,9 @@ _BEGIN_AT_ONCE = ("turn", "this turn", "until next turn", "until giver's next tu
 class Combatant(Fighter[Figures], Copied):
     COUNTS = ("lost", "dealt", "crits", "raised", "spent", "used")
 
-    def __init__(self, entrant: Entrant, seat: int, system: System, numbers: Mapping[str, int]) -> None:
-        self.system, self.numbers = system, numbers
+    def __init__(self, entrant: Entrant, seat: int, system: System) -> None:
+        self.system = system
+        self.band: Text = ""  # This is their roll in the round that is open, with its band.
         self.raised = 0  # Steps and hosts have added this much to their `max.hp`.
         self.lent = 0  # Their statuses add this much to it.
         self.last_total = 0
@@ -40,8 +42,10 @@ class Combatant(Fighter[Figures], Copied):
         super().__init__(entrant, seat)
 
     def restate(self, sheet: Figures) -> None:
-        self.worked = sheets.WorkedSheet(self.system, self.numbers, sheet, self.npc)
+        self.worked = sheets.WorkedSheet(self.system, sheet, self.npc)
         self.full, self.words = self.worked.full, self.worked.words
+        if self.system.event.unknown_hp and self.side != PLAYERS and self.worked.stated.get("hp") is None:
+            self.full.pop("hp", None)
         super().restate(sheet)
         for name in self.system.npcs_pools if self.npc else self.system.pools:
             self.resources.set_full(name, self.full[name])
@@ -96,7 +100,7 @@ class Combatant(Fighter[Figures], Copied):
         if figure == "hp":
             return self.hp
         if figure == MAX_HP:
-            return max(1, self.full["hp"] + self.raised)
+            return max(1, self.full["hp"] + self.raised) if "hp" in self.full else self.max_hp
         return self.full[figure] - self.resources.spent.get(figure, 0)
 
     def set_figure(self, figure: str, value: int) -> int:
@@ -108,6 +112,8 @@ class Combatant(Fighter[Figures], Copied):
                 value += self.lent if self.lent < 0 else 0
             super().set_figure(figure, value)
         elif figure == MAX_HP:
+            if "hp" not in self.full:
+                self.restate(sheets.with_hp(self.sheet, self.max_hp or max(1, min(value, limits.FIGURE))))
             self.raised = max(1, whole(value)) - self.full["hp"]
             self.fit_max_hp()
         else:
@@ -117,7 +123,8 @@ class Combatant(Fighter[Figures], Copied):
     def effects(self) -> list[Text]:
         changed = [name for name, spent in self.resources.spent.items() if spent and name in self.full]
         shown = [name for name in changed if name not in self.system.pools]
-        return [phrase("figure", figure=label(name), value=self.figure_now(name)) for name in shown]
+        figures: list[Text] = [phrase("figure", figure=label(name), value=self.figure_now(name)) for name in shown]
+        return [self.band, *figures] if self.band else figures
 
     @property
     def wounds(self) -> int:

@@ -61,10 +61,6 @@ class Scene(Rolls):
         self.target = actor if target is None else target
 
     @property
-    def numbers(self) -> Mapping[str, int]:
-        return self.bout.numbers
-
-    @property
     def named_target(self) -> Combatant | None:
         return None if self.target is UNNAMED or self.target.seat < 0 else self.target
 
@@ -136,13 +132,14 @@ class Due(Struct, eq=False):
     fighter: Combatant
     dice: Dice
     tray: Tray
-    why: Phrase
+    why: Phrase | None
     against: Combatant | None = None
     each_die: bool = False
     takes_bonus: bool = False
 
     def owed(self, pay: Callable[[Rolled], None], optional: bool = False) -> Owed:
-        return Owed(self.fighter, self.dice, pay, self.why, self.against, optional, self.takes_bonus, self.each_die)
+        why, against = (self.why, self.against) if self.why else ("", None)
+        return Owed(self.fighter, self.dice, pay, why, against, optional, self.takes_bonus, self.each_die)
 
     def pay(self, run: "Run", roll: Rolled) -> None:
         self.tray.add(self.dice, roll)
@@ -178,6 +175,7 @@ class Run:
     first_roll: Rolled | None = None  # The action began with this roll, which no formula has taken yet.
     cost: Mapping[str, int] = {}
     shown: Text = ""  # This is the action's roll, for the summary of a round.
+    band: tuple[str, Text] | None = None  # That roll is in this band, and is shown so, with its arithmetic.
     summed: Sum | None = None  # This is how that roll came about.
     unannounced: tuple[Action, Combatant] | None = None  # This action has no roll, and the ruling has yet to name it.
     unruled = 0  # The rolls from this place on are in no ruling yet.

@@ -95,6 +95,7 @@ def seen_by(person: Person, work: Callable[[Scene], T]) -> Callable[[Scene], T]:
 
 class Vocabulary:
     def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
         self.kinds: dict[str, Kind] = {"bonus": "figure"}
         self.tables: dict[str, Table] = {}
         self.lists: dict[str, str] = {}  # This has the first word of each choice, and of each list of perks.
@@ -152,7 +153,8 @@ class Vocabulary:
             return self._of_fighter(person, rest, name)
         match self.kinds.get(name):
             case "number":
-                return lambda scene: scene.numbers[name]
+                number = self.numbers[name]
+                return lambda scene: number
             case "given":
                 return lambda scene: scene.bout.given.get(name, 0)
             case "stated":
@@ -219,7 +221,7 @@ class Vocabulary:
                 fact = _FACTS[name]
                 return lambda scene: fact(person(scene), scene)
             case None if first == "max" and self.kinds.get(second) == "figure":
-                return lambda scene: person(scene).full[second]
+                return lambda scene: person(scene).full.get(second, 0)
             case None if second == "amount" and self.kinds.get(first) == "status":
                 return lambda scene: held.amount if (held := person(scene).statuses.get(first)) else 0
         raise self._unknown(name, written)

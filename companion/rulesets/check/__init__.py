@@ -1,1 +1,0 @@
-"""A host calls for a roll, and everyone answers once."""

@@ -1,0 +1,1 @@
+"""A file with `[bands]` has shorter rulings, and its own wording for them."""
