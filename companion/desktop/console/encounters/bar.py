@@ -25,9 +25,8 @@ class SceneBar(QWidget):
         self.title, self.notes = Text(bold=True, wrap=False), Text(muted=True)
         self.notes.setMaximumHeight(3 * self.fontMetrics().lineSpacing())
         self.next = button("", self.go_on)
-        self.setLayout(layout := row(self.title, self.notes, self.next, menu_button("Scene", self._offers)))
-        layout.setContentsMargins(8, 4, 8, 0)
-        layout.setStretch(1, 1)
+        others = menu_button("Scene", self._offers)
+        self.setLayout(row(self.title, self.notes, self.next, others, stretch=(0, 1), margins=(8, 4, 8, 0)))
         self.hide()
         self._prepared.changed.connect(self._draw)
         link.changed.connect(self._draw)
@@ -59,8 +58,7 @@ class SceneBar(QWidget):
         label, is_due = step.label if step.scene is scene else step.scene.name, steps.is_due(step, fight)
         if step.twist and step.twist.boss and not is_due:
             label += f" at {step.twist.at_hp} HP"
-        if (text := f"Ne&xt: {plain_label(label[:LONGEST_LABEL])}") != self.next.text():
-            self.next.setText(text)
+        self.next.setText(f"Ne&xt: {plain_label(label[:LONGEST_LABEL])}")
         restyle(self.next, "look", "primary" if is_due else "")
         if step.twist and is_due and fight and self._announced != (fight.id, step.key):
             self._announced = fight.id, step.key

@@ -33,14 +33,10 @@ def counted(kind: Foes) -> Foes:
 def names_of(typed: str, taken: Collection[str] = ()) -> list[str]:
     """Turns "2 x Skeleton" into Skeleton 1 and Skeleton 2, or the next numbers that are not taken."""
     kind = counted(Foes(name=typed))
+    if kind.count < 2:
+        return [kind.name] if kind.name else []
     numbered = (f"{kind.name} {number}" for number in range(1, kind.count + len(taken) + 1))
-    return (
-        [name for name in numbered if name not in taken][: kind.count]
-        if kind.count > 1
-        else [kind.name]
-        if kind.name
-        else []
-    )
+    return [name for name in numbered if name not in taken][: kind.count]
 
 
 def ruleset_of(scene: Scene, terms: Terms) -> Ruleset:

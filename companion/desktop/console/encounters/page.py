@@ -36,6 +36,7 @@ from companion.store import evening_file
 from companion.store.encounters import FIRST_EVENING, Foes, Party, Scene
 from parsers.errors import BadInput
 
+_NO_SCENE = Scene(name="", rules="")
 _FILES = "A prepared evening (*.toml)"
 
 
@@ -43,7 +44,7 @@ class ScenesPage(Page):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self._prepared = Prepared.of(link)
-        self._shown: Scene | None = None  # A new one is saved once something in it has been changed.
+        self._shown = _NO_SCENE  # A new one is saved once something in it has been changed.
         self._fight: StartFight | None = None  # This would start its fight.
         self.evening, self.saved = Line(bold=True), Rows("Scenes")
         self.editor, self.verdict, self.party = Editor(link), MessageLine(), PartyPanel(self, self._prepared)
@@ -57,13 +58,11 @@ class ScenesPage(Page):
         listing = column(
             row(self.evening, menu_button("&Evening", self._evenings, look="quiet")),
             self.saved,
-            row(button("&New", self._add), button("&Copy", self._copy)),
+            row(button("&New", lambda: self._begin(self._blank(self._shown.evening))), button("&Copy", self._copy)),
             row(*moves, self._delete),
         )
         editing = column(scrolling(self.editor), row(self.verdict, self._odds, self._start))
-        self.setLayout(layout := having(row(holding(listing), editing, self.party), spacing=10))
-        for place, share in enumerate((4, 11, 5)):
-            layout.setStretch(place, share)
+        self.setLayout(row(holding(listing), editing, self.party, stretch=(4, 11, 5), spacing=10))
         self.saved.itemSelectionChanged.connect(self._show_chosen)
         self.editor.edited.connect(self._save)
         self.party.swapped.connect(self._swap_party)
@@ -71,10 +70,9 @@ class ScenesPage(Page):
 
     def draw(self, snapshot: Snapshot) -> None:
         saved = self._prepared.scenes
-        if self._shown is None or (saved and self._shown.id not in saved):
+        if self._shown is _NO_SCENE or (saved and self._shown.id not in saved):
             likeliest = filter(None, [*self._scenes, self._prepared.playing, *saved.values()])
             self._display(next(likeliest, None) or self._blank(FIRST_EVENING))
-        assert self._shown
         self._shown = saved.get(self._shown.id, self._shown)
         self.evening.setText(self._shown.evening)
         self.saved.fill((each.id, [each.name]) for each in self._scenes)
@@ -95,19 +93,19 @@ class ScenesPage(Page):
 
     @property
     def _scenes(self) -> list[Scene]:
-        return self._prepared.scenes_of(self._shown.evening) if self._shown else []
+        return [] if self._shown is _NO_SCENE else self._prepared.scenes_of(self._shown.evening)
 
     # These change the list of scenes.
 
     def _blank(self, evening: str) -> Scene:
         """A new scene has the rules and the party of the one in view."""
-        like = self._shown or Scene(name="", rules=self.link.snapshot.terms.rules or steps.RULES_FOR_CHECKS)
+        like = self._shown
         return Scene(
             id=new_id(),
             name=f"Scene {len(self._prepared.scenes_of(evening)) + 1}",
             evening=evening,
             foes=(Foes(marker="skull"),),
-            rules=like.rules,
+            rules=like.rules or self.link.snapshot.terms.rules or steps.RULES_FOR_CHECKS,
             party=like.party,
             roller=like.roller,
             carries_over=like.carries_over,
@@ -122,16 +120,11 @@ class ScenesPage(Page):
         self.redraw()
 
     def _show_chosen(self) -> None:
-        for chosen in map(str, self.saved.chosen()):
-            if self._shown is None or chosen != self._shown.id:
-                self._show(self._prepared.scenes[chosen])
-
-    def _add(self) -> None:
-        self._begin(self._blank(self._shown.evening if self._shown else FIRST_EVENING))
+        if (chosen := self.saved.chosen_key) not in ("", self._shown.id):
+            self._show(self._prepared.scenes[chosen])
 
     def _copy(self) -> None:
-        if self._shown:
-            self._begin(replace(self._shown, id=new_id(), name=f"{self._shown.name} again"))
+        self._begin(replace(self._shown, id=new_id(), name=f"{self._shown.name} again"))
 
     def _begin(self, scene: Scene) -> None:
         last = max((each.place for each in self._prepared.scenes_of(scene.evening)), default=-1)
@@ -141,12 +134,11 @@ class ScenesPage(Page):
         self.editor.name.selectAll()
 
     def _save(self) -> None:
-        if self._shown:
-            self._shown = self.editor.applied_to(self._shown)
-            self._prepared.save(self._shown)
+        self._shown = self.editor.applied_to(self._shown)
+        self._prepared.save(self._shown)
 
     def _move(self, by: int) -> None:
-        if self._shown in (scenes := self._scenes) and self._shown:
+        if self._shown in (scenes := self._scenes):
             place = scenes.index(self._shown)
             scenes.insert(max(0, place + by), scenes.pop(place))
             self._prepared.save(*(replace(scene, place=place) for place, scene in enumerate(scenes)))
@@ -157,12 +149,11 @@ class ScenesPage(Page):
         self._prepared.save(*(replace(scene, party=party.id) for scene in self._scenes))
 
     def _delete_it(self) -> None:
-        if self._shown:
-            if_sure(self, f"Delete {self._shown.name}?", partial(self._remove, self._shown))
+        if_sure(self, f"Delete {self._shown.name}?", partial(self._remove, self._shown))
 
     def _remove(self, *scenes: Scene) -> None:
         if len(scenes) == len(self._prepared.scenes):
-            self._shown = None
+            self._shown = _NO_SCENE
         self._prepared.remove(*scenes)
 
     # These are about the whole evening.
@@ -244,8 +235,7 @@ class ScenesPage(Page):
             if not refusal:
                 self.page_wanted.emit("Fight")
 
-        if self._shown:
-            self._prepared.start(self, self._shown, started)
+        self._prepared.start(self, self._shown, started)
 
     def _show_odds(self) -> None:
         if self._fight:

@@ -14,15 +14,7 @@ from companion.referee.features import HostCalled
 from companion.referee.output import chat_lines
 from companion.referee.output.views import FighterView, FightView
 from companion.referee.refusal import Refusal
-from companion.referee.state.actions import (
-    Action,
-    Join,
-    Newcomer,
-    Resume,
-    SetFigures,
-    SetUsualFigures,
-    StartFight,
-)
+from companion.referee.state.actions import Action, Join, Newcomer, Resume, SetFigures, SetUsualFigures, StartFight
 from companion.referee.state.terms import Terms
 from companion.store.encounters import Party, Scene, Twist
 from parsers.errors import BadInput
