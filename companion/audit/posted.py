@@ -40,7 +40,7 @@ MOST_UNEXPLAINED = 200  # This many posts are enough to tell which rules they ar
 # A host's correction is posted in one of these sentences.
 _CORRECTIONS = (
     *("set", "voided", "added", "becomes", "rolls_again", "redeclared", "host_damages", "host_heals", "skipped"),
-    *("benched", "back_in", "console_rolled", "joins", "leaves"),
+    *("benched", "back_in", "console_rolled", "joins", "leaves", "set_to"),
 )
 _HEALTH_ALONE = "@ #/#."  # A sentence of this shape can be an answer to `!status`, about any fight.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")

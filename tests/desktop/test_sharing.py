@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
-from companion.desktop.sharing import share_button
+from companion.desktop.sharing.button import share_button
 from companion.desktop.sharing.recap import LONGEST, recap
 from companion.desktop.sharing.scoreboard import ScoreboardWindow
 from companion.referee.output.summary import StoredFight, summary_of
@@ -21,11 +21,9 @@ def told(chat):
 
 @pytest.fixture
 def share():
-    parent = QWidget()
-
     def share(daemon, words):
-        menu = share_button(daemon.link, parent).menu()
-        menu.aboutToShow.emit()
+        (pressed := share_button(daemon.link)).click()
+        (menu := pressed.findChild(QMenu)).hide()
         action = next(action for action in menu.actions() if words in action.text().replace("&", ""))
         action.trigger()
         return action.isEnabled()

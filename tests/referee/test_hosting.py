@@ -91,3 +91,7 @@ def test_a_stranger_is_not_told_that_they_have_rested_anyone(rest):
     chat = Chat("Mira: !adventure | Mira: !fight Ann vs Bob | Ann 20 | Bob 95 | Mira: !end")
     assert "full strength" not in chat(f"Zed: {rest}").prompt
     assert "full strength" in chat(f"Mira: {rest}").prompt
+
+
+def test_a_first_marker_is_told_with_no_old_value():
+    assert hosted("Max: !set Bob marker=skull").rulings == ["Bob's marker is now skull."]

@@ -16,7 +16,7 @@ from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.link import Link
 from companion.desktop.offers import SEPARATOR, Offer
-from companion.desktop.sharing import share_button
+from companion.desktop.sharing.button import share_button
 from companion.desktop.widgets import Rows, button, column, having, menu_button, row, scrolling
 from companion.engine.news import Snapshot
 from companion.referee import figures
@@ -31,10 +31,9 @@ class BracketPage(Page):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self.names = having(QLineEdit(), placeholderText="Names with commas between, the top seed first")
-        self.names.returnPressed.connect(self._draw_anew)
-        self.names.textChanged.connect(self._list_people)
-        self._prepared, self.people = Prepared.of(link), having(Rows("Who fights"), fixedWidth=190)
-        self.people.itemChanged.connect(self._ticked)
+        having(self.names, returnPressed=self._draw_anew, textChanged=self._list_people)
+        self._prepared = Prepared.of(link)
+        self.people = having(Rows("Who fights"), fixedWidth=190, itemChanged=self._ticked)
         self.rules, self.tree = RulesChoice(link, one_on_one=True), BracketTree()
         close = partial(if_sure, self, "Close this bracket?", partial(self.do, RunBracket(step="end")))
         self._running = [
@@ -44,20 +43,11 @@ class BracketPage(Page):
             button("&Copy what is to come", partial(self.do, RunBracket(step="show"))),
             button("Close the bracket…", close, look="danger"),
         ]
-        drawing = row(
-            self.rules,
-            self.names,
-            button("Shu&ffle", self._shuffle, "Put the names in a random order"),
-            button("&Draw the bracket", self._draw_anew),
-        )
+        shuffle = button("Shu&ffle", self._shuffle, "Put the names in a random order")
+        drawing = row(self.rules, self.names, shuffle, button("&Draw the bracket", self._draw_anew))
         picking = column(self.people, button("The whole &party", self._take_the_party))
-        self.setLayout(
-            column(
-                drawing,
-                row(picking, scrolling(self.tree)),
-                row(*self._running[:-1], None, share_button(link, self), self._running[-1]),
-            )
-        )
+        running = row(*self._running[:-1], None, share_button(link), self._running[-1])
+        self.setLayout(column(drawing, row(picking, scrolling(self.tree)), running))
 
     def draw(self, snapshot: Snapshot) -> None:
         self._list_people()

@@ -13,6 +13,7 @@ from companion.referee.output.views import BracketView, TableView
 from companion.referee.state.brackets import Match
 
 WIDTH, GAP, MARGIN = 150, 34, 10  # These are a match's width, and the room between and around matches, in pixels.
+EMPTY = "Tick who fights, or type their names, and draw the bracket."
 
 
 class BracketTree(QWidget):
@@ -39,45 +40,28 @@ class BracketTree(QWidget):
         return QSize(int(self._area(len(rounds), 0).right()) + MARGIN, int(last.bottom()) + MARGIN)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.colours()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.bracket is None:
-                write(
-                    painter,
-                    QRectF(self.rect()),
-                    "Tick who fights, or type their names, and draw the bracket.",
-                    colours.muted,
-                    self.font(),
-                    MIDDLE,
-                )
-                return
-            rounds = self.bracket.rounds
-            for number, title in enumerate(_titles(len(rounds))):
-                top = QRectF(self._area(number, 0).left(), 2, WIDTH, self._line)
-                write(painter, top, title, colours.muted, self.font(), MIDDLE)
-            prize = self._area(len(rounds) - 1, 0).translated(WIDTH + GAP, 0)
-            for number, matches in enumerate(rounds):
-                for place, match in enumerate(matches):
-                    onward = prize if number == len(rounds) - 1 else self._area(number + 1, place // 2)
-                    self._paint_branch(painter, self._area(number, place), onward, bool(match.winner))
-                    self._paint_match(painter, self._area(number, place), match)
-            champion, prize = self.bracket.champion, prize.adjusted(0, 6, 0, -6)
-            box(
-                painter,
-                prize,
-                pale(colours.accent) if champion else colours.card,
-                colours.accent if champion else colours.line,
-                6,
-            )
-            write(
-                painter,
-                prize.adjusted(6, 0, -6, 0),
-                f"★ {champion}",
-                colours.accent,
-                styled(self.font(), bold=True),
-                MIDDLE,
-            )
+            if self.bracket:
+                self._paint_tree(painter, self.bracket)
+            else:
+                write(painter, QRectF(self.rect()), EMPTY, theme.colours().muted, self.font(), MIDDLE)
+
+    def _paint_tree(self, painter: QPainter, bracket: BracketView) -> None:
+        colours, rounds = theme.colours(), bracket.rounds
+        for number, title in enumerate(_titles(len(rounds))):
+            top = QRectF(self._area(number, 0).left(), 2, WIDTH, self._line)
+            write(painter, top, title, colours.muted, self.font(), MIDDLE)
+        prize = self._area(len(rounds) - 1, 0).translated(WIDTH + GAP, 0)
+        for number, matches in enumerate(rounds):
+            for place, match in enumerate(matches):
+                onward = prize if number == len(rounds) - 1 else self._area(number + 1, place // 2)
+                self._paint_branch(painter, self._area(number, place), onward, bool(match.winner))
+                self._paint_match(painter, self._area(number, place), match)
+        fill, edge = (pale(colours.accent), colours.accent) if bracket.champion else (colours.card, colours.line)
+        box(painter, prize.adjusted(0, 6, 0, -6), fill, edge, 6)
+        bold = styled(self.font(), bold=True)
+        write(painter, prize.adjusted(6, 0, -6, 0), f"★ {bracket.champion}", colours.accent, bold, MIDDLE)
 
     @property
     def _line(self) -> int:

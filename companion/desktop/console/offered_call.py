@@ -6,11 +6,12 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from companion.desktop.console.fight.fighter_offers import as_label
 from companion.desktop.hosting import choices_at, question_in
 from companion.desktop.link import Link
 from companion.desktop.offers import Offer
 from companion.desktop.widgets import MessageLine, button, menu_button, row
-from companion.referee.state.actions import Action, MakeCall
+from companion.referee.state.actions import Action
 
 
 class OfferedCallBar(QWidget):
@@ -21,9 +22,8 @@ class OfferedCallBar(QWidget):
         self._choices = choices_at(link.snapshot.table)
         yes = button("Yes", lambda: self._do(self._choices.accept), look="primary")
         no = button("No", lambda: self._do(self._choices.dismiss))
-        self.setLayout(layout := row(self.question, yes, menu_button("Call a new round", self._other_kinds), no))
-        layout.setContentsMargins(8, 4, 8, 0)
-        self.hide()
+        others = menu_button("Call a new round", self._other_kinds)
+        self.setLayout(row(self.question, yes, others, no, margins=(8, 4, 8, 0)))
         link.changed.connect(self._draw)
         self._draw()
 
@@ -39,10 +39,7 @@ class OfferedCallBar(QWidget):
     def _other_kinds(self) -> Iterator[Offer]:
         fight = self._choices.fight
         if fight and fight.offered_call:
-            call: MakeCall = fight.offered_call.call
+            call = fight.offered_call.call
             for name, form in fight.calls.items():
                 given = {figure: value for figure, value in call.figures.items() if figure in form.figures}
-                yield Offer(
-                    name.replace("_", " ").capitalize(),
-                    partial(self._do, replace(call, name=name, then="", figures=given)),
-                )
+                yield Offer(as_label(name), partial(self._do, replace(call, name=name, then="", figures=given)))

@@ -1,25 +1,29 @@
 """This button's menu offers everything that can be shared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication, QImage, QRegion
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from companion.desktop import theme
 from companion.desktop.console.bracket_tree import BracketTree
 from companion.desktop.console.map import MapBoard
 from companion.desktop.link import Link
+from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.sharing.recap import copy_recap
 from companion.desktop.sharing.scoreboard import Scoreboard, ScoreboardWindow, fight_to_show
-from companion.referee.output.views import FightView
+from companion.desktop.widgets import menu_button
 
 SHARPNESS = 2  # A picture has this many pixels for each one of the widget's, whatever the screen has.
+_windows: dict[Link, ScoreboardWindow] = {}  # A stream captures one window, whichever page opened it.
 
 
-def share_button(link: Link, parent: QWidget, fight_id: Callable[[], str] = lambda: "") -> QPushButton:
+def share_button(link: Link, fight_id: Callable[[], str] = lambda: "") -> QPushButton:
     """`fight_id` names the fight that the page shows. With none, the fight that matters most now is shared."""
-    return _ShareButton(link, parent, fight_id)
+    return menu_button("S&hare", lambda: _offers(link, fight_id()))
 
 
 def picture_of(widget: QWidget) -> QImage:
@@ -33,54 +37,30 @@ def picture_of(widget: QWidget) -> QImage:
     return picture
 
 
-class _ShareButton(QPushButton):
-    def __init__(self, link: Link, parent: QWidget, fight_id: Callable[[], str]) -> None:
-        super().__init__("S&hare ▾", parent)
-        self._link, self._fight_id = link, fight_id
-        self._window: ScoreboardWindow | None = None
-        menu = QMenu(self)
-        self._scoreboard = menu.addAction("Copy the &scoreboard as a picture", self._copy_scoreboard)
-        self._map = menu.addAction("Copy the &map as a picture", self._copy_map)
-        self._bracket = menu.addAction("Copy the &bracket as a picture", self._copy_bracket)
-        menu.addAction("Copy a &recap of the evening", lambda: copy_recap(link))
-        menu.addSeparator()
-        menu.addAction("Open a scoreboard &window for a stream", self._open_window)
-        menu.aboutToShow.connect(self._enable)
-        self.setMenu(menu)
-        self.setAutoDefault(False)
+def _offers(link: Link, fight_id: str) -> Iterator[Offer]:
+    table = link.snapshot.table
+    fight = next((each for each in (*table.fights, *table.boards) if each.id == fight_id), fight_to_show(table))
+    pictures = {
+        "scoreboard": (Scoreboard, fight),
+        "map": (MapBoard, fight if fight and fight.map else None),
+        "bracket": (BracketTree, table if table.bracket else None),
+    }
+    for name, (kind, shown) in pictures.items():
+        yield Offer(f"Copy the {name} as a picture", partial(_copy, link, name, kind, shown) if shown else None)
+    yield Offer("Copy a recap of the evening", partial(copy_recap, link))
+    yield SEPARATOR
+    yield Offer("Open a scoreboard window for a stream", partial(_open_window, link))
 
-    def _fight(self) -> FightView | None:
-        table, chosen = self._link.snapshot.table, self._fight_id()
-        return next((fight for fight in (*table.fights, *table.boards) if fight.id == chosen), fight_to_show(table))
 
-    def _enable(self) -> None:
-        fight = self._fight()
-        self._scoreboard.setEnabled(fight is not None)
-        self._map.setEnabled(bool(fight and fight.map))
-        self._bracket.setEnabled(self._link.snapshot.table.bracket is not None)
+def _copy(link: Link, name: str, kind: Callable[[], Any], shown: object) -> None:
+    (widget := kind()).draw(shown)
+    link.clipboard_wanted.emit()
+    QGuiApplication.clipboard().setImage(picture_of(widget))
+    link.note(f"The {name} is on your clipboard. Paste it into Discord.")
 
-    def _copy_scoreboard(self) -> None:
-        scoreboard = Scoreboard()
-        scoreboard.draw(self._fight())
-        self._copy(scoreboard, "scoreboard")
 
-    def _copy_map(self) -> None:
-        if fight := self._fight():
-            board = MapBoard()
-            board.draw(fight)
-            self._copy(board, "map")
-
-    def _copy_bracket(self) -> None:
-        tree = BracketTree()
-        tree.draw(self._link.snapshot.table)
-        self._copy(tree, "bracket")
-
-    def _copy(self, widget: QWidget, name: str) -> None:
-        self._link.clipboard_wanted.emit()
-        QGuiApplication.clipboard().setImage(picture_of(widget))
-        self._link.note(f"The {name} is on your clipboard. Paste it into Discord.")
-
-    def _open_window(self) -> None:
-        self._window = self._window or ScoreboardWindow(self._link)
-        self._window.showNormal()
-        self._window.raise_()
+def _open_window(link: Link) -> None:
+    if link not in _windows:
+        _windows[link] = ScoreboardWindow(link)
+    _windows[link].showNormal()
+    _windows[link].raise_()

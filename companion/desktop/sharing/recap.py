@@ -3,7 +3,8 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QDate, QLocale, Qt
 from PySide6.QtGui import QGuiApplication
@@ -13,7 +14,7 @@ from companion.desktop.link import Link
 from companion.desktop.texts import language, tr
 from companion.engine.saved_table import BRACKET
 from companion.engine.session import Session
-from companion.referee.output.summary import FighterSummary, StoredFight, Summary, results_of
+from companion.referee.output.summary import FighterSummary, RulingSummary, StoredFight, Summary, results_of
 from companion.referee.state.brackets import Bracket, pair
 
 LONGEST = 2000  # Discord takes this many characters in a message.
@@ -23,6 +24,16 @@ LONGEST_QUOTE = 240
 Emotes = Mapping[tuple[str, int | None, int], str]  # This gives the emote of a roll, by its fight, seat and serial.
 _NO_PROSE = re.compile(r"\(\([^()]*\)\)|\([^()]*\)|\[[^\[\]]*\]|\{\w+\}")
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+
+
+class _Deed(NamedTuple):
+    """One fighter has changed another's HP, or their own."""
+
+    by: FighterSummary
+    seat: int  # This is the seat of `by`.
+    to: FighterSummary
+    change: int
+    ruling: RulingSummary
 
 
 def copy_recap(link: Link, evening: str = "") -> None:
@@ -38,11 +49,9 @@ def copy_recap(link: Link, evening: str = "") -> None:
         if text:
             link.clipboard_wanted.emit()
             QGuiApplication.clipboard().setText(text)
-        link.note(
-            tr("The recap is on your clipboard. Paste it into Discord.")
-            if text
-            else tr("There is no fight to tell of.")
-        )
+            link.note(tr("The recap is on your clipboard. Paste it into Discord."))
+        else:
+            link.note(tr("There is no fight to tell of."))
 
     link.ask(write, copy)
 
@@ -117,27 +126,23 @@ def _rounds(summary: Summary) -> int:
     return max(played, default=summary.rounds)
 
 
+def _deeds(summary: Summary) -> Iterator[_Deed]:
+    for ruling in summary.rulings:
+        for change in ruling.hp_changes:
+            if change.by is not None:
+                by, to = summary.fighters[change.by], summary.fighters[change.seat]
+                yield _Deed(by, change.by, to, change.after - change.before, ruling)
+
+
 def _hardest_blow(summary: Summary) -> str:
-    blows = [
-        (change.before - change.after, ruling.round, summary.fighters[change.by], summary.fighters[change.seat])
-        for ruling in summary.rulings
-        for change in ruling.hp_changes
-        if change.by is not None and change.by != change.seat and change.after < change.before
-    ]
-    if not blows:
-        return ""
-    damage, in_round, striker, victim = max(blows, key=lambda blow: blow[0])
-    if damage == min(blow[0] for blow in blows):
-        winning = [blow[2] for blow in blows if blow[2].name in summary.winners]
+    blows = [deed for deed in _deeds(summary) if deed.change < 0 and deed.by is not deed.to]
+    if len({blow.change for blow in blows}) < 2:
+        winning = [blow.by for blow in blows if blow.by.name in summary.winners]
         is_shared = winning and len(summary.winners) > 1
         return tr("{name} struck the last blow.", name=_name(winning[-1].name)) if is_shared else ""
-    return tr(
-        "The hardest blow was {name}'s, for {damage} on {target} in round {round}.",
-        name=_name(striker.name),
-        damage=damage,
-        target=_name(victim.name),
-        round=in_round,
-    )
+    blow = min(blows, key=lambda blow: blow.change)
+    facts = {"name": _name(blow.by.name), "target": _name(blow.to.name), "round": blow.ruling.round}
+    return tr("The hardest blow was {name}'s, for {damage} on {target} in round {round}.", damage=-blow.change, **facts)
 
 
 def _cost(summary: Summary) -> str:
@@ -158,39 +163,28 @@ def _champions(brackets: Iterable[Bracket], fights: Sequence[StoredFight]) -> li
     for bracket in brackets:
         final, last = bracket.rounds()[-1][0], next(reversed(bracket.fights.values()), "")
         if final.winner and bracket.fights.get(pair(final.one, final.other), last) in fought:
-            sentences.append(
-                tr(
-                    "**{name} is the champion** of a bracket of {count}.",
-                    name=_name(final.winner),
-                    count=len(bracket.names),
-                )
-            )
+            name, count = _name(final.winner), len(bracket.names)
+            sentences.append(tr("**{name} is the champion** of a bracket of {count}.", name=name, count=count))
     return sentences
 
 
 def _best_moment(fights: Sequence[StoredFight], emotes: Emotes) -> str:
     """Quotes the emote behind a player's greatest blow or heal. Of equal ones, it takes the latest with an emote."""
     moments = []
-    for fight in fights:
-        fighters = fight.summary.fighters
-        for ruling in fight.summary.rulings:
-            for change in ruling.hp_changes:
-                if change.by is None or change.by == change.seat or fighters[change.by].npc:
-                    continue
-                actor, amount = fighters[change.by], abs(change.after - change.before)
-                emote = next(
-                    filter(None, (emotes.get((fight.record.id, change.by, roll)) for roll in ruling.rolls)), ""
-                )
-                prose = " ".join(_NO_PROSE.sub(" ", emote).split())
-                deed = {"name": _name(actor.name), "target": _name(fighters[change.seat].name), "amount": amount}
-                if change.after > change.before:
-                    told = tr("The best moment came when {name} healed {target} for {amount}:", **deed)
-                else:
-                    told = tr("The best moment came when {name} hit {target} for {amount}:", **deed)
-                moments.append((amount, len(prose.split()) > 2, told, prose))
-    _, has_emote, told, prose = max(reversed(moments), key=lambda moment: moment[:2], default=(0, False, "", ""))
-    quoted = markdown(textwrap.shorten(prose, LONGEST_QUOTE, placeholder="…"))
-    return f"{told}\n> {quoted}" if has_emote else ""
+    for fight in reversed(fights):
+        for deed in reversed([deed for deed in _deeds(fight.summary) if not (deed.by.npc or deed.by is deed.to)]):
+            written = (emotes.get((fight.record.id, deed.seat, roll)) for roll in deed.ruling.rolls)
+            moments.append((deed, _NO_PROSE.sub(" ", next(filter(None, written), "")).split()))
+    best = max(moments, key=lambda each: (abs(each[0].change), len(each[1]) > 2), default=None)
+    if best is None or len(best[1]) <= 2:
+        return ""
+    deed, prose = best
+    facts = {"name": _name(deed.by.name), "target": _name(deed.to.name), "amount": abs(deed.change)}
+    if deed.change > 0:
+        told = tr("The best moment came when {name} healed {target} for {amount}:", **facts)
+    else:
+        told = tr("The best moment came when {name} hit {target} for {amount}:", **facts)
+    return f"{told}\n> {markdown(textwrap.shorten(' '.join(prose), LONGEST_QUOTE, placeholder='…'))}"
 
 
 def _honours(fights: Sequence[StoredFight]) -> str:
@@ -200,9 +194,8 @@ def _honours(fights: Sequence[StoredFight]) -> str:
             wins[result.name] += result.won
             dealt[result.name] += result.dealt
             exp[result.name] += result.exp
-        for change in (change for ruling in fight.summary.rulings for change in ruling.hp_changes):
-            if change.by is not None and not (healer := fight.summary.fighters[change.by]).npc:
-                healed[healer.character] += max(0, change.after - change.before)
+        for deed in _deeds(fight.summary):
+            healed[deed.by.character] += 0 if deed.by.npc else max(0, deed.change)
     sentences = []
     if len(fights) > 1 and len(leaders := _leaders(wins)) == 1:
         sentences.append(tr("{name} won the most fights ({count}).", name=_names(leaders), count=wins[leaders[0]]))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from companion.desktop import theme
-from companion.desktop.console.painting import box, write
+from companion.desktop.console.painting import MIDDLE, box, write
 from companion.desktop.fights_in_view import fights_to_show, friends_first, notes_on, stage_of
 from companion.desktop.link import Link
 from companion.desktop.texts import tr
@@ -17,7 +17,6 @@ MARGIN, GAP, HEADING, FOOT = 20, 8, 44, 62  # pixels
 CARD_WIDTH, CARD_HEIGHT = 290, 52
 MOST_IN_A_COLUMN = 6  # A larger side takes more columns, up to `MOST_COLUMNS`.
 MOST_COLUMNS = 6
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -56,65 +55,47 @@ class Scoreboard(QWidget):
             if self.fight:
                 self._paint_fight(painter, inside, self.fight)
             else:
-                self._write(
-                    painter, inside, tr("No fight yet"), theme.colours().muted, 22, Qt.AlignmentFlag.AlignCenter
-                )
+                write(painter, inside, tr("No fight yet"), theme.colours().muted, self._font(22), MIDDLE)
 
     def _paint_fight(self, painter: QPainter, inside: QRectF, fight: FightView) -> None:
         colours = theme.colours()
         heading = QRectF(inside.left(), inside.top(), inside.width(), HEADING - GAP)
-        self._write(painter, heading, stage_of(fight), colours.text, 22, _LEFT, bold=True)
+        write(painter, heading, stage_of(fight), colours.text, self._font(22, bold=True))
         for across, column in enumerate(self._columns):
             for down, fighter in enumerate(column):
                 left, top = across * (CARD_WIDTH + GAP), HEADING + down * (CARD_HEIGHT + GAP)
                 area = QRectF(inside.left() + left, inside.top() + top, CARD_WIDTH, CARD_HEIGHT)
                 self._paint_fighter(painter, area, fighter, fight)
         ruling = QRectF(inside.left(), inside.bottom() - FOOT + 2, inside.width(), FOOT - 24)
-        painter.setFont(self._font(14, bold=False))
+        painter.setFont(self._font(14))
         painter.setPen(QColor(colours.text))
         room = int(ruling.width() * 1.8)  # That fills two lines, less what is lost where they break.
         shown = painter.fontMetrics().elidedText(fight.ruling, Qt.TextElideMode.ElideRight, room)
         painter.drawText(ruling, Qt.TextFlag.TextWordWrap, shown)
         prompt = QRectF(inside.left(), inside.bottom() - 20, inside.width(), 20)
         is_long = QFontMetrics(self._font(14, bold=True)).horizontalAdvance(fight.prompt) > prompt.width()
-        self._write(painter, prompt, fight.prompt, colours.accent, 11 if is_long else 14, _LEFT, bold=True)
+        write(painter, prompt, fight.prompt, colours.accent, self._font(11 if is_long else 14, bold=True))
 
     def _paint_fighter(self, painter: QPainter, area: QRectF, fighter: FighterView, fight: FightView) -> None:
         colours, won = theme.colours(), fighter.name in fight.winners
         box(painter, area, colours.card)
-        box(
-            painter, QRectF(area.left(), area.top(), 5, area.height()), colours.side(0 if fight.board else fighter.side)
-        )
+        box(painter, area.adjusted(0, 0, 5 - area.width(), 0), colours.side(0 if fight.board else fighter.side))
         top = QRectF(area.left() + 14, area.top() + 4, area.width() - 24, 22)
         ink = colours.muted if fighter.out or fighter.benched else colours.text
         health = fighter.secret_health or fighter.health
-        used = self._write(painter, top.adjusted(top.width() / 2, 0, 0, 0), health, ink, 15, _RIGHT, bold=True)
+        used = write(painter, top.adjusted(top.width() / 2, 0, 0, 0), health, ink, self._font(15, bold=True), _RIGHT)
         mark = "★ " if won else "► " if fighter.awaited else ""
         room = top.adjusted(0, 0, -used - GAP, 0)
-        self._write(painter, room, mark + fighter.name, colours.accent if mark else ink, 16, _LEFT, bold=True)
-        self._write(
-            painter, QRectF(top.left(), top.bottom() + 8, top.width(), 16), _footnote(fighter), colours.muted, 12
-        )
+        write(painter, room, mark + fighter.name, colours.accent if mark else ink, self._font(16, bold=True))
+        foot = QRectF(top.left(), top.bottom() + 8, top.width(), 16)
+        write(painter, foot, _footnote(fighter), colours.muted, self._font(12))
         if fighter.hp is not None and fighter.max_hp and not fighter.secret_health:
             bar = QRectF(top.left(), top.bottom() + 1, top.width(), 6)
             box(painter, bar, colours.raised)
             bar.setWidth(bar.width() * min(1, fighter.hp / fighter.max_hp))
             box(painter, bar, colours.hp(fighter.hp, fighter.max_hp))
 
-    def _write(
-        self,
-        painter: QPainter,
-        area: QRectF,
-        text: str,
-        colour: str,
-        size: int,
-        alignment: Qt.AlignmentFlag = _LEFT,
-        bold: bool = False,
-    ) -> float:
-        """Writes as much of one line as fits, and returns its width."""
-        return write(painter, area, text, colour, self._font(size, bold), alignment)
-
-    def _font(self, size: int, bold: bool) -> QFont:
+    def _font(self, size: int, bold: bool = False) -> QFont:
         font = self.font()
         font.setPixelSize(size)
         font.setBold(bold)

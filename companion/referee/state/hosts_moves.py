@@ -100,6 +100,8 @@ def _set_figures(bout: Bout[Any], fighter: Fighter[Any], stated: Mapping[str, st
 def _say_set(bout: Bout[Any], fighter: Fighter[Any], figure: str, was: Text, now: Text) -> None:
     if fighter.entrant.secret:
         bout.say("sentence", what=phrase("name_and_health", name=fighter.name, health=fighter.health))
+    elif figure == "marker" or was == "-":
+        bout.say("set_to", name=fighter.name, key=figure, now=now)
     else:
         bout.say("set", name=fighter.name, key=figure, was=was, now=now)
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QTreeWidgetItem, QWidget
 
 from companion.desktop.console.asking import Asking, if_sure, typed_figures
 from companion.desktop.console.encounters.prepared import Prepared, new_id
 from companion.desktop.console.fight import menus
+from companion.desktop.console.fight.rounds import is_in_group
 from companion.desktop.console.page import Page
 from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.widgets import Line, Rows, button, column, having, menu_button, plain_tip, row
@@ -29,17 +30,14 @@ class PartyPanel(QWidget):
         super().__init__()
         self._page, self._prepared = page, prepared
         self._party, self._rules = prepared.party_of(None), ""
-        self.title, self.people = Line(bold=True), Rows("Here", "Carries")
+        self.title, self.people = Line(bold=True), having(Rows("Here", "Carries"), itemChanged=self._ticked)
         self.people.setColumnWidth(0, self.fontMetrics().averageCharWidth() * 16)
         self.people.setColumnWidth(1, 40)  # It stretches from this width, so the list need not scroll sideways.
-        self.people.itemChanged.connect(self._ticked)
-        self.typed = having(QLineEdit(), placeholderText="Add names: Ann, Bob")
-        self.typed.returnPressed.connect(self._add_typed)
-        everyone = button("Tic&k everyone about", self._tick_everyone, "Those who have spoken or rolled lately")
+        self.typed = having(QLineEdit(), placeholderText="Add names: Ann, Bob", returnPressed=self._add_typed)
+        everyone = button("Tic&k everyone about", self._tick_everyone, "Your group, or else all who are about")
         top = row(self.title, menu_button("&Party", self._parties, look="quiet"))
         bottom = row(everyone, menu_button("&Rest", self._rests))
-        self.setLayout(layout := column(top, self.people, self.typed, bottom))
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(column(top, self.people, self.typed, bottom, margins=0))
 
     def draw(self, party: Party, rules: str) -> None:
         self._party, self._rules = party, rules
@@ -49,11 +47,9 @@ class PartyPanel(QWidget):
         listed = {key(name): name for name in (*players, *self._about(), *party.away, *party.members)}
         self.title.setText(f"{party.name}: {len(party.members)} here")
         self.people.fill((name, [name, _burden(carried.get(known))]) for known, name in sorted(listed.items()))
-        blocked = self.people.blockSignals(True)
-        for place in range(self.people.topLevelItemCount()):
-            item = self.people.topLevelItem(place)
-            item.setToolTip(1, plain_tip(item.text(1)))
-        self.people.blockSignals(blocked)
+        with QSignalBlocker(self.people):
+            for item in self.people.findItems("", Qt.MatchFlag.MatchContains):
+                item.setToolTip(1, plain_tip(item.text(1)))
         self.people.tick(party.members)
 
     def _about(self) -> list[str]:
@@ -64,7 +60,9 @@ class PartyPanel(QWidget):
         self._prepared.mark(self._party, {item.text(0): item.checkState(0) == Qt.CheckState.Checked})
 
     def _tick_everyone(self) -> None:
-        self._prepared.mark(self._party, dict.fromkeys(self._about(), True))
+        table, about = self._page.link.snapshot.table, self._about()
+        group = [name for name in about if is_in_group(table, name)]  # In a city, strangers roll too.
+        self._prepared.mark(self._party, dict.fromkeys(group or about, True))
 
     def _add_typed(self) -> None:
         try:
@@ -82,25 +80,25 @@ class PartyPanel(QWidget):
             yield Offer(each.name, partial(self.swapped.emit, each), ticked=each.id == party.id)
         yield SEPARATOR
         yield Offer("A new party…", self._add_party)
-        yield Offer("Rename it…", lambda: (name := self._ask_name(party.name)) and save(replace(party, name=name)))
+        yield Offer("Rename it…", self._rename)
         if party.away:
             yield Offer("Forget those who are away", partial(save, replace(party, away=())))
-        yield Offer(
-            "Delete it…", partial(if_sure, self, f"Delete {party.name}?", partial(self._prepared.remove, party))
-        )
+        remove = partial(self._prepared.remove, party)
+        yield Offer("Delete it…", partial(if_sure, self, f"Delete {party.name}?", remove))
 
     def _add_party(self) -> None:
-        if name := self._ask_name(""):
+        if name := ask_name(self, "The party's name", ""):
             self._prepared.save(self._party)  # The first party is not in the journal until it has been changed.
             self._prepared.save(party := Party(id=new_id(), name=name))
             self.swapped.emit(party)
 
-    def _ask_name(self, name: str) -> str:
-        return ask_name(self, "The party's name", name)
+    def _rename(self) -> None:
+        if name := ask_name(self, "The party's name", self._party.name):
+            self._prepared.save(replace(self._party, name=name))
 
     def _rests(self) -> Iterator[Offer]:
         yield from menus.rests(self._page, self._rules)
-        for name in map(str, self.people.chosen()):
+        for name in self.people.chosen():
             yield SEPARATOR
             yield Offer(f"Rest only {name}", partial(self._page.do, actions.Rest(names=(name,))))
             yield Offer(f"Set {name}'s HP…", partial(self._ask_for_hp, name))

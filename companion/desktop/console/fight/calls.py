@@ -24,9 +24,8 @@ class CallBar(QWidget):
         self._fight: FightView | None = None
         self._buttons = [button("", partial(self._press, place)) for place in range(MOST_BUTTONS)]
         self._others = menu_button("Other", self._other_calls)
-        self.setLayout(layout := row(Text("Next call", muted=True, wrap=False), *self._buttons, self._others))
+        self.setLayout(row(Text("Next call", muted=True, wrap=False), *self._buttons, self._others, margins=0))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        layout.setContentsMargins(0, 0, 0, 0)
 
     def draw(self, fight: FightView | None) -> None:
         self._fight, calls = fight, fight.calls if fight and not fight.over else {}

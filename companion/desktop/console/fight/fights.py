@@ -2,32 +2,26 @@
 
 import time
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHeaderView
 
-from companion.desktop.widgets import Rows, having
+from companion.desktop.background import timer
+from companion.desktop.widgets import Rows
 from companion.engine.news import Snapshot
 from companion.referee.output.views import FightView
 
 
 class FightList(Rows):
     def __init__(self) -> None:
-        super().__init__("Fight", "Waiting for", "Since")
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
-        self.setColumnWidth(2, self.fontMetrics().horizontalAdvance("Since") + 24)
+        super().__init__("Fight", "Waiting for", "Since", fitted=(2,))
         self._fights: list[FightView] = []
         self._expects_another = False
         self._ahead = 0.0  # The log's clock is this far ahead of the computer's.
-        self._ticker = having(QTimer(self), interval=1000)
-        self._ticker.timeout.connect(self._list)
+        self._ticker = timer(self, self._list, 1000, repeats=True)
 
     @property
     def fight(self) -> FightView | None:
-        chosen = self.chosen()
-        return next((fight for fight in self._fights if fight.id in chosen), None)
+        chosen = self.chosen_key
+        return next((fight for fight in self._fights if fight.id == chosen), None)
 
     def draw(self, snapshot: Snapshot) -> None:
         """A new fight takes the place of the chosen one if that is no longer running, or if the host started it."""
@@ -62,11 +56,8 @@ class FightList(Rows):
         if fight.state == "paused":
             return [title_of(fight), "paused", ""]
         minutes, seconds = divmod(max(0, round(time.time() + self._ahead - fight.at)), 60)
-        awaited = (
-            "you: a question"
-            if fight.requests or fight.unclear
-            else ", ".join(f.name for f in fight.fighters if f.awaited)
-        )
+        awaited = ", ".join(each.name for each in fight.fighters if each.awaited)
+        awaited = "you: a question" if fight.requests or fight.unclear else awaited
         return [title_of(fight), awaited, f"{minutes}:{seconds:02}" if minutes < 60 else "long"]
 
 

@@ -69,8 +69,7 @@ class Head(QWidget):
         self.take_all = button("", self._take_all, "Press every lit button in this round", look="primary")
         self.each = menu_button("", self._rolls_each, "Choose how many rolls each of them makes")
         self._call = holding(row(self.kind, self.each, self.skill, self._figures, self.who))
-        self.setLayout(layout := row(self.rounds, self._call, None, self.take_all))
-        layout.setContentsMargins(0, 2, 0, 0)
+        self.setLayout(row(self.rounds, self._call, None, self.take_all, margins=(0, 2, 0, 0)))
         self.rounds.activated.connect(self._turn)
         self.kind.activated.connect(lambda _: self._choose_kind(self.kind.currentData()))
         self.skill.editingFinished.connect(lambda: self._edit(skill=self.skill.text().strip().lower()))
@@ -150,9 +149,7 @@ class Head(QWidget):
             self._drawn = shown
             self.skill.setText(call.skill)
             for figure, box in self.figures.items():
-                blocked = box.blockSignals(True)
                 box.setValue(shown.figures.get(figure, box.minimum()))
-                box.blockSignals(blocked)
         self.each.setText(f"+ {plain_label(as_label(call.then))} ▾" if call.then else f"×{call.times} ▾")
         called = [each.name for each in fight.fighters if each.seat in call.who]
         who = "Everyone" if not called else called[0][:12] if len(called) == 1 else f"{len(called)} players"

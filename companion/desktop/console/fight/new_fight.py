@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 from shiboken6 import isValid
 
 from companion.desktop.console.encounters.line_up import names_of
@@ -11,18 +11,16 @@ from companion.desktop.console.form import OptionsForm
 from companion.desktop.console.odds import OddsDialog
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
-from companion.desktop.widgets import Banner, Line, Rows, button, choice, column, having, row
+from companion.desktop.widgets import Banner, Dialog, Line, Rows, button, choice, column, having, labelled, row
 from companion.referee.names import key
 from companion.referee.state.actions import Newcomer, StartFight
 
 SIDES = 6
 
 
-class NewFight(QDialog):
+class NewFight(Dialog):
     def __init__(self, page: Page) -> None:
-        super().__init__(page)
-        self.setWindowTitle("New fight")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(page, "New fight")
         self._link, snapshot = page.link, page.link.snapshot
         self._notes = dict.fromkeys(snapshot.table.about, "")
         for name, character in snapshot.terms.roster.characters.items():
@@ -35,10 +33,9 @@ class NewFight(QDialog):
         self.people.setColumnWidth(1, 50)
         for side in range(SIDES + 1):
             self.people.addAction("", str(side), partial(self._put_on, side))
-        self.npc = having(QLineEdit(), placeholderText="Names, with commas between")
-        self.npc.returnPressed.connect(self._add_npcs)
+        self.npc = having(QLineEdit(), placeholderText="Names, with commas between", returnPressed=self._add_npcs)
         self.roller = choice(snapshot.table.about, snapshot.table.owner, editable=True)
-        self.carries_over = QCheckBox("Wounds carry over, as between encounters")
+        self.carries_over = QCheckBox("Wounds carry over, as between scenes")
         self._lay_out()
         self.rules.currentTextChanged.connect(self._show_rules)
         self._show_rules()
@@ -48,22 +45,16 @@ class NewFight(QDialog):
         self.open()
 
     def _lay_out(self) -> None:
-        npcs = QFormLayout()
-        npcs.addRow("Add NPCs", row(self.npc, button("Add", self._add_npcs)))
-        npcs.addRow("NPCs are &rolled by", self.roller)
+        npcs = labelled({"Add NPCs": row(self.npc, button("Add", self._add_npcs)), "NPCs are &rolled by": self.roller})
         npcs.addRow(self.carries_over)
         sides = [button(f"Side &{side}", partial(self._put_on, side)) for side in (1, 2, 3)]
         picking = column(self.people, row(*sides, button("Leave &out", partial(self._put_on, 0))), npcs)
-        middle = row(picking, self.options)
-        middle.setStretch(0, 3)
-        middle.setStretch(1, 2)
-        start = button("&Start", self._start, look="primary")
-        ending = row(button("O&dds…", self._show_odds), self.problem, button("Cancel", self.reject), start)
-        ending.setStretch(1, 1)
-        self.setLayout(column(row(self.rules, self.about), middle, ending))
+        odds, start = button("O&dds…", self._show_odds), button("&Start", self._start, look="primary")
+        ending = row(odds, self.problem, button("Cancel", self.reject), start, stretch=(0, 1))
+        self.setLayout(column(row(self.rules, self.about), row(picking, self.options, stretch=(3, 2)), ending))
 
     def _put_on(self, side: int) -> None:
-        for name in map(str, self.people.chosen()):
+        for name in self.people.chosen():
             self._sides.pop(name, None)
             if side:
                 self._sides[name] = side

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QLineEdit, QSplitter, QTabWidget
+from PySide6.QtWidgets import QLineEdit
 
 from companion.desktop.console.encounters.prepared import Prepared
 from companion.desktop.console.fight import console_rolls, fighter_offers, menus
@@ -21,8 +21,20 @@ from companion.desktop.console.map import MapPanel
 from companion.desktop.console.page import Page
 from companion.desktop.link import Link
 from companion.desktop.offers import SEPARATOR, Offer
-from companion.desktop.sharing import share_button
-from companion.desktop.widgets import Line, Text, button, column, having, heading, holding, menu_button, row
+from companion.desktop.sharing.button import share_button
+from companion.desktop.widgets import (
+    Line,
+    Text,
+    button,
+    column,
+    having,
+    heading,
+    holding,
+    menu_button,
+    row,
+    splitter,
+    tabs,
+)
 from companion.engine.news import Snapshot
 from companion.referee.output.views import FighterView, FightView
 from companion.referee.state import actions
@@ -37,14 +49,10 @@ class FightPage(Page):
         self.tracker, self.rolls, self.rulings = Tracker(self), RollList(self), RulingList(link)
         self.fights, self.map = FightList(), MapPanel(self.do)
         self.head = Head(self)
-        self._sheet = holding(having(column(self.head, self.rolls), spacing=4))
+        self._sheet = holding(column(self.head, self.rolls, spacing=4))
         self.calls, self.standing = CallBar(self, self.head), Standing(self)
         self.typed = having(QLineEdit(), placeholderText="Command (Ctrl+L)", maxLength=1000, fixedWidth=140)
-        self.lists = QTabWidget()
-        self.lists.addTab(self._sheet, "Rolls")
-        self.lists.addTab(self.rulings, "Rulings")
-        self.lists.addTab(self.fights, "Fights")
-        self.lists.addTab(self.map, "Map")
+        self.lists = tabs({"Rolls": self._sheet, "Rulings": self.rulings, "Fights": self.fights, "Map": self.map})
         self.lists.setProperty("look", "quiet")
         self.lists.setCornerWidget(holding(row(self.typed), margin=1))
         self._make_buttons()
@@ -61,9 +69,8 @@ class FightPage(Page):
         return self.fights.fight
 
     def draw(self, snapshot: Snapshot) -> None:
-        blocked = self.fights.blockSignals(True)
-        self.fights.draw(snapshot)
-        self.fights.blockSignals(blocked)
+        with QSignalBlocker(self.fights):
+            self.fights.draw(snapshot)
         running = sum(fight.state == "running" for fight in snapshot.table.fights)
         self.lists.setTabText(self.lists.indexOf(self.fights), f"Fights ({running})" if running > 1 else "Fights")
         self._draw_fight()
@@ -73,8 +80,8 @@ class FightPage(Page):
         self._go_on = button("&Go on", partial(self._do, actions.Skip), "Go on without everyone who is awaited")
         self._resume = button("R&esume", partial(self._do, actions.Resume))
         self._end = menu_button("E&nd", self._endings)
-        self._damage = button("&Damage", partial(self._change_hp, -1), "Select fighters with Ctrl or Shift")
-        self._heal = button("He&al", partial(self._change_hp, 1), "Select fighters with Ctrl or Shift")
+        self._damage = button("&Damage", partial(self.tracker.change_hp, -1), "Select fighters with Ctrl or Shift")
+        self._heal = button("He&al", partial(self.tracker.change_hp, 1), "Select fighters with Ctrl or Shift")
         self._status = button("S&tatus…", self._give_status, "Give the selected fighters a status")
         self._roll = button("&Roll for NPCs", self._roll_for_npcs, "The console rolls, and the ruling says so")
         for keys, control in {"-": self._damage, "+": self._heal}.items():
@@ -83,17 +90,12 @@ class FightPage(Page):
     def _lay_out(self) -> None:
         more = menu_button("M&ore", lambda: menus.others(self, self.fight))
         start = menu_button("&Start", self._starts, look="primary")
-        share = share_button(self.link, self, lambda: self._shown)
+        share = share_button(self.link, lambda: self._shown)
         top = row(self.title, self.stage, self._undo, self._go_on, self._end, self._resume, more, share, start)
-        middle = having(QSplitter(), childrenCollapsible=False, handleWidth=8)
-        middle.addWidget(having(self.tracker, minimumWidth=400))
-        middle.addWidget(having(self.lists, minimumWidth=390))
-        middle.setSizes([3800, 6200])
+        halves = having(self.tracker, minimumWidth=400), having(self.lists, minimumWidth=390)
+        middle = splitter(*halves, sizes=[3800, 6200], handleWidth=8)
         tools = row(self.tracker.amount, self._damage, self._heal, self._status, self._roll, None, self.calls)
-        self.setLayout(layout := having(column(top, middle, tools, self.standing), spacing=5))
-        layout.setContentsMargins(8, 6, 8, 0)
-        layout.setStretchFactor(middle, 1)
-        self.setTabOrder(more, share)
+        self.setLayout(column(top, middle, tools, self.standing, stretch=(0, 1), spacing=5, margins=(8, 6, 8, 0)))
         self.setFocusProxy(self.tracker)
 
     def _draw_fight(self) -> None:
@@ -137,9 +139,6 @@ class FightPage(Page):
 
     def _endings(self) -> Iterable[Offer]:
         return menus.endings(self, self.fight) if self.fight else []
-
-    def _change_hp(self, sign: int) -> None:
-        self.tracker.change_hp(sign, self.tracker.chosen())
 
     def _give_status(self) -> None:
         if self.fight:

@@ -31,7 +31,7 @@ def buttons(
     """
     if fight is None or fight.sealed or (fight.board and roll.state != "counted"):
         return []
-    fighter = next((fighter for fighter in fight.fighters if fighter.seat == roll.seat), None)
+    fighter = fight.fighter(roll.seat)
     if roll.state == "counted":
         return list(_for_counted(page, fight, fighter, roll, latest is roll, sheet)) if fighter else []
     if roll.state == "awaited" and fighter:

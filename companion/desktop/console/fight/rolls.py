@@ -136,15 +136,14 @@ class RollList(PaintedList[RollView]):
         return styled(self.font(), 0.92, italic=True)
 
     def _details(self, row: RollView) -> str:
-        fighters = self._fights[row.fight].fighters if row.fight in self._fights else ()
-        whose = next((each.name for each in fighters if each.seat == row.seat and each.name != row.who), "")
+        fighter = self._fights[row.fight].fighter(row.seat) if row.fight in self._fights else None
         total, whom = row.result.total, "whom?" if row.result.lacks_target else row.whom
         is_waiting = self._sheet and not self._sheet.round and row.state == "refused"
         is_earlier = self._sheet and self._sheet.round and row.round not in (0, self._sheet.round.serial)
         parts = [
             "from an earlier round" if is_earlier else "",
             f"total {total}" if total not in (None, row.total) else f"{row.added:+}" if row.added else "",
-            f"for {whose}" if whose else "",
+            f"for {fighter.name}" if fighter and fighter.name != row.who else "",
             "waits for a call" if is_waiting else _STATES[row.state],
             f"{row.action} → {whom}" if whom else row.action,
             "" if self._sheet and row.state == "counted" else row.span,

@@ -30,10 +30,10 @@ class Standing(QFrame):
         self.likeliest = button("", self._take_likeliest, look="primary")
         self._unclear = holding(row(self.likeliest, menu_button("Something else", self._other_meanings)))
         self._copy = button("&Copy status", self._copy_status, "Copy everyone's HP, and who must roll", look="quiet")
-        lines = having(column(self.ruling, self.waiting), spacing=0)
-        self.setLayout(layout := row(lines, self._unclear, self._request, self._duel, self._copy))
-        layout.setContentsMargins(3, 3, 6, 3)
-        layout.setStretch(0, 1)
+        lines = column(self.ruling, self.waiting, spacing=0)
+        self.setLayout(
+            row(lines, self._unclear, self._request, self._duel, self._copy, stretch=[1], margins=(3, 3, 6, 3))
+        )
 
     def draw(self, fight: FightView | None, owners_next_roll: str) -> None:
         self._fight, request = fight, fight.requests[0] if fight and fight.requests else None
@@ -44,7 +44,7 @@ class Standing(QFrame):
         elif owners_next_roll:
             self.waiting.tell(f"Your next roll is for {owners_next_roll}", "wait")
         elif fight and fight.calls and not (fight.over or fight.prompt):
-            self.waiting.tell("Make your next call with a button above, or say it in the game.", "wait")
+            self.waiting.tell("Make your next call with a button above, or say it in the game.", "")
         else:
             self.waiting.tell(fight.prompt if fight else "", "")
         self._unclear.setVisible(unclear is not None)
@@ -61,8 +61,7 @@ class Standing(QFrame):
             self._meaning(self._fight.unclear[0].likeliest)()
 
     def _other_meanings(self) -> Iterator[Offer]:
-        if (fight := self._fight) and fight.unclear:
-            fighter = next(each for each in fight.fighters if each.seat == fight.unclear[0].seat)
+        if (fight := self._fight) and fight.unclear and (fighter := fight.fighter(fight.unclear[0].seat)):
             yield from option_offers(fight, fighter, self._meaning)
             yield Offer("It was only talk", self._meaning(None))
 

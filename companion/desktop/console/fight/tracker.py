@@ -21,7 +21,7 @@ from companion.referee.state.actions import ChangeHp
 
 
 class Tracker(PaintedList[FighterView]):
-    EMPTY = "Press Start to choose an encounter, or let two people simply roll."
+    EMPTY = "Press Start to choose a scene, or let two people simply roll."
 
     def __init__(self, page: Page) -> None:
         super().__init__("Fighters")
@@ -41,8 +41,9 @@ class Tracker(PaintedList[FighterView]):
         self.fill(fighters)
         self._fit_rows()
 
-    def change_hp(self, sign: int, fighters: Sequence[FighterView]) -> None:
-        if self.fight and fighters:
+    def change_hp(self, sign: int, fighters: Sequence[FighterView] = ()) -> None:
+        """With no fighters, it is for those who are selected."""
+        if self.fight and (fighters := fighters or self.chosen()):
             seats = tuple(fighter.seat for fighter in fighters)
             self._page.do(ChangeHp(fight=self.fight.id, seats=seats, amount=sign * self.amount.value()))
 
@@ -115,12 +116,8 @@ class Tracker(PaintedList[FighterView]):
         if self.fight and row.name in self.fight.winners:
             write(painter, area, "★", colours.accent, self.font(), MIDDLE)
         elif row.awaited:
-            box(
-                painter,
-                strip(area, area.center().x() - 4, 8, 8),
-                colours.accent if row.owes else colours.card,
-                colours.accent,
-            )
+            dot = strip(area, area.center().x() - 4, 8, 8)
+            box(painter, dot, colours.accent if row.owes else colours.card, colours.accent)
         elif row.rolled:
             write(painter, area, "✓", colours.good, styled(self.font(), bold=True), MIDDLE)
 
