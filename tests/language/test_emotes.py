@@ -20,7 +20,7 @@ FOES = (Someone("Ghoul 1", marker="skull"), Someone("Ghoul 2", marker="moon"), S
 
 
 def read(text):
-    return read_emote(text, languages.load(), OPTIONS, Someone("Dara"), FRIENDS, FOES)
+    return read_emote(text, languages.load(), tuple(OPTIONS), Someone("Dara"), FRIENDS, FOES)
 
 
 @pytest.mark.parametrize(

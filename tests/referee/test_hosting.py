@@ -95,3 +95,9 @@ def test_a_stranger_is_not_told_that_they_have_rested_anyone(rest):
 
 def test_a_first_marker_is_told_with_no_old_value():
     assert hosted("Max: !set Bob marker=skull").rulings == ["Bob's marker is now skull."]
+
+
+def test_a_hit_after_the_last_foe_has_fallen_deals_nothing():
+    chat = Chat("Max: !fight host-d20 Ann, Bob vs Imp | Max: !set Imp hp=2 | Max: !set Ann hp=5", me="Max")
+    told = " ".join(chat("Max: Roll to attack | Ann 15/20 | Bob 15/20").pastes)
+    assert ("Bob 15: no foe left" in told, "deals" in told, chat.winners) == (True, False, ["Ann", "Bob"])

@@ -43,17 +43,18 @@ class Suggestion(Struct, frozen=True, kw_only=True):
     unknown: str = ""  # It says what they do in words that are in no list, of which this is the first.
 
 
+@lru_cache(maxsize=64)  # An emote is read when it comes, and again for its roll.
 def read_emote(
     text: str,
     language: Language,
-    options: Sequence[Option],
+    options: tuple[Option, ...],
     actor: Someone,
     friends: tuple[Someone, ...] = (),
     foes: tuple[Someone, ...] = (),
 ) -> Suggestion:
     """Returns what a player's message suggests for their roll."""
     text = text[:LONGEST_TEXT]
-    entries = with_names(language, _actions(language, tuple(options)), tuple(dict.fromkeys((actor, *friends))), foes)
+    entries = with_names(language, _actions(language, options), tuple(dict.fromkeys((actor, *friends))), foes)
     prose = _BRACKET.sub(" . ", _ASIDE.sub(" . ", text))
     words = _with_foes_counted(entries.read(pieces_outside_speech(prose)))
     place = _place_of_action(words, actor, options)

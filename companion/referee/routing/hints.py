@@ -30,7 +30,7 @@ def hint_in(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> De
     its text is a word that was not understood.
     """
     bout = fight.bout
-    options, seats = bout.options_of(fighter), {each.name: each.seat for each in bout.fighters}
+    options, seats = tuple(bout.options_of(fighter)), {each.name: each.seat for each in bout.fighters}
     if any(option.shares for option in options):
         shares = stated_shares(emote, fight.language, as_named(table, bout.fighters))
         if given := {each: shares[each.name] for each in bout.fighters if each.name in shares}:

@@ -21,7 +21,9 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
     number, shown, summed = amount.number, amount.shown, replace(amount.summed, purpose="damage")
     run.amounts.append((victim, -number, -number))
     scene.dealt, scene.damage = 0, None
-    if number and victim.seat < 0:  # An event may have no enemy.
+    if number and victim.seat < 0 and any(each.side != dealer.side for each in bout.fighters):
+        scene.tell("no_foe_left", phrase("brief_no_foe_left"))
+    elif number and victim.seat < 0:  # An event may have no enemy.
         scene.tell("deals", phrase("brief_deals_nobody", damage=number), name=dealer.name, damage=shown)
         scene.record(dealer, None, summed)
     if not number or victim.down or victim.left or victim.benched:
