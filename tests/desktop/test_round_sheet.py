@@ -258,6 +258,14 @@ def test_talk_is_offered_as_a_call_only_once_the_players_answer_it(host):
     assert (host.hp["Ann"], awaited(host)) == (8, ["Cid"])
 
 
+def test_a_second_roll_waits_in_silence_while_the_first_lacks_a_target(host):
+    host = begin(host())
+    host.chat("Max: Ann, roll to attack and then defend | /me Ann twirls. | Ann 15/20 | Ann 3/20")
+    assert "count" not in host.pasted
+    host.take_all()
+    assert (ghouls(host), host.hp["Ann"], host.unsure) == ([2, 4], 8, {"Ann"})
+
+
 def test_the_head_can_ask_for_a_second_kind_of_roll(host):
     host = begin(host(), foes=(1, "Ghoul", 20))
     host.chat("Max: Roll to attack | Ann 15/20 | Ann 2/20")

@@ -56,6 +56,8 @@ def read(text):
         ("heels Mirabelle", "heal", "Mirabelle"),
         ("gaurds young Aldric", "guard", "Aldrîc"),
         ("heals Mirbaelle", "heal", "Mirabelle"),
+        ("mendds herself", "heal", "Dara"),
+        ("stabs gohul 2", "attack", "Ghoul 2"),
         ("heads for the door", None, ""),
         ("parries the hag's claws", "parry", ""),
     ],

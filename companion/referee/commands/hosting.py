@@ -135,7 +135,7 @@ def redeclare_roll(context: Context, fight: Fight, action: actions.RedeclareRoll
     seat = lines[0].seat
     declared = Declared(event=context.event, seat=seat, declaration=action.declaration, before=lines[0].serial)
     change = fight.correct(declared, *(_in_place_of(context, line, **_OPEN) for line in lines))
-    hints.settle(context.table, lines[-1])
+    hints.settle(context.table, lines[-1], action.declaration)
     return _correction(
         context,
         fight,
@@ -154,7 +154,6 @@ def rule_otherwise(context: Context, fight: Fight, action: actions.RuleOtherwise
     shares = tuple((seat, figures.number("hp", amount)) for seat, amount in action.shares if amount)
     otherwise = Otherwise(_one_line(action.what, LONGEST_EFFECT).rstrip("."), shares)
     change = fight.correct(_in_place_of(context, roll, otherwise=otherwise))
-    hints.settle(context.table, roll)
     name = fight.play.fighter(roll.seat).name
     return _correction(context, fight, change, "ruled_by_host", name=name, total=roll.natural)
 

@@ -88,13 +88,16 @@ def read_emote(
 
 
 def _with_typos_mended(words: list[Word], entries: Entries, options: Sequence[Option], has_action: bool) -> list[Word]:
-    """Reads "heels Bryn" and "heals Brny". Any word is nearly some other, so only an action beside a name is mended."""
+    """Reads "heels Bryn", "heals Brny" and "gohul 2". Any word is nearly some other, so its neighbours must fit."""
     mended, has_name = words.copy(), has(words, "player")
     for place, word in enumerate(words[:MENDED_WITHIN]):
         if not is_unknown(word) or len(word.text) <= SHORTEST_NAME:
             continue
         alike = (each for each in entries.words.values() if each.text[0] == word.text[0])
-        if not has_action and has(words[place + 1 : place + 3], "player"):
+        if number := next((each.text for each in words[place + 1 : place + 2] if each.text.isdecimal()), ""):
+            numbered = (each for each in alike if "foe" in each.senses and each.text.endswith(f" {number}"))
+            mended[place] = _nearest(Word(f"{word.text} {number}"), numbered)
+        elif not has_action and has(words[place + 1 : place + 3], "player", "oneself"):
             mended[place] = _nearest(word, (each for each in alike if _is_hinted(each, options)))
         elif not has_name and has(words[max(place - 4, 0) : place], "action"):
             mended[place] = _nearest(word, (each for each in alike if "player" in each.senses))

@@ -41,7 +41,7 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
         beginning.go_on(context, fight)
     seat, declaration = Seat(fight, action.seat), _with_newcomer(context, fight, action.declaration)
     if context.at_console and isinstance(fight.bout, HostCalled) and _waits_for_target(seat):
-        hints.settle(context.table, fight.last_roll(seat.fighter))
+        hints.settle(context.table, fight.last_roll(seat.fighter), declaration)
     try:
         move = Declared(event=context.event, seat=action.seat, declaration=declaration)
         context.play(fight, move, quietly=not declaration.verb or isinstance(fight.bout, HostCalled))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
@@ -66,11 +68,12 @@ def read_late(table: Table, fight: Fight, fighter: Fighter[Any], seen: SeenRoll)
         seen.modifier = stated_modifier(seen.emote, seen.roll.total)
 
 
-def settle(table: Table, roll: Rolled) -> None:
-    """Drops a roll's hint, since the host has said what the roll does."""
+def settle(table: Table, roll: Rolled, meant: Declaration) -> None:
+    """Drops a roll's hint, since the host has said what it does. A target alone leaves unknown words in doubt."""
     for seen in table.seen_rolls:
-        if seen.roll.fingerprint == roll.fingerprint:
-            seen.hint = None
+        if seen.hint and seen.roll.fingerprint == roll.fingerprint:
+            is_in_doubt = seen.hint.text and not (meant.verb or meant.amounts)
+            seen.hint = replace(meant, text=seen.hint.text) if is_in_doubt else None
 
 
 def reading_of(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> Declaration | None:

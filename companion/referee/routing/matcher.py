@@ -234,8 +234,8 @@ def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seat
         return seat.fight.bout.action_die(seat.fighter) in possible_dice
 
     for seat in seats:
-        if (offered := seat.fight.offered_call) and offered.likely and offered.is_open_at(seat.fight.last_event.at):
-            context.note(seat.fight, seat.number)  # It waits for the host to say whether that was a call.
+        if _waits_for_the_host(seat):
+            context.note(seat.fight, seat.number)
             return seat
     for seat in seats:
         ask = next((ask for ask in seat.fight.wait.asks if ask.fighter is seat.fighter), None)
@@ -258,6 +258,15 @@ def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seat
             return _set_aside(context, roll, seat, "out-of-turn", "rolled_out_of_turn")
     context.note(seats[0].fight, seats[0].number)
     return seats[0]
+
+
+def _waits_for_the_host(seat: Seat) -> bool:
+    """A roll may answer a call that is only offered, or be the second of two while the first still lacks a target."""
+    fight, offered = seat.fight, seat.fight.offered_call
+    if offered and offered.likely and offered.is_open_at(fight.last_event.at):
+        return True
+    lacks_target = any(ask.for_target and ask.fighter is seat.fighter for ask in fight.wait.asks)
+    return lacks_target and any(move.call.then or move.call.times > 1 for move in fight.calls()[-1:])
 
 
 def _pass_over(context: Context, seat: Seat, said: Text) -> Seat:
