@@ -43,7 +43,7 @@ def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with
     if with_rolls:
         audited.rolls = list(dict.fromkeys((quoter.name(e.file), e.line) for e in events if isinstance(e, Roll)))
     if fight and isinstance(fight.bout, Highest) and fight.has_roll:
-        audited.board = _board(record, fight.bout, audited.file)
+        audited.board = _board(record, fight.bout)
     return audited
 
 
@@ -74,7 +74,7 @@ def _rulings(stored: StoredFight, quoter: Quoter) -> list[QuotedRuling]:
     return rulings
 
 
-def _board(record: Record, board: Highest, file: str) -> BoardRecord:
+def _board(record: Record, board: Highest) -> BoardRecord:
     """The board's own rules say which rolls count, and rank them."""
     rollers, options, dice = [each for each in board.in_order() if each.rolls], board.options, board.dice
     assert dice
@@ -87,12 +87,8 @@ def _board(record: Record, board: Highest, file: str) -> BoardRecord:
     best = rollers[0].rolls[0].total
     tied = [each.name for each in rollers if options.shortfall(each.rolls[0].total) == options.shortfall(best)]
     return BoardRecord(
-        file=file,
-        line=record.opening.line,
-        time=record.opening.time,
         range=f"{dice.lowest}-{dice.sides}" if dice.number == 1 else str(dice),
         wins=f"nearest to {options.to}" if options.wins == "nearest" else options.wins,
-        winner=board.winners[0].name if board.winners else "",
         number=best,
         tied=[each.name for each in board.fighters if each.name in tied] if len(tied) > 1 else [],
         rolls=[

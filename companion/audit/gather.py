@@ -36,6 +36,7 @@ def gather(accounts: Sequence[Account], comparison: Comparison, quoter: Quoter) 
 def add_fights(report: Report, fights: Sequence[AuditedFight]) -> None:
     """Adds the fights with their findings, and the standings that they come to. A disputed fight is in none."""
     standings: dict[str, Standing] = {}
+    losses = Counter[str]()
     for fight in fights:
         if fight.board and fight.unconfirmed:
             report.boards.append(fight)
@@ -49,10 +50,13 @@ def add_fights(report: Report, fights: Sequence[AuditedFight]) -> None:
             standing = standings.setdefault(key(result.name), Standing(result.name))
             standing.fights += 1
             standing.wins += result.won
+            losses[standing.who] += result.lost
             standing.damage += result.dealt
             standing.crits += result.crits
             standing.exp += result.exp
-    report.standings = sorted(standings.values(), key=lambda each: (-each.wins, -each.damage, words.in_order(each.who)))
+    report.standings = sorted(  # The campaign ranks its characters in this way too.
+        standings.values(), key=lambda each: (-each.wins, losses[each.who], -each.damage, words.in_order(each.who))
+    )
 
 
 class _Gatherer:

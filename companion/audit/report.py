@@ -66,15 +66,11 @@ class BoardRoll(Struct, kw_only=True, gc=False):
     kind: str  # It is "first", "tie-break", "second" or "other-range". Only the first two count.
 
 
-class BoardRecord(Struct, kw_only=True):
+class BoardRecord(Struct, kw_only=True, gc=False):
     """These rolls were made on one range at one time, as for loot."""
 
-    file: str
-    line: int
-    time: str | None
     range: str
     wins: str  # It is "highest", "lowest", or as in "nearest to 50".
-    winner: str  # It is empty if a tie was never broken, or if the logs give different winners.
     number: int | None  # This is the best of the first rolls.
     tied: list[str]
     rolls: list[BoardRoll]
@@ -100,7 +96,7 @@ class FindingRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
         return self.kind == HOSTING
 
 
-class AuditedFight(Struct, kw_only=True, eq=False):
+class AuditedFight(Struct, kw_only=True, eq=False, gc=False):
     """This is all that an audit keeps of a fight or a roll board, so that a long one can let go of the rest."""
 
     id: str
@@ -233,9 +229,9 @@ class Report(Struct, kw_only=True):
         return [fight for fight in self.fights if not fight.board]
 
     @property
-    def all_boards(self) -> list[AuditedFight]:
+    def all_boards(self) -> list[tuple[AuditedFight, BoardRecord]]:
         """Lists every roll board, whether or not it is among the fights."""
-        return [fight for fight in (*self.fights, *self.boards) if fight.board]
+        return [(fight, fight.board) for fight in (*self.fights, *self.boards) if fight.board]
 
     def people(self) -> list[str]:
         """Lists everyone who is named, in the order in which they first appear."""

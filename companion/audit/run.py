@@ -1,7 +1,7 @@
 """This runs an audit, from logs or stored fights to a report."""
 
 import sqlite3
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -83,7 +83,7 @@ def audit_stored(stored: Sequence[StoredFight], terms: Terms, options: Options |
     for roll in rolls.values():
         tally.add(roll)
     add_fights(report, fights)
-    report.dice, report.cards = tally.records(), sources.cards(rules)
+    report.dice, report.cards = tally.records(), sources.cards(report, rules)
     report.year_is_guessed = any(map(_has_guessed_year, rolls.values()))
     report.sources = list(sources.of_stored_fights(report, [quoter.name(file) for file in files]))
     if options.anonymize:
@@ -134,17 +134,14 @@ class _Audit:
         report = gather(accounts, comparison, self._quoter)
         scope.check_people()
         logs = [log for account in accounts for log in account.logs]
-        met = {name for fight in report.fights for name in fight.people}  # An opponent's odd dice bear on a fight.
-        report.dice = [
-            each for each in self._tally.records() if scope.has(each.who) or (each.flagged and each.who in met)
-        ]
+        report.dice = self._tally.records()
+        if scope.who:  # An opponent's odd dice bear on a fight.
+            met = {name for fight in report.fights for name in fight.people}
+            report.dice = [each for each in report.dice if scope.has(each.who) or (each.flagged and each.who in met)]
         report.is_full = options.full
         report.skipped_lines = sum(log.reader.skipped_lines for log in logs)
         report.year_is_guessed = any(log.reader.parser and log.reader.parser.year_is_guessed for log in logs)
-        played = {fight.rules for fight in report.fights}
-        report.cards = sources.cards(
-            {name: rules for a in accounts for name, rules in a.rules.items() if name in played}
-        )
+        report.cards = sources.cards(report, ChainMap(*(account.rules for account in accounts)))
         report.sources = list(sources.of_logs(report, accounts, self._settings, options, self._hosts))
         report.warnings = [*dict.fromkeys(self._warnings), *doubts.about(accounts, comparison, self._quoter)]
         if self._with_chat:

@@ -57,9 +57,10 @@ def of_stored_fights(report: Report, files: Sequence[str]) -> Iterator[Source]:
     yield _program()
 
 
-def cards(played: Mapping[str, Rules]) -> dict[str, list[str]]:
+def cards(report: Report, known: Mapping[str, Rules]) -> dict[str, list[str]]:
     """Sums up each rules file that was played."""
-    others = {name: rules for name, rules in played.items() if name not in RULESETS}
+    played = dict.fromkeys(fight.rules for fight in report.fights)
+    others = {name: known[name] for name in played if name in known and name not in RULESETS}
     if not others:
         return {}
     from companion.rulesets.rules_file.card import card_of  # Most audits need no rules file, and start sooner without.

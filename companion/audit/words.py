@@ -117,7 +117,7 @@ def summary(report: Report) -> str:
     sentences = [f"{', '.join(counts)}."]
     if decisive := sum(finding.decisive for finding in report.findings):
         sentences.append(f"{decisive:,} of these could have changed a result.")
-    if disputed := sum(each.disputed for each in (*fights, *boards)):
+    if disputed := sum(each.disputed for each in (*report.fights, *report.boards)):
         sentences.append(f"The logs disagree on {count(disputed, 'result')}.")
     return " ".join(sentences)
 
@@ -198,17 +198,15 @@ def retold(told: AuditedFight) -> Iterator[str]:
             yield f"{place} gives the same result, on other figures."
 
 
-def moment(board: BoardRecord) -> str:
-    return when(board.time) or f"Line {board.line}"
+def moment(fight: AuditedFight) -> str:
+    return when(fight.time) or f"Line {fight.line}"
 
 
-def board_result(board: BoardRecord, is_disputed: bool) -> str:
-    if is_disputed:
+def board_result(fight: AuditedFight, board: BoardRecord) -> str:
+    if fight.disputed:
         return "Disputed"
     how = "" if board.wins == "highest" else f" ({board.wins})"
-    if board.winner:
-        return f"{board.winner} wins with {board.number}{how}"
-    return f"No winner{how}"
+    return f"{fight.winners[0]} wins with {board.number}{how}" if fight.winners else f"No winner{how}"
 
 
 def board_notes(board: BoardRecord) -> list[str]:
@@ -228,11 +226,11 @@ def board_notes(board: BoardRecord) -> list[str]:
     return notes
 
 
-def first_rolls(board: BoardRecord, is_disputed: bool) -> str:
+def first_rolls(fight: AuditedFight, board: BoardRecord) -> str:
     """Lists each person's first roll, with the best in front."""
     totals = {key(each.who): each.total for each in board.rolls if each.kind == "first"}
     rolls = ", ".join(f"{who} {totals[key(who)]}" for who in board.order)
-    return f"In {board.file}: {rolls}" if is_disputed else rolls
+    return f"In {fight.file}: {rolls}" if fight.disputed else rolls
 
 
 def absence(gap: Absence) -> str:

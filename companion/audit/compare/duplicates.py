@@ -69,8 +69,6 @@ class Duplicates:
             )
             shown.add(result)
         chosen.fight.retellings, chosen.fight.disputed = tuple(retellings), is_disputed
-        if is_disputed and chosen.fight.board:
-            chosen.fight.board.winner = ""
         return chosen
 
     def _has_a_say(self, other: Version, fullest: Version) -> bool:

@@ -90,4 +90,5 @@ def _rulings(rulings: Iterable[QuotedRuling], is_full: bool) -> list[Fields]:
 def _board(fight: AuditedFight) -> Fields:
     assert fight.board
     retellings = [replace(other, rulings=()) for other in fight.retellings]
-    return asdict(fight.board) | _filled(disputed=fight.disputed, retellings=retellings)
+    fields = {"file": fight.file, "line": fight.line, "time": fight.time, "winner": "".join(fight.winners)}
+    return fields | asdict(fight.board) | _filled(disputed=fight.disputed, retellings=retellings)

@@ -24,14 +24,12 @@ def render(report: Report) -> Iterator[str]:
     # People and kinds are numbered, so that no stranger's text is in an attribute or in the script's data.
     people = {name: number for number, name in enumerate(report.people())}
     fights, boards = report.fought, report.all_boards
-    with_second_rolls = {
-        each for each in boards if each.board and any(roll.kind == "second" for roll in each.board.rolls)
-    }
+    with_second_rolls = {fight for fight, board in boards if any(roll.kind == "second" for roll in board.rolls)}
     named = [*(finding.kind for finding in report.findings), *(["extra-roll"] if with_second_rolls else [])]
     kinds = {kind: number for number, kind in enumerate(dict.fromkeys(named))}
     groups = [
         *((f"fight-{fight.number}", fight.findings) for fight in fights),
-        *((f"board-{number}", board.findings) for number, board in enumerate(boards, 1)),
+        *((f"board-{number}", fight.findings) for number, (fight, _) in enumerate(boards, 1)),
         ("", [each for each in report.findings if not (each.fight or each.board)]),
     ]
     as_data = [[of, people.get(f.who), kinds[f.kind], f.decisive, f.is_hosting] for of, found in groups for f in found]

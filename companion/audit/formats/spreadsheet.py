@@ -1,12 +1,12 @@
 """This writes a report as one CSV table, whose first column says what each row is."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, starmap
 
 from msgspec.structs import asdict
 
 from companion.audit import explaining, safe, words
-from companion.audit.report import AuditedFight, Quote, Report
+from companion.audit.report import AuditedFight, BoardRecord, Quote, Report
 from companion.store import spreadsheets
 
 COLUMNS = (
@@ -27,7 +27,7 @@ def render(report: Report, for_this_computer: bool = False) -> Iterator[str]:
 def _rows(report: Report) -> Iterator[Row]:
     for fight in report.fights:
         yield from _fight(fight)
-    yield from map(_board, report.all_boards)
+    yield from starmap(_board, report.all_boards)
     for finding in report.findings:
         decisive = "true" if finding.decisive else "false"
         yield {"type": "finding", **asdict(finding), "quote": _joined(finding.quotes), "decisive": decisive}
@@ -46,16 +46,8 @@ def _rows(report: Report) -> Iterator[Row]:
 
 
 def _fight(fight: AuditedFight) -> Iterator[Row]:
-    place: Row = {"fight": fight.number, "file": fight.file, "line": fight.line}
     text = " ".join([words.verdict(fight), *words.dispute(fight), *words.retold(fight)])
-    yield {
-        "type": "fight",
-        **place,
-        "time": fight.time,
-        "who": ", ".join(fight.winners),
-        "kind": fight.rules,
-        "text": text,
-    }
+    yield _heading(fight) | {"type": "fight", "kind": fight.rules, "text": text}
     for ruling in fight.rulings:
         yield {
             "type": "ruling",
@@ -68,26 +60,23 @@ def _fight(fight: AuditedFight) -> Iterator[Row]:
             "damage": ruling.summary.damage,
             "working": explaining.working(ruling.summary.acts),
         }
-    yield from ({"type": "chat", **place, **asdict(said)} for said in fight.chat)
+    yield from ({"type": "chat", "fight": fight.number, **asdict(said)} for said in fight.chat)
 
 
-def _board(fight: AuditedFight) -> Row:
-    board = fight.board
-    assert board
-    rolls = words.first_rolls(board, fight.disputed)
-    return {
+def _board(fight: AuditedFight, board: BoardRecord) -> Row:
+    return _heading(fight) | {
         "type": "board",
-        "fight": fight.number,
-        "file": board.file,
-        "line": board.line,
-        "time": board.time,
-        "who": board.winner,
         "kind": board.wins,
-        "text": " ".join([*words.dispute(fight), f"{rolls}.", *words.board_notes(board)]),
+        "text": " ".join([*words.dispute(fight), f"{words.first_rolls(fight, board)}.", *words.board_notes(board)]),
         "rolls": len(board.rolls),
         "range": board.range.replace("-", " to "),  # A spreadsheet would take "1-12" for a date.
         "number": board.number,
     }
+
+
+def _heading(fight: AuditedFight) -> dict[str, object]:
+    who = ", ".join(fight.winners)
+    return {"fight": fight.number, "file": fight.file, "line": fight.line, "time": fight.time, "who": who}
 
 
 def _joined(quotes: tuple[Quote, ...]) -> str:

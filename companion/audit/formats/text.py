@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from companion.audit import safe, words
 from companion.audit.formats import outline
-from companion.audit.report import AuditedFight, DiceRecord, FindingRecord, QuotedRuling, Report
+from companion.audit.report import AuditedFight, BoardRecord, DiceRecord, FindingRecord, QuotedRuling, Report
 
 MOST_DICE = 30  # This many people's dice are listed, besides those that are flagged.
 # Each role of a line has its layout in plain text, and in Markdown.
@@ -87,12 +87,10 @@ def _decisive(fight: AuditedFight) -> list[str]:
     return [*told, more] if more else told
 
 
-def _boards(fights: Iterable[AuditedFight]) -> Iterator[Line]:
-    for fight in fights:
-        board = fight.board
-        assert board
-        yield Line("item", f"{words.moment(board)}, {board.range}: {words.board_result(board, fight.disputed)}.")
-        details = [*words.dispute(fight), words.first_rolls(board, fight.disputed), *words.board_notes(board)]
+def _boards(boards: Iterable[tuple[AuditedFight, BoardRecord]]) -> Iterator[Line]:
+    for fight, board in boards:
+        yield Line("item", f"{words.moment(fight)}, {board.range}: {words.board_result(fight, board)}.")
+        details = [*words.dispute(fight), words.first_rolls(fight, board), *words.board_notes(board)]
         others = [each.text for each in fight.findings if each.kind != "extra-roll" and not each.decisive]
         yield from (Line("detail", text) for text in [*details, *_decisive(fight), *others])
 
