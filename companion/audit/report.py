@@ -195,7 +195,7 @@ class BracketRecord(Struct):
     rules: str
     line: int
     rounds: list[list[MatchRecord]]
-    file: str = ""
+    file: str
 
 
 class Source(Struct, frozen=True):

@@ -27,9 +27,8 @@ from tests import autoplay
 from tests.audit.evenings import DUEL, FORMS, as_json, audit, demo, duels, kinds, shown, verdict, write_log
 from tests.chat import Chat
 
-BRACKET = BracketRecord(
-    "hits", 7, [[MatchRecord("Ann", "Bob", "Ann"), MatchRecord("Cid", "", "Cid", bye=True)], [MatchRecord("Ann", "")]]
-)
+SEMI_FINALS = [MatchRecord("Ann", "Bob", "Ann"), MatchRecord("Cid", "", "Cid", bye=True)]
+BRACKET = BracketRecord("hits", 7, [SEMI_FINALS, [MatchRecord("Ann", "")]], "a.log")
 
 
 def test_each_ruling_has_its_round_and_its_lines(tmp_path):
@@ -105,6 +104,24 @@ def test_fights_that_have_left_the_table_are_reported_all_the_same(tmp_path, mon
     monkeypatch.setattr(account, "MOST_UNPACKED", 5)
     assert len(whole.fights) > 50
     assert [shown(audit(log), form) for form in FORMS] == [shown(whole, form) for form in FORMS]
+
+
+def test_json_has_the_fields_that_the_manual_lists_and_more_only_in_full(tmp_path):
+    log = write_log(tmp_path / "chat.log", DUEL)
+    (short,), (full,) = (as_json(audit(log, full=is_full))["fights"] for is_full in (False, True))
+    assert set(short) == {"rules", "file", "line", "fighters", "winners", "rulings", "over"}
+    assert short["fighters"]["Bob"] == {"hp": 0, "max_hp": 3, "out": True, "side": 1, "dealt": 1, "crits": 0, "exp": 0}
+    assert set(short["rulings"][0]) == {"line", "text", "damage", "plain", "verifiable"}
+    assert set(full["rulings"][0]) - set(short["rulings"][0]) == {"round", "working", "quotes"}
+    assert set(full) - set(short) >= {"time", "players"}
+
+
+def test_among_equal_winners_whoever_lost_less_is_ranked_higher(tmp_path):
+    def duel(winner, loser):
+        return [f"{winner}: !fight {winner} vs {loser}", *[f"{winner} 60", f"{loser} 20"] * 3]
+
+    report = audit(write_log(tmp_path / "chat.log", [*duel("Ann", "Bob"), *duel("Cid", "Ann")]))
+    assert [standing.who for standing in report.standings] == ["Cid", "Ann", "Bob"]
 
 
 def test_standings_add_up_across_fights(tmp_path):

@@ -113,6 +113,14 @@ def test_a_bystander_who_walks_out_of_range_and_back_is_never_accused(tmp_path, 
             assert (results(report)[0], report.is_clean) == (results(audit(ann))[0], True)
 
 
+@pytest.mark.parametrize(("pace", "is_a_finding"), [(3, True), (30, False)])
+def test_a_bystanders_log_must_have_a_roll_made_between_two_lines_that_it_heard(tmp_path, pace, is_a_finding):
+    script = [*duels(1, 9), "/me Bob strikes.", "Bob 44", "/me Bob steps back.", *duels(2, 10)]
+    ann, cid = (write_log(tmp_path / name, script, missed=gap, pace=pace) for name, gap in [("a", ()), ("c", [10])])
+    report = audit(ann, cid, owners=("Ann", "Cid"), rules="")
+    assert (len(disputes(report)), len(report.absences)) == (is_a_finding, not is_a_finding)
+
+
 def test_logs_that_cannot_be_lined_up_are_not_said_to_agree(tmp_path):
     logs = [write_log(tmp_path / f"{seed}.log", duels(seed, 10)) for seed in range(2)]
     assert "0.log has too few rolls in common" in audit(*logs).warnings[0]

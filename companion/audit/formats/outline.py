@@ -23,7 +23,7 @@ def sections(report: Report) -> list[Section]:
     every = [
         Section("verdict", "Verdict", [*fights, *(record for record in report.dice if record.flagged)]),
         Section("boards", "Roll boards", report.all_boards),
-        *(Section("bracket", f"Bracket ({each.rules}, line {each.line})", each.rounds) for each in report.brackets),
+        *(Section("bracket", f"Bracket ({b.rules}, {b.file}, line {b.line})", b.rounds) for b in report.brackets),
         Section("standings", "Standings", report.standings),
         Section("fights", "Fights", fights),
         *(Section("findings", f"Other {heading.lower()}", some) for heading, some in slips_and_hosting(others)),

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from companion.audit import explaining, safe, words
 from companion.audit.formats import outline
 from companion.audit.formats.chart import chart
-from companion.audit.report import DiceRecord, Report
+from companion.audit.report import AuditedFight, DiceRecord, Report
 
 MOST_OPEN = 20  # With more fights than this, their rounds start folded.
 MOST_UNPACKED = 500  # With more than this, the fights are compressed, and the page unpacks those that come into view.
@@ -46,6 +46,7 @@ def render(report: Report) -> Iterator[str]:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_printable
     )
     environment.filters |= {"packed": _packed, "working": explaining.working}
+    environment.tests["fight"] = lambda item: isinstance(item, AuditedFight)
     page = environment.from_string(html).stream(
         report=report,
         sections=outline.sections(report),
