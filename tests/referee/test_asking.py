@@ -5,6 +5,7 @@ import pytest
 from companion.referee.output.notices import Found
 from companion.referee.state.actions import SayWhatWasMeant
 from companion.store.journal import Journal
+from tests import autoplay
 from tests.chat import Chat
 
 each_called_ruleset = pytest.mark.parametrize("rules", ["check", "host-d20"])
@@ -42,7 +43,7 @@ def test_a_heal_is_a_heal_however_it_is_spelt_or_cut(rules, emote):
     "bracket",
     [
         *["heal Zeo", "haal Zoë", "heal the lady", "I heal Zoë", "I will heal Zoe", "Zoë, heal"],
-        *["cure Zoë", "rez Zoë", "heel", "mending Zoë", "( mending Zoë )"],
+        *["cure Zoë", "rez Zoë", "heel", "+1 Zeo", "mending Zoë", "( mending Zoë )"],
     ],
 )
 def test_an_unclear_bracket_holds_its_roll_until_it_is_said_again(rules, bracket):
@@ -109,7 +110,9 @@ def test_rolls_that_answered_an_unsure_call_move_to_its_round_once_the_host_acce
 
 
 @each_called_ruleset
-@pytest.mark.parametrize("talk", ["(( thanks Zoë ))", "(( real ))", "(brb, real quick)", "(lol)", "(( nice one ))"])
+@pytest.mark.parametrize(
+    "talk", ["(( thanks Zoë ))", "(( real ))", "(brb, real quick)", "(lol)", "(( nice heal Zoë ))"]
+)
 def test_talk_in_brackets_holds_no_roll(rules, talk):
     assert outcome(called(rules)(f"Ann: {talk} | Ann 15/20")) == (False, True)
 
@@ -118,3 +121,14 @@ def test_a_defence_waits_with_the_attack_that_it_answers():
     chat = Chat("Ann: !sheet str=16 rea=14 sta=12 aura=18 Flare=aura, 5 MP, fire", "statdice")
     chat("Bob: !sheet str=20 rea=15 sta=15 aura=10 | Ann: !fight Ann vs Bob | Ann: (Flair Bob) | Ann 14/18 | Bob 4/15")
     assert (chat("Ann: (Flare Bob)").rulings[0].startswith("Ann Flare 14 vs Bob 4."), chat.findings) == (True, [])
+
+
+@each_called_ruleset
+@pytest.mark.parametrize("answer", ["(Zoë)", "(( sorry, heal Zoë ))"])
+def test_a_fighter_agrees_with_the_guess_in_few_words(rules, answer):
+    assert outcome(called(rules)(f"Ann: (heal Zeo) | Ann 15/20 | Ann: {answer}")) == (True, False)
+
+
+def test_a_named_weapon_that_the_sheet_lacks_is_asked_about():
+    chat = Chat("Max: !fight Ann vs Bob | Ann 15/20 | Bob 8/20", "d20grid", autoplay.roster("d20grid"))
+    assert "Ann: your roll waits" in chat("Ann: (Sword Bob) | Ann 10/20").prompt

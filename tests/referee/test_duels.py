@@ -333,6 +333,14 @@ def test_rolls_for_an_item_wound_nobody_whoever_calls_and_whoever_rolls_first(ca
     assert chat("+120 | Zed: hm | Ann 60 | +30 | Bob 30 | +30 | Zed: hm").hp == {"Ann": 3, "Bob": 1}
 
 
+@pytest.mark.parametrize("call", ["roll for [Cloak]", "[Cloak] rolls pls", "[Cloak] MS"])
+@pytest.mark.parametrize("emotes", ["+1", "/me Ann lands her blow. | /me Bob reels."])
+def test_a_leaders_call_for_an_item_outweighs_the_emotes_before_it(call, emotes):
+    chat = Chat("/me Ann swings at Bob. | Ann 70 | Bob 41", me="Ann").post()(emotes)
+    chat(f"+10 | =[Raid Warning] Max-Realm: {call} | Ann 5 | Bob 95 | Cid 40")
+    assert (chat("+120 | Ann 60 | Bob 30").hp, chat.findings) == ({"Ann": 3, "Bob": 1}, [])
+
+
 def test_two_who_call_their_own_rolls_for_two_items_have_no_duel():
     chat = Chat("Bob: roll for [Cloak] | Ann 95 | Bob 20 | +200 | Bob: roll for [Boots] | Ann 70 | Bob 20")
     assert chat.fights == []

@@ -81,3 +81,18 @@ def test_the_console_s_word_on_who_a_roller_is_counts_their_held_roll():
     chat = Chat("Max: !fight Ann vs Jonn | Ann 70 | Jon 20", me="Max")
     assert chat.do(TakeSeat(fight=chat.fight.id, seat=1, person="Jon")) == ""
     assert (chat.hp, chat.fight.standing.requests) == ({"Ann": 3, "Jon": 2}, [])
+
+
+def test_a_name_that_someone_has_spoken_under_is_not_given_to_its_twin_with_an_accent():
+    assert Chat("Zoe: hi | Zoë: hi | Max: !fight Zoe vs Bob | Zoë 5 | Zoe 60 | Bob 40").hp == {"Zoe": 3, "Bob": 2}
+
+
+def test_a_roster_s_player_needs_no_accents_though_they_have_not_spoken_yet():
+    chat = Chat("Max: !fight Aldrîc vs Bob | Aldrîc 70 | Bob 20", roster='characters."Sir Aldric".player = "Aldric"')
+    assert chat.hp == {"Sir Aldric": 3, "Bob": 2}
+
+
+@pytest.mark.parametrize(("typed", "name", "answer"), [("Zoe", "Zoë", "+1"), ("Brena", "Brenna", "Max: !allow")])
+def test_a_bracket_goes_on_with_a_name_that_its_match_has_put_right(typed, name, answer):
+    chat = Chat(f"Max: !bracket Ann, {typed} | Max: !bracket next | {name} 95 | {answer}", me="Max")
+    assert chat(f"Ann 20 | {name} 95 | Ann 20").view.bracket.champion == name

@@ -116,3 +116,21 @@ def test_a_leaders_line_with_another_item_begins_a_new_board(second_call, winner
 def test_those_who_have_broken_a_tie_begin_a_new_board_when_both_roll_again():
     chat = board("Ann 88 | Bob 88 | Ann 40 | Bob 40 | Ann 20 | Bob 30 | +20 | Ann 70 | Bob 10")
     assert ([fight.winners for fight in chat.fights], chat.findings) == ([["Bob"], ["Ann"]], [])
+
+
+RAID = "=|Hchannel:RAID|h[Raid]|h"
+
+
+@pytest.mark.parametrize(
+    ("first_call", "between"),
+    [
+        ("Cloak /roll 100", f"{RAID} Max-Realm: Tunic /roll 100"),
+        ("roll for [Sword]", f"{RAID} Max-Realm: gz Bob | {RAID} Max-Realm: ring next"),
+        ("roll for [Sword]", "=[Raid Warning] Max-Realm: [Sword] goes to Bob"),
+        ("roll for [Sword]", "=[Raid Warning] Eve-Realm: roll for [Ring]"),
+        ("[Sword] MS roll", f"{RAID} Max-Realm: ok [Sword] OS roll"),
+    ],
+)
+def test_a_board_ends_in_the_words_of_real_raid_leaders(first_call, between):
+    chat = board(f"{RAID} Max-Realm: {first_call} | Ann 55 | Bob 78 | {between} | Ann 60 | Dee 50")
+    assert ([fight.winners for fight in chat.fights], chat.findings) == ([["Bob"], ["Ann"]], [])

@@ -41,6 +41,7 @@ def meet(context: Context) -> None:
         _take_vacant_seat(context, vacant)
     if is_new:
         _take_place_in_bracket(table, event.who)
+        _take_agreed_seats(context)
     if person in people.hosts:
         witness(table, event)
 
@@ -100,10 +101,18 @@ def _take_vacant_seat(context: Context, vacant: list[Seat]) -> None:
     name = table.people.spelling(context.person)
     for seat in vacant:
         is_theirs = seat.fighter.character == context.person
-        if (is_theirs or not table.is_fighting(context.person)) and _was_meant(seat, name):
+        if (is_theirs or not table.is_fighting(context.person)) and _was_meant(table, seat, name):
             if seat.fighter.name != name:
                 beginning.put_in_seat(context, seat, [context.person], name)
             return
+
+
+def _take_agreed_seats(context: Context) -> None:
+    """The roster may have spelt a player's name without its accents, which only their first line shows."""
+    table, person = context.table, context.person
+    for character in table.people.characters(person)[1:]:
+        if (seat := table.seat(character)) and seat.running and person not in seat.fight.people:
+            beginning.put_in_seat(context, seat, table.people.players(character))
 
 
 def _take_place_in_bracket(table: Table, name: str) -> None:
@@ -113,12 +122,13 @@ def _take_place_in_bracket(table: Table, name: str) -> None:
             bracket.rename(typed, name)
 
 
-def _was_meant(seat: Seat, name: str) -> bool:
+def _was_meant(table: Table, seat: Seat, name: str) -> bool:
     """A name that was typed in full outranks a longer one that it was taken to be the beginning of."""
     opening, seated = seat.fight.record.opening, seat.fighter.name
     typed = names.words(opening.text) if isinstance(opening, Chat) else frozenset()
     is_lengthened = key(seated).startswith(key(name)) and not names.words(seated) <= typed
-    return (is_lengthened and names.words(name) <= typed) or _is_called(seated, name)
+    is_anothers = key(seated) != key(name) and table.people.has_spoken(key(seated))
+    return (is_lengthened and names.words(name) <= typed) or (_is_called(seated, name) and not is_anothers)
 
 
 def _is_called(typed: str, name: str) -> bool:

@@ -188,12 +188,12 @@ class Referee:
         elif table.game.hands_out(chat):
             accepting.take_loot(context, chat)
         elif len(chat.text) <= LONGEST:
-            if table.running and "[" in chat.text:
-                leading_up.note_item_call(table, chat)
             message = messages.joined(earlier := table.messages.pop(context.person, None), chat)
             if chat.channel not in PRIVATE:  # The console shows a roll's emote, and the journal keeps it.
                 table.messages[context.person] = message
             message.is_acted_on = self._act_on_chat(context, chat, message.new)
+            if table.running and "[" in chat.text and not message.is_acted_on:
+                leading_up.note_item_call(table, chat)
             seat = emotes.called_seat(table.seats(context.person)) if self.announcer.live else None
             if seat and chat.channel not in PRIVATE and _is_listening(context, seat):
                 emotes.hear(table, seat, message, earlier)

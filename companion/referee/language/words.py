@@ -31,6 +31,8 @@ class Hears(Struct, forbid_unknown_fields=True):
     for_friends: dict[str, list[str]]
     ordinals: list[list[str]] = []
     elisions: list[str] = []
+    hand_outs: list[str] = []
+    other_uses: list[str] = []
     compounds: list[str] = []
     declines_names: bool = False
     commands: dict[str, list[str]] = {}

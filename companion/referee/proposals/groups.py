@@ -1,25 +1,20 @@
 """This finds the loose rolls that were made with others for some end of their own: deathrolls and roll boards."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from companion.referee import figures, names
 from companion.referee.features import Lulls, RollBoard
-from companion.referee.language.words import Language, has, pieces_of
 from companion.referee.names import key
 from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.loose import BoardRule, LooseChat, LooseLine, LooseRoll, Range, range_of
-from parsers.events import Chat
 
 GROUP = 3  # This many people on one range make a group roll.
 BOARDS_SHOWN = 5
 AT_ONCE = Lulls(newcomer=10, repeater=-1, tied=-1)  # People who roll as one group do so this close together.
 SAID_AHEAD = 5 * MINUTE  # `!board` waits this long for the first roll.
 CHAINED_WITHIN = MINUTE
-_ITEM = re.compile(r"\[([^][]{3,80})]")
-_CLAUSE_END = re.compile(r"[,.:;!]| - ")
 USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 SHORTEST_ITEM_WORD = 4
 
@@ -54,10 +49,17 @@ class Board:
         self._ranking = figures.read(self._rules.OPTIONS, options) if options else self._rules.usual_options()
 
     def takes(self, roll: LooseRoll, lulls: Lulls) -> bool:
-        person, first = key(roll.event.who), self.first
-        is_called_anew = bool(roll.caller) and roll.caller == first.caller and _is_for_more(roll.call, first.call)
+        person = key(roll.event.who)
+        if self.is_handed_out or _is_called_anew(roll, self.first) or self._has_been_won(roll):
+            return False
         lull = lulls.tied if person in self._tied else lulls.repeater if person in self.people else lulls.newcomer
-        return clock.between(self._latest.event, roll.event) <= lull and not (self.is_handed_out or is_called_anew)
+        return clock.between(self._latest.event, roll.event) <= lull
+
+    def _has_been_won(self, next_roll: LooseRoll) -> bool:
+        """Says whether the one who leads was congratulated before this roll."""
+        if not next_roll.congratulated or len(self._leaders) > 1:
+            return False
+        return not names.words(self.people[self._leaders[0]].event.who).isdisjoint(next_roll.congratulated)
 
     def add(self, roll: LooseRoll) -> None:
         person, shortfall = key(roll.event.who), self._rules.shortfall(self._ranking, roll.event.total)
@@ -187,31 +189,8 @@ def deathrolls(rolls: Sequence[LooseRoll], is_answer: Callable[[LooseRoll, Loose
     return {roll for link in sure for roll in link}
 
 
-def items_in(text: str) -> set[str]:
-    return set(_ITEM.findall(text.casefold()))
-
-
-def _is_for_more(call: str, earlier: str) -> bool:
-    """Says whether a call is for something else than an earlier one, and is no reminder."""
-    if items_in(earlier):
-        return not items_in(call) <= items_in(earlier)
-    return earlier.casefold() not in call.casefold()
-
-
-def is_a_call(chat: Chat, language: Language) -> bool:
-    """Says whether a line calls for rolls for something, as "roll for the sword" and a leader's "[Sword]" do."""
-    if items_in(chat.text):
-        return (bool(chat.rank) and "?" not in chat.text) or calls_for_an_item(chat, language)
-    clauses = _clauses_of_an_order(chat)
-    return sum(map(len, clauses)) > 1 and any(has(language.entries.read(clause)[:1], "roll") for clause in clauses)
-
-
-def calls_for_an_item(chat: Chat, language: Language) -> bool:
-    clauses = _clauses_of_an_order(chat) if items_in(chat.text) else []
-    return any(has(language.entries.read(clause), "roll") for clause in clauses)
-
-
-def _clauses_of_an_order(chat: Chat) -> list[list[str]]:
-    """Gives the words of each clause, outside any brackets. A question or an emote has none."""
-    clauses = [] if "?" in chat.text or chat.channel == "emote" else _CLAUSE_END.split(_ITEM.sub("item", chat.text))
-    return [[piece for piece in pieces_of(clause) if piece.isalnum()] for clause in clauses]
+def _is_called_anew(roll: LooseRoll, first: LooseRoll) -> bool:
+    """Says whether a roll answers a call for something else than a board's, and no reminder."""
+    if first.prize:
+        return not set(roll.prize) <= set(first.prize)
+    return bool(roll.caller) and roll.caller == first.caller and first.call.casefold() not in roll.call.casefold()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from companion.referee import names
 from companion.referee.features import HostCalled
+from companion.referee.language import loot
 from companion.referee.messages import Message
 from companion.referee.names import key
 from companion.referee.proposals import groups
@@ -26,27 +27,40 @@ LONGEST_KEPT = 600  # letters of an emote or a call
 
 
 def with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
-    """Notes the roller's emote and who has spoken of them since their last loose roll, and any new call for rolls."""
-    line, person, name = LooseRoll(roll), key(roll.who), names.words(roll.who)
-    line.named_by = tuple(table.people.targeted_with(person, roll.at))
+    line = LooseRoll(roll, named_by=tuple(table.people.targeted_with(key(roll.who), roll.at)))
     latest = [each for each in reversed(table.loose.lines[-LATEST_LINES:]) if type(each) is LooseRoll]
-    own = next((each.event for each in latest if each.event.who == roll.who), None)
-    for chat in _leading_up_to(table, roll, roll.who.split()[:1], own):
-        if key(chat.who) == person and _is_emote(chat):
-            line.emote = f"{line.emote} {chat.text}".strip()[-LONGEST_KEPT:]
-        elif key(chat.who) != person and not name.isdisjoint(names.words(chat.text)):
-            line.named_by = (*line.named_by, key(chat.who))
     plain = next((each.event for each in latest if range_of(each.event) == range_of(roll) and not each.emote), None)
-    language = board_rules(table).language
-    for chat in _leading_up_to(table, roll, ["[", *language.words_for_roll], plain):
-        if groups.is_a_call(chat, language):
-            line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
-            line.is_for_item = groups.calls_for_an_item(chat, language)
+    _add_call(table, line, after=plain)
+    own = next((each.event for each in latest if each.event.who == roll.who), None)
+    _add_emote(table, line, after=own)
     return line
 
 
+def _add_call(table: Table, line: LooseRoll, after: Roll | None) -> None:
+    """Notes any call for rolls, and any word on who has won the last ones."""
+    language, command = board_rules(table).language, table.game.roll.partition(" ")[0]
+    cues = ["[", command, *language.words_for_roll, *(language.hears.hand_outs if after else ())]
+    for chat in _leading_up_to(table, line.event, cues, after):
+        if loot.hands_out(chat, language):
+            line.congratulated = tuple(sorted(names.words(chat.text[:LONGEST_KEPT])))
+        if loot.is_a_call(chat, language, command):
+            line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
+            line.is_for_item, line.prize = loot.calls_for_an_item(chat, language), loot.prize_of(line.call, language)
+            table.item_call = chat if line.prize else table.item_call
+
+
+def _add_emote(table: Table, line: LooseRoll, after: Roll | None) -> None:
+    """Notes the roller's emote, and who has spoken of them."""
+    roll, person = line.event, key(line.event.who)
+    for chat in _leading_up_to(table, roll, roll.who.split()[:1], after):
+        if key(chat.who) != person and not names.words(roll.who).isdisjoint(names.words(chat.text)):
+            line.named_by = (*line.named_by, key(chat.who))
+        elif key(chat.who) == person and _is_emote_for(table, roll, chat):
+            line.emote = f"{line.emote} {chat.text}".strip()[-LONGEST_KEPT:]
+
+
 def note_item_call(table: Table, chat: Chat) -> None:
-    if groups.calls_for_an_item(chat, board_rules(table).language):
+    if loot.items_in(chat.text) and loot.is_a_call(chat, board_rules(table).language, table.game.roll):
         table.item_call = chat
 
 
@@ -65,7 +79,7 @@ def may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Mes
     in_doubt = loose.rolls if loose.next_look is not None else []
     if any(key(each.event.who) in fight.people and clock.is_later(each.event, fight.last_event) for each in in_doubt):
         return True  # It must not overtake a roll that is still loose.
-    has_emote = message is not None and _is_emote(message.last)
+    has_emote = message is not None and _is_emote_for(table, roll, message.last)
     return is_after_a_lull or (not has_emote and is_among_loot_rolls(table, roll))
 
 
@@ -77,21 +91,29 @@ def _may_go_on_with_a_deathroll(table: Table, roll: Roll) -> bool:
 
 def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
     """Says whether a roll comes just after a call to roll for an item, or just after others who answered one."""
-    if table.item_call and clock.between(table.item_call, roll) <= ANSWERED_WITHIN:
+    if _call_before(table, roll):
         return True
     later = roll
     for line in reversed(table.loose.lines[-LATEST_LINES:]):
         if type(line) is LooseRoll and range_of(line.event) == range_of(roll):
             if clock.between(line.event, later) > GROUP_SHOWS_WITHIN:
                 break
-            if groups.items_in(line.call):
+            if line.prize:
                 return True
             later = line.event
     return False
 
 
-def _is_emote(chat: Chat) -> bool:
-    is_talk = chat.text.startswith("((") or bool(groups.items_in(chat.text))
+def _call_before(table: Table, roll: Roll) -> Chat | None:
+    call = table.item_call
+    return call if call and clock.between(call, roll) <= ANSWERED_WITHIN else None
+
+
+def _is_emote_for(table: Table, roll: Roll, chat: Chat) -> bool:
+    """An emote from before a call to roll for an item says nothing of a roll that answers it."""
+    if (call := _call_before(table, roll)) and not clock.is_later(chat, call):
+        return False
+    is_talk = chat.text.startswith("((") or bool(loot.items_in(chat.text))
     is_long = chat.channel == "say" and len(chat.text.split()) >= SHORTEST_EMOTE and not is_talk
     return chat.channel == "emote" or chat.text.startswith(EMOTE_MARKS) or is_long
 

@@ -69,6 +69,9 @@ def put_in_seat(context: Context, seat: Seat, players: Iterable[str], name: str 
     entrant = replace(seat.fighter.entrant, npc=True) if as_npc else None
     if name:
         entrant = preparing.entrant(table, Newcomer(name), seat.fighter.side, fight.rules, fight.standing.adventure)
+    for bracket in table.between.brackets.values():
+        if name and fight.id in bracket.fights.values():
+            bracket.rename(seat.fighter.name, name)
     character = key(name) or seat.fighter.character
     fight.seat(Seated(event=context.event, seat=seat.number, character=character, players=(*players,), entrant=entrant))
     table.sit(seat)

@@ -131,16 +131,22 @@ class Reader:
                 declaration = self.in_brackets(" ".join([action, *(words[place + 1 :] or words[:place])]))
                 if declaration and self.is_clear(declaration):
                     return declaration
+        if inside[:1] in ("+", "-"):
+            name = names.nearest(words[-1], self._by_name, NEAR_A_WORD) if words[-1].isalpha() else None
+            return self.in_brackets(" ".join([*words[:-1], name])) if name else None
         enemies = {enemy.name: enemy.seat for enemy in self._bout.enemies(self._fighter)}
         near = names.nearest(inside, enemies, NEAR_A_WORD) if len(enemies) > 1 and len(words) < 3 else None
         return Declaration(targets=(enemies[near],)) if near else None
 
-    def is_done_to_a_friend(self, inside: str) -> bool:
-        """Says whether a bracket is a word and then a friend's name, under rules in which one can help a friend."""
+    def has_unknown_action(self, inside: str) -> bool:
+        """Says whether a bracket is a word and a name, as in `(rez Bob)`, and the rules have such a choice to make."""
         word, _, rest = inside.partition(" ")
         seats = self._seats(rest, strictly=True) if word.isalpha() and rest else None
-        is_friend = any(self._bout.fighters[seat].side == self._fighter.side for seat in seats or ())
-        return is_friend and any(option.for_friends for option in self._options)
+        if not seats:
+            return False
+        if self._bout.fighters[seats[0]].side == self._fighter.side:
+            return any(option.for_friends for option in self._options)
+        return word[0].isupper() and any(option.thing and option.targeted for option in self._options)
 
     def _fitting(self, declaration: Declaration) -> list[Option]:
         return [

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled, ReadsChat
+from companion.referee.language.words import has, pieces_of
 from companion.referee.moves import Said
 from companion.referee.output import describing
 from companion.referee.phrases import phrase
@@ -78,9 +79,20 @@ def _declare(context: Context, seats: list[Seat], text: str) -> tuple[str, bool]
 
 def _clear_reading(context: Context, seat: Seat, inside: str) -> Declaration | None:
     reader = declaring.reader(context, seat)
-    reading = reader.in_brackets(inside)
+    reading, asked = reader.in_brackets(inside), seat.fight.unclear(seat.number)
+    if (
+        asked
+        and asked.likeliest
+        and _answers(reading if reading or asked.typed == inside else reader.nearly(inside), asked.likeliest)
+    ):
+        return asked.likeliest
     is_clear = reading and (reader.is_clear(reading) or declaring.newcomer_named(context, seat.fight, reading.text))
     return reading if is_clear else None
+
+
+def _answers(said: Declaration | None, likeliest: Declaration) -> bool:
+    """Says whether a fighter has agreed with a guess, as by `(Cid)` or `(sorry, heal Cid)` for `(heal Cid)`."""
+    return said is not None and bool(said.targets) and said in (likeliest, Declaration(targets=likeliest.targets))
 
 
 def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> bool:
@@ -96,12 +108,16 @@ def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> boo
     is_talk = bracket.string[: bracket.start()].rstrip().endswith("(")
     likeliest = reader.mended(reading) if reading else reader.nearly(inside) or _in_other_words(context, seat, inside)
     if is_talk:
-        is_unclear = likeliest is not None and bool(likeliest.targets or reading)
+        is_unclear = likeliest is not None and bool(reading or likeliest.targets) and not _is_praise(seat, inside)
     else:
-        is_unclear = bool(likeliest or reading) or reader.is_done_to_a_friend(inside)
+        is_unclear = bool(likeliest or reading) or reader.has_unknown_action(inside)
     if is_unclear:
         declaring.ask(context, seat, inside, likeliest)
     return is_unclear
+
+
+def _is_praise(seat: Seat, inside: str) -> bool:
+    return has(seat.fight.language.entries.read(pieces_of(inside)), "praise")
 
 
 def _in_other_words(context: Context, seat: Seat, inside: str) -> Declaration | None:

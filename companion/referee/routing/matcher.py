@@ -213,7 +213,7 @@ def _pay(context: Context, roll: Roll, dice: Dice, seat: Seat, owed: Owed) -> Se
         if roll.namesake:
             context.reply(fight, phrase("namesake_roll", name=roll.who), paste=False)
         elif context.announcer.live and _may_be_a_double_click(seat, roll):
-            context.reply(fight, phrase("rolled_twice", name=name, total=roll.total), paste=False)
+            context.reply(fight, phrase("rolled_at_once", name=name, total=roll.total), paste=False)
     return seat
 
 

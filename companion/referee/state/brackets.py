@@ -84,10 +84,16 @@ class Bracket(Struct, kw_only=True, omit_defaults=True, eq=False):
             self.winners[match] = winners[0] if winners else ""
 
     def rename(self, typed: str, name: str) -> None:
-        """Spells an entrant's name as the log does, unless it is in the bracket already or has been in a match."""
-        decided = {character for match in (*self.fights, *self.winners) for character in match.split("|")}
-        if key(typed) not in decided and key(name) not in map(key, self.names):
-            self.names[self.names.index(typed)] = name
+        """Spells an entrant's name as the log does, unless that name is in the bracket already."""
+        if key(name) != key(typed) and key(name) in map(key, self.names):
+            return
+        self.names = [name if key(each) == key(typed) else each for each in self.names]
+
+        def renamed(match: str) -> str:
+            return pair(*(name if each == key(typed) else each for each in match.split("|")))
+
+        self.fights = {renamed(match): fight for match, fight in self.fights.items()}
+        self.winners = {renamed(match): key(name) if won == key(typed) else won for match, won in self.winners.items()}
 
     def award(self, match: Match, winner: str) -> None:
         self.fights.pop(pair(match.one, match.other), None)

@@ -21,6 +21,8 @@ class LooseRoll(Struct, tag=True, omit_defaults=True, eq=False, gc=False):
     caller: str = ""  # This person called for rolls,
     call: str = ""  # in these words.
     is_for_item: bool = False  # Those words name an item, and tell people to roll.
+    prize: tuple[str, ...] = ()  # They name these items, and any use for them such as "offspec".
+    congratulated: tuple[str, ...] = ()  # These are the words of a line that gave somebody what was rolled for before.
 
 
 class LooseChat(Struct, tag=True, eq=False, gc=False):

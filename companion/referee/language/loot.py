@@ -1,0 +1,53 @@
+"""This reads what people say around a roll board: a call for rolls, what it is for, and who has won."""
+
+import re
+
+from companion.referee.language.words import Language, has, pieces_of, plain
+from parsers.events import Chat
+
+_ITEM = re.compile(r"\[([^][]{3,80})]")
+_CLAUSE_END = re.compile(r"[,.:;!]| - ")
+
+
+def items_in(text: str) -> list[str]:
+    return _ITEM.findall(text.casefold())
+
+
+def prize_of(call: str, language: Language) -> tuple[str, ...]:
+    """Gives the items that a call names, and with them any other use than the usual one, such as "offspec"."""
+    items = items_in(call)
+    return (*items, *_found(language.hears.other_uses, _ITEM.sub("", call))) if items else ()
+
+
+def is_a_call(chat: Chat, language: Language, command: str) -> bool:
+    """Says whether a line calls for rolls for something, as "roll for the sword" and a leader's "[Sword]" do.
+
+    A line to the group that holds the game's `command` for a roll does too.
+    """
+    if not (clauses := _clauses_of_an_order(chat)):
+        return False
+    if items_in(chat.text):
+        return bool(chat.rank) or calls_for_an_item(chat, language)
+    is_an_order = any(has(language.entries.read(clause)[:1], "roll") for clause in clauses)
+    return (is_an_order or (chat.channel == "group" and command in chat.text)) and sum(map(len, clauses)) > 1
+
+
+def calls_for_an_item(chat: Chat, language: Language) -> bool:
+    """Says whether a line both names an item and speaks of rolling."""
+    clauses = _clauses_of_an_order(chat) if items_in(chat.text) else []
+    return any(has(language.entries.read(clause), "roll", "a_roll") for clause in clauses)
+
+
+def hands_out(chat: Chat, language: Language) -> bool:
+    return chat.channel == "group" and bool(_found(language.hears.hand_outs, chat.text))
+
+
+def _clauses_of_an_order(chat: Chat) -> list[list[str]]:
+    """Gives the words of each clause, outside any item's name. A question or an emote has none."""
+    clauses = [] if "?" in chat.text or chat.channel == "emote" else _CLAUSE_END.split(_ITEM.sub("item", chat.text))
+    return [[piece for piece in pieces_of(clause) if piece.isalnum()] for clause in clauses]
+
+
+def _found(phrases: list[str], text: str) -> list[str]:
+    spaced = f" {' '.join(pieces_of(text))} "
+    return [each for each in phrases if f" {plain(each)} " in spaced]
