@@ -341,6 +341,11 @@ def test_a_leaders_call_for_an_item_outweighs_the_emotes_before_it(call, emotes)
     assert (chat("+120 | Ann 60 | Bob 30").hp, chat.findings) == ({"Ann": 3, "Bob": 1}, [])
 
 
+def test_a_leader_who_fights_cannot_pick_whether_a_roll_was_for_their_item():
+    chat = Chat("Ann 70 | Bob 41", me="Ann").post()("=[Raid Warning] Bob-Realm: [Cloak] | Ann 5 | Bob 95")
+    assert chat("+60 | Zed: hm").hp == {"Ann": 3, "Bob": 2}
+
+
 def test_two_who_call_their_own_rolls_for_two_items_have_no_duel():
     chat = Chat("Bob: roll for [Cloak] | Ann 95 | Bob 20 | +200 | Bob: roll for [Boots] | Ann 70 | Bob 20")
     assert chat.fights == []

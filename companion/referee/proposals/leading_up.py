@@ -45,8 +45,9 @@ def _add_call(table: Table, line: LooseRoll, after: Roll | None) -> None:
             line.congratulated = tuple(sorted(names.words(chat.text[:LONGEST_KEPT])))
         if loot.is_a_call(chat, language, command):
             line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
-            line.is_for_item, line.prize = loot.calls_for_an_item(chat, language), loot.prize_of(line.call, language)
-            table.item_call = chat if line.prize else table.item_call
+            line.prize = loot.prize_of(line.call, language)
+            line.is_for_item = chat is table.item_call or loot.calls_for_an_item(chat, language)
+            table.item_call = chat if line.is_for_item else table.item_call
 
 
 def _add_emote(table: Table, line: LooseRoll, after: Roll | None) -> None:

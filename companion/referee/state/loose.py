@@ -20,7 +20,7 @@ class LooseRoll(Struct, tag=True, omit_defaults=True, eq=False, gc=False):
     named_by: tuple[str, ...] = ()  # These people spoke of the roller, or one of the two had the other targeted.
     caller: str = ""  # This person called for rolls,
     call: str = ""  # in these words.
-    is_for_item: bool = False  # Those words name an item, and tell people to roll.
+    is_for_item: bool = False  # Those words surely call for rolls for an item.
     prize: tuple[str, ...] = ()  # They name these items, and any use for them such as "offspec".
     congratulated: tuple[str, ...] = ()  # These are the words of a line that gave somebody what was rolled for before.
 
