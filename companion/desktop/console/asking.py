@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QSpinBox, QWidget
 from shiboken6 import isValid
 
 from companion.desktop.console.page import Page
@@ -47,6 +47,12 @@ class Asking(Dialog):
         self.problem.tell(refusal)
         if not refusal:
             self.accept()
+
+
+def ask_line(page: Page, question: str, label: str, action: Callable[[str], Action], hint: str = "") -> None:
+    """Asks for one line of text, from which `action` makes the action."""
+    line = having(QLineEdit(), placeholderText=hint)
+    Asking(page, question, {label: line}, lambda: action(line.text()))
 
 
 def _carry_out(actions: list[Action], session: Session) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QTreeWidgetItem, QWidget
 
-from companion.desktop.console.asking import Asking, if_sure, typed_figures
+from companion.desktop.console.asking import ask_line, if_sure, typed_figures
 from companion.desktop.console.encounters.prepared import Prepared, new_id
 from companion.desktop.console.fight import menus
 from companion.desktop.console.fight.rounds import is_in_group
@@ -104,13 +104,11 @@ class PartyPanel(QWidget):
             yield Offer(f"Set {name}'s HP…", partial(self._ask_for_hp, name))
 
     def _ask_for_hp(self, name: str) -> None:
-        typed = having(QLineEdit(), placeholderText="3 for their HP, or hp=3 mp=10")
-        Asking(
-            self._page,
-            f"How does {name} start the next fight?",
-            {"Figures": typed},
-            lambda: actions.SetBetweenFights(name=name, figures=typed_figures(typed.text(), "hp")),
-        )
+        def setting(typed: str) -> actions.Action:
+            return actions.SetBetweenFights(name=name, figures=typed_figures(typed, "hp"))
+
+        hint = "3 for their HP, or hp=3 mp=10"
+        ask_line(self._page, f"How does {name} start the next fight?", "Figures", setting, hint)
 
 
 def players_about(table: TableView) -> list[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from companion.desktop.console.asking import Asking
+from companion.desktop.console.asking import ask_line
 from companion.desktop.console.fight.fighter_offers import as_label
 from companion.desktop.console.fight.head import Head
 from companion.desktop.console.page import Page
@@ -59,11 +59,8 @@ class CallBar(QWidget):
         pop_up(offers, self, below.mapToGlobal(below.rect().bottomLeft()))
 
     def _ask_for_npc(self, fight: FightView, name: str) -> None:
-        npc = QLineEdit()
-        question = "Whom do they face?"
-        Asking(
-            self._page, question, {"Name": npc}, lambda: self._head.next_call(fight, name, names.checked(npc.text()))
-        )
+        calling = partial(self._head.next_call, fight, name)
+        ask_line(self._page, "Whom do they face?", "Name", lambda npc: calling(names.checked(npc)))
 
 
 def _asks_whom(fight: FightView, call: str) -> bool:

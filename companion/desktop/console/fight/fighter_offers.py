@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from companion.desktop.console.asking import Asking, number_box, typed_figures
+from companion.desktop.console.asking import Asking, ask_line, number_box, typed_figures
 from companion.desktop.console.encounters import line_up
 from companion.desktop.console.fight import console_rolls
 from companion.desktop.console.markers import MARKERS, marker_label
@@ -25,6 +25,15 @@ def menu(page: Page, fight: FightView, fighter: FighterView) -> Iterator[Offer]:
     def declaring(declaration: Declaration) -> Callable[[], None]:
         return doing(actions.Declare, seat=seat, declaration=declaration)
 
+    def setting(typed: str) -> actions.Action:
+        return actions.SetFigures(fight=fight.id, seat=seat, figures=typed_figures(typed, "hp"))
+
+    def entering(typed: str) -> actions.Action:
+        return actions.EnterRoll(fight=fight.id, seat=seat, total=figures.number("total", typed))
+
+    def typing(typed: str) -> actions.Action:
+        return actions.DeclareInWords(fight=fight.id, seat=seat, text=typed)
+
     def markers() -> Iterator[Offer]:
         for marker in MARKERS:
             mark = doing(actions.SetFigures, seat=seat, figures={"marker": marker})
@@ -32,20 +41,23 @@ def menu(page: Page, fight: FightView, fighter: FighterView) -> Iterator[Offer]:
 
     def acts() -> Iterator[Offer]:
         yield from option_offers(fight, fighter, declaring)
-        yield Offer("Type an action…", partial(_ask_for_action, page, fight, fighter))
+        question, hint = f"What does {fighter.name} do?", "as a player would type it, such as: attack Troll"
+        yield Offer("Type an action…", partial(ask_line, page, question, "Action", typing, hint))
 
     seat, is_in_play = fighter.seat, not (fight.over or fighter.out)
     yield Offer("Give a status…", partial(ask_for_status, page, fight, [fighter]))
     for status in fighter.statuses:
         yield Offer(f"Clear {status.label}", doing(actions.ClearStatus, seats=(seat,), name=status.name))
-    yield Offer("Set HP or another figure…", partial(_ask_for_figures, page, fight, fighter))
+    question, hint = f"Set {fighter.name}'s HP, or any other figure", "3 for their HP, or mp=3 strength=12"
+    yield Offer("Set HP or another figure…", partial(ask_line, page, question, "Figures", setting, hint))
     yield Offer("Raid marker", more=markers)
     yield SEPARATOR
     yield Offer("Act for them", more=acts)
     if fighter.owes:
         yield Offer("Let the console roll", partial(console_rolls.roll_for, page, fight, [fighter]))
     if fighter.awaited:
-        yield Offer("Enter a roll…", partial(_ask_for_roll, page, fight, fighter))
+        question, hint = f"What did {fighter.name} roll?", str(fighter.owes or "")
+        yield Offer("Enter a roll…", partial(ask_line, page, question, "Total", entering, hint))
         yield Offer("Skip them this round", doing(actions.Skip, seats=(seat,)))
     yield Offer("Void their last roll", doing(actions.VoidRoll, seat=seat))
     if is_in_play and fighter.npc:
@@ -125,44 +137,11 @@ def ask_for_status(page: Page, fight: FightView, fighters: Sequence[FighterView]
     )
 
 
-def _ask_for_figures(page: Page, fight: FightView, fighter: FighterView) -> None:
-    typed = having(QLineEdit(), placeholderText="3 for their HP, or mp=3 strength=12")
-    Asking(
-        page,
-        f"Set {fighter.name}'s HP, or any other figure",
-        {"Figures": typed},
-        lambda: actions.SetFigures(fight=fight.id, seat=fighter.seat, figures=typed_figures(typed.text(), "hp")),
-    )
-
-
-def _ask_for_roll(page: Page, fight: FightView, fighter: FighterView) -> None:
-    total = having(QLineEdit(), placeholderText=str(fighter.owes or ""))
-    Asking(
-        page,
-        f"What did {fighter.name} roll?",
-        {"Total": total},
-        lambda: actions.EnterRoll(fight=fight.id, seat=fighter.seat, total=figures.number("total", total.text())),
-    )
-
-
-def _ask_for_action(page: Page, fight: FightView, fighter: FighterView) -> None:
-    typed = having(QLineEdit(), placeholderText="as a player would type it, such as: attack Troll")
-    Asking(
-        page,
-        f"What does {fighter.name} do?",
-        {"Action": typed},
-        lambda: actions.DeclareInWords(fight=fight.id, seat=fighter.seat, text=typed.text()),
-    )
-
-
 def _ask_for_player(page: Page, fighter: FighterView) -> None:
     player = choice(page.link.snapshot.table.about, editable=True)
-    Asking(
-        page,
-        f"Who rolls for {fighter.name}?",
-        {"Player": player},
-        lambda: actions.Claim(names=(fighter.name,), as_npcs=True, player=names.checked(player.currentText())),
-    )
+    claim = partial(actions.Claim, names=(fighter.name,), as_npcs=True)
+    question = f"Who rolls for {fighter.name}?"
+    Asking(page, question, {"Player": player}, lambda: claim(player=names.checked(player.currentText())))
 
 
 def _ask_who_joins(page: Page, fight: FightView, friend: FighterView) -> None:

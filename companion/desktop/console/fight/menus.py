@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit
-
 from companion.desktop import choosers
 from companion.desktop.background import in_background
-from companion.desktop.console.asking import Asking
+from companion.desktop.console.asking import Asking, ask_line
 from companion.desktop.console.fight.fighter_offers import in_brief, sides_of
 from companion.desktop.console.page import Page
 from companion.desktop.offers import SEPARATOR, Offer
@@ -96,8 +94,7 @@ def _ways_to_win(page: Page, board: str) -> Iterator[Offer]:
         return actions.SetBoard(options=options, board=board)
 
     def ask() -> None:
-        number = QLineEdit()
-        Asking(page, "The nearest roll wins", {"Nearest to": number}, lambda: setting(wins="nearest", to=number.text()))
+        ask_line(page, "The nearest roll wins", "Nearest to", lambda typed: setting(wins="nearest", to=typed))
 
     yield Offer("The highest", partial(page.do, setting(wins="highest")))
     yield Offer("The lowest", partial(page.do, setting(wins="lowest")))

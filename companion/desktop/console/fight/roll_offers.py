@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.desktop.console.asking import Asking, number_box
 from companion.desktop.console.fight import otherwise
 from companion.desktop.console.fight.fighter_offers import in_brief, option_offers, sides_of, target_offers
-from companion.desktop.console.fight.rounds import Sheet, verbs_for
+from companion.desktop.console.fight.rounds import Sheet, call_of, verbs_for
 from companion.desktop.console.fight.suggestions import as_offer, for_counted
 from companion.desktop.console.page import Page
 from companion.desktop.offers import SEPARATOR, Offer
@@ -53,7 +53,7 @@ def _for_counted(
     def aiming(seat: int) -> Callable[[], None]:
         return redeclaring(Declaration(targets=(seat,)))
 
-    form = next((fight.calls.get(each.call.name) for each in fight.rounds if each.serial == roll.round), None)
+    form = fight.calls.get(call_of(fight, roll).name)
     options = [each for each in fighter.options if each.verb in verbs_for(fight, fighter, roll)]
     if not fight.board:
         if not sheet and (suggestion := for_counted(fight, roll)) and suggestion.label:

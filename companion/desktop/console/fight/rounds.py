@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from companion.referee.declarations import Call
 from companion.referee.names import key
 from companion.referee.output.views import FighterView, FightView, RollView, RoundView, TableView
 
@@ -50,10 +51,15 @@ def is_ahead(table: TableView, fight: FightView) -> bool:
     return not fight.over and len(early) >= (1 if fight.offered_call and fight.offered_call.likely else 2)
 
 
+def call_of(fight: FightView, roll: RollView) -> Call:
+    """Gives the call that a roll has answered, or a blank one."""
+    return next((each.call for each in fight.rounds if each.serial == roll.round), Call(""))
+
+
 def verbs_for(fight: FightView, fighter: FighterView, roll: RollView) -> Sequence[str]:
     """Lists the actions that a roll could have been, by the kind of roll that was called for."""
-    calls = (each.call for each in fight.rounds if each.serial == roll.round)
-    kinds = [fight.calls[name].actions for call in calls for name in (call.name, call.then) if name in fight.calls]
+    call = call_of(fight, roll)
+    kinds = [fight.calls[name].actions for name in (call.name, call.then) if name in fight.calls]
     verbs = next((each for each in kinds if roll.action in each), kinds[0] if kinds else ())
     return verbs or [each.verb for each in fighter.options]
 

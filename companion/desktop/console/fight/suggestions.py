@@ -91,9 +91,9 @@ def for_counted(fight: FightView, roll: RollView) -> Suggestion | None:
         return _redeclaring(fight, roll, hint) if is_news else None
     if _is_for_a_friend(fighter, roll.action):
         return None
-    if any(each.serial == roll.round and each.call.then for each in fight.rounds) and hint.verb:
+    if rounds.call_of(fight, roll).then and hint.verb:
         hint = Declaration()  # It is about their other roll.
-    foes, is_usual = _side(fight, fighter, own=False), roll.action not in verbs[1:]
+    foes, is_usual = _foes_of(fight, fighter), roll.action not in verbs[1:]
     is_aimed = roll.result.lacks_target or not foes.isdisjoint(roll.result.targets)
     friends = [seat for seat in hint.targets if seat not in {*foes, fighter.seat}] if foes and is_usual else []
     if friends and hint.text and (choices := _ways_to_help(fight, fighter, roll, friends[0])):
@@ -115,14 +115,14 @@ def _is_as_ruled(roll: RollView, hint: Declaration) -> bool:
 def _for_another_action(fight: FightView, fighter: FighterView, roll: RollView, hint: Declaration) -> Suggestion:
     if hint.targets or not _is_for_a_friend(fighter, hint.verb):
         return _redeclaring(fight, roll, hint)
-    friends = sorted(_side(fight, fighter, own=True))
+    friends = [each.seat for each in fight.fighters if each.side == fighter.side]
     choices = tuple(_redeclaring(fight, roll, Declaration(hint.verb, hint.thing, (seat,)), "") for seat in friends)
     return Suggestion(f"{as_label(hint.verb)} whom?", "The emote names nobody whom rollref knows", choices=choices)
 
 
 def _for_another_foe(fight: FightView, fighter: FighterView, roll: RollView, hint: Declaration) -> Suggestion | None:
     """A roll that names no foe goes to the roller's last one, if there is any, and otherwise waits."""
-    foes = _side(fight, fighter, own=False)
+    foes = _foes_of(fight, fighter)
     standing = {each.seat for each in fight.fighters if each.seat in foes and not (each.out or each.benched)}
     named = next((seat for seat in hint.targets if seat in foes), None)
     if roll.result.verdict == "miss" or not standing or named in roll.result.targets:
@@ -130,7 +130,7 @@ def _for_another_foe(fight: FightView, fighter: FighterView, roll: RollView, hin
     if named in standing:
         return _redeclaring(fight, roll, Declaration(targets=(named,)))
     if not roll.result.lacks_target:
-        is_called_at = any(each.serial == roll.round and each.call.npc is not None for each in fight.rounds)
+        is_called_at = rounds.call_of(fight, roll).npc is not None
         could_be_another = roll.hint and standing - set(roll.result.targets) and not is_called_at
         return Suggestion("", "The emote does not say which foe") if could_be_another else None
     aimed = _redeclaring(fight, roll, aim := Declaration(targets=(min(standing),)))
@@ -159,9 +159,8 @@ def _names(fight: FightView, seats: Iterable[int]) -> list[str]:
     return [fighter.name for seat in seats if (fighter := fight.fighter(seat))]
 
 
-def _side(fight: FightView, fighter: FighterView, own: bool) -> set[int]:
-    """Gives the seats of a fighter's own side, or of all the others."""
-    return {each.seat for each in fight.fighters if (each.side == fighter.side) == own}
+def _foes_of(fight: FightView, fighter: FighterView) -> set[int]:
+    return {each.seat for each in fight.fighters if each.side != fighter.side}
 
 
 def _is_for_a_friend(fighter: FighterView, verb: str) -> bool:
