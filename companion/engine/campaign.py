@@ -28,7 +28,7 @@ def title_of(evening: str, short: bool = False) -> str:
 
 
 def whole_fights(journal: Journal, evening: str) -> list[StoredFight]:
-    return [fight for fight_id in journal.fight_ids(evening) if (fight := journal.fight(fight_id))]
+    return list(journal.fights(journal.fight_ids(evening)))
 
 
 def characters(journal: Journal, terms: Terms) -> list[Character]:

@@ -15,6 +15,7 @@ from companion.referee.names import key
 from companion.referee.output.notices import Paste
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.carryover import Carryover
+from companion.referee.state.seating import REACHABLE
 from companion.store import archive, backups, copied, database, files, recovery, version_1
 from companion.store.database import Database
 from companion.store.journal import EVENING_ENDS, PLACE, TABLE, Journal, evening_of
@@ -51,7 +52,7 @@ def delete_character(session: Session, character: str) -> None:
     """Deletes a character's wounds, EXP and record. The fights that they were in stay."""
 
     def delete(journal: Journal) -> None:
-        for stored in filter(None, map(journal.fight, journal.latest_fights(finished=200))):
+        for stored in journal.fights(journal.latest_fights(REACHABLE)):
             if stored.summary.over and any(key(each.character) == character for each in stored.summary.fighters):
                 stored.record.standing.sealed = True  # A correction would bring all of it back.
                 journal.save_standing(stored.record)
@@ -73,7 +74,7 @@ def delete_everything(session: Session) -> None:
         journal.remove_documents(TABLE, but_kinds=())
         journal.remove_kinds(BRACKET, *version_1.KINDS)
 
-    fight_ids = session.journal.latest_fights(finished=200)
+    fight_ids = session.journal.latest_fights(REACHABLE)
     _delete(session, delete, lambda _: True)
     _take_back_pastes(session, fight_ids)
 

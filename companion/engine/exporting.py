@@ -28,7 +28,7 @@ def export_of(live: Live, settings: Settings) -> Export:
     engine, table = live.engine, live.engine.table
     engine.save()
     ids = engine.journal.fights_in(str(live.log.target.absolute()))[-MOST_FIGHTS:]
-    records = [stored.record for fight_id in ids if (stored := engine.journal.fight(fight_id))]
+    records = [stored.record for stored in engine.journal.fights(ids)]
     used = {source.name for record in records for source in record.terms.sources}
     known = rulesets_of(engine.terms)
     unused = known.own.keys() - used

@@ -62,8 +62,8 @@ class _Importer(OldEngine):
         self.take((item for item in log.read() if not log.many or log.written >= since), log)
         self.reach_the_end()
         self.save(log.place())
-        for fight_id in self.journal.fights_in(self.saved.log):
-            if fight_id not in earlier and (stored := self.journal.fight(fight_id)):
+        for stored in self.journal.fights(self.journal.fights_in(self.saved.log)):
+            if stored.record.id not in earlier:
                 self._settle(stored)
 
     def total(self, character: str, rules: Rules) -> Mapping[str, Any]:

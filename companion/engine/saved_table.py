@@ -58,7 +58,7 @@ class SavedTable:
 
     def _restore_the_fights(self) -> None:
         table, journal = self.table, self._journal
-        for stored in filter(None, map(journal.fight, journal.latest_fights(FINISHED_SHOWN))):
+        for stored in journal.fights(journal.latest_fights(FINISHED_SHOWN)):
             if not stored.record.standing.confirmed:  # An earlier release saved its guesses as fights.
                 self._loosen(stored, table.loose)
             elif fight := replaying.fight_if_possible(stored, table.terms):

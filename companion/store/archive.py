@@ -13,9 +13,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
-from typing import Any
-
-import tomli_w
 
 from companion.store import backups, database, files, settings, tables
 from companion.store.database import Damaged, Database
@@ -113,7 +110,7 @@ def _own_files() -> dict[str, bytes]:
                 while not inside and name in (*own, SETTINGS, "wording.toml"):
                     name = f"{folder}my {name.removeprefix(folder)}"
                 own[name], table[key] = path.read_bytes(), name
-                own[SETTINGS] = _settings_text(table)
+                own[SETTINGS] = files.encoded(table)
     return own
 
 
@@ -127,12 +124,8 @@ def _fitted(data: bytes, file: Path) -> bytes:
         log = Path(str(table.get("log", "")))
         if not (log.is_absolute() and log.parent.is_dir()):
             table.pop("log", None)
-        return _settings_text(table)
+        return files.encoded(table)
     return data
-
-
-def _settings_text(table: dict[str, Any]) -> bytes:
-    return tomli_w.dumps({"version": files.VERSION, **table}).encode()
 
 
 def _pack(file: Path, journal: Path, others: dict[str, bytes]) -> None:

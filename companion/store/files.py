@@ -69,7 +69,11 @@ def check_version(path: Path, version: object, *known: int) -> None:
 
 
 def write(path: Path, table: dict[str, Any]) -> None:
-    replace(path, tomli_w.dumps({"version": VERSION, **table}).encode())
+    replace(path, encoded(table))
+
+
+def encoded(table: dict[str, Any]) -> bytes:
+    return tomli_w.dumps({"version": VERSION, **table}).encode()
 
 
 def unused(path: Path) -> Path:

@@ -133,9 +133,11 @@ class Journal:
                 return StoredFight(record, summary)
         return None
 
-    def fights(self) -> Iterator[StoredFight]:
-        """Gives every fight, in the order in which they began."""
-        return filter(None, map(self.fight, self.database.column("SELECT id FROM fights ORDER BY rowid")))
+    def fights(self, fight_ids: Iterable[str] | None = None) -> Iterator[StoredFight]:
+        """Gives those of these fights that can be read or, with no ids, all of them in the order begun."""
+        if fight_ids is None:
+            fight_ids = self.database.column("SELECT id FROM fights ORDER BY rowid")
+        return filter(None, map(self.fight, fight_ids))
 
     def latest_fights(self, finished: int) -> list[str]:
         """Lists the ids of the running fights and of the latest others, in the order in which they began."""
@@ -166,8 +168,7 @@ class Journal:
             self.save_results(StoredFight(record, summary), evening, running)
         for move in record.moves[saved:]:
             database.put("moves", record.id, move.serial, _encode(move))
-        events = [move.event for move in record.moves[saved:]]
-        self.add_lines(events if saved else [record.opening, *events], record.id)
+        self.add_lines([move.event for move in record.moves[saved:]] if saved else events_of(record), record.id)
 
     def save_standing(self, record: Record) -> None:
         """Saves a change that is no move, and leaves the fight's results as they are."""

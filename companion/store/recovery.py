@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shutil import copyfile
+from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -95,6 +96,8 @@ def salvage(damaged: Path, draft: Path, backup: Path | None = None) -> Salvaged:
         closing(backups.opened(backup)) as spare,
     ):
         new.execute("PRAGMA journal_mode = OFF")
+        if not backup:
+            tables.create(spare)  # An empty journal stands in for it.
         version = tables.VERSION
         with suppress(*_UNREADABLE):
             version = old.execute("PRAGMA user_version").fetchone()[0]
@@ -104,14 +107,14 @@ def salvage(damaged: Path, draft: Path, backup: Path | None = None) -> Salvaged:
         else:
             tables.create(new)
             for table in tables.TABLES:
-                _copy(table, old, new, spare if backup else None, unread)
+                _copy(table, old, new, spare, unread)
         new.commit()
-        lost = _make_whole(Journal(Database(new)), spare if backup else None, unread)
+        lost = _make_whole(Journal(Database(new)), spare, unread)
     return Salvaged(unread, lost)
 
 
 @contextmanager
-def _opened_somehow(damaged: Path, backup: Path | None) -> Iterator[sqlite3.Connection]:
+def _opened_somehow(damaged: Path, backup: Path | None) -> Iterator[Connection]:
     """A file's first page says where its tables are. If that is spoilt, a copy is given the backup's first page."""
     with closing(backups.opened(damaged)) as old:
         with suppress(*_UNREADABLE):
@@ -128,29 +131,27 @@ def _opened_somehow(damaged: Path, backup: Path | None) -> Iterator[sqlite3.Conn
             yield old
 
 
-def _has(old: sqlite3.Connection, table: str) -> bool:
+def _has(old: Connection, table: str) -> bool:
     with suppress(*_UNREADABLE):
         old.execute(f"SELECT * FROM {table} LIMIT 0")
         return True
     return False
 
 
-def _copy(
-    table: str, old: sqlite3.Connection, new: sqlite3.Connection, spare: sqlite3.Connection | None, unread: set[str]
-) -> None:
+def _copy(table: str, old: Connection, new: Connection, spare: Connection, unread: set[str]) -> None:
     if not all(map(tables.is_intact, _rows(old, table, unread))):
         unread.add(table)
     is_whole = False
     with suppress(*_UNREADABLE):
         is_whole = table not in unread and old.execute(f"PRAGMA quick_check({table})").fetchall() == [("ok",)]
-    if spare and not is_whole:
+    if not is_whole:
         new.executemany(tables.putting(table), spare.execute(f"SELECT * FROM {table} ORDER BY rowid"))
     width = len(tables.columns(table).split()) + 1
     rows = (row for row in _rows(old, table, unread) if len(row) == width and tables.is_intact(row))
     new.executemany(tables.putting(table), rows)
 
 
-def _copy_old_version(old: sqlite3.Connection, new: sqlite3.Connection, version: int, unread: set[str]) -> None:
+def _copy_old_version(old: Connection, new: Connection, version: int, unread: set[str]) -> None:
     for table, columns in list(migration.OLD_TABLES.items())[: 1 if version == 1 else None]:
         new.execute(f"CREATE TABLE {table} ({columns})")
         blanks = ["?"] * len(columns.split())
@@ -159,7 +160,7 @@ def _copy_old_version(old: sqlite3.Connection, new: sqlite3.Connection, version:
     migration.migrate(new, version)
 
 
-def _rows(old: sqlite3.Connection, table: str, unread: set[str]) -> Iterator[tables.Row]:
+def _rows(old: Connection, table: str, unread: set[str]) -> Iterator[tables.Row]:
     """Reads a table without its indexes, and reads on after each part that is spoilt."""
     if not _has(old, table):
         unread.add(table)
@@ -178,7 +179,7 @@ def _rows(old: sqlite3.Connection, table: str, unread: set[str]) -> Iterator[tab
         after, tries = after + 1, tries + 1
 
 
-def _rows_by_key(old: sqlite3.Connection, table: str, unread: set[str]) -> Iterator[tables.Row]:
+def _rows_by_key(old: Connection, table: str, unread: set[str]) -> Iterator[tables.Row]:
     """Version 2 had no rowid in these tables, so each fight's rows are asked for."""
     for fight_id, *_ in _rows(old, "fights", unread):
         try:
@@ -187,7 +188,7 @@ def _rows_by_key(old: sqlite3.Connection, table: str, unread: set[str]) -> Itera
             unread.add(table)
 
 
-def _make_whole(journal: Journal, spare: sqlite3.Connection | None, unread: set[str]) -> int:
+def _make_whole(journal: Journal, spare: Connection, unread: set[str]) -> int:
     """A fight that lacks a part goes back to what the backup has of it, or goes. It returns how many did."""
     read, change = journal.database.read, journal.database.change
     in_part = """
@@ -198,14 +199,13 @@ def _make_whole(journal: Journal, spare: sqlite3.Connection | None, unread: set[
     lost = journal.database.column(in_part)
     with journal.changing():
         for fight_id in lost:
-            earlier = spare.execute("SELECT * FROM fights WHERE id = ?", [fight_id]).fetchone() if spare else None
-            if earlier:
+            if earlier := spare.execute("SELECT * FROM fights WHERE id = ?", [fight_id]).fetchone():
                 change(tables.putting("fights"), *earlier)
             else:
                 change("DELETE FROM fights WHERE id = ?", fight_id)
             length = "coalesce((SELECT length FROM fights WHERE id = ?1), 0)"
             change(f"DELETE FROM moves WHERE fight = ?1 AND serial > {length}", fight_id)
-        since = (spare and spare.execute("SELECT max(saved) FROM fights").fetchone()[0]) or 0
+        since = spare.execute("SELECT max(saved) FROM fights").fetchone()[0] or 0
         query = "SELECT id, log, evening, running FROM fights WHERE saved > ?"
         for fight_id, log, evening, running in read(query, since).fetchall() if unread else ():
             if fight := journal.fight(fight_id):

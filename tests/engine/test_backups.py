@@ -1,5 +1,6 @@
 """A journal is backed up with no set-up, mended when it is damaged, and moved to another computer in one file."""
 
+import shutil
 import sqlite3
 import subprocess
 import zipfile
@@ -102,6 +103,23 @@ def test_with_no_backup_and_no_fight_left_the_log_is_read_again(tmp_path):
     with watching(evening.log, "--headless") as expect:
         evening.write("Ann 60 | Bob 50")
         assert "Ann wins!" in expect("ruling")["text"]
+
+
+@pytest.mark.parametrize(("table", "moves"), [("moves", 2), ("lines", 4), ("sightings", 4), ("results", 4)])
+def test_a_fight_that_has_lost_a_part_is_made_whole_or_set_back_to_the_backup(tmp_path, table, moves):
+    evening = Evening(tmp_path / "chat.log")("Ann: !fight Ann vs Bob | Ann 95 | Bob 50")
+    backups.make()
+    evening("Ann 60 | Bob 40").kill()
+    with closing(sqlite3.connect(database.path())) as connection, connection:
+        connection.execute(f"UPDATE {table} SET checksum = 0 WHERE rowid = (SELECT max(rowid) FROM {table})")
+    with closing(recovery.kept(is_damaged=True)) as journal:
+        (fight,) = journal.fights()
+        assert (len(fight.record.moves), len(journal.totals())) == (moves, 2)
+        assert ("lost or set back: 1" in journal.trouble) == (table == "moves")
+    if table != "moves":  # Its lines are still known in a copy of the log.
+        assert len(evening.start(log=str(shutil.copy(evening.log, tmp_path / "copy.log"))).results) == 1
+        assert (len(list(evening.journal.fights())), evening.table.loose.rolls) == (1, [])
+        evening.kill()
 
 
 def test_a_changed_figure_that_nothing_has_read_is_found_and_mended_while_rollref_runs(tmp_path):
