@@ -63,7 +63,7 @@ def load() -> Settings:
     for key in table.keys() - Settings.__struct_fields__:
         raise BadInput(f"{path()}: {unknown('setting', key, Settings.__struct_fields__)}")
     try:
-        return msgspec.convert(table, Settings)
+        return msgspec.convert(table, Settings, strict=False)
     except msgspec.ValidationError as error:
         cause, _, key = str(error).partition(" - at `$.")
         raise BadInput(f"{path()}: {key.rstrip('`')}: {cause}. Correct that line, or delete it.") from None

@@ -51,6 +51,11 @@ def test_saving_one_choice_keeps_the_others():
     assert settings.load() == settings.Settings(log="C:\\Jörg\\log.txt", me="Ann")
 
 
+def test_a_number_in_the_settings_may_be_in_quotes():
+    settings.path().write_text('text_size = "16"')
+    assert settings.load().text_size == 16
+
+
 @pytest.mark.parametrize("text", ["log = C:\\log.txt", "lgo = 'x'", "me = 3", "prefix = 'abc'"])
 def test_broken_settings_are_never_overwritten(text):
     settings.path().write_text(text)
