@@ -27,7 +27,7 @@ def export_of(live: Live, settings: Settings) -> Export:
     """It holds only the lines and the rules that its fights used. Files keep their names, but not their folders."""
     engine, table = live.engine, live.engine.table
     engine.save()
-    ids = engine.journal.fights_in(str(live.log.target.absolute()))[-MOST_FIGHTS:]
+    ids = engine.journal.fights_in(live.name)[-MOST_FIGHTS:]
     records = [stored.record for stored in engine.journal.fights(ids)]
     used = {source.name for record in records for source in record.terms.sources}
     known = rulesets_of(engine.terms)

@@ -22,7 +22,7 @@ from companion.referee.state.fight import RulesetFault
 from companion.referee.state.record import Ended
 from companion.referee.state.terms import Terms
 from companion.store.journal import Journal, events_of
-from companion.store.version_1 import KINDS, Entry, Filed
+from companion.store.version_1 import KINDS
 from parsers.events import MARK, Chat, Event, Roll
 from parsers.reader import Reading
 
@@ -38,8 +38,7 @@ class _Place(Struct):
 def import_version_1(journal: Journal, followed: Path, reading: Reading, terms: Terms) -> None:
     """Reads each log that version 1 had followed, and last of all the one that is followed now."""
     places = {Path(log).absolute(): place.since for log, place in journal.documents("Place", _Place).items()}
-    orders, entries = journal.documents("Filed", Filed), journal.documents("Entry", Entry)
-    old = OldJournal(orders.values(), entries.values(), terms.prefix)
+    old = OldJournal.within(journal, terms.prefix) or OldJournal([], [], terms.prefix)
     places.setdefault(followed.absolute(), 0)
     with journal.changing():
         for log in sorted(places, key=lambda log: (log == followed.absolute(), places[log])):

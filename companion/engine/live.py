@@ -30,8 +30,9 @@ class Live:
     def __init__(
         self, target: Path, reading: Reading, terms: Terms, journal: Journal, tell: Listener, has_clipboard: bool = True
     ) -> None:
-        self.engine = Engine(terms, journal, str(target.absolute()))
-        self._place: bytes | None = journal.document(PLACE, str(target.absolute()))
+        self.name = str(target.absolute())  # The journal knows the log by this.
+        self.engine = Engine(terms, journal, self.name)
+        self._place: bytes | None = journal.document(PLACE, self.name)
         self.log = FollowedLog(target, reading, self._place)
         self.status = Status()
         self.changes = 0  # This goes up whenever there may be something new to show.

@@ -335,13 +335,12 @@ class Session:
         self._found, live = found, self.live
         if not found or self.settings.log or self._status.state == "trouble" or self._is_on_copied_chat:
             return
-        game = next(
-            (each.profile.name for each in found if live and each.target == live.log.target and each.newest), ""
-        )
-        if live and (live.fighting or game == found[0].profile.name or live.log.target == found[0].target):
+        latest = found[0]
+        of_its_game = [each.target for each in found if each.newest and each.profile.name == latest.profile.name]
+        if live and (live.fighting or live.log.target in (latest.target, *of_its_game)):
             self._lookout.watch(found, reading_of(self.settings, finished=False), live.log.target)
         else:
-            self._turned_to = found[0]
+            self._turned_to = latest
             self._follow(self.settings)
 
     def _turn_to(self, play: Play) -> None:
