@@ -22,7 +22,7 @@ RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 MENU_ENTRY = platformdirs.user_data_path(roaming=True) / "Microsoft/Windows/Start Menu/Programs/rollref.lnk"
 PASTER = "from PySide6.QtGui import QGuiApplication as App; app = App([]); print(app.clipboard().text())"
 # EverQuest's chat takes only ASCII, so its rulings need the tables that spell other letters.
-EVERQUEST = "[Tue Sep 07 17:32:50 2021] [0-100]: {} rolled by {}.\r\n"
+EVERQUEST = "[Tue Sep 07 17:32:50 2021] [1-100]: {} rolled by {}.\r\n"
 
 
 def silently(program):
@@ -66,7 +66,7 @@ def test_it_installs_referees_upgrades_while_running_and_leaves_only_the_user_s_
     assert MENU_ENTRY.is_file()
     assert {file.name for file in folder.glob("*.txt")} == {"THIRD-PARTY-LICENCES.txt", "INSTALLER-LICENCE.txt"}
 
-    (old_game := tmp_path / "eqlog_Max_test.txt").touch()
+    (old_game := tmp_path / "eqlog.txt").touch()
     follow_in_german(old_game)
     with running([tray], env=desktop):
         until(lambda: is_spelt_in_ascii(old_game), 3 * PATIENCE)
