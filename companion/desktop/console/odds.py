@@ -37,5 +37,4 @@ class OddsDialog(Dialog):
 
 
 def _known(session: Session) -> Known | None:
-    table = session.live.engine.table if session.live else None
-    return deepcopy(table.people.known) if table else None
+    return deepcopy(session.live.engine.table.people.known) if session.live else None

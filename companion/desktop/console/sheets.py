@@ -120,8 +120,7 @@ class SheetsPage(Page):
         agreed = self._roster.characters.get(name, Character()).sheets.get(rules.NAME) or rules.usual_sheet()
 
         def look_up(session: Session) -> tuple[Figures, Mapping[str, Any]]:
-            table = session.live.engine.table if session.live else None
-            sheet = table.sheet(key(name), rules) if table and name else agreed
+            sheet = session.live.engine.table.sheet(key(name), rules) if session.live and name else agreed
             return sheet, earning.total(session.journal, key(name), rules)
 
         self._kind = rules
