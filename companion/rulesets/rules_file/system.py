@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -36,6 +36,15 @@ VERDICTS: dict[str, Verdict] = {
 NO_BAND = "failure"  # A roll that fits no band is in this one.
 SKILL, SKILLS = "skill", "skills"
 MAX_HP = "max.hp"  # Steps, statuses and hosts can change this as they can a figure.
+
+
+class _Shared:
+    """A part of the rules never changes, so a copy of a fight shares it."""
+
+    __slots__ = ()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 class Whom(Struct, frozen=True):
@@ -129,7 +138,7 @@ class Pick(Struct, frozen=True, kw_only=True):
     of_status: bool = False
 
 
-class Action(Struct, frozen=True, kw_only=True, eq=False, dict=True):
+class Action(Struct, _Shared, frozen=True, kw_only=True, eq=False, dict=True):
     """A trigger is an action too, which the referee starts by itself."""
 
     name: str
@@ -188,7 +197,7 @@ class Action(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return every_step(*(row.steps for row in self.rows), self.do)
 
 
-class Status(Struct, frozen=True, kw_only=True, eq=False):
+class Status(Struct, _Shared, frozen=True, kw_only=True, eq=False):
     name: str
     about: str
     lasts: Duration
@@ -229,7 +238,7 @@ class Event(Struct, frozen=True, kw_only=True):
     whole_rounds: bool = False
 
 
-class Phase(Struct, frozen=True, kw_only=True, eq=False):
+class Phase(Struct, _Shared, frozen=True, kw_only=True, eq=False):
     name: str
     actions: tuple[str, ...]
     calls: tuple[str, ...]
@@ -238,6 +247,7 @@ class Phase(Struct, frozen=True, kw_only=True, eq=False):
     npc: Literal["optional", "needed", "none"]
     who: Literal["players", "npcs", "everyone"]
     acts: Formula | Literal["any"] | None
+    to_start: tuple[Action, ...]  # These are those of its actions that are no reactions.
 
 
 class Perks(Struct, frozen=True, kw_only=True):
@@ -279,7 +289,7 @@ class Rest(Struct, frozen=True, kw_only=True, eq=False):
     recovers: dict[str, Formula]  # So much of each of these figures comes back.
 
 
-class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
+class System(Struct, _Shared, frozen=True, kw_only=True, eq=False, dict=True):
     name: str
     about: str
     rules: dict[str, Rule]
@@ -346,6 +356,11 @@ class System(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def turn_actions(self) -> list[Action]:
         """Lists the actions with which a fighter can begin a turn."""
         return [action for action in self.actions.values() if not (action.hidden or action.when)]
+
+    @cached_property
+    def has_plain_turns(self) -> bool:
+        """Says whether nothing can happen as a turn or a round begins or ends."""
+        return not (self.statuses or self.triggers)
 
     @cached_property
     def declared_ahead(self) -> Phase | None:

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from companion.referee.output.summary import summary_of
 from companion.referee.phrases import Listed, Phrase
+from companion.referee.state import replays
 from companion.referee.state.fight import Fight
 from companion.rulesets.rules_file.loading import RulesMistake, load
+from companion.store.rulesets import shelf
 from tests.rulesets.rules_file import made_up
 from tests.rulesets.rules_file.playing import SYSTEMS, play, system
 
@@ -49,6 +51,25 @@ def hold_an_evening(seed, lines=80):
 
 def test_made_up_evenings_under_made_up_rules_hold_together():
     assert sum(map(hold_an_evening, range(40))) > 500
+
+
+def test_an_event_that_is_replayed_from_a_copy_is_the_same_as_from_the_start(monkeypatch):
+    monkeypatch.setattr(replays, "FEWEST_SPARED", 1)
+    monkeypatch.setattr(replays, "MOVES_OF_A_FIGHTER", 2)
+    chance, copied = Random(1), 0
+    on_shelf = [path.read_text("utf-8") for path in shelf().values()]
+    for text in [*on_shelf, *(sound_rules(chance) for _ in range(8))]:
+        if not (phases := load("guild", text).SYSTEM.phases):
+            continue
+        chat = play(text, npcs="Orc Imp")
+        calls = [f"Maera: !{name} Orc" for name in phases]
+        for turn in range(50):
+            chat(chance.choice(calls) if turn % 6 == 0 else made_up.next_line(chat, chance))
+            if chat.fights and chance.random() < 0.2:
+                fight = chat(f"Maera: !void {chance.choice(['Ann', 'Bob'])}").fight
+                assert summary_of(fight) == summary_of(fight.copy())
+            copied += bool(chat.fights and chat.fight.bout.copy())
+    assert copied > 20
 
 
 @given(st.sampled_from(sorted(path.stem for path in SYSTEMS.iterdir())), st.data())

@@ -1,6 +1,6 @@
 """This offers a fighter the rolls that would start an action, and sees an action through from start to end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -24,6 +24,10 @@ Offers = list[Owed | Ask]
 def make_offers(bout: Course, has_turn: Callable[[Combatant], bool]) -> Combatant | None:
     """Works out what those whose turn it is can roll. It stops at a fighter whose turn is over, and returns them."""
     bout.offers = []
+    if bout.SYSTEM.has_plain_turns and not bout.runs:  # The order in which turns end then makes no difference.
+        for fighter, acts in bout.acts.items():
+            if acts < 1:
+                return fighter
     for fighter, acts in bout.acts.items():
         if fighter not in bout.latest or bout.latest[fighter].is_over:
             offers = _offers(bout, fighter) if acts > 0 and has_turn(fighter) else []
@@ -87,7 +91,7 @@ def _is_faced(bout: Course, fighter: Combatant, targets: list[Combatant]) -> boo
     return bool(targets) and (bout.rolls_against.get(targets[0]) is fighter or (is_last and targets[0].npc))
 
 
-def candidates(actions: list[Action], intent: Intent) -> list[Action]:
+def candidates(actions: Sequence[Action], intent: Intent) -> Sequence[Action]:
     """Lists the actions that a bare roll could be. With a target named, those that take none come last."""
     return sorted(actions, key=lambda action: action.target == "self") if intent.targets else actions
 
@@ -170,7 +174,7 @@ def drop(bout: Course, run: Run) -> None:
     bout.runs.remove(run)
     run.need, run.is_over, run.is_copied = None, True, False
     bout.has_ruled, bout.anchor = True, None
-    if run.effects or run.has_rolled(run.actor):
+    if run.effects or run.first_of(run.actor):
         Run(bout).begin(exchange.pay(run.action, run.scene, {**run.cost, "hp": 0})).resume()
     if not run.action.when and run.actor in bout.acts:
         bout.acts[run.actor] = 0

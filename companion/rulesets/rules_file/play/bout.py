@@ -170,7 +170,7 @@ class FileBout(Course):
         """A skipped fighter loses their action. Any other dice that they owe count as nothing."""
         for run in (*self.runs, self.course):
             if run.action and run.actor in fighters:
-                if self.summary and run.need == "target" and run.has_rolled(run.actor):
+                if self.summary and run.need == "target" and run.first_of(run.actor):
                     run.briefs.append(phrase("brief_unplaced"))
                     self.summary.add(run)
                 acting.drop(self, run)

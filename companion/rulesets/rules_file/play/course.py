@@ -1,6 +1,7 @@
 """This is what turns and phases have in common: whose turn it is, the actions in hand, and what happens between."""
 
 from abc import ABC
+from collections.abc import Sequence
 from typing import Final
 
 from companion.referee.features import NPCS
@@ -28,7 +29,7 @@ class Course(FightState, ABC):
         self.has_ruled = False  # An action has ended since the ending was last looked at.
         self.anchor: Move | None = None  # In turns, the fight went on from the latest ruling in this move.
         self.last_roll = 0  # This is a serial.
-        self.open_actions: list[Action] = []  # A fighter can start these in their turn.
+        self.open_actions: Sequence[Action] = ()  # A fighter can start these in their turn.
         self.acts: dict[Combatant, int] = {}  # It is these fighters' turn, and each has so many actions left.
         self.offers: list[Owed | Ask] = []  # These would start their actions.
         self.intents: dict[Combatant, Intent] = {}
@@ -42,7 +43,7 @@ class Course(FightState, ABC):
     def scene_of(self, fighter: Combatant) -> Scene:
         return Scene(self.course, fighter)
 
-    def open_to(self, fighter: Combatant) -> list[Action]:
+    def open_to(self, fighter: Combatant) -> Sequence[Action]:
         """Lists the actions that a fighter can start next."""
         return self.open_actions
 
@@ -118,7 +119,7 @@ class Course(FightState, ABC):
     def end_round(self) -> Task[None]:
         """A status that waits for its giver's turn ends with a round in which the giver has had none."""
         yield from self.moment("round ends", self.fighters)
-        for fighter in self.fighters.copy():
+        for fighter in self.fighters.copy() if self.SYSTEM.statuses else ():
             for status, held in fighter.held():
                 is_new = held.counted_in != "this round" and fighter.given_in.get(status.name, 0) >= self.round
                 if not (is_new or fighter.left) and fighter.statuses.get(status.name) is held:

@@ -44,7 +44,7 @@ def declare(bout: Course, fighter: Combatant, declaration: Declaration) -> None:
     run = bout.latest.get(fighter)
     if bout.move.backdated or run is None:
         _before_the_roll(bout, fighter, intent)
-    elif not (run.is_over or run.has_rolled(fighter) or run.effects or run.unruled or run.need == "target"):
+    elif not (run.is_over or run.first_of(fighter) or run.effects or run.unruled or run.need == "target"):
         _before_the_roll(bout, fighter, intent, instead_of=run)
     elif run.is_over and not intent.amounts and bout.acts.get(fighter, 0) > 0 and not bout.over:
         _before_the_roll(bout, fighter, intent)
@@ -55,7 +55,7 @@ def declare(bout: Course, fighter: Combatant, declaration: Declaration) -> None:
 def _pass(bout: Course, fighter: Combatant) -> None:
     bout.must_be_to_act(fighter)
     if (run := bout.latest.get(fighter)) and not run.is_over:
-        if run.has_rolled(fighter) and run.need != "target":
+        if run.first_of(fighter) and run.need != "target":
             raise Refusal("roll_first")
         acting.drop(bout, run)
     bout.intents.pop(fighter, None)
@@ -67,7 +67,7 @@ def _pass(bout: Course, fighter: Combatant) -> None:
 def _choose_ahead(bout: Course, phase: Phase, fighter: Combatant, said: Intent, declaration: Declaration) -> None:
     """Each choice replaces the last, and holds until the fighter has rolled in that phase."""
     is_open, run = bout.intents is bout.chosen_ahead, None if bout.move.backdated else bout.latest.get(fighter)
-    action = said.action or _action_for_name(bout, phase, fighter, said)
+    action = said.action or _action_for_name(phase, fighter, said)
     if action is None:
         if run and said.amounts:
             _claim(bout, run, said)
@@ -88,14 +88,12 @@ def _choose_ahead(bout: Course, phase: Phase, fighter: Combatant, said: Intent, 
     bout.chosen_ahead[fighter], fighter.target = intent, next(iter(targets), None)
 
 
-def _action_for_name(bout: Course, phase: Phase, fighter: Combatant, said: Intent) -> Action | None:
+def _action_for_name(phase: Phase, fighter: Combatant, said: Intent) -> Action | None:
     """A name alone picks an enemy. It takes a signed result, such as `(+1 Bob)`, to pick a friend."""
     is_help = bool(said.amounts) and said.amounts[0] > 0
     if not said.targets or is_help != (said.targets[0].side == fighter.side):
         return None
-    actions = (bout.SYSTEM.actions[name] for name in phase.actions)
-    fitting = (each for each in actions if choices.is_on_right_side(each, fighter, said.targets[0]) and not each.when)
-    return next(fitting, None)
+    return next((each for each in phase.to_start if choices.is_on_right_side(each, fighter, said.targets[0])), None)
 
 
 def _places(bout: Course, intent: Intent, run: Run) -> bool:
@@ -224,7 +222,7 @@ def _after_the_roll(bout: Course, later: Intent, run: Run, declaration: Declarat
     fighter, ruled = run.actor, run.action
     assert ruled
     is_asked = run.need == "target"
-    first = next((roll for roll in run.rolls if roll.seat == fighter.seat), None)
+    first = run.first_of(fighter)
     is_own_loss = later.targets == (fighter,) and bool(later.amounts) and later.amounts[0] < 0
     if first and not (is_own_loss or bout.takes_late_declarations) and _splits_anew(bout, later, run):
         unnamed = [target for target in run.targets if target not in later.targets]
@@ -268,7 +266,8 @@ def _splits_anew(bout: Course, later: Intent, run: Run) -> bool:
 def _declare_before(run: Run, intent: Intent, declaration: Declaration) -> NoReturn:
     """Has the fight replayed as if the declaration had come before the actor's first roll."""
     verb = intent.action.name if intent.action else ""
-    first = next(roll for roll in run.rolls if roll.seat == run.actor.seat)
+    first = run.first_of(run.actor)
+    assert first
     seats = tuple(target.seat for target in intent.targets)
     earliest = replace(first, serial=first.earlier[0]) if first.earlier else first
     raise Backdate(earliest, declaration=replace(declaration, verb=verb, targets=seats, amounts=intent.amounts))

@@ -58,7 +58,7 @@ def _answer_before(move: Move, allowed: bool, text: str) -> NoReturn:
 def _early_defences(run: Run) -> list[Owed]:
     """Players are prompted for their defences. An NPC's is prompted for only with the actor's own first roll."""
     dues = [due for due in map(ahead.defence_due, run.defences) if due]
-    is_opening = not run.has_rolled(run.defences[0].scene.actor)
+    is_opening = not run.first_of(run.defences[0].scene.actor)
     return [
         due.owed(partial(due.pay, run), optional=due.fighter.npc and not (is_opening and due is dues[0]))
         for due in dues

@@ -179,9 +179,11 @@ def _phase(reader: Reader, section: Section, actions: dict[str, Action], numbers
         if actions[name].hidden:
             raise section.mistake("actions", f"'{name}' is hidden, so only a then can reach it. Take it off this list.")
     gives.values = {name: numbers.get(tidy(gives.text(name)), value) for name, value in gives.values.items()}
+    listed = listed if "actions" in section else tuple(name for name in actions if not actions[name].hidden)
     phase = Phase(
         name=section.place[1],
-        actions=listed if "actions" in section else tuple(name for name in actions if not actions[name].hidden),
+        actions=listed,
+        to_start=tuple(actions[name] for name in listed if not actions[name].when),
         calls=section.words("call"),
         gives={name: gives.number(name) for name in gives},
         declare=section.word("declare", ["before", "any time", "ahead"], "any time"),
@@ -189,8 +191,8 @@ def _phase(reader: Reader, section: Section, actions: dict[str, Action], numbers
         who=section.word("who", ["players", "npcs", "everyone"], "players"),
         acts="any" if tidy(section.text("acts")) == "any" else reader.optional(section, "acts", dice=False),
     )
-    for action in (actions[name] for name in phase.actions):
-        if (action.hidden or phase.declare == "ahead") and not action.when and (action.host or not action.roll):
+    for action in phase.to_start:
+        if (action.hidden or phase.declare == "ahead") and (action.host or not action.roll):
             raise section.mistake(
                 "actions", f"Only a roll can start '{action.name}' here. Give it a roll, and no host."
             )

@@ -233,8 +233,12 @@ class Run:
             self.changes.append(self.bout.begin_change())
         return ended
 
-    def has_rolled(self, fighter: Combatant) -> bool:
-        return fighter.seat in [roll.seat for roll in self.rolls]
+    def first_of(self, fighter: Combatant) -> Rolled | None:
+        """Returns the fighter's first roll in this run, if they have made any."""
+        for roll in self.rolls:
+            if roll.seat == fighter.seat:
+                return roll
+        return None
 
     def announce(self, dice: str = "") -> None:
         """Names an action that has no roll of its own, with the dice of its first step if that has any."""

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from companion.referee.kit import reports
 from companion.referee.moves import Setup
 from companion.referee.phrases import Phrase, Text, listed, phrase
+from companion.rulesets.rules_file.play.call import OpenCall
 from companion.rulesets.rules_file.play.course import Course
 from companion.rulesets.rules_file.play.phases import PhasesBout
 from companion.rulesets.rules_file.play.summary import Summary
@@ -22,12 +23,12 @@ class BandsBout(PhasesBout):
     def new_summary(self, heading: Text) -> Summary:
         return _BandSummary(self, heading)
 
-    def invite(self, action: Action) -> None:
+    def invite(self, called: OpenCall, action: Action) -> None:
         for fighter in self.fighters:
             fighter.band = ""
         if not (action.roll and action.roll.first_dice):
-            super().invite(action)
-        elif not any(self.is_to_begin(fighter) and self.is_awaited(fighter) for fighter in self.fighters):
+            super().invite(called, action)
+        elif not any(map(self.is_awaited, called.to_begin())):
             self.say("everyone", roll=action.roll.first_dice.dice.typed_in(self.setup.game))
 
     def skip(self, fighters: list[Combatant]) -> None:
