@@ -7,9 +7,11 @@ from typing import Any
 
 import msgspec
 import tomli_w
+from msgspec.structs import replace
 
+from companion.referee.names import plain
 from companion.store import files
-from companion.store.encounters import MOST_ROWS, Scene
+from companion.store.encounters import MOST_ROWS, Foes, Scene
 from parsers.errors import BadInput
 
 MOST_SCENES = 200
@@ -50,7 +52,18 @@ def _scene(path: Path, place: int, stated: object, evening: str) -> Scene:
         raise BadInput(f"{path}: scene {place + 1}: {cause}.") from None
     if max(len(scene.foes), len(scene.twists), *(len(twist.foes) for twist in scene.twists)) > MOST_ROWS:
         raise BadInput(f"{path}: scene {place + 1}: a scene has at most {MOST_ROWS} kinds of foe, or twists.")
-    return msgspec.structs.replace(scene, name=scene.name[:LONGEST_NAME], rules=scene.rules.strip().lower())
+    return replace(
+        scene,
+        name=scene.name.strip()[:LONGEST_NAME] or f"Scene {place + 1}",
+        rules=scene.rules.strip().lower(),
+        foes=_marked(scene.foes),
+        twists=tuple(replace(twist, foes=_marked(twist.foes)) for twist in scene.twists),
+    )
+
+
+def _marked(foes: tuple[Foes, ...]) -> tuple[Foes, ...]:
+    """Takes "Skull" or "{skull}" for the marker skull."""
+    return tuple(replace(kind, marker=plain(kind.marker).strip("{}.")) for kind in foes)
 
 
 def _without_own(table: dict[str, Any]) -> dict[str, Any]:

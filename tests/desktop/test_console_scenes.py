@@ -195,3 +195,10 @@ def test_a_bracket_is_picked_from_the_party_shuffled_and_marks_the_running_match
     before = page.tree.grab().toImage()
     host.click("Start the next match")
     assert page.tree.running == [{name.lower() for name in shuffled[7:9]}] and page.tree.grab().toImage() != before
+
+
+def test_an_evening_that_was_typed_by_hand_may_spell_a_marker_loosely_and_leave_a_name_empty(tmp_path):
+    typed = '[[scene]]\nname = ""\nrules = "check"\n[[scene.foes]]\nname = "Imp"\nmarker = "{Skull}"'
+    (tmp_path / "evening.toml").write_text(typed, "utf-8")
+    (scene,) = evening_file.read(tmp_path / "evening.toml")
+    assert (scene.name, scene.foes[0].marker) == ("Scene 1", "skull")

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from companion.desktop.hints import hints_at
 from tests.desktop.host import clipboard
 from tests.desktop.test_console_hosting import awaited, begin
 from tests.desktop.test_console_scenes import CRYPT, ready
@@ -234,6 +235,7 @@ def test_a_hit_with_no_target_stays_on_the_sheet_until_it_has_one(host):
     host.chat("Max: Roll to attack | Ann 15/20 | Bob 2/20 | Cid 2/20 | Max: Roll to defend | Ann 15/20")
     host.chat("Max: Roll to attack | Bob: (Ghoul 2) | Bob 15/20")
     assert (host.lit, host.unsure) == ({"Ann": ["At Ghoul 1?"]}, {"Ann"})
+    assert "F6 takes the guesses." in hints_at(host.link.snapshot, host.daemon.pastes, {"accept_key": "F6"})
     host.daemon.press("accept_key")
     host.settle()
     assert (ghouls(host), host.lit, awaited(host)) == ([2, 2], {}, ["Ann", "Cid"])

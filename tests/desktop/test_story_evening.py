@@ -211,3 +211,4 @@ def test_a_story_evening_costs_a_few_clicks(host):
     the_ghouls(host)
     next_step(host)
     the_lich(host)
+    assert "Yorick" in prepared.party_of(None).members

@@ -38,7 +38,7 @@ class Prepared(QObject):
         self.narrated: tuple[str, ...] = ()  # These are the lines of the latest narration.
         self._said: tuple[str, ...] = ()  # The referee has said this of the step, and it follows the narration.
         self._is_busy = False  # A step is on its way, so a second click must not take it again.
-        self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each running fight, when last seen.
+        self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each fight, when last seen.
         self.read()
         link.heard.connect(self._hear)
         link.changed.connect(self._follow_the_fights)
@@ -181,7 +181,7 @@ class Prepared(QObject):
     def _follow_the_fights(self) -> None:
         """Whoever joins a scene is in its party for the next one, and whoever is benched is not."""
         named, before = {scene.name: scene for scene in self.scenes.values()}, self._present
-        fights = [fight for fight in self._link.snapshot.table.fights if fight.name in named and not fight.over]
+        fights = [fight for fight in self._link.snapshot.table.fights if fight.name in named]
         self._present = {
             fight.id: {each.name: not each.benched for each in fight.fighters if each.side == 0 and not each.npc}
             for fight in fights

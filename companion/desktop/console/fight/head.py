@@ -5,11 +5,12 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtGui import QFocusEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from companion.desktop.console.fight import rounds, suggestions
 from companion.desktop.console.fight.fighter_offers import as_label
+from companion.desktop.console.fight.rolls import NARROW
 from companion.desktop.console.page import Page
 from companion.desktop.offers import SEPARATOR, Offer
 from companion.desktop.widgets import Text, button, having, holding, menu_button, plain_label, row
@@ -56,6 +57,7 @@ class Head(QWidget):
         self._round: RoundView | None = None
         self._latest: tuple[str, int] | None = None
         self._serial = 0
+        self._place = (0, 0, 0, 0)  # The call is at this row and column, and spans so many of each.
         self._drawn: Call | None = None
         self._draft = Call("")  # This is what a blank head has been given so far.
         self._waiting_since: tuple[float, int] | None = None
@@ -68,8 +70,12 @@ class Head(QWidget):
         self.who = menu_button("", self._whom_to_call, "Choose who is called")
         self.take_all = button("", self._take_all, "Press every lit button in this round", look="primary")
         self.each = menu_button("", self._rolls_each, "Choose how many rolls each of them makes")
-        self._call = holding(row(self.kind, self.each, self.skill, self._figures, self.who))
-        self.setLayout(row(self.rounds, self._call, None, self.take_all, margins=(0, 2, 0, 0)))
+        self._call = holding(row(self.kind, self.each, self.skill, self._figures, self.who, None))
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 2, 0, 0)
+        self._grid.addWidget(self.rounds, 0, 0)
+        self._grid.addWidget(self.take_all, 0, 2)
+        self._grid.setColumnStretch(1, 1)
         self.rounds.activated.connect(self._turn)
         self.kind.activated.connect(lambda _: self._choose_kind(self.kind.currentData()))
         self.skill.editingFinished.connect(lambda: self._edit(skill=self.skill.text().strip().lower()))
@@ -102,6 +108,13 @@ class Head(QWidget):
         count = len(suggestions.to_take(table, fight, sheet)) if sheet else 0
         having(self.take_all, visible=count > 0, text=f"Ta&ke all ({count})")
         return sheet
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window, the call has a line of its own."""
+        if (place := (1, 0, 1, 3) if self.width() < NARROW else (0, 1, 1, 1)) != self._place:
+            self._place = place
+            self._grid.removeWidget(self._call)
+            self._grid.addWidget(self._call, *place)
 
     @property
     def call(self) -> Call:

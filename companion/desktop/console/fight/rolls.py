@@ -17,6 +17,7 @@ from companion.desktop.offers import Offer
 from companion.referee.output.views import FightView, RollView, TableView
 
 MOST_LINES = 8  # The rest of a longer emote is in the row's tool tip.
+NARROW = 600  # In a list of fewer pixels, a round's buttons have a line of their own.
 _INDENT = 54
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 _STATES = {
@@ -69,6 +70,7 @@ class RollList(PaintedList[RollView]):
         line, width = self.fontMetrics().height(), self.width() - _INDENT - 20
         if self._sheet is None:
             return self.row_height
+        line += self._line if self._is_narrow else 0
         return line + 11 + (_height(_note(row), self._emote_font(), width) + 1 if _note(row) else 0)
 
     def buttons_of(self, row: RollView) -> Sequence[Offer]:
@@ -82,14 +84,23 @@ class RollList(PaintedList[RollView]):
         return [*lit, *others]
 
     def button_line(self, area: QRectF) -> QRectF:
-        return QRectF(area.left(), area.top() + 2, area.width(), self.fontMetrics().height() + 7)
+        top = area.bottom() - self._line - 2 if self._is_narrow else area.top() + 2
+        return QRectF(area.left(), top, area.width(), self._line)
+
+    @property
+    def _line(self) -> int:
+        return self.fontMetrics().height() + 7
+
+    @property
+    def _is_narrow(self) -> bool:
+        return self._sheet is not None and self.width() < NARROW
 
     def paint_row(self, painter: QPainter, area: QRectF, row: RollView, buttons_at: float) -> None:
-        colours, font, top = theme.colours(), self.font(), self.button_line(area)
+        colours, font, top = theme.colours(), self.font(), QRectF(area.left(), area.top() + 2, area.width(), self._line)
         self._paint_die(painter, QRectF(area.left() + 6, area.top() + 4, 40, min(area.height() - 9, 34)), row)
         top.setLeft(area.left() + _INDENT)
         below = QRectF(top.left(), top.bottom(), self.width() - _INDENT - 20, area.bottom() - top.bottom() - 2)
-        top.setRight(buttons_at)
+        top.setRight(area.right() - 6 if self._is_narrow else buttons_at)
         ink = colours.text if row.state == "counted" else colours.muted
         top.setLeft(top.left() + write(painter, top, row.who, ink, styled(font, bold=True)) + 6)
         if verdict := _VERDICTS[row.result.verdict]:
