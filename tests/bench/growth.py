@@ -1,6 +1,6 @@
 """Ten times the work should take about ten times as long.
 
-Each log is refereed by a running table that saves its journal after every line, and then by an audit. The time is the
+Each log is refereed by a running table that keeps its journal, a line at a time, and then by an audit. The time is the
 processor's, and leaves out start-up.
 """
 
