@@ -27,7 +27,6 @@ from companion.referee.state import roles
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Record
-from companion.referee.state.table import Table
 from companion.rulesets.highest.bout import Highest
 from companion.store.journal import Line, events_of
 from parsers.events import MARK, Chat, Event, Roll
@@ -97,8 +96,8 @@ class Account:
         """Takes whatever is still at the table, once the last log has been read."""
         self.engine.reach_the_end()
         self.engine.referee.finish()
-        self._take_all_but_fights(table := self.engine.table)
-        for fight in table.fights.values():
+        self._take_all_but_fights()
+        for fight in self.engine.table.fights.values():
             self._take_fight(fight.id, fight)
         for fight_id in list(self._from_journal):  # Their rules could not replay these.
             self._take_fight(fight_id, None)
@@ -154,7 +153,7 @@ class Account:
     def _clear_the_table(self) -> None:
         """Lets go of old fights as a live table does, which keeps the memory of a long audit low."""
         table = self.engine.table
-        self._take_all_but_fights(table)
+        self._take_all_but_fights()
         before = list(table.fights.values())
         table.changed.clear()
         table.forget_the_oldest()
@@ -162,22 +161,23 @@ class Account:
             if fight.id not in table.fights:
                 self._take_fight(fight.id, fight)
 
-    def _take_all_but_fights(self, table: Table) -> None:
+    def _take_all_but_fights(self) -> None:
+        table = self.engine.table
         self.findings += table.findings
         table.findings.clear()
         for proposal in table.lapsed:
-            self._take_proposal(proposal, table)
+            self._take_proposal(proposal)
         table.lapsed.clear()
         self.brackets |= {bracket.id: bracket for bracket in table.brackets}
         if self._quoter.options.anonymize:
             self.people |= dict.fromkeys(person.name for person in table.people.known.heard.values())
 
-    def _take_proposal(self, proposal: Fight, table: Table) -> None:
+    def _take_proposal(self, proposal: Fight) -> None:
         """A roll board is confirmed under its own rules, and is then reported as a fight, with its findings."""
         is_aside = isinstance(proposal.bout, Highest) and not proposal.standing.confirmed
         stored = StoredFight(proposal.record, summary_of(proposal, with_rulings=not is_aside))
         audited = audited_fight(stored, proposal, self._quoter, self._is_compared)
-        if fight := table.fights.get(proposal.id):
+        if fight := self.engine.table.fights.get(proposal.id):
             keep_what_is_new(audited, proposal, fight, self._quoter)
         if is_aside:
             self.boards.append(audited)

@@ -6,6 +6,7 @@ text, only the words of the shipped rules are kept, and the numbers that play a 
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ from companion.audit.report import (
     RECORD_DIFFERS,
     DiceRecord,
     FindingRecord,
+    PackedRulings,
     Quote,
     Report,
     Source,
@@ -76,6 +78,7 @@ class _Aliases:
         self._rules = {name: f"own rules {number}" for number, name in enumerate(own_rules, 1)}
         known = sorted([*spellings, *self._rules], key=len, reverse=True)
         self._names = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, known)) or '(?!)'})(?!\w)", re.IGNORECASE)
+        self.treated = lru_cache(4096)(lambda treat, text: treat(self, text))  # Sums repeat a few words very often.
 
     def of(self, name: str) -> str:
         return (self._aliases.get(key(name)) or self._rules.get(name.lower(), _GONE)) if name else ""
@@ -117,6 +120,13 @@ class _Aliases:
 
 
 _Treatment = Callable[[_Aliases, str], str]
+_BY_TYPE: dict[type, _Treatment] = {Quote: _Aliases.in_chat, DiceRecord: _Aliases.in_ours}
+_BY_FIELD: dict[str, _Treatment] = {
+    **dict.fromkeys(_NAMES, _Aliases.of),
+    "rules": _Aliases.of_rules,
+    "on_hosts_word": _Aliases.in_ours,
+    "sheet": _Aliases.in_reply,
+}
 
 
 def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
@@ -156,29 +166,28 @@ def _harmless_text(shipped: Rulesets, played: Iterable[str]) -> Iterator[str]:
 def _nameless(value: Any, aliases: _Aliases, treat: _Treatment = _Aliases.in_ruling) -> Any:
     """Copies a part of the report without its names. Text in any field that is not listed is taken as a ruling."""
     if isinstance(value, str):
-        return treat(aliases, value)
+        return aliases.treated(treat, value)
+    if isinstance(value, Struct):
+        changed = {
+            field: _nameless(each, aliases, _treatment(value, field))
+            for field, each in asdict(value).items()
+            if each and type(each) is not int and field not in _NAMING_NOBODY
+        }
+        return replace(value, **changed)
+    if isinstance(value, list | tuple | PackedRulings):
+        return type(value)([_nameless(each, aliases, treat) for each in value])
     if isinstance(value, dict):  # These are figures. Two weapons on a sheet must not become one.
         figures: dict[str, Any] = {}
         for place, (name, figure) in enumerate(value.items(), 1):
-            label = treat(aliases, name)
+            label = aliases.treated(treat, name)
             figures[f"{label} {place}" if label in figures else label] = _nameless(figure, aliases, treat)
         return figures
-    if isinstance(value, Struct):
-        fields = {name: each for name, each in asdict(value).items() if each and name not in _NAMING_NOBODY}
-        return replace(value, **{name: _nameless(fields[name], aliases, _treatment(value, name)) for name in fields})
-    if isinstance(value, Iterable):
-        return (tuple if isinstance(value, tuple) else list)(_nameless(each, aliases, treat) for each in value)
     return value
 
 
 def _treatment(record: Struct, field: str) -> _Treatment:
-    if field in _NAMES:
-        return _Aliases.of
-    if field == "text" and isinstance(record, FindingRecord):
+    if field in _BY_FIELD:
+        return _BY_FIELD[field]
+    if isinstance(record, FindingRecord):
         return _Aliases.in_ours if record.kind in (LOGS_DIFFER, ONE_LOG_ONLY, RECORD_DIFFERS) else _Aliases.in_reply
-    if isinstance(record, DiceRecord):
-        return _Aliases.in_ours
-    if isinstance(record, Quote):
-        return _Aliases.in_chat
-    by_field = {"rules": _Aliases.of_rules, "on_hosts_word": _Aliases.in_ours, "sheet": _Aliases.in_reply}
-    return by_field.get(field, _Aliases.in_ruling)
+    return _BY_TYPE.get(type(record), _Aliases.in_ruling)

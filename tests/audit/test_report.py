@@ -97,13 +97,15 @@ def test_the_chart_shows_a_knockout_that_a_revive_follows(tmp_path):
 
 def test_fights_that_have_left_the_table_are_reported_all_the_same(tmp_path, monkeypatch):
     log = write_log(tmp_path / "chat.log", [*duels(1, 700), "Zed: Zed rolls 9 (1-9)", *duels(2, 700)])
-    whole = audit(log)
+    whole, nameless = audit(log), audit(log, anonymize=True)
     monkeypatch.setattr(table, "REACHABLE", 5)
     monkeypatch.setattr(pieces, "HEAD", 2000)
     monkeypatch.setattr(pieces, "BLOCK", 2000)
     monkeypatch.setattr(account, "MOST_UNPACKED", 5)
     assert len(whole.fights) > 50
-    assert [shown(audit(log), form) for form in FORMS] == [shown(whole, form) for form in FORMS]
+    packed = audit(log)
+    assert [shown(packed, form) for form in FORMS] == [shown(whole, form) for form in FORMS]
+    assert as_json(audit(log, anonymize=True)) == as_json(nameless)
 
 
 def test_json_has_the_fields_that_the_manual_lists_and_more_only_in_full(tmp_path):
