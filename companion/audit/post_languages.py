@@ -47,4 +47,6 @@ def _vocabulary(code: str) -> frozenset[str]:
     headings = (language.says or wording.shipped()).values()
     said = [each for some in headings for key, each in some.items() if not key.startswith("usage_")]  # They have names.
     said += language.terms.values()
+    if not language.says:  # English has no list of its terms, but the other languages' lists go by them.
+        said += [term for other in languages.codes() for term in languages.load(other).terms]
     return frozenset(_WORD.findall(plain(_BLANK_NAME.sub(" ", " ".join(said)))))

@@ -138,3 +138,10 @@ def test_an_audit_that_heard_no_host_says_how_to_name_one(me, is_told, tmp_path)
     (log := tmp_path / "chat.log").write_bytes(Chat("Max: Roll to defend! DC 10 | Ann 5/20 | Bob 15/20").log)
     report = audit(log, rules="host-d20", settings={"me": me})
     assert any("give their name with --me" in warning for warning in report.warnings) == is_told
+
+
+def test_a_call_that_is_all_terms_is_not_taken_for_another_language(tmp_path):
+    post = "Max: ((Ref: Defend, dc 15, damage 6. Ann, Bob: /roll 20 (defend)))"
+    log = write_log(tmp_path / "chat.log", ["Max: Roll to defend, DC 15", post, "Ann 16/20", "Bob 4/20"])
+    (finding,) = audit(log, rules="host-d20", settings={"me": "Max"}).findings
+    assert 'The audit rules "Defend, dc 15, damage 2.' in finding.text
