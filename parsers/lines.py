@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import lru_cache
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice, pairwise, starmap
 from pathlib import Path
 
 from msgspec import Struct
@@ -19,7 +19,6 @@ from parsers.recent import Block, RecentLines
 from parsers.search import FoundLine
 
 NEARBY = 64 * 1024  # bytes at the end of a stretch that show who is about
-USUAL_LINE = 400  # bytes, which few lines of chat are longer than
 LEAD_IN = 20  # lines that may hold the first half of a roll, or a request to a bot
 
 
@@ -33,6 +32,7 @@ class Unread(Struct, eq=False):
     _first_line: int
     last_line: int
     is_new: Callable[[Event], bool] | None = None  # Whoever passes the stretch on may keep repeats out.
+    _glanced: dict[int, Event | None] = {}  # Each roll of a burst has the same lines looked at.
 
     @property
     def size(self) -> int:
@@ -44,17 +44,11 @@ class Unread(Struct, eq=False):
 
     def glance_at(self, numbers: range, words: Collection[str]) -> list[Event]:
         """Returns the lines with these numbers that hold one of the words. It may be called at any time."""
-        count = self.last_line + 1 - max(self._first_line, numbers.start)
-        near_the_end = max(self._start, self._end - USUAL_LINE * count)
-        start = max(self._start, self._block.data.rfind(b"\n", self._start, near_the_end) + 1)
-        text, wanted = self._block.text(start, self._end), [word.casefold() for word in words]
-        folded, events = text.casefold(), []
-        if count > 0 and (wanted := [word for word in wanted if word in folded]):
-            lines = text.split("\n")[-count - 1 : -1]
-            for number, line in enumerate(lines, self.last_line + 1 - len(lines)):
-                if number in numbers and any(word in line.casefold() for word in wanted):
-                    events.append(self._lines.glance(line, number))
-        return list(filter(None, events))
+        wanted, events = [word.casefold() for word in words], []
+        for number, line in self._from_the_end(numbers.start):
+            if number in numbers and any(map(line.casefold().__contains__, wanted)):
+                events.append(self._glance(number, line))
+        return list(filter(None, reversed(events)))
 
     def events(self, names: Collection[str] | None = None) -> Iterator[Event]:
         """Parses the lines in full. It is valid only before the next item is taken from the reader.
@@ -71,11 +65,7 @@ class Unread(Struct, eq=False):
 
     def last_event(self) -> Event | None:
         """Returns the last line that is chat, for its time. It changes nothing."""
-        lines = self._block.text(self._start, self._end).split("\n")
-        while lines:
-            if (text := lines.pop()) and (event := self._lines.glance(text, self._first_line + len(lines))):
-                return event
-        return None
+        return next(filter(None, starmap(self._glance, self._from_the_end())), None)
 
     def speakers(self) -> list[tuple[str, str]]:
         """Returns the name and realm of whoever spoke nearby, the latest last. It changes nothing."""
@@ -86,6 +76,16 @@ class Unread(Struct, eq=False):
                 if chat.channel not in ("public", "whisper") and chat.who not in nobody:
                     spoken.append((chat.who, chat.realm))
         return list(reversed(dict.fromkeys(reversed(spoken))))
+
+    def _from_the_end(self, first: int = 0) -> Iterator[tuple[int, str]]:
+        """Gives the number and text of each line, back to the one numbered `first`."""
+        numbers = range(self.last_line, max(first, self._first_line) - 1, -1)
+        return zip(numbers, self._block.lines_before(self._end), strict=False)
+
+    def _glance(self, number: int, line: str) -> Event | None:
+        if number not in self._glanced:
+            self._glanced[number] = self._lines.glance(line, number)
+        return self._glanced[number]
 
 
 class LineReader:

@@ -49,7 +49,11 @@ class Block:
         return start
 
     def lines_back_from(self, number: int) -> Iterator[str]:
-        data, start = self.data, self.start_of(min(number, self.last_line) + 1)
+        return self.lines_before(self.start_of(min(number, self.last_line) + 1))
+
+    def lines_before(self, start: int) -> Iterator[str]:
+        """Goes backwards from the line that ends just before this place."""
+        data = self.data
         while start > 1:
             end = start - 1
             start = data.rindex(b"\n", 0, end) + 1
