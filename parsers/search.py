@@ -13,7 +13,7 @@ from parsers.recent import Block
 _NUMBERS = rb"""(?x: [ -/:-\xff]{0,30}+ [0-9]        # It is the first digit. This class is quicker than [^0-9\n].
     (?! [0-9]*+ (?:-|\ or\ |\ to\ ) [0-9]++ \ [a-z] [^0-9\n]*+ \n )  # "1-2 times", with no result after it, is talk.
     (?: (?<=[dD].) | (?<=of\ .) | [0-9]*+ -sided           # The number is a die.
-      | [0-9]*+ [^0-9\n,.]{1,12}+ [0-9]                    # Another follows it.
+      | [0-9]*+ (?: [^0-9\n,.]{1,12}+ | ,\  ) [0-9]        # Another follows it.
     ) | [ :(]*+ (?:an?\ )? [0-9]++ [^0-9A-Za-z\n<|]*+ [\n<|]  # Or else a number is all that follows.
     )"""
 _A_LETTER = rb"[A-Za-z]"
@@ -41,7 +41,7 @@ class Literal:
                 ends.append(position + size)
             elif (misses := misses + 1) > MANY_MISSES:
                 # `re` stops at each byte that could start a match, so the pattern must not start with a space.
-                whole = b"%b(?<=%b)(?=%b)" % (re.escape(text.lstrip()), re.escape(text), then.pattern)
+                whole = b"%b(?=%b)(?<=%b)" % (re.escape(text.lstrip()), then.pattern, re.escape(text))
                 return ends + [match.end() for match in re.compile(whole).finditer(data, position)]
         return ends
 

@@ -139,6 +139,12 @@ def test_talk_about_rolls_is_left_unread_and_hides_no_roll_or_forgery():
     assert [type(item) for item in items] == [Roll, Forgery, Unread, Roll, Forgery]
 
 
+def test_talk_about_rolls_is_left_unread_where_a_roll_lists_its_dice():
+    talk, roll = "[1/4/2027 8:01:02 PM]  Ann: she rolls her eyes\n", "[1/4/2027 8:01:02 PM]  dice: *Ann rolls 3, 5*\n"
+    items = Reader(Path("log"), Reading(prefix="!")).read((talk * 100 + roll).encode(), WRITTEN)
+    assert [type(item) for item in items] == [Unread, Roll]
+
+
 def stretch(*said):
     reader = Reader(Path("eqlog_Ann_green.txt"), Reading(prefix="!"))
     (unread,) = reader.read("".join(f"[Tue Sep 07 17:32:52 2021] {line}\n" for line in said).encode(), WRITTEN)
