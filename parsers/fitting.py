@@ -39,7 +39,7 @@ class Trial:
         return roll if all(roll.low <= die <= roll.high for die in roll.dice) else None
 
 
-class Outcome(NamedTuple):
+class Fit(NamedTuple):
     trial: Trial
     totals: dict[str, int]  # by the text that was read
     failing: list[str]  # These have the wording, and numbers that the dice cannot give.
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
 def fitted(example: Example, text: str, by: str, log: list[str], also_taught: list[str]) -> Trial:
     """Returns the reading of the example that best fits the log's texts."""
-    outcomes = []
+    fits = []
     for shape in shapes_of(example, text, by):
         trial = Trial(shape, example)
         if not trial.form.literal.strip():
@@ -62,10 +62,10 @@ def fitted(example: Example, text: str, by: str, log: list[str], also_taught: li
                 *([] if shape.unstated else log),
             ]
             trial = _loosened(trial, example, text, by, others)
-        outcomes.append(_best_use_of_modifier(trial, example, text, log))
-    best = max(outcomes, key=lambda outcome: (text in outcome.totals, len(outcome.totals)))
+        fits.append(_best_use_of_modifier(trial, example, text, log))
+    best = max(fits, key=lambda fit: (text in fit.totals, len(fit.totals)))
     _check(best, text, example)
-    for rival in outcomes:
+    for rival in fits:
         if len(rival.totals) == len(best.totals) and len(rival.failing) <= len(best.failing):
             differing = [other for other, total in best.totals.items() if rival.totals.get(other, total) != total]
             if differing:
@@ -110,33 +110,33 @@ def _loosened(trial: Trial, example: Example, text: str, by: str, others: list[s
     return trial
 
 
-def _best_use_of_modifier(trial: Trial, example: Example, text: str, log: list[str]) -> Outcome:
+def _best_use_of_modifier(trial: Trial, example: Example, text: str, log: list[str]) -> Fit:
     """A lone result is taken to include the modifier, unless the log's numbers make sense only without it."""
-    included = _outcome(trial, [text, *log])
+    included = _fit(trial, [text, *log])
     if not included.failing:
         return included
-    left_out = _outcome(Trial(without_modifier(trial.shape), example), [text, *log])
+    left_out = _fit(Trial(without_modifier(trial.shape), example), [text, *log])
     return left_out if not left_out.failing and left_out.totals[text] == sum(example.dice) else included
 
 
-def _outcome(trial: Trial, texts: list[str]) -> Outcome:
+def _fit(trial: Trial, texts: list[str]) -> Fit:
     rolls = {text: trial.roll(text) for text in texts if trial.matches(text)}
     totals = {text: roll.total for text, roll in rolls.items() if roll}
-    return Outcome(trial, totals, [text for text, roll in rolls.items() if not roll])
+    return Fit(trial, totals, [text for text, roll in rolls.items() if not roll])
 
 
-def _check(outcome: Outcome, text: str, example: Example) -> None:
-    failing, unstated = outcome.failing, outcome.trial.shape.unstated
+def _check(fit: Fit, text: str, example: Example) -> None:
+    failing, unstated = fit.failing, fit.trial.shape.unstated
     if failing and unstated:
-        on_any_die = Trial(outcome.trial.shape._replace(unstated=(0, 10**10)), example)
+        on_any_die = Trial(fit.trial.shape._replace(unstated=(0, 10**10)), example)
         if beyond := next(filter(on_any_die.roll, failing), None):
             raise BadInput(
                 f"The log has {beyond!r}, which a die of {unstated[1]} sides cannot give. Check the number of sides."
             )
-    if len(failing) > max(1, MOST_FAILING * (len(failing) + len(outcome.totals))):
+    if len(failing) > max(1, MOST_FAILING * (len(failing) + len(fit.totals))):
         raise BadInput(
             f"Read like that line, the numbers in {len(failing)} others do not add up, as in {failing[0]!r}. "
             "Check what was rolled, or try another line."
         )
-    if text not in outcome.totals:
+    if text not in fit.totals:
         raise BadInput(f"No profile could be made from {example.line!r}. Try another line.")

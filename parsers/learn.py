@@ -13,7 +13,7 @@ from parsers.frame import Frame
 from parsers.games import Table
 from parsers.parser import Parser
 from parsers.profile import ChatForm, Profile
-from parsers.requests import Request, dice_of, request_in
+from parsers.requests import TypedRoll, dice_of, request_in
 from parsers.shape import LINE_END
 from parsers.slots import Example
 from parsers.text import COLOUR_CODES
@@ -24,7 +24,7 @@ _SHOWS_DIE = regex.compile(r"[dD][0-9]|-sided|[0-9]\s*(?:-|–|to|\.\.)\s*[0-9]|
 _ANY_DICE = {"most_sides": 1_000_000_000, "most_dice": 999}
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     number: int
     text: str
     before: str  # This is the line above it.
@@ -58,7 +58,7 @@ class Splitter:
         fields = self._game_line.read(self.visible(line))
         return (fields and fields.text) or ""
 
-    def request(self, line: str) -> Request | None:
+    def request(self, line: str) -> TypedRoll | None:
         """Some clients log what was typed as it is, with no stamp."""
         said = self.message(line)
         return request_in(said.text if said else self.visible(line))
@@ -89,14 +89,14 @@ class Lesson:
         self.has_two_lines = self.is_named_above and not self.is_answer
         self.speaker = None if self.has_two_lines else message.speaker
         self.by = "game" if self.speaker is None else "roller" if self.speaker == example.who else "bot"
-        self.text = self.text_of(Line(0, example.line, example.before), any_dice=True) or ""
+        self.text = self.text_of(NumberedLine(0, example.line, example.before), any_dice=True) or ""
         if self.request:
             example = example._replace(comment=self.request.comment)
         if self.is_answer and self.request:
             example = example._replace(sides=example.sides or self.request.sides)
         self.example = example._replace(line=f"{example.before} {example.line}") if self.has_two_lines else example
 
-    def text_of(self, line: Line, any_dice: bool = False) -> str | None:
+    def text_of(self, line: NumberedLine, any_dice: bool = False) -> str | None:
         """Returns the part of a line that this kind's wording would be in, if it has the same writer."""
         if self.has_two_lines:
             return f" {LINE_END} ".join(map(self._splitter.after_stamp, (line.before, line.text)))
@@ -118,7 +118,9 @@ class Learnt(NamedTuple):
     results: list[str]  # Each of these patterns is found where a line gives its result in a taught way.
 
 
-def learn(examples: list[Example], known: Profile | None, top: list[str], similar: list[Line], typed: str) -> Learnt:
+def learn(
+    examples: list[Example], known: Profile | None, top: list[str], similar: list[NumberedLine], typed: str
+) -> Learnt:
     """`top` is the log's first lines, `similar` all its lines that may be rolls, and `typed` the first's command."""
     frame = Frame(regex.sub(COLOUR_CODES, "", examples[0].line))
     table: Table = {}

@@ -10,7 +10,7 @@ _DICE = r"\s*(?P<count>[0-9]+(?=[dD]))?(?P<d>[dD])?(?P<high>[0-9]+)(?P<bonus>(?:
 _REQUEST = regex.compile(rf"(?P<command>[^\w\s<\[(*\"']{{1,2}}\p{{L}}[\p{{L}}-]{{0,15}}?){_DICE}(?:\s+(?P<text>\D.*))?")
 
 
-class Request(NamedTuple):
+class TypedRoll(NamedTuple):
     word: str  # This is its start, as in "!roll".
     sides: int
     command: str  # It has {sides}, and perhaps {count}.
@@ -22,12 +22,12 @@ class Request(NamedTuple):
         return f"(?i:(?P<command>{regex.escape(self.word)})){_DICE}.*"
 
 
-def request_in(text: str) -> Request | None:
+def request_in(text: str) -> TypedRoll | None:
     if not (found := _REQUEST.fullmatch(text)):
         return None
     space = " " if text[found.end("command")].isspace() else ""
     dice = ("{count}" if found["count"] else "") + (found["d"] or "") + "{sides}"
-    return Request(found["command"], int(found["high"]), found["command"] + space + dice, found["text"] or "")
+    return TypedRoll(found["command"], int(found["high"]), found["command"] + space + dice, found["text"] or "")
 
 
 def dice_of(typed: str, count: int, sides: int) -> dict[str, Any]:

@@ -9,7 +9,7 @@ _TERM = re.compile(r"([+-]?)\s*([0-9]{1,13})")
 _MOST_OTHER_NUMBERS = 6  # They are the modifier's terms, the sum and the total.
 
 
-class Dice(NamedTuple):
+class FoundDice(NamedTuple):
     each: tuple[int, ...]  # It is empty where only the sum is shown.
     total: int  # It leaves out the modifier.
 
@@ -18,7 +18,7 @@ def modifier_terms(modifier: str | None) -> list[int]:
     return [int(sign + digits) for sign, digits in _TERM.findall(modifier or "")]
 
 
-def dice_in(working: str, count: int, sides: int, modifier: str | None) -> Dice | None:
+def dice_in(working: str, count: int, sides: int, modifier: str | None) -> FoundDice | None:
     """Returns the dice, if every number in the working is accounted for in just one way.
 
     A lone number is the total, with the modifier in it.
@@ -26,16 +26,16 @@ def dice_in(working: str, count: int, sides: int, modifier: str | None) -> Dice 
     numbers, terms = [int(digits) for digits in _NUMBER.findall(working)], modifier_terms(modifier)
     if len(numbers) == 1:
         total = (-numbers[0] if working.startswith("-") else numbers[0]) - sum(terms)
-        return Dice((total,) if count == 1 else (), total) if count <= total <= count * sides else None
+        return FoundDice((total,) if count == 1 else (), total) if count <= total <= count * sides else None
     if not 0 <= len(numbers) - count <= _MOST_OTHER_NUMBERS:
         return None
-    with_total: list[Dice] = []
-    without_total: list[Dice] = []
+    with_total: list[FoundDice] = []
+    without_total: list[FoundDice] = []
     for start in range(len(numbers) - count + 1):
         each, others = numbers[start : start + count], numbers[:start] + numbers[start + count :]
         if not all(1 <= die <= sides for die in each):
             continue
-        dice = Dice(tuple(each), sum(each))
+        dice = FoundDice(tuple(each), sum(each))
         added = terms or _terms_after(numbers, start + count, working)
         total = abs(dice.total + sum(added))
         expected = Counter([dice.total, total, *map(abs, added)])

@@ -18,7 +18,7 @@ from parsers.detect import detect
 from parsers.errors import BadInput
 from parsers.events import MARK, Event, Forgery, Roll
 from parsers.games import Games, Table
-from parsers.learn import LONGEST, Learnt, Line, learn
+from parsers.learn import LONGEST, Learnt, NumberedLine, learn
 from parsers.profile import Profile
 from parsers.reader import Reader, Reading
 from parsers.recode import RecoderState, lines_in
@@ -127,11 +127,11 @@ class Teacher:
         places = [line for line in self._lines(self._encoding) if line.text in wanted]
         numbers = {line.number for line in places}
 
-        def placed(lines: list[Line]) -> list[Example]:
+        def placed(lines: list[NumberedLine]) -> list[Example]:
             found = []
             for each in examples:
                 own = [line for line, was in zip(lines, places, strict=True) if was.text == each.line]
-                line = max(own, key=lambda line: each.who in line.before, default=Line(0, each.line, ""))
+                line = max(own, key=lambda line: each.who in line.before, default=NumberedLine(0, each.line, ""))
                 found.append(each._replace(line=line.text, before=line.before))
             return found
 
@@ -170,7 +170,7 @@ class Teacher:
             raise BadInput(f"There is a profile called {name} already. Pick another name.")
         return name
 
-    def _similar_lines(self, examples: list[Example]) -> list[Line]:
+    def _similar_lines(self, examples: list[Example]) -> list[NumberedLine]:
         """Returns the latest lines that show a die, or share a word or the signs between numbers with an example."""
         signs = {"[dD][0-9]", "-sided"}
         for shown in examples:
@@ -181,7 +181,7 @@ class Teacher:
         found = (line for line in lines if similar(line.text) or shows_die_and_result(line.text) or line.text in own)
         return list(deque(found, maxlen=MOST_SIMILAR))
 
-    def _tried_on_log(self, games: Games, name: str, similar: list[Line], learnt: Learnt) -> Taught:
+    def _tried_on_log(self, games: Games, name: str, similar: list[NumberedLine], learnt: Learnt) -> Taught:
         profile = games[name]
         reader = Reader(self._log, Reading(games, profile))
         events = [item for item in read_finished(self._log, reader) if isinstance(item, Event)]
@@ -199,10 +199,10 @@ class Teacher:
         new = {line.number for line in similar if any(form["literal"] in line.text for form in learnt.table["roll"])}
         return Taught(profile, sorted(rolls, key=lambda roll: roll.line not in new), missed, reader.profile or profile)
 
-    def _lines(self, encoding: str) -> Iterator[Line]:
+    def _lines(self, encoding: str) -> Iterator[NumberedLine]:
         before = ""
         for number, text in enumerate(self._split((piece.data for piece in whole(self._log)), encoding), 1):
-            yield Line(number, text, before)
+            yield NumberedLine(number, text, before)
             before = text[:LONGEST] or before
 
     def _split(self, pieces: Iterable[bytes], encoding: str) -> Iterator[str]:

@@ -15,7 +15,7 @@ SAVED = 200  # lines that are still remembered after a restart
 CLOCKS_DIFFER_BY = 2  # seconds, between the logs of two characters
 
 
-class Sighting(Struct, array_like=True, gc=False):
+class SharedLine(Struct, array_like=True, gc=False):
     """One line, and the logs in which it has shown up so far."""
 
     at: float
@@ -24,7 +24,7 @@ class Sighting(Struct, array_like=True, gc=False):
 
 class RepeatsState(Struct):
     fingerprints: list[str] = []
-    sightings: dict[str, list[Sighting]] = {}
+    sightings: dict[str, list[SharedLine]] = {}
 
 
 class Repeats:
@@ -65,7 +65,7 @@ class Repeats:
             if event.file not in sighting.files and abs(event.at - sighting.at) <= CLOCKS_DIFFER_BY:
                 sighting.files.append(event.file)
                 return True
-        self._sightings[said] = [*sightings[-9:], Sighting(event.at, [event.file])]
+        self._sightings[said] = [*sightings[-9:], SharedLine(event.at, [event.file])]
         self._sightings.move_to_end(said)
         if len(self._sightings) > REMEMBERED:
             self._sightings.popitem(last=False)

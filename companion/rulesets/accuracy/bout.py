@@ -12,7 +12,7 @@ from companion.referee.phrases import Phrase, listed
 from companion.referee.refusal import Misworded, Refusal, illegal
 from companion.referee.wait import Ask, Owed, Wait, ask_for_sheet
 from companion.rulesets.accuracy.attacks import D100
-from companion.rulesets.accuracy.chat import Chat
+from companion.rulesets.accuracy.chat import ChatReading
 from companion.rulesets.accuracy.fighter import WEAPON, AccuracyFighter, Attack
 from companion.rulesets.accuracy.flight import Flight, running_dice
 from companion.rulesets.accuracy.sheet import Sheet
@@ -25,7 +25,7 @@ _PLAIN_OPTIONS = (
 )
 
 
-class Accuracy(Chat):
+class Accuracy(ChatReading):
     NAME = "accuracy"
     REFUSES_FIRST = IS_PLAIN = True
     SHEET = Sheet

@@ -26,7 +26,7 @@ class Placed(NamedTuple):
     attack: Attack | None
 
 
-class Chat(Attacks, ReadsChat[AccuracyFighter], ABC):
+class ChatReading(Attacks, ReadsChat[AccuracyFighter], ABC):
     HEARS_BEFORE_THE_FIGHT = True
 
     @classmethod

@@ -50,7 +50,7 @@ _TRAITS = {
 _UNCLEAR = r"\d|\b(?:heals?|restores?|drains?|halves|doubles|lowers|raises|reduces|stuns?|blinds?)\b"
 
 
-class Reading(NamedTuple):
+class Description(NamedTuple):
     figures: dict[str, Any]
     whole: bool  # It is false where the description has figures or effects that these do not cover.
 
@@ -59,7 +59,7 @@ def full_name(stat: str) -> str:
     return FULL_NAMES[stat[:3].lower()]
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Description:
     words = text.lower().replace("’", "'")
     for spelt, plain in _SPELT.items():
         words = re.sub(spelt, plain, words)
@@ -69,11 +69,11 @@ def read(text: str) -> Reading:
     if "mp" in found:
         described["mp"] = found.pop("mp")
     if re.search(_UNCLEAR, words) or len(stats) > 1 or ("amount" in found) != ("turns" in found):
-        return Reading(described, whole=False)
+        return Description(described, whole=False)
     if stats:
         found["stat"] = stats.pop()
     if "amount" in found:
-        return Reading(described | found, whole=True)
+        return Description(described | found, whole=True)
 
     own_words, stops = re.subn(_STOPS, " ", re.sub(_AFTER_AN_ATTACK, " ", re.sub(_THEIR_DEFENCE, " ", words)))
     kinds = {word[:3] for word in re.findall(r"\b(?:attack|defen[cs]e|defensive|boost)\b", own_words)}
@@ -81,17 +81,17 @@ def read(text: str) -> Reading:
         kinds.add("def")
     traits = [trait for trait, spellings in _TRAITS.items() if re.search(rf"\b(?:{spellings})\b", own_words)]
     if not (found or kinds or len(re.findall(r"[a-z-]+", words)) <= 3):
-        return Reading(described, whole=True)  # Prose alone may mention ice and mean nothing by it.
+        return Description(described, whole=True)  # Prose alone may mention ice and mean nothing by it.
     is_defence = "def" in kinds or "auto-counter" in traits or (found.get("stat") == "reaction" and not kinds)
     if len(kinds) > 1 or (is_defence and ("att" in kinds or set(traits) - {"auto-counter"})):
-        return Reading(described, whole=False)
+        return Description(described, whole=False)
     if kinds:
         found["kind"] = kinds.pop()
     if "stat" not in found and not is_defence and (stat := _implied_stat(own_words)):
         found["stat"] = stat
     if "follow-up" in traits and float(str(found.get("power", 1)).replace(",", ".")) == 0.5:
         del found["power"]  # "Half Strength" only repeats the rule for every follow-up.
-    return Reading(described | found | {"traits": traits}, whole=True)
+    return Description(described | found | {"traits": traits}, whole=True)
 
 
 def _take_figures(words: str) -> tuple[dict[str, Any], str]:
