@@ -14,7 +14,6 @@ DAY = 24 * 3600
 LONGEST_STEP_BACK = 2 * 3600  # seconds: the end of summer time sets a clock back, and a longer step is the next day
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _EPOCH = date(1970, 1, 1)
-_MIDNIGHT_OF_EPOCH = datetime(1970, 1, 1)
 
 When = tuple[str | None, float]
 
@@ -65,12 +64,9 @@ class Clock(Struct):
             if self.year or self.latest_days:
                 latest = self._latest_day(line)
         time = f"{day_of(stamp.year, stamp.month, stamp.day, latest)}T{clock}"
-        if zone := stamp.zone:
-            time += zone
-            self.at = datetime.fromisoformat(time).timestamp()
-        else:  # The log's own time is counted as if it were UTC, whatever this computer's zone is.
-            self.at = (datetime.fromisoformat(time) - _MIDNIGHT_OF_EPOCH).total_seconds()
-        return time
+        # With no zone, the log's own time is counted as if it were UTC, whatever this computer's zone is.
+        self.at = datetime.fromisoformat(time + (stamp.zone or "Z")).timestamp()
+        return time + stamp.zone if stamp.zone else time
 
     def _set_time_of_day(self, line: int, clock: str) -> str:
         """Time runs forward, which carries a fight over midnight. A line that is read again takes the nearest day."""
