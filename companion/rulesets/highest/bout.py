@@ -56,7 +56,6 @@ class Roller(Fighter[Sheet]):
     def __init__(self, entrant: Entrant, seat: int) -> None:
         super().__init__(entrant, seat)
         self.rolls: list[Rolled] = []  # These are the first roll, and then those that break a tie.
-        self.totals: Text = Phrase("not_counted")  # This shows those rolls. Each summary needs it, so it is kept.
         self.repeats: list[int] = []
         self.was_tied = False  # They have been told to roll again, and have yet to.
         self.stray: Rolled | None = None  # This roll was on another range.
@@ -66,7 +65,7 @@ class Roller(Fighter[Sheet]):
 
     @property
     def health(self) -> Text:
-        return self.totals
+        return listed(map(shown, self.rolls), "then_rolled") if self.rolls else Phrase("not_counted")
 
     def effects(self) -> list[Text]:
         effects: list[Text] = []
@@ -134,7 +133,6 @@ class Highest(RollBoard[Roller]):
 
     def _count(self, roller: Roller, roll: Rolled) -> None:
         roller.rolls.append(roll)
-        roller.totals = listed(map(shown, roller.rolls), "then_rolled")
         roller.was_tied = False
         self._strays.pop(roller, None)
         if len(roller.rolls) == 1:
