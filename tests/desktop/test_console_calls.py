@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from companion.desktop.console.encounters.party import players_about
+from companion.desktop.console.encounters.prepared import Prepared
 from companion.desktop.sharing.button import picture_of
 from companion.desktop.sharing.scoreboard import Scoreboard
 from companion.store.encounters import Check, Foes, Scene, Twist
@@ -91,3 +92,11 @@ def test_the_party_list_offers_no_city_guard(host):
     host = host()
     host.chat("=|Hchannel:RAID|h[Raid]|h Ann-Realm: ready | =Stormwind City Guard says: Move along. | Cid 5/6")
     assert sorted(players_about(host.link.snapshot.table)) == ["Ann", "Cid"]
+
+
+def test_ticking_everyone_about_leaves_out_strangers_who_only_rolled(host):
+    host = host()
+    host.chat("=|Hchannel:RAID|h[Raid]|h Ann-Realm: ready | Cid 5/6")
+    host.turn_to("Scenes")
+    host.click("Tick everyone about")
+    assert Prepared.of(host.link).party_of(None).members == ("Ann",)
