@@ -9,6 +9,7 @@ from parsers.events import Chat
 PIECES_WITHIN = 180  # seconds
 LONGEST_KEPT = 4000  # letters of one message
 _GOES_ON = re.compile(r"\s*(?:»|>>|\.\.\.|…|[(\[]c(?:ont\.?)?[)\]]|\+)\s*$")
+_SURELY_GOES_ON = re.compile(r"(?:»|>>|[(\[]c(?:ont\.?)?[)\]])\s*$")
 _WENT_ON = re.compile(r"^\s*(?:»|>>|\.\.\.|…|\+\s)\s*")
 _NUMBERED = re.compile(r"[(\[] ?([1-9]) ?/ ?([2-9]) ?[)\]]")
 _UNCLOSED = re.compile(r"[(\[]+[^()\[\]]{0,120}$")
@@ -23,6 +24,13 @@ class Message(Struct, gc=False):
     unclosed: str = ""  # The latest piece ends with this half of a bracket.
     number: tuple[int, int] | None = None  # The latest piece was numbered so, as with (1/3).
     is_acted_on: bool = False  # What has been acted on is no hint for the next roll.
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Says whether another piece is sure to come. Three dots may only be a pause, and » may end a quotation."""
+        text = self.last.text
+        is_marked = _SURELY_GOES_ON.search(text) is not None and text.count("«") < max(text.count("»"), 1)
+        return is_marked or (self.number is not None and self.number[0] < self.number[1])
 
 
 def joined(earlier: Message | None, chat: Chat) -> Message:

@@ -68,3 +68,18 @@ def test_something_else_is_taken_back_by_an_undo_or_by_another_action():
         else:
             do(chat, actions.RedeclareRoll, serial=chat.view.rolls[0].serial, declaration=Declaration("attack"))
         assert (chat.hp["Bob"], chat.hp["Troll"]) == (10, 93)
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        "Max: Ann and Bob, roll to defend, >> | Max: >> DC 16, 3 damage | Ann 13/20",
+        "Max: Ann and Bob, >> | Max: roll to defend, DC 16, 3 damage | Ann 13/20",
+        "Max: The floor gives way. Ann and Bob, roll to defend, (1/2) | Ann 13/20 | Max: DC 16, 3 damage (2/2)",
+        "Max: Ann and Bob, roll to defend, DC 16, 3 damage... | Ann 13/20",
+    ],
+)
+def test_a_call_in_pieces_is_one_call(pieces):
+    chat = Chat(f"Max: !fight Ann, Bob, Cid vs Troll | {pieces}", "host-d20", me="Max")
+    awaited = [fighter.name for fighter in chat.fight.wait.awaited()]
+    assert (chat.hp["Ann"], awaited, len(chat.fight.calls())) == (7, ["Bob"], 1)

@@ -28,7 +28,7 @@ def words_to_listen_for(table: Table, now: Event) -> set[str] | None:
     if table.running:
         openers = openers.union("[")  # Anyone may call for rolls for an item.
     names: set[str] = set()
-    people = [*table.people.hosts, *table.people.known.forms]
+    people = [table.writer, *table.people.hosts, *table.people.known.forms]
     for count, fight in enumerate(table.listening(now), 1):
         if count > MOST_FIGHTS or _hears_everyone(fight):
             return None
@@ -47,6 +47,8 @@ def _words_before_a_fight(ruleset: Ruleset) -> frozenset[str] | None:
     if forms.has_form(rules) and not rules.SHEET.FORM_WORDS:
         return None
     words = {*rules.SHEET.FORM_WORDS, *events.cues_of(ruleset, events.calls_of(rules))}
+    if issubclass(rules, HostCalled):
+        words.update((">>", "»"))  # A call may come in pieces.
     if issubclass(rules, HasRests):
         words.update(events.cues_of(ruleset, rules.RESTS))
     if issubclass(rules, HostCalled) or (issubclass(rules, ReadsChat) and rules.HEARS_BEFORE_THE_FIGHT):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from companion.referee import messages
 from companion.referee.commands import forms, proposed, registry
 from companion.referee.features import ReadsChat
@@ -21,7 +23,7 @@ from companion.referee.routing import declaring, events, fighters_chat, hints
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import command_in_english, labels_in_english
 from companion.referee.state import clock
-from companion.referee.state.actions import Action
+from companion.referee.state.actions import Action, MakeCall
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import TimeUp
 from companion.referee.state.seating import Seat
@@ -191,7 +193,7 @@ class Referee:
             message = messages.joined(earlier := table.messages.pop(context.person, None), chat)
             if chat.channel not in PRIVATE:  # The console shows a roll's emote, and the journal keeps it.
                 table.messages[context.person] = message
-            message.is_acted_on = self._act_on_chat(context, chat, message.new)
+            message.is_acted_on = self._act_on_chat(context, message, earlier)
             if table.running and "[" in chat.text and not message.is_acted_on:
                 leading_up.note_item_call(table, chat)
             seat = emotes.called_seat(table.seats(context.person)) if self.announcer.live else None
@@ -207,9 +209,10 @@ class Referee:
         ours = (command for command in commands if not table.game.roll.startswith(f"{held}{command.verb} "))
         return [command_in_english(context, command) for command in ours]
 
-    def _act_on_chat(self, context: Context, chat: Chat, text: str) -> bool:
+    def _act_on_chat(self, context: Context, message: Message, earlier: Message | None) -> bool:
         """Says whether the message has been acted on, as far as it is about the speaker's next roll."""
-        table, commands = self.table, self._commands(context, chat, text)
+        table, chat, text = self.table, message.last, message.new
+        commands = self._commands(context, chat, text)
         if table.events and not table.running_seat(context.person):
             events.welcome_declaration(context, text, commands)
         identities.link_roller(context, chat)
@@ -222,7 +225,7 @@ class Referee:
         is_obeyed = bool(commands) and bool(table.running_seat(context.person) or not table.events)
         if commands and (commands[0].is_whole_message or any(command.verb == "sheet" for command in commands)):
             return is_obeyed
-        if not commands and (action := events.from_words(context, text) or forms.from_plain_chat(context, text)):
+        if not commands and (action := _call_in(context, message, earlier) or forms.from_plain_chat(context, text)):
             registry.obey_action(context, action)
             return False
         seats = [seat for seat in table.seats(context.person) if _is_listening(context, seat)]
@@ -233,6 +236,17 @@ class Referee:
         if not (is_heard or commands) and self.announcer.live and len(seats) == 1:
             fighters_chat.offer_reading(context, seats[0], text)
         return is_heard or is_obeyed
+
+
+def _call_in(context: Context, message: Message, earlier: Message | None) -> Action | None:
+    """A call that comes in pieces is read when it is whole. The rolls that have been made meanwhile answer it."""
+    if message.is_unfinished:
+        context.table.writer = context.person
+        return None
+    if not (earlier and earlier.is_unfinished and message.whole != message.new):
+        return events.from_words(context, message.new)
+    call = events.from_words(context, message.whole)
+    return replace(call, since=(earlier.last.at, earlier.last.line)) if isinstance(call, MakeCall) else call
 
 
 def _is_for_a_paused_fight(context: Context, text: str) -> bool:

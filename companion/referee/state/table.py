@@ -68,6 +68,7 @@ class Table(Seating):
         self.findings: list[Finding] = []  # These belong to no fight.
         self.seen_rolls: deque[SeenRoll] = deque(maxlen=ROLLS_SHOWN)
         self.messages: dict[str, Message] = {}  # This is each person's latest chat since their last roll.
+        self.writer = ""  # This person was the last to leave a message unfinished.
         self.item_call: Chat | None = None  # This is the latest line that told people to roll for an item.
         self.last_host_line: Event | None = None
         self.setting_up: str | None = None  # This person's next roll is only a test. With "", everyone's are.
