@@ -1,6 +1,6 @@
 """A bracket is a single-elimination tournament. It only watches fights, so an undo moves it back too."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from companion.referee.state.record import Finding
 MOST_ENTRANTS = 128
 
 
-class Match(NamedTuple):
+class Match(Struct, frozen=True):
     one: str  # A name is empty until it is known.
     other: str
     winner: str
