@@ -78,6 +78,8 @@ class Account:
         self.lost_fights: list[Event] = []  # The fights that began on these lines could not be reported.
         self.unplaced_actions = 0  # This many console actions of a version 1 export have no place in these logs.
         self.refused_actions = 0  # This many did not fit their fights.
+        self.posts: list[Chat] = []  # These are the posted rulings. They are kept only to check an export.
+        self.on_fight: Callable[[StoredFight], None] = lambda stored: None
         self._quoter, self._is_compared = quoter, is_compared
         self._from_journal: dict[str, _FromJournal] = {}  # The one that the log has shown last comes last.
         engine.ruled_before.on_line, engine.table.is_audit = self._note_known_line, True
@@ -86,7 +88,7 @@ class Account:
     def owner(self) -> str:
         return next((log.reader.owner for log in self.logs if log.reader.owner), "")
 
-    def read(self, log: Path, meter: Meter, on_roll: Callable[[Roll], None] | None) -> None:
+    def read(self, log: Path, meter: Meter, on_roll: Callable[[Roll], None] | None = None) -> None:
         read = LogRead(self._quoter.name(log), Reader(log, self.reading, self.logs[-1].reader if self.logs else None))
         self.logs.append(read)
         items = read_finished(log, read.reader, lambda _: self._pieces(log, read, meter))
@@ -131,6 +133,8 @@ class Account:
             yield item
 
     def _compare_post(self, post: Chat) -> None:
+        if self.export:
+            self.posts.append(post)
         try:
             self.posted.take(post, self._recent_fights())
         except Exception:  # The comparison replays fights, and a ruleset may fail.
@@ -238,6 +242,7 @@ class Account:
             self.lost_fights.append(record.opening)
             return
         self._keep(audited, fight)
+        self.on_fight(stored)
         if not known and roles.is_taken_for_host(self.engine.table, record.opening):
             self.taken_for_hosts[record.opening.who] = None
 

@@ -4,9 +4,9 @@ What the log contradicts is a finding. What it cannot show is said to rest on th
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import islice, pairwise
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -17,7 +17,6 @@ from companion.audit.quoting import Quoter
 from companion.audit.report import RECORD_DIFFERS, AuditedFight
 from companion.engine.engine import Engine
 from companion.engine.terms import rulesets_of
-from companion.follow.finished_log import read_finished
 from companion.follow.progress import Meter
 from companion.referee.moves import ConsoleEvent, Entrant, Rolled
 from companion.referee.names import key
@@ -26,61 +25,27 @@ from companion.referee.state.record import AnyMove, Finding, Record, TimeUp
 from companion.referee.state.terms import Terms
 from companion.store.journal import Journal, events_of
 from companion.store.rulesets import shelf
-from parsers.events import MARK, Chat, Event, Roll
-from parsers.reader import Reader, Unread
+from parsers.events import Chat, Event, Roll
 
 SOON = 50  # lines
 
 
-class LogAlone:
-    """These are the fights and the posted rulings that some logs give by themselves."""
-
-    def __init__(self, logs: Sequence[Path], account: Account, meter: Meter) -> None:
-        self._posts: list[Chat] = []
-        engine, reader = Engine(account.engine.terms, Journal(), log=""), None
-        engine.table.is_audit = True
-        engine.announce()
-        for log in logs:
-            reader = Reader(log, account.reading, reader)
-            engine.take(self._noted(read_finished(log, reader, meter.read), engine), reader)
-        engine.save()
-        self._journal = engine.journal
-
-    def _noted(self, items: Iterator[Event | Unread], engine: Engine) -> Iterator[Event | Unread]:
-        for item in items:
-            if type(item) is Chat and MARK in item.text:
-                self._posts.append(item)
-            engine.notices()
-            yield item
-
-    def version_of(self, record: Record) -> StoredFight | None:
-        """Returns the fight that has most of a record's lines."""
-        ids = Counter(line.fight for event in events_of(record) for line in self._journal.ruled_on(event))
-        return next((self._journal.fight(fight_id) for fight_id, _ in ids.most_common(1)), None)
-
-    def has_posted(self, fight: StoredFight) -> bool:
-        """Says whether a fight's result was pasted into chat when it ended, for all to see."""
-        result, ended = fight.summary.result, events_of(fight.record)[-1]
-        soon_after = (post for post in self._posts if post.file == ended.file and 0 < post.line - ended.line < SOON)
-        return bool(result) and any(result in post.text for post in soon_after)
-
-    def close(self) -> None:
-        self._journal.close()
-
-
-def check(account: Account, alone: LogAlone, has_own_roster: bool, quoter: Quoter) -> None:
+def check(account: Account, meter: Meter, has_own_roster: bool, quoter: Quoter) -> None:
     assert account.export
     export, lacking, terms = account.export.export, account.export.lacking, account.engine.terms
+    alone = _fights_alone(account, meter, quoter)
+    place_of = {event.fingerprint: place for place, each in enumerate(alone) for event in events_of(each.record)}
     exported = {record.id: record for record in export.fights}
     rostered = set() if has_own_roster else set(map(key, terms.roster.characters))
     for fight in account.fights:
         if (record := exported.get(fight.id)) is None or not fight.as_ruled:
             continue
-        own = alone.version_of(record)
+        places = Counter(place_of[event.fingerprint] for event in events_of(record) if event.fingerprint in place_of)
+        own = alone[places.most_common(1)[0][0]] if places else None  # This fight has most of the record's lines.
         unshown = [*_terms(record, own, terms, rostered), *_moves(record, own, lacking)]
         contradictions = list(_contradictions(record, terms, lacking))
         if own and (other := _other_result(fight, own)):
-            if fight.console_actions or alone.has_posted(account.engine.ruled_before.stored[fight.id]):
+            if fight.console_actions or _was_posted(account.engine.ruled_before.stored[fight.id], account.posts):
                 unshown.append(f"the result, since the log alone gives {other}")
             else:
                 contradictions.append((record.opening, f"The log alone gives {other}. The export has another result."))
@@ -89,6 +54,25 @@ def check(account: Account, alone: LogAlone, has_own_roster: bool, quoter: Quote
             fight.findings.append(quoter.finding_on(event, RECORD_DIFFERS, text))
             fight.findings[-1].decisive = True
     _check_brackets(account)
+
+
+def _fights_alone(account: Account, meter: Meter, quoter: Quoter) -> list[StoredFight]:
+    """Referees an account's logs again, with no journal."""
+    fights: list[StoredFight] = []
+    with closing(Journal()) as journal:
+        alone = Account(Engine(account.engine.terms, journal), account.reading, quoter)
+        alone.on_fight = fights.append
+        for log in account.logs:
+            alone.read(log.reader.log, meter)
+        alone.finish()
+    return fights
+
+
+def _was_posted(fight: StoredFight, posts: Iterable[Chat]) -> bool:
+    """Says whether a fight's result was pasted into chat when it ended, for all to see."""
+    result, ended = fight.summary.result, events_of(fight.record)[-1]
+    soon_after = (post for post in posts if post.file == ended.file and 0 < post.line - ended.line < SOON)
+    return bool(result) and any(result in post.text for post in soon_after)
 
 
 def _other_result(fight: AuditedFight, own: StoredFight) -> str:

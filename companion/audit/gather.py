@@ -17,7 +17,6 @@ from companion.audit.report import (
     AuditedFight,
     BracketRecord,
     FindingRecord,
-    MatchRecord,
     Place,
     Report,
     Standing,
@@ -169,8 +168,7 @@ class _Gatherer:
                 if is_unplayed or not (self._scope.has(*names) and self._scope.spans(opening.time)):
                     continue
                 bracket.winners |= {pair: "" for pair, fight in bracket.fights.items() if fight in self._disputed}
-                rounds = [[MatchRecord(*match) for match in matches] for matches in bracket.rounds()]
-                record = BracketRecord(bracket.rules, opening.line, rounds, self._quoter.name(opening.file))
+                record = BracketRecord(bracket.rules, opening.line, bracket.rounds(), self._quoter.name(opening.file))
                 times[names] += 1
                 drawn[names, times[names]] = max(drawn.get((names, times[names]), record), record, key=_decided)
         return list(drawn.values())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct, msgpack
 
 from companion.referee.output.summary import RulingSummary, Summary
+from companion.referee.state.brackets import Match
 
 Place = tuple[str, int]  # This is a log's name and a line's number.
 
@@ -184,17 +185,10 @@ class DiceRecord(Struct, kw_only=True):
     repeat: Repeat | None = None
 
 
-class MatchRecord(Struct):
-    one: str = ""  # A name is empty until it is known.
-    other: str = ""
-    winner: str = ""
-    bye: bool = False
-
-
 class BracketRecord(Struct):
     rules: str
     line: int
-    rounds: list[list[MatchRecord]]
+    rounds: list[list[Match]]
     file: str
 
 

@@ -188,8 +188,7 @@ class _Audit:
                 self._options.scope.check_dates(log.path, account.logs[-1].time)
         account.finish()
         if fitted and fitted.export.fights:
-            with closing(borne_out.LogAlone([log.path for log in series], account, self._meter)) as alone:
-                borne_out.check(account, alone, bool(self._settings.roster), self._quoter)
+            borne_out.check(account, self._meter, bool(self._settings.roster), self._quoter)
         account.unplaced_actions = old.unplaced if old and fitted else 0
         account.refused_actions = engine.refused if isinstance(engine, OldEngine) else 0
         return account

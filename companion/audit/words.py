@@ -14,11 +14,11 @@ from companion.audit.report import (
     AuditedFight,
     BoardRecord,
     DiceRecord,
-    MatchRecord,
     Report,
     Retelling,
 )
 from companion.referee.names import key
+from companion.referee.state.brackets import Match
 from parsers.events import Roll
 
 TITLE = "Fight audit"
@@ -263,7 +263,7 @@ def stage(number: int, rounds: int) -> str:
     return {0: "Final", 1: "Semi-finals"}.get(rounds - number, f"Round {number}")
 
 
-def match(played: MatchRecord) -> str:
+def match(played: Match) -> str:
     if played.bye:
         return f"{played.one or played.other or 'To be decided'} has a bye"
     sides = " vs ".join(name or "to be decided" for name in (played.one, played.other))

@@ -11,7 +11,6 @@ from companion.audit.formats.chart import chart
 from companion.audit.report import (
     AuditedFight,
     BracketRecord,
-    MatchRecord,
     QuotedRuling,
     Report,
     Standing,
@@ -21,14 +20,15 @@ from companion.referee.moves import Modifier
 from companion.referee.outcome import Act, Sum
 from companion.referee.output.summary import FighterSummary, RulingSummary, Summary
 from companion.referee.state import table
+from companion.referee.state.brackets import Match
 from companion.rulesets import RULESETS
 from companion.store.rulesets import Rulesets
 from tests import autoplay
 from tests.audit.evenings import DUEL, FORMS, as_json, audit, demo, duels, kinds, shown, verdict, write_log
 from tests.chat import Chat
 
-SEMI_FINALS = [MatchRecord("Ann", "Bob", "Ann"), MatchRecord("Cid", "", "Cid", bye=True)]
-BRACKET = BracketRecord("hits", 7, [SEMI_FINALS, [MatchRecord("Ann", "")]], "a.log")
+SEMI_FINALS = [Match("Ann", "Bob", "Ann", bye=False), Match("Cid", "", "Cid", bye=True)]
+BRACKET = BracketRecord("hits", 7, [SEMI_FINALS, [Match("Ann", "", "", bye=False)]], "a.log")
 
 
 def test_each_ruling_has_its_round_and_its_lines(tmp_path):
