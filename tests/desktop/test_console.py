@@ -234,7 +234,8 @@ def test_a_bracket_is_drawn_and_played(host):
     host.enter(page.names, "Ann, Bob, Cid")
     host.click("Start the next match")
     host.chat("Bob 1/10")
-    assert page.tree.bracket.rounds[1][0][:2] == ("Ann", "Cid")
+    (final,) = page.tree.bracket.rounds[1]
+    assert (final.one, final.other) == ("Ann", "Cid")
     host.click("Advance", "Ann")
     assert clipboard() == "((Ref: Ann wins the bracket!))"
 
