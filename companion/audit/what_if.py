@@ -7,6 +7,7 @@ from math import inf
 from msgspec.structs import replace
 
 from companion.audit.report import FindingRecord
+from companion.referee.features import HostCalled
 from companion.referee.moves import Rolled
 from companion.referee.refusal import Refusal
 from companion.referee.state.fight import Fight, RulesetFault
@@ -46,6 +47,8 @@ class WhatIf:
             return self._differs(fight, _with_usual_sheet(fight, finding.who))
         if isinstance(fight.bout, Highest):
             return finding.kind == "extra-roll" and self._second_roll_matters(fight, fight.bout, finding)
+        if isinstance(fight.bout, HostCalled) and not fight.bout.rolls_can_win():
+            return False
         return self._differs(fight, _with_roll_counted(fight, finding))
 
     def line_matters(self, event: Event, total: int | None = None) -> bool | None:

@@ -45,6 +45,10 @@ class HostCalled(Bout[F]):
         """Where declaring an action answers the open call too, returns a fighter by whom to read a newcomer's words."""
         return None
 
+    def rolls_can_win(self) -> bool:
+        """Says whether other rolls could have given this event other winners. An audit replays it only if so."""
+        return True
+
     def result_of(self, roll: Rolled) -> Result | None:
         """Says what a roll came to, for the host's sheet."""
         return None

@@ -316,6 +316,7 @@ class System(Struct, _Shared, frozen=True, kw_only=True, eq=False, dict=True):
     wording: dict[str, str]
     looks_at_dice: bool  # The sum of a roll's dice is not enough.
     takes_back: bool  # Some step can take back an action, or damage.
+    steps: frozenset[type[Step]]  # The file uses these kinds.
 
     # The interpreter looks these up often.
 

@@ -21,8 +21,8 @@ from companion.rulesets.rules_file.play.summary import Summary
 from companion.rulesets.rules_file.state.fight import BARE
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Due, Run, Task
-from companion.rulesets.rules_file.steps.kinds import Heal, Share
-from companion.rulesets.rules_file.system import Action
+from companion.rulesets.rules_file.steps.kinds import Heal, Share, Win, Withdraw
+from companion.rulesets.rules_file.system import Action, Ending
 
 
 class PhasesBout(FileBout, HostCalled[Combatant]):
@@ -269,6 +269,13 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             return False
         self.takes_last_rolls = super().decide()
         return self.takes_last_rolls
+
+    def rolls_can_win(self) -> bool:
+        """An open event needs a foe who can fall or win, unless the file has other ways to end."""
+        foes = [fighter for fighter in self.fighters if fighter.side != PLAYERS]
+        has_foe = any(foe.max_hp for foe in foes) if self.SYSTEM.event.players_vs_npcs else bool(foes)
+        has_other_ways = self.SYSTEM.ending != Ending() or not self.SYSTEM.steps.isdisjoint({Win, Withdraw})
+        return has_foe or has_other_ways or bool(self.setup.entrants)
 
     def _sides_left(self) -> set[int]:
         return {fighter.side for fighter in self.fighters if not fighter.out}

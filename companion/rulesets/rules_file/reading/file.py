@@ -97,6 +97,7 @@ def _system(name: str, top: Section, commands: Collection[str], house: Mapping[s
         rests={name: _rest(reader, section, keepable) for name, section in top.sections("rest").items()},
         wording={key: wording.text(key) for key in wording},
         looks_at_dice=bool({"dice", "their_dice"} & vocabulary.used) or any(s.looks_at_dice for s in reader.every_step),
+        steps=frozenset(map(type, reader.every_step)),
         takes_back=any(step.TAKES_BACK for step in reader.every_step),
     )
 
