@@ -12,7 +12,6 @@ from companion.engine.autoplayer import faces_of
 from companion.referee.moves import Dice, Entrant, Setup
 from companion.referee.refusal import Refusal
 from companion.rulesets.rules_file import sheets
-from companion.rulesets.rules_file.card import words_for
 from companion.rulesets.rules_file.interpreter import ahead, choices, picks
 from companion.rulesets.rules_file.plain_words import PlainWords
 from companion.rulesets.rules_file.play.bout import FileBout
@@ -75,7 +74,7 @@ def _of_action(rules: type[FileBout], action: Action, patience: float) -> Action
     shares, drawn = _counted(play, deadline), 0
     if not shares:
         shares, drawn = _drawn(play, max(deadline, time.monotonic() + patience / 2))
-    words = words_for(rules)
+    words = PlainWords(rules.SYSTEM)
     if not action.rows:
         return _amounts(action, shares, drawn, words)
     rows = [

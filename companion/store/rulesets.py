@@ -6,7 +6,7 @@ from copy import copy
 from functools import cache, lru_cache
 from importlib.resources import files as package_files
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from companion.referee.ruleset import Rules
 from companion.referee.state.record import Source
@@ -53,7 +53,8 @@ class Rulesets(Mapping[str, Ruleset]):
         self.language = languages.load(language.lower())
         self._by_language = {self.language.code: self}
         self._loaded: dict[str, Ruleset] = {}
-        self.in_python, self.broken = RULESETS | _installed().rules | RULESETS, dict(_installed().broken)
+        installed, broken = _installed()
+        self.in_python, self.broken = RULESETS | installed | RULESETS, dict(broken)
         self.own: dict[str, Source] = {source.name: source for source in carried if source.name not in TAKEN}
         self._files: dict[str, str] = {}
         for path in own_files:
@@ -213,9 +214,8 @@ class Rulesets(Mapping[str, Ruleset]):
 
 def names() -> list[str]:
     """Lists the name of every ruleset, whether or not it would load."""
-    return list(
-        dict.fromkeys([*RULESETS, *_installed().rules, *_installed().broken, *map(name_of, own_files()), *shelf()])
-    )
+    installed, broken = _installed()
+    return list(dict.fromkeys([*RULESETS, *installed, *broken, *map(name_of, own_files()), *shelf()]))
 
 
 def own_files() -> list[Path]:
@@ -254,21 +254,16 @@ def shelf() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped.glob("*.toml"))}
 
 
-class _Installed(NamedTuple):
-    rules: dict[str, Rules]
-    broken: dict[str, str]
-
-
 @cache
-def _installed() -> _Installed:
+def _installed() -> tuple[dict[str, Rules], dict[str, str]]:
+    """Returns the rulesets of other packages, and what is wrong with each that does not load."""
     from importlib.metadata import entry_points
 
-    installed = _Installed({}, {})
+    installed, broken = {}, {}
     for point in entry_points(group="rollref.rulesets"):
         try:
             rules = point.load()
-            installed.rules[rules.NAME] = rules
+            installed[rules.NAME] = rules
         except Exception as error:  # Another package may raise anything.
-            problem = f"The ruleset {point.name} ({point.value}) does not load: {error}. Uninstall it."
-            installed.broken[point.name] = problem
-    return installed
+            broken[point.name] = f"The ruleset {point.name} ({point.value}) does not load: {error}. Uninstall it."
+    return installed, broken

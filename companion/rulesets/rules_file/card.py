@@ -74,10 +74,6 @@ def about_of(rules: type[FileBout]) -> str:
     return " ".join(["The host calls for each roll." if rules.SYSTEM.phases else "Take turns.", *rolls])
 
 
-def words_for(rules: type[FileBout]) -> PlainWords:
-    return PlainWords(rules.SYSTEM)
-
-
 def in_messages(lines: Iterable[str], longest: int) -> list[str]:
     """Splits a card between its lines, into messages of at most so many characters."""
     messages: list[str] = []
@@ -117,7 +113,7 @@ def _scores(table: Table) -> Iterator[str]:
 
 class _Card:
     def __init__(self, rules: type[FileBout]) -> None:
-        self.rules, self.system, self.words = rules, rules.SYSTEM, words_for(rules)
+        self.rules, self.system, self.words = rules, rules.SYSTEM, PlainWords(rules.SYSTEM)
 
     def lines(self) -> Iterator[str]:
         system = self.system
@@ -132,10 +128,7 @@ class _Card:
             yield sentence(f'"{label(name).capitalize()}" means {self.words.definition(formula.tree)}')
         actions = [*system.actions.values(), *system.triggers.values()]
         if banded := next((action for action in actions if action.has_bands), None):
-            bands = (
-                f"{label(row.key)} ({self.words.when(band, banded)})"
-                for row, band in zip(banded.rows, system.bands.values(), strict=True)
-            )
+            bands = (f"{label(name)} ({self.words.when(band, banded)})" for name, band in system.bands.items())
             yield f"A roll is in the first of these that fits: {', '.join(bands)}."
         yield from map(self._action, actions)
         if any(map(_may_overlap, actions)):

@@ -27,12 +27,12 @@ def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
     """
     # Every ruleset has `use` and `pass`. `!rest` gives way to a file's own action or call of that name.
     commands = () if is_stored else {*registry.VERBS, "use", "pass"} - {"rest"}
-    system = file.read(name, text, commands, house={})
+    system = file.read(text, commands, house={})
     base = BandsBout if system.bands else PhasesBout if system.phases else TurnsBout
 
     def under_house_rules(rules: type[FileBout]) -> None:
         """House rules make a subclass, for which the file is read again with their numbers."""
-        for key, value in _by_the_numbers(file.read(name, text, commands, sheets.stated_on(rules.HOUSE))).items():
+        for key, value in _by_the_numbers(file.read(text, commands, sheets.stated_on(rules.HOUSE))).items():
             setattr(rules, key, value)
 
     settable = tuple(dict.fromkeys(["hp", *system.figures, *([MAX_HP] if "hp" in system.figures else [])]))

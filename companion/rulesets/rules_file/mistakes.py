@@ -1,8 +1,8 @@
 """A mistake in a rules file is told with its line, its cause and what to write."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Self
 
 Place = tuple[str, ...]  # the keys that lead to a value, such as ("action", "attack", "roll")
 
@@ -23,22 +23,17 @@ class Mistake(Exception):
 
     def __init__(self, message: str, place: Place = ()) -> None:
         super().__init__(message)
-        self.message = message
-        self.place = place
+        self.message, self.place = message, place
 
 
-class At:
-    """A mistake that is raised inside `with At(...)` gets that place, unless it has one already."""
-
-    def __init__(self, *place: str) -> None:
-        self.place = place
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, error: object, trace: object) -> None:
-        if isinstance(error, Mistake) and not error.place:
-            error.place = self.place
+@contextmanager
+def at(*place: str) -> Iterator[None]:
+    """A mistake that is raised inside `with at(...)` gets that place, unless it has one already."""
+    try:
+        yield
+    except Mistake as mistake:
+        mistake.place = mistake.place or place
+        raise
 
 
 def unknown(what: str, typed: str, known: Collection[str], cure: str = "") -> Mistake:

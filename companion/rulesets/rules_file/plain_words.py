@@ -146,8 +146,21 @@ class PlainWords:
         conditions = " and ".join(self.condition(part, within) for part in others)
         return [*brief, f"only if {conditions}"] if conditions else brief
 
-    def amount(self, step: Step) -> str:
-        return self.formula(step.amount.tree) if step.amount else ""
+    def step(self, step: Step) -> str:
+        whom, name = person(step.whom.text), figure(step.name)
+        words = step.words.format(
+            name=name,
+            said=step.name,
+            as_kind=f"as {name}" if name else "",
+            amount=self.formula(step.amount.tree) if step.amount else "",
+            lasts=self.length(step.lasts) if step.lasts else "",
+            asked=self.step(step.asked) if step.asked else "",
+            whom=whom,
+            whose=whose(step.whom.text),
+            to_whom="" if step.whom.text == "target" else f"to {whom}",
+            on_whom="" if step.whom.text == "target" else f"on {whom}",
+        )
+        return " ".join(words.split())
 
     def of_others(self, whom: str) -> "PlainWords":
         """Returns words in which what belongs to "self" or to "target" is "their"."""
@@ -334,7 +347,7 @@ class PlainWords:
         return f"{self._name(name)} is {'not 0' if holds else '0'}"
 
     def _conditional(self, step: Step, of: Action | None) -> str:
-        words = "roll again" if of and (step.follows, step.whom.text) == (of.name, "target") else step.describe(self)
+        words = "roll again" if of and (step.follows, step.whom.text) == (of.name, "target") else self.step(step)
         return f"{words} (if {self.condition(step.condition.tree)})" if step.condition else words
 
     def _whose(self, name: str) -> str:

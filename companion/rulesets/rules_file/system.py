@@ -56,7 +56,6 @@ class Whom(Struct, frozen=True):
 
 
 class Duration(Struct, frozen=True):
-    text: str
     unit: Unit
     count: Formula | None = None  # None counts as 1.
 
@@ -78,7 +77,8 @@ class Step(ABC):
 
     FORMS: ClassVar[Sequence[Form]] = ()
     NAMED: ClassVar[str] = ""  # The name in it must be that of a "status", "figure", "action" or "action with uses".
-    WORDS: ClassVar[str]  # A card says this, where the step is always the same.
+    WORDS: ClassVar[str]  # A card says this. `PlainWords.step` fills in its blanks.
+    OWN_WORDS: ClassVar[str] = ""  # If there are these, they are for a step that is done to the actor.
     ANSWERS: ClassVar[tuple[str, ...]] = ()  # The step belongs only in a reaction to one of these.
     WHY: ClassVar[Phrase | None] = None  # Its amount is HP, so it is never below 0, and 0 needs no target.
     ENDS_FIGHTS: ClassVar[bool] = False  # It can be among the steps of `[ending]`.
@@ -107,9 +107,9 @@ class Step(ABC):
     def run(self, scene: Any, fighter: Any, amount: Any) -> Iterable[Any] | None:
         """Does the step to one fighter. A step that may have to wait for dice is a generator."""
 
-    def describe(self, words: Any) -> str:
-        """Says what the step does, in a player's words."""
-        return self.WORDS
+    @property
+    def words(self) -> str:
+        return self.OWN_WORDS if self.OWN_WORDS and self.whom.text == "self" else self.WORDS
 
     @property
     def has_dice(self) -> bool:
@@ -130,7 +130,6 @@ class Row(Struct, frozen=True, kw_only=True):
 class Pick(Struct, frozen=True, kw_only=True):
     """This is a number, a word or a status that is stated with an action."""
 
-    text: str
     usual: Formula | None = None  # A number has this value unless one is stated.
     low: Formula | None = None
     high: Formula | None = None
@@ -290,7 +289,6 @@ class Rest(Struct, frozen=True, kw_only=True, eq=False):
 
 
 class System(Struct, _Shared, frozen=True, kw_only=True, eq=False, dict=True):
-    name: str
     about: str
     rules: dict[str, Rule]
     numbers: dict[str, int]  # These are the values of the rules, as any house rules have left them.

@@ -85,8 +85,7 @@ class Names(Protocol):
 
     tables: dict[str, Table]
     numbers: dict[str, int]
-
-    def is_declared(self, name: str) -> bool: ...
+    kinds: dict[str, Any]  # This has every name that the file has declared.
 
     def meaning(self, name: str) -> Value | Formula: ...
 
@@ -109,7 +108,7 @@ def literal(node: Node) -> Number | None:
 
 def read(text: str, names: Names) -> Formula:
     """Germans write W20 for d20, which is read so unless the file has a name of that spelling."""
-    usual = _W_DIE.sub(lambda die: die[0] if names.is_declared(die[0].lower()) else f"{die[1]}d{die[2]}", text)
+    usual = _W_DIE.sub(lambda die: die[0] if die[0].lower() in names.kinds else f"{die[1]}d{die[2]}", text)
     return from_tree(parse(usual), names, text)
 
 

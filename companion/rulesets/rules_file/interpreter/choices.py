@@ -12,12 +12,13 @@ from companion.rulesets.rules_file.system import Action, label
 _FOR_ENEMIES = ("enemy", "any", "other")
 
 
-def scene_for(action: Action, run: Run, actor: Combatant, intent: Intent) -> Scene:
+def scene_for(action: Action, run: Run, actor: Combatant, intent: Intent, target: Combatant = UNNAMED) -> Scene:
     """Returns the scene with which an action starts. What the player has not stated has its first value."""
     scene = Scene(run, actor, UNNAMED)
     scene.kinds, scene.cause = action.kinds, action.name
     if action.choose:
         picks.settle(action.choose, intent.stated, scene)
+    scene.target = target
     return scene
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 from companion.referee.declarations import Declaration, Option
 from companion.referee.moves import Declared, Dice, Entrant, Rolled, Setup
 from companion.referee.outcome import Outcome
-from companion.referee.phrases import Text, listed, phrase, term
+from companion.referee.phrases import Text, listed, phrase
 from companion.referee.refusal import Refusal
 from companion.referee.wait import Wait
 from companion.rulesets.rules_file import sheets
@@ -49,19 +49,8 @@ class FileBout(Course):
 
     def enlist(self, entrant: Entrant, seat: int) -> Combatant:
         fighter = self.FIGHTER(entrant, seat, self.SYSTEM)
-        if entrant.kept:
-            fighter.bring_in()
-            shown = [
-                name for name in self.SYSTEM.figures if name in fighter.resources.spent or fighter.resources.full(name)
-            ]
-            carried: list[Text] = [
-                phrase("figure", figure=label(name), value=fighter.figure_now(name))
-                for name in shown
-                if name not in self.SYSTEM.quiet
-            ]
-            carried += [term(label(held.name)) for held in fighter.statuses]
-            if carried and (fighter.resources.spent or fighter.statuses):
-                self.note("carried", name=fighter.name, figures=listed(carried))
+        if entrant.kept and (carried := fighter.bring_in()):
+            self.note("carried", name=fighter.name, figures=listed(carried))
         return fighter
 
     @classmethod

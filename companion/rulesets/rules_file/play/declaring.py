@@ -248,7 +248,7 @@ def _after_the_roll(bout: Course, later: Intent, run: Run, declaration: Declarat
         raise Refusal("roll_first")
     if action not in bout.open_actions:
         raise illegal("not_in_phase", action=action.label)
-    if not _fits(bout, action, intent, run, first.dice):
+    if not _fits(action, intent, run, first.dice):
         raise illegal("other_dice", action=action.label)
     _declare_before(run, intent, declaration)
 
@@ -317,23 +317,20 @@ def _action_meant(bout: Course, later: Intent, run: Run, first: Rolled | None) -
     wanted = {Deal if amount < 0 else Heal for amount in later.amounts if amount}
     for action in acting.candidates(bout.open_actions, later):
         can = wanted <= action.effects or Share in action.effects
-        sides = all(choices.is_on_right_side(action, fighter, target) for target in later.targets)
-        is_usable = can and sides and (action is run.action or _could_use(bout, action, fighter, later))
-        if is_usable and _fits(bout, action, later, run, first.dice):
-            return action
+        if can and all(choices.is_on_right_side(action, fighter, target) for target in later.targets):
+            is_usable = action is run.action or not choices.objection(action, _scene_after(run, action, later))
+            if is_usable and _fits(action, later, run, first.dice):
+                return action
     return run.action
 
 
-def _could_use(bout: Course, action: Action, fighter: Combatant, intent: Intent) -> bool:
-    scene = choices.scene_for(action, bout.course, fighter, intent)
-    scene.target = intent.targets[0] if intent.targets else fighter
-    return choices.objection(action, scene) is None
+def _scene_after(run: Run, action: Action, intent: Intent) -> Scene:
+    """Returns the scene that a run would have begun with, had this been declared."""
+    return choices.scene_for(action, run, run.actor, intent, intent.targets[0] if intent.targets else run.actor)
 
 
-def _fits(bout: Course, action: Action, intent: Intent, run: Run, dice: Dice) -> bool:
+def _fits(action: Action, intent: Intent, run: Run, dice: Dice) -> bool:
     if action is run.action and intent.stated == run.intent.stated:
         return True
-    scene = choices.scene_for(action, bout.course, run.actor, intent)
-    scene.target = intent.targets[0] if intent.targets else run.actor
-    opening = ahead.opening(action, scene)
+    opening = ahead.opening(action, _scene_after(run, action, intent))
     return opening is not None and opening.at_once and opening.lacking.dice == dice

@@ -75,9 +75,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
 
     def _could_open(self, dice: Dice) -> bool:
         for action in self.open_actions:
-            scene = choices.scene_for(action, self.course, self.nobody, BARE)
-            scene.target = self.nobody
-            opening = ahead.opening(action, scene)
+            opening = ahead.opening(action, choices.scene_for(action, self.course, self.nobody, BARE, self.nobody))
             due = opening.lacking.dice if opening else None
             if (due and dice in (due, (1, due.sides, due.lowest))) or (action.roll and action.roll.dice_vary):
                 return True

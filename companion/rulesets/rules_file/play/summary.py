@@ -1,5 +1,7 @@
 """Where many act at once, one summary is pasted in place of all their rulings."""
 
+from collections.abc import Iterable
+
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.rulesets.rules_file.state.fight import FightState
 from companion.rulesets.rules_file.state.fighter import Combatant
@@ -36,7 +38,8 @@ class Summary:
             phrase("summed", names=listed(names), effects=listed(effects)) for effects, names in groups.items()
         ]
         changed = [fighter for fighter in self.bout.fighters if fighter.lost != self._lost.get(fighter, 0)]
-        if changed:
-            healths = listed(phrase("name_and_health", name=each.name, health=each.health) for each in changed)
-            said.append(phrase("left", healths=healths))
-        return said
+        return [*said, phrase("left", healths=healths_of(changed))] if changed else said
+
+
+def healths_of(fighters: Iterable[Combatant]) -> Text:
+    return listed(phrase("name_and_health", name=each.name, health=each.health) for each in fighters)

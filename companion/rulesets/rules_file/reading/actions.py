@@ -2,13 +2,13 @@
 
 import re
 from functools import partial
-from typing import get_args
+from typing import Any, TypeVar, get_args
 
 from msgspec.structs import replace
 
 from companion.rulesets.rules_file import limits, ranges, slips
 from companion.rulesets.rules_file.formulas.formula import Formula
-from companion.rulesets.rules_file.mistakes import At, Mistake
+from companion.rulesets.rules_file.mistakes import Mistake, at
 from companion.rulesets.rules_file.reading import reachable
 from companion.rulesets.rules_file.reading.section import Section, tidy
 from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL, check_name
@@ -30,6 +30,7 @@ from companion.rulesets.rules_file.system import (
 _TRIGGER_KEYS = ["about", "when", "kind", "roll", "against", "unopposed", "on", "do", "target"]
 _TRIGGER_KEYS += ["requires", "cost", "uses", "cooldown"]
 _ACTION_KEYS = [*_TRIGGER_KEYS, "contest", "targets", "reaches", "free", "hidden", "by_hand", "words", "choose", "host"]
+S = TypeVar("S")
 _FIRST_AIMS: tuple[Target, ...] = ("any", "enemy", "other", "other ally", "ally")
 _OUTCOMES = {"win": "margin > 0", "tie": "margin = 0", "lose": "margin < 0", "meets": "margin >= 0", "else": "1"}
 
@@ -38,7 +39,7 @@ class Reader(StepReader):
     """This reads the formulas and steps of any section, and tells a mistake in one by its key."""
 
     def formula(self, section: Section, key: str, dice: bool = True) -> Formula:
-        with At(*section.place, key):
+        with at(*section.place, key):
             return self.from_text(section.text(key), dice)
 
     def from_text(self, text: str, dice: bool = True) -> Formula:
@@ -47,9 +48,17 @@ class Reader(StepReader):
     def optional(self, section: Section, key: str, dice: bool = True) -> Formula | None:
         return self.formula(section, key, dice) if key in section else None
 
+    def filled(self, kind: type[S], section: Section, **read: object) -> S:
+        """Makes a part of the rules. A field that has not been `read` is the key of its name, and has no dice."""
+        readers: dict[Any, Any] = {bool: section.flag, str: section.text, Steps: partial(self.steps, section)}
+        for key, annotation in kind.__annotations__.items():
+            if key not in read:
+                read[key] = readers[annotation](key) if annotation in readers else self.optional(section, key, False)
+        return kind(**read)
+
     def by_figure(self, section: Section, may_be_max: bool = False) -> dict[str, Formula]:
         for name in section:
-            with At(*section.place, name):
+            with at(*section.place, name):
                 if name == MAX_HP and not may_be_max:
                     raise Mistake("Only a step or a status can change max.hp. Write hp here.")
                 self.vocabulary.must_be(name, "figure")
@@ -57,7 +66,7 @@ class Reader(StepReader):
 
     def steps(self, section: Section, key: str, when: str = "", chosen: tuple[str, ...] = ()) -> Steps:
         """`when` is what the steps answer, or "hidden" where that is up to the action that leads to them."""
-        with At(*section.place, key):
+        with at(*section.place, key):
             steps = self.steps_from(section.text(key), chosen)
             for step in every_step(steps):
                 if step.ANSWERS and when not in (*step.ANSWERS, "hidden"):
@@ -69,27 +78,26 @@ class Reader(StepReader):
 def read_bands(reader: Reader, section: Section) -> dict[str, Row]:
     bands: dict[str, Row] = {}
     for name in section:
-        with At(*section.place, name):
+        with at(*section.place, name):
             bands[check_name(name)] = _row(reader, tidy(section.text(name)), list(bands.values()))
     return bands
 
 
 def read_actions(reader: Reader, top: Section, bands: dict[str, Row]) -> tuple[dict[str, Action], dict[str, Action]]:
     """This returns the file's actions and its triggers."""
-    sections = [*top.sections("action").values(), *top.sections("trigger").values()]
-    drafts = [_action(reader, section, bands) for section in sections]
-    actions = {
-        draft.name: draft for draft, section in zip(drafts, sections, strict=True) if section.place[0] == "action"
-    }
-    reachable.check_loops(actions)
-    stated = {section.place[1] for section in sections if "target" in section and section.place[0] == "action"}
-    finished: dict[str, dict[str, Action]] = {"action": {}, "trigger": {}}
-    for draft, section in zip(drafts, sections, strict=True):
-        chain = _chain(draft, actions)
-        target = draft.target if "target" in section else _usual_target(chain, stated)
+    drafts = {name: _action(reader, section, bands) for name, section in top.sections("action").items()}
+    triggers = {name: _action(reader, section, bands) for name, section in top.sections("trigger").items()}
+    reachable.check_loops(drafts)
+    stated = {name for name, section in top.sections("action").items() if "target" in section}
+
+    def finished(draft: Action, section: Section) -> Action:
+        chain = _chain(draft, drafts)
         effects = frozenset(type(step) for action in chain for step in action.steps if step.whom.text == "target")
-        finished[section.place[0]][draft.name] = replace(draft, target=target, effects=effects)
-    return finished["action"], finished["trigger"]
+        target = draft.target if "target" in section else _usual_target(chain, stated)
+        return replace(draft, target=target, effects=effects)
+
+    actions = {name: finished(drafts[name], section) for name, section in top.sections("action").items()}
+    return actions, {name: finished(triggers[name], section) for name, section in top.sections("trigger").items()}
 
 
 def _action(reader: Reader, section: Section, bands: dict[str, Row]) -> Action:
@@ -100,40 +108,35 @@ def _action(reader: Reader, section: Section, bands: dict[str, Row]) -> Action:
     chosen = tuple(name for name, pick in (choose | host).items() if pick.of_status)
     answers = "hidden" if section.flag("hidden") else "" if trigger and when not in DAMAGE else when
     has_bands = bool(bands) and "roll" in section and not when
-    action = Action(
+    action = reader.filled(
+        Action,
+        section,
         name=section.place[1],
-        about=section.text("about"),
         words=section.words("words"),
         kinds=frozenset(section.words("kind")),
         roll=reader.optional(section, "roll"),
         against=reader.optional(section, "against"),
-        unopposed=reader.optional(section, "unopposed", dice=False),
-        contest=section.flag("contest"),
         rows=_rows(reader, section.section("on"), bands if has_bands else {}, answers, chosen),
         do=reader.steps(section, "do", answers, chosen),
         target=section.word("target", get_args(Target), "self"),
         targets=None if tidy(section.text("targets")) == "all" else section.number("targets", 1, 1, limits.ENTRIES),
         reaches=reader.optional(section, "reaches"),
-        requires=reader.optional(section, "requires", dice=False),
         cost=reader.by_figure(section.section("cost", example="mana = 2")),
-        uses=reader.optional(section, "uses", dice=False),
         cooldown=section.number("cooldown", low=0),
         free=section.flag("free") or bool(when),
         when=when,
-        hidden=section.flag("hidden"),
-        by_hand=section.text("by_hand"),
         choose=choose,
         host=host,
         is_trigger=trigger,
         has_bands=has_bands,
         effects=frozenset(),
     )
-    _check(action, section, trigger)
+    _check(action, section)
     return action
 
 
-def _check(action: Action, section: Section, trigger: bool) -> None:
-    if trigger and not action.when:
+def _check(action: Action, section: Section) -> None:
+    if action.is_trigger and not action.when:
         raise section.mistake("when", f'A trigger needs a moment, as in when = "{TRIGGERS[3]}".')
     if action.by_hand and (action.rows or action.do):
         raise section.mistake("by_hand", "by_hand stands in place of rows and steps. Keep one or the other.")
@@ -146,10 +149,7 @@ def _check(action: Action, section: Section, trigger: bool) -> None:
     for key, formula in {"roll": action.roll, "requires": action.requires}.items():
         if formula and not action.when and (early := formula.names.intersection(OF_THE_ROLL)):
             raise section.mistake(key, f"'{min(early)}' is not known before the roll. Use it in a row or a step.")
-    try:
-        reachable.check_rows(action, inherits_roll=bool(action.when) and not action.roll)
-    except Mistake as mistake:
-        raise Mistake(mistake.message, (*section.place, *mistake.place)) from None
+    reachable.check_rows(action, section.place)
     if action.roll and action.roll.tree.kind in ("die", "several") and not (action.against or action.contest):
         for row in action.rows:
             if row.key in ("win", "meets"):
@@ -165,7 +165,7 @@ def _rows(
         section.allow(bands)
     rows: list[Row] = []
     for key in bands or section:
-        with At(*section.place, key):
+        with at(*section.place, key):
             if isinstance(section.values.get(key), dict):
                 raise Mistake('Put the whole condition in quotes, as in on."target.hp < 3" = "deal 2".')
             row = bands[key] if bands else _row(reader, key, rows)
@@ -188,15 +188,15 @@ def _row(reader: Reader, key: str, earlier: list[Row]) -> Row:
 def _picks(reader: Reader, section: Section) -> dict[str, Pick]:
     picks = {}
     for name in section:
-        with At(*section.place, name):
+        with at(*section.place, name):
             if isinstance(section.values[name], list):
                 if not (words := section.words(name)):
                     raise Mistake(f'This list is empty. Write it as in {name} = ["fire", "ice"].')
-                picks[name] = Pick(text=", ".join(words), words=words)
+                picks[name] = Pick(words=words)
             elif (text := tidy(section.text(name))) == "status":
                 if not reader.vocabulary.named("status"):
                     raise Mistake("This file has no status to choose. Add a [status.NAME] section.")
-                picks[name] = Pick(text=text, words=tuple(reader.vocabulary.named("status")), of_status=True)
+                picks[name] = Pick(words=tuple(reader.vocabulary.named("status")), of_status=True)
             else:
                 picks[name] = _number_pick(reader, name, text)
     return picks
@@ -209,9 +209,9 @@ def _number_pick(reader: Reader, name: str, text: str) -> Pick:
     if between:
         is_signed = (usual.constant or 0) < 0 and not high.startswith("-")
         zero, last = reader.from_text("0"), reader.from_text(high, dice=False)
-        pick = Pick(text=text, usual=zero if is_signed else usual, low=usual, high=last)
+        pick = Pick(usual=zero if is_signed else usual, low=usual, high=last)
     elif usual.constant is not None:
-        pick = Pick(text=text, usual=usual)
+        pick = Pick(usual=usual)
     else:
         raise Mistake(f'Write a range as in {name} = "1 to 3", a usual number, a list of words, or "status".')
     if any(used.startswith("target.") for used in usual.names):

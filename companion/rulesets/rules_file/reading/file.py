@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from companion.rulesets.rules_file import limits
-from companion.rulesets.rules_file.mistakes import At, Mistake, RulesMistake, unknown
+from companion.rulesets.rules_file.mistakes import Mistake, RulesMistake, at
 from companion.rulesets.rules_file.reading import names
 from companion.rulesets.rules_file.reading.actions import Reader, read_actions, read_bands
 from companion.rulesets.rules_file.reading.section import Section, line_of, parse, tidy
@@ -33,15 +33,15 @@ _STATUS_KEYS += ["each_round", "each_turn", "at_end", "must_target_giver", "give
 _ORDERS: dict[str, PlainOrder] = {"listed": "listed", "first to roll": "listed", "sides": "sides", "any": "any"}
 
 
-def read(name: str, text: str, commands: Collection[str], house: Mapping[str, int | None]) -> System:
+def read(text: str, commands: Collection[str], house: Mapping[str, int | None]) -> System:
     """Nothing in the file may be named after the referee's `commands`. `house` has the numbers of any house rules."""
     try:
-        return _system(name, parse(text), commands, house)
+        return _system(parse(text), commands, house)
     except Mistake as mistake:
         raise RulesMistake(line_of(text, mistake.place), mistake.message, mistake.place) from None
 
 
-def _system(name: str, top: Section, commands: Collection[str], house: Mapping[str, int | None]) -> System:
+def _system(top: Section, commands: Collection[str], house: Mapping[str, int | None]) -> System:
     if "extends" in top:
         raise top.mistake("extends", "A file with 'extends' is house rules. Take that line out to state a system.")
     top.allow(_SECTIONS)
@@ -65,34 +65,32 @@ def _system(name: str, top: Section, commands: Collection[str], house: Mapping[s
         raise top.mistake(key, f"[{key}] is for rules with a host's calls. Add a [phase.NAME] section.")
     for second in [phase for phase in phases.values() if phase.declare == "ahead"][1:]:
         raise Mistake('Only one phase can have declare = "ahead".', ("phase", second.name, "declare"))
-    event = top.section("event").allow(Event.__struct_fields__)
     statuses = {name: _status(reader, section, actions) for name, section in top.sections("status").items()}
     for name, section in top.sections("action").items():
         _check_aim(actions[name], section, statuses)
     keepable = [*vocabulary.named("figure", "status"), *actions, *triggers]
     wording = top.section("wording")
     return System(
-        name=name,
         about=top.text("about"),
         rules=rules,
         numbers=numbers,
         formulas=vocabulary.formulas,
         sheet=sheet,
         figures=(*(figure for figure in vocabulary.named("figure") if figure != "bonus"), "bonus"),
-        quiet=frozenset(_listed(quiet, "quiet", "figure", vocabulary.named("figure"))),
+        quiet=frozenset(quiet.among("quiet", "figure", vocabulary.named("figure"))),
         choices=choices,
         perks={name: read_perks(reader, section) for name, section in top.sections("perks").items()},
         limits=read_limits(reader, top.section("limits")),
         tables=vocabulary.tables,
         turns=None if phases else _turns(reader, top.section("turns")),
         bands=bands,
-        event=Event(**{key: event.flag(key) for key in event}),
+        event=reader.filled(Event, top.section("event").allow(Event.__struct_fields__)),
         phases=phases,
         actions=actions,
         triggers=triggers,
         statuses=statuses,
         damage=_damage(reader, top.section("damage")),
-        down=_down(reader, top.section("down")),
+        down=reader.filled(Down, top.section("down").allow(Down.__struct_fields__)),
         ending=_ending(reader, top.section("ending"), keepable),
         rests={name: _rest(reader, section, keepable) for name, section in top.sections("rest").items()},
         wording={key: wording.text(key) for key in wording},
@@ -135,7 +133,7 @@ def _check_commands(top: Section, commands: Collection[str]) -> None:
         taken: dict[str, Section] = {}
         for section in (section for key in group for section in top.sections(key).values()):
             name = section.place[1]
-            with At(*section.place):
+            with at(*section.place):
                 check_name(name)
             for word in dict.fromkeys([name, *section.words("words")]):
                 key = "" if word == name else "words"
@@ -144,7 +142,7 @@ def _check_commands(top: Section, commands: Collection[str]) -> None:
                 if taken.setdefault(word.replace("_", " "), section) is not section:
                     raise section.mistake(key, f"'{word}' names two things. Give one of them another name.")
     for section in top.sections("trigger").values():
-        with At(*section.place):
+        with at(*section.place):
             if check_name(section.place[1]) in top.section("action"):
                 raise Mistake(f"There is an action called '{section.place[1]}' too. Give one of them another name.")
 
@@ -163,19 +161,14 @@ def _turns(reader: Reader, section: Section) -> Turns:
     order = tidy(section.text("order", "listed"))
     if order.replace(" ", "").isalpha() and order.split()[0] not in (*reader.vocabulary.kinds, "not", "npc"):
         section.word("order", [*_ORDERS, "d20"], "listed")
-    return Turns(
-        order=_ORDERS.get(order) or reader.formula(section, "order"),
-        starts_with_attack=order == "first to roll",
-        each_round=section.flag("each_round"),
-        finish_round=section.flag("finish_round"),
-        acts=reader.optional(section, "acts", dice=False),
-    )
+    ordered_by = _ORDERS.get(order) or reader.formula(section, "order")
+    return reader.filled(Turns, section, order=ordered_by, starts_with_attack=order == "first to roll")
 
 
 def _phase(reader: Reader, section: Section, actions: dict[str, Action], numbers: Mapping[str, int]) -> Phase:
     section.allow(["actions", "call", "gives", "declare", "npc", "who", "acts"])
     gives = section.section("gives")
-    listed = _listed(section, "actions", "action", actions)
+    listed = section.among("actions", "action", actions)
     for name in listed[1:]:  # A bare roll reaches the first.
         if actions[name].hidden:
             raise section.mistake("actions", f"'{name}' is hidden, so only a then can reach it. Take it off this list.")
@@ -207,47 +200,31 @@ def _status(reader: Reader, section: Section, actions: dict[str, Action]) -> Sta
         raise section.mistake("adds", "A status cannot add to hp. For a higher maximum, write adds = { max.hp = 5 }.")
     if isinstance(adds.values.get("max"), dict):  # TOML reads max.hp as a section called max.
         adds.values |= {f"max.{name}": value for name, value in Section(adds.values.pop("max")).values.items()}
-    with At(*section.place, "lasts"):
+    with at(*section.place, "lasts"):
         lasts = reader.duration(tidy(section.text("lasts", "fight")))
     barrable = [*actions, *reader.vocabulary.named("kind")]
-    return Status(
+    return reader.filled(
+        Status,
+        section,
         name=section.place[1],
-        about=section.text("about"),
         lasts=lasts,
-        counts=reader.optional(section, "counts", dice=False),
         starts_next_fight=section.word("starts", ["now", "next fight"], "now") == "next fight",
-        stacks=section.flag("stacks"),
         adds=reader.by_figure(adds, may_be_max=True),
-        skips=section.flag("skips"),
-        bars=frozenset(_listed(section, "bars", "action or kind", barrable)),
-        allows=frozenset(_listed(section, "allows", "action or kind", barrable)),
-        must_target_giver=section.flag("must_target_giver"),
-        giver_takes_damage=section.flag("giver_takes_damage"),
-        each_round=reader.steps(section, "each_round"),
-        each_turn=reader.steps(section, "each_turn"),
-        at_end=reader.steps(section, "at_end"),
+        bars=frozenset(section.among("bars", "action or kind", barrable)),
+        allows=frozenset(section.among("allows", "action or kind", barrable)),
     )
 
 
 def _damage(reader: Reader, section: Section) -> Damage:
     section.allow(["reduce_by", "at_least", "at_most", "absorbed_by"])
     absorbed_by = []
-    with At(*section.place, "absorbed_by"):
+    with at(*section.place, "absorbed_by"):
         for figure, condition in map(split_condition, section.words("absorbed_by")):
             if reader.vocabulary.must_be(figure, "figure") == "hp":
                 raise Mistake("absorbed_by names a figure that is used up before hp, such as armour.")
             absorbed_by.append((figure, reader.from_text(condition, dice=False) if condition else None))
-    return Damage(
-        reduce_by=reader.optional(section, "reduce_by"),
-        at_least=reader.optional(section, "at_least", dice=False),
-        at_most=reader.optional(section, "at_most", dice=False),
-        absorbed_by=tuple(absorbed_by),
-    )
-
-
-def _down(reader: Reader, section: Section) -> Down:
-    section.allow(["revive", "do"])
-    return Down(revive=section.flag("revive"), do=reader.steps(section, "do"))
+    reduce_by = reader.optional(section, "reduce_by")
+    return reader.filled(Damage, section, reduce_by=reduce_by, absorbed_by=tuple(absorbed_by))
 
 
 def _ending(reader: Reader, section: Section, keepable: list[str]) -> Ending:
@@ -261,17 +238,7 @@ def _ending(reader: Reader, section: Section, keepable: list[str]) -> Ending:
         raise section.mistake(
             "do", "When a fight is over, only set, add, recover, regain, lose and say work, with no dice."
         )
-    return Ending(
-        rounds=reader.optional(section, "rounds", dice=False),
-        turns=reader.optional(section, "turns", dice=False),
-        minutes=reader.optional(section, "minutes", dice=False),
-        score=reader.optional(section, "score", dice=False),
-        play_on=section.flag("play_on"),
-        wins=reader.optional(section, "wins", dice=False),
-        loses=reader.optional(section, "loses", dice=False),
-        do=do,
-        keeps=_listed(section, "keeps", "figure, action or status", keepable),
-    )
+    return reader.filled(Ending, section, do=do, keeps=section.among("keeps", "figure, action or status", keepable))
 
 
 def _rest(reader: Reader, section: Section, keepable: list[str]) -> Rest:
@@ -279,13 +246,6 @@ def _rest(reader: Reader, section: Section, keepable: list[str]) -> Rest:
     return Rest(
         name=section.place[1],
         calls=section.words("call"),
-        restores=_listed(section, "restores", "figure, action or status", keepable),
+        restores=section.among("restores", "figure, action or status", keepable),
         recovers=read_recoveries(reader, section.section("recovers", example="hp = 3")),
     )
-
-
-def _listed(section: Section, key: str, what: str, known: Collection[str]) -> tuple[str, ...]:
-    for name in section.words(key):
-        if name not in known:
-            raise section.mistake(key, unknown(what, name, known).message)
-    return section.words(key)

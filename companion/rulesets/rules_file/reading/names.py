@@ -2,7 +2,7 @@
 
 from companion.rulesets.rules_file import limits, ranges
 from companion.rulesets.rules_file.formulas.formula import FIRST_FUNCTIONS
-from companion.rulesets.rules_file.mistakes import At, Mistake
+from companion.rulesets.rules_file.mistakes import Mistake, at
 from companion.rulesets.rules_file.reading.section import Section, tidy
 from companion.rulesets.rules_file.state.vocabulary import Kind, Vocabulary, check_name
 from companion.rulesets.rules_file.steps.reader import kinds_in
@@ -16,11 +16,11 @@ def gather(top: Section, numbers: dict[str, int]) -> Vocabulary:
     def declare(section: Section, kind: Kind, but: tuple[str, ...] = ()) -> None:
         for name in section:
             if name not in but:
-                with At(*section.place, name):
+                with at(*section.place, name):
                     vocabulary.declare(name, kind)
 
     def declare_listed(section: Section, key: str, kind: Kind) -> None:
-        with At(*section.place, key):
+        with at(*section.place, key):
             for name in section.words(key):
                 vocabulary.declare(name, kind)
 
@@ -53,7 +53,7 @@ def gather(top: Section, numbers: dict[str, int]) -> Vocabulary:
     for section in [*acting, *(action.section("on") for action in acting), *top.sections("status").values()]:
         for key, value in section.values.items():
             if isinstance(value, str) and key not in ("about", "by_hand"):
-                with At(*section.place, key):
+                with at(*section.place, key):
                     for kind in kinds_in(value):
                         vocabulary.declare(kind, "kind")
     vocabulary.formula_texts = {name: top.section("formula").text(name) for name in top.section("formula")}
@@ -63,14 +63,14 @@ def gather(top: Section, numbers: dict[str, int]) -> Vocabulary:
 
 def _table(section: Section) -> ranges.Table:
     name = section.place[-1]
-    with At(*section.place):
+    with at(*section.place):
         if check_name(name) in FIRST_FUNCTIONS:
             raise Mistake(f"'{name}' has a meaning of its own in formulas. Pick another name, such as my_{name}.")
         if not section.values:
             raise Mistake('This table is empty. Give it rows, as in "15-19" = 1.')
     rows: list[tuple[ranges.Range, int]] = []
     for key in section:
-        with At(*section.place, key):
+        with at(*section.place, key):
             if not (span := ranges.read(key)):
                 raise Mistake(f"'{key}' is not a range. Write it as in '14 or less', '15-19', '20' or '21+'.")
             span.must_avoid([earlier for earlier, _ in rows])

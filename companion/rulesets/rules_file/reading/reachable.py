@@ -7,7 +7,7 @@ from math import prod
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import COMPARISONS, Formula, Number, literal, whole
 from companion.rulesets.rules_file.formulas.syntax import Node
-from companion.rulesets.rules_file.mistakes import Mistake
+from companion.rulesets.rules_file.mistakes import Mistake, Place
 from companion.rulesets.rules_file.state.vocabulary import OF_THE_ROLL
 from companion.rulesets.rules_file.system import Action, Step, Steps, every_step
 
@@ -15,10 +15,10 @@ _MOST_TRIALS = 2_000  # of one row at one point, for an action
 Point = dict[str, int]
 
 
-def check_rows(action: Action, inherits_roll: bool) -> None:
+def check_rows(action: Action, place: Place) -> None:
     """Each row is tried at the numbers where any row changes its answer. What cannot be told counts as possible."""
     trees = [row.condition.tree for row in action.rows]
-    bounds = {} if inherits_roll else _bounds(action)
+    bounds = {} if action.when and not action.roll else _bounds(action)  # A reaction sees the roll that it answers.
     marks: dict[str, set[int]] = {}
     for tree in trees:
         _mark(tree, marks)
@@ -36,7 +36,7 @@ def check_rows(action: Action, inherits_roll: bool) -> None:
                 cure = "no roll of this action fits it. Change the row, or the action's roll"
             else:
                 cure = "the rows above it take all that it would. Move it up, or take it out"
-            raise Mistake(f"The row '{row.key}' can never be reached: {cure}.", ("on", row.key))
+            raise Mistake(f"The row '{row.key}' can never be reached: {cure}.", (*place, "on", row.key))
         left = [point for point in left if not _truth(tree, point)]
 
 

@@ -110,6 +110,13 @@ class Section:
             raise self.mistake(key, f"A list has {limits.ENTRIES} entries at most. Leave some out.")
         return tuple(dict.fromkeys(map(tidy, listed)))
 
+    def among(self, key: str, what: str, known: Collection[str]) -> tuple[str, ...]:
+        """Returns a list of words, each of which must be among those known."""
+        for name in self.words(key):
+            if name not in known:
+                raise self.mistake(key, unknown(what, name, known).message)
+        return self.words(key)
+
     def flag(self, key: str) -> bool:
         value = self.values.get(key, False)
         if not isinstance(value, bool):

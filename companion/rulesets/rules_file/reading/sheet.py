@@ -4,7 +4,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import Formula
-from companion.rulesets.rules_file.mistakes import At, Mistake
+from companion.rulesets.rules_file.mistakes import Mistake, at
 from companion.rulesets.rules_file.reading.actions import Reader
 from companion.rulesets.rules_file.reading.names import PERK_KEYS
 from companion.rulesets.rules_file.reading.section import Section
@@ -43,7 +43,7 @@ def _check_keys(reader: Reader, top: Section) -> None:
     if "marker" in figures:
         raise Mistake("Every sheet has a 'marker', for a raid marker. Pick another name.", ("sheet", "marker"))
     for section in [*top.sections("choice").values(), *top.sections("perks").values()]:
-        with At(*section.place):
+        with at(*section.place):
             if (name := check_name(section.place[1])) in keys:
                 raise Mistake(f"The sheet has a '{name}' already. Give one of them another name.")
             if not section.values.keys() - PERK_KEYS:
@@ -60,7 +60,7 @@ def read_recoveries(reader: Reader, section: Section) -> dict[str, Formula]:
 def _figures(reader: Reader, section: Section) -> dict[str, Formula]:
     figures = {}
     for name in section:
-        with At(*section.place, name):
+        with at(*section.place, name):
             figures[name] = formula = _of_the_sheet(reader, section.text(name))
         if formula.constant is not None:
             section.checked(name, formula.constant, 0 if name == "hp" else -limits.FIGURE, limits.FIGURE)
@@ -98,6 +98,6 @@ def read_perks(reader: Reader, section: Section) -> Perks:
 def read_limits(reader: Reader, section: Section) -> tuple[tuple[Formula, str], ...]:
     found = []
     for condition in section:
-        with At(*section.place, condition):
+        with at(*section.place, condition):
             found.append((_of_the_sheet(reader, condition), section.text(condition)))
     return tuple(found)

@@ -11,7 +11,7 @@ from companion.referee.figures import Figures
 from companion.referee.kit.statuses import Status as Held
 from companion.referee.kit.statuses import Statuses
 from companion.referee.moves import Condition, Entrant
-from companion.referee.phrases import Text, phrase
+from companion.referee.phrases import Text, phrase, term
 from companion.rulesets.rules_file import limits, sheets
 from companion.rulesets.rules_file.formulas.formula import whole
 from companion.rulesets.rules_file.state import keeping
@@ -122,8 +122,7 @@ class Combatant(Fighter[Figures], Copied):
 
     def effects(self) -> list[Text]:
         changed = [name for name, spent in self.resources.spent.items() if spent and name in self.full]
-        shown = [name for name in changed if name not in self.system.pools]
-        figures: list[Text] = [phrase("figure", figure=label(name), value=self.figure_now(name)) for name in shown]
+        figures = [self._shown(name) for name in changed if name not in self.system.pools]
         return [self.band, *figures] if self.band else figures
 
     @property
@@ -160,8 +159,8 @@ class Combatant(Fighter[Figures], Copied):
         kept.recovers = {name: self._recovered(name) for name, rest in self.system.rests.items() if rest.recovers}
         return kept.plain()
 
-    def bring_in(self) -> None:
-        """Gives the fighter what they kept, as far as the file still has it."""
+    def bring_in(self) -> list[Text]:
+        """Gives the fighter what they kept, as far as the file still has it. It returns what to tell of that."""
         kept, names = keeping.Kept.read(self.kept), self.system.kept
         for name, amount in kept.spent.items():
             if name == "hp" and name in names:
@@ -172,6 +171,14 @@ class Combatant(Fighter[Figures], Copied):
         for held in kept.statuses:
             if held.name in self.system.statuses:
                 self.statuses.give(held)
+        if not (self.resources.spent or self.statuses):
+            return []
+        shown = [name for name in self.system.figures if name in self.resources.spent or self.resources.full(name)]
+        figures = [self._shown(name) for name in shown if name not in self.system.quiet]
+        return [*figures, *(term(label(held.name)) for held in self.statuses)]
+
+    def _shown(self, figure: str) -> Text:
+        return phrase("figure", figure=label(figure), value=self.figure_now(figure))
 
     def rest(self, name: str) -> None:
         now = keeping.Kept(self.resources.spent | {"hp": self.lost}, self.used, list(self.statuses))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas import formula
 from companion.rulesets.rules_file.formulas.formula import Formula, Value
-from companion.rulesets.rules_file.mistakes import At, Mistake, unknown
+from companion.rulesets.rules_file.mistakes import Mistake, at, unknown
 from companion.rulesets.rules_file.ranges import Table
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Scene
@@ -118,9 +118,6 @@ class Vocabulary:
         self.kinds[name] = kind
         if len(self.kinds) > limits.NAMES:
             raise Mistake(f"A file has {limits.NAMES:,} names at most. Leave some out.")
-
-    def is_declared(self, name: str) -> bool:
-        return name in self.kinds
 
     def named(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind in kinds]
@@ -242,7 +239,7 @@ class Vocabulary:
 
     def _named_formula(self, name: str) -> Formula:
         if name not in self.formulas:
-            with At("formula", name):
+            with at("formula", name):
                 if name in self._unfinished:
                     raise Mistake(f"The formula '{name}' is worked out from itself. Take that use out.")
                 if len(self._unfinished) >= limits.FORMULA_NESTING:

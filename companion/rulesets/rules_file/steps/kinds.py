@@ -4,7 +4,8 @@ A new step needs a class here and a row in the manual, and nothing else. Whateve
 fight's `pending`, is taken back by `cancel` with no help from the step.
 """
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -15,7 +16,6 @@ from companion.referee.phrases import Phrase, phrase, term
 from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.interpreter import effects, exchange, health
 from companion.rulesets.rules_file.interpreter.rolling import Amount, do_step
-from companion.rulesets.rules_file.plain_words import PlainWords, figure, person, whose
 from companion.rulesets.rules_file.state.copies import Change
 from companion.rulesets.rules_file.state.fight import Occasion
 from companion.rulesets.rules_file.state.fighter import Combatant
@@ -36,16 +36,9 @@ _FIGURE = r"(?:(?P<whom>[\w.]+?)\.)??(?P<name>(?:max\.)?\w+)"
 class HpStep(Step):
     """This step's amount is damage or healing."""
 
-    VERBS: ClassVar[tuple[str, str]]  # A card has the first for someone else, and the second for oneself.
-
     @property
     def verb(self) -> str:
-        return self.VERBS[1] if self.whom.text == "self" else self.VERBS[0]
-
-    def describe(self, words: PlainWords) -> str:
-        kind = f" as {figure(self.name)}" if self.name else ""
-        whom = "" if self.whom.text in ("target", "self") else f" to {person(self.whom.text)}"
-        return f"{self.verb} {words.amount(self)}{kind}{whom}"
+        return self.words.partition(" {")[0]
 
 
 class Deal(HpStep):
@@ -53,7 +46,7 @@ class Deal(HpStep):
         Form(rf"deal {_AMOUNT}{_AS}{_TO}", "deal 2, or deal d6 as fire to enemies", "enemy"),
         Form(rf"take {_AMOUNT}{_AS}", "take 2"),
     )
-    WHY, VERBS = Phrase("why_damage"), ("deal", "take")
+    WHY, WORDS, OWN_WORDS = Phrase("why_damage"), "deal {amount} {as_kind} {to_whom}", "take {amount} {as_kind}"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
         return health.damage(scene, fighter, amount, self.name)
@@ -61,7 +54,8 @@ class Deal(HpStep):
 
 class Heal(HpStep):
     FORMS = Form(rf"heal {_AMOUNT}{_TO}", "heal 2", "ally"), Form(rf"recover {_AMOUNT}", "recover 2")
-    WHY, VERBS, ENDS_FIGHTS = Phrase("why_healing"), ("heal", "recover"), True
+    WORDS, OWN_WORDS = "heal {amount} {to_whom}", "recover {amount}"
+    WHY, ENDS_FIGHTS = Phrase("why_healing"), True
 
     def read(self, reader: StepReader) -> None:
         self.is_for_each_target = self.whom.text in ("target", "self")
@@ -72,7 +66,7 @@ class Heal(HpStep):
 
 class Share(HpStep):
     FORMS = (Form(rf"share {_AMOUNT}{_AS}", "share 3", "any"),)
-    WHY, VERBS = Phrase("why_damage"), ("share out", "share out")
+    WHY, WORDS = Phrase("why_damage"), "share out {amount} {as_kind}"
 
     def read(self, reader: StepReader) -> None:
         self.is_for_each_target = False
@@ -113,65 +107,48 @@ class Give(StatusStep):
         Form(rf"give {_STATUS}{_TO}{_FOR}", "give stunned, or give poisoned 2 for 3 rounds", "ally"),
         Form(rf"gain {_STATUS}{_FOR}", "gain braced"),
     )
+    WORDS, OWN_WORDS = "give {whom} {name} {amount} {lasts}", "gain {name} {amount} {lasts}"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
         status = self.status(scene)
         return effects.give(scene, fighter, status, amount.number, self.lasts or status.lasts)
 
-    def describe(self, words: PlainWords) -> str:
-        status = " ".join(
-            filter(None, [figure(self.name), words.amount(self), words.length(self.lasts) if self.lasts else ""])
-        )
-        return f"gain {status}" if self.whom.text == "self" else f"give {person(self.whom.text)} {status}"
-
 
 class Clear(StatusStep):
     FORMS = Form(rf"clear {_NAME}(?: from {_WHOM})?", "clear poisoned", "ally"), Form(rf"lose {_NAME}", "lose braced")
-    ENDS_FIGHTS = True
+    WORDS, OWN_WORDS, ENDS_FIGHTS = "clear {name} from {whom}", "lose {name}", True
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         effects.clear(scene, fighter, self.status(scene))
 
-    def describe(self, words: PlainWords) -> str:
-        name = figure(self.name)
-        return f"lose {name}" if self.whom.text == "self" else f"clear {name} from {person(self.whom.text)}"
+
+class FigureStep(Step):
+    NAMED, ENDS_FIGHTS = "figure", True
+    WORK: ClassVar[Callable[[int, int], int]]  # It is given the figure and the amount, and returns the new figure.
+
+    def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
+        value = type(self).WORK(fighter.figure_now(self.name), amount.number)
+        return effects.set_figure(scene, fighter, self.name, value)
 
 
-class Set(Step):
+class Set(FigureStep):
     FORMS = (Form(rf"set {_FIGURE} to {_AMOUNT}", "set might to 3"),)
-    NAMED, ENDS_FIGHTS = "figure", True
-
-    def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
-        return effects.set_figure(scene, fighter, self.name, amount.number)
-
-    def describe(self, words: PlainWords) -> str:
-        return f"{whose(self.whom.text)} {figure(self.name)} becomes {words.amount(self)}"
+    WORDS, WORK = "{whose} {name} becomes {amount}", lambda _, amount: amount
 
 
-class Add(Step):
+class Add(FigureStep):
     FORMS = (Form(rf"add {_AMOUNT} to {_FIGURE}", "add 1 to target.might"),)
-    NAMED, ENDS_FIGHTS = "figure", True
-
-    def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
-        return effects.set_figure(scene, fighter, self.name, fighter.figure_now(self.name) + amount.number)
-
-    def describe(self, words: PlainWords) -> str:
-        return f"add {words.amount(self)} to {whose(self.whom.text)} {figure(self.name)}"
+    WORDS, WORK = "add {amount} to {whose} {name}", operator.add
 
 
-class Subtract(Step):
+class Subtract(FigureStep):
     FORMS = (Form(rf"subtract {_AMOUNT} from {_FIGURE}", "subtract 1 from target.might"),)
-    NAMED, ENDS_FIGHTS = "figure", True
-
-    def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
-        return effects.set_figure(scene, fighter, self.name, fighter.figure_now(self.name) - amount.number)
-
-    def describe(self, words: PlainWords) -> str:
-        return f"{whose(self.whom.text)} {figure(self.name)} drops by {words.amount(self)}"
+    WORDS, WORK = "{whose} {name} drops by {amount}", operator.sub
 
 
 class Restore(Step):
     FORMS = Form(rf"restore {_NAME}{_TO}", "restore parry", "ally"), Form(rf"regain {_NAME}", "regain parry")
+    WORDS, OWN_WORDS = "give {whom} back a use of {name}", "get back a use of {name}"
     NAMED, ENDS_FIGHTS = "action with uses", True
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
@@ -182,14 +159,10 @@ class Restore(Step):
             brief = effects.brief_on(scene, fighter, phrase("brief_regains", action=label(self.name)))
             scene.tell("regains", brief, name=fighter.name, action=label(self.name))
 
-    def describe(self, words: PlainWords) -> str:
-        use = f"a use of {label(self.name)}"
-        return f"get back {use}" if self.whom.text == "self" else f"give {person(self.whom.text)} back {use}"
-
 
 class Then(Step):
     FORMS = (Form(rf"then {_NAME}(?: on {_WHOM})?", "then attack", "self"),)
-    NAMED = "action"
+    NAMED, WORDS = "action", "use {name} {on_whom}"
 
     def read(self, reader: StepReader) -> None:
         self.follows = self.name
@@ -203,14 +176,11 @@ class Then(Step):
             yield exchange.play(action, following, [fighter], leads=False)
             scene.dealt, scene.damage = following.dealt, following.damage
 
-    def describe(self, words: PlainWords) -> str:
-        return f"use {figure(self.name)}" + ("" if self.whom.text == "target" else f" on {person(self.whom.text)}")
-
 
 class Ask(Step):
     """The fight goes on as if the answer were no. A yes is backdated to the move that asked, and is then found here."""
 
-    FORMS = (Form(r"ask (?!ask ).+", "ask deal 2"),)
+    FORMS, WORDS = (Form(r"ask (?!ask ).+", "ask deal 2"),), "{asked} (if it is allowed)"
     asked: Step
 
     def read(self, reader: StepReader) -> None:
@@ -232,22 +202,16 @@ class Ask(Step):
         else:
             scene.tell("wish_denied", wish=wish)
 
-    def describe(self, words: PlainWords) -> str:
-        return f"{self.asked.describe(words)} (if it is allowed)"
-
 
 class Say(Step):
     FORMS = (Form(r"say .+", "say A fine blow!"),)
-    ENDS_FIGHTS = True
+    WORDS, ENDS_FIGHTS = '"{said}"', True
 
     def read(self, reader: StepReader) -> None:
         self.name, self.is_for_each_target = self.text.partition(" ")[2], True
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         scene.tell("said" if self.name[-1] in ".!?…" else "words", term(self.name.rstrip(".")), words=self.name)
-
-    def describe(self, words: PlainWords) -> str:
-        return f'"{self.name}"'
 
 
 class Nothing(Step):
@@ -259,15 +223,13 @@ class Nothing(Step):
 
 class ActAgain(Step):
     FORMS = Form("act again", "act again"), Form("target acts again", "target acts again", "ally")
+    WORDS, OWN_WORDS = "the target acts again", "act again"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         if fighter.standing:
             extra_acts = scene.bout.pending.extra_acts
             extra_acts[fighter] = extra_acts.get(fighter, 0) + 1
             scene.tell("acts_again", effects.brief_on(scene, fighter, phrase("brief_acts_again")), name=fighter.name)
-
-    def describe(self, words: PlainWords) -> str:
-        return "act again" if self.whom.text == "self" else "the target acts again"
 
 
 class GoNext(Step):
@@ -326,6 +288,10 @@ class Cover(Step):
     FORMS = (Form("cover(?P<name> free)?", "cover, or cover free"),)
     ANSWERS, TAKES_BACK = DAMAGE, True
 
+    @property
+    def words(self) -> str:
+        return "cancel the damage" if self.name else "take the damage in their place"
+
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
         if (occasion := _answered(scene, "hurt")) and occasion.changes:
             subject, number, changed = occasion.subject, occasion.amount, _take_back(scene, occasion)
@@ -336,9 +302,6 @@ class Cover(Step):
             if not self.name:
                 summed = Sum(fighter.name, "", number, modifiers=(Modifier(number, "amount"),))
                 yield from health.damage(scene, fighter, Amount(number, number, summed))
-
-    def describe(self, words: PlainWords) -> str:
-        return "cancel the damage" if self.name else "take the damage in their place"
 
 
 class Cancel(Step):
@@ -363,6 +326,12 @@ class Reroll(Step):
     def read(self, reader: StepReader) -> None:
         self.looks_at_dice = bool(self.name or self.amount)
 
+    @property
+    def words(self) -> str:
+        if self.amount:
+            return "die number {amount} is rolled again"
+        return "the {name} die is rolled again" if self.name else "the roll is made again"
+
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> Task[None]:
         if not (occasion := _answered(scene, "rolled")):
             return
@@ -381,14 +350,10 @@ class Reroll(Step):
                 tray.replace_die(at, place, roll)
                 occasion.rerolled = True
 
-    def describe(self, words: PlainWords) -> str:
-        if self.looks_at_dice:
-            return f"{f'the {self.name} die' if self.name else f'die number {words.amount(self)}'} is rolled again"
-        return "the roll is made again"
-
 
 class ChangeRoll(Step):
     FORMS, ANSWERS = (Form(rf"change roll by {_AMOUNT}", "change roll by 2"),), ROLLS
+    WORDS = "change the roll by {amount}"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         if occasion := _answered(scene, "rolled"):
@@ -398,6 +363,3 @@ class ChangeRoll(Step):
                 occasion.rolls.total += amount.number
             occasion.added.append(Modifier(amount.number, label(scene.cause)))
             scene.tell("roll_changed", name=occasion.subject.name, change=f"{amount.number:+}")
-
-    def describe(self, words: PlainWords) -> str:
-        return f"change the roll by {words.amount(self)}"

@@ -46,14 +46,14 @@ class StepReader:
 
     def duration(self, text: str) -> Duration:
         if unit := _PLAIN_DURATIONS.get(text.replace("’", "'").replace(" the ", " ")):
-            return Duration(text, unit)
+            return Duration(unit)
         found: Any = _COUNTED_DURATION.fullmatch(text)
         if not found or text.startswith("until "):
             raise Mistake(
                 f"'{text}' is not a length of time. Write a number of rounds, turns, rolls, actions or hits, as in "
                 f"'2 rounds' or 'next roll', or one of: {', '.join(_PLAIN_DURATIONS)}."
             )
-        return Duration(text, found[2], None if found[1] == "next" else self.formula_from(found[1]))
+        return Duration(found[2], None if found[1] == "next" else self.formula_from(found[1]))
 
     def _conditional(self, text: str) -> Step:
         if text.lower().startswith("if "):

@@ -8,7 +8,7 @@ from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.rulesets.rules_file.play.call import OpenCall
 from companion.rulesets.rules_file.play.course import Course
 from companion.rulesets.rules_file.play.phases import PhasesBout
-from companion.rulesets.rules_file.play.summary import Summary
+from companion.rulesets.rules_file.play.summary import Summary, healths_of
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Run
 from companion.rulesets.rules_file.steps.kinds import Heal
@@ -72,7 +72,4 @@ class _BandSummary(Summary):
         for band, rollers in self._rollers.items():
             if rollers:
                 said.append(phrase("band", outcome=replace(band, used_as="heading"), names=listed(rollers)))
-        if self._affected:
-            healths = (phrase("name_and_health", name=each.name, health=each.health) for each in self._affected)
-            said.append(phrase("left", health=listed(healths)))
-        return said
+        return [*said, phrase("left", health=healths_of(self._affected))] if self._affected else said
