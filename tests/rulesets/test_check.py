@@ -172,13 +172,19 @@ def test_a_users_own_sentences_for_check_are_used(home):
     assert "Hit Troll on 11! Ann 15, Bob 12 for Ann: Hit." in chat.pastes[-1]
 
 
-def test_the_top_face_of_a_house_die_is_the_critical_and_a_die_needs_two_sides(home):
+def test_the_top_face_of_a_house_die_is_the_critical(home):
     (home / "small.toml").write_text('extends = "check"\nrules = { die = 6, success = 4, hp = 2 }')
     chat = Chat("Max: !attack Troll | Ann 6/6 | Bob 4/6 | Cid 3/6 | Dan 20/20", str(home / "small.toml"))
     assert (chat.damage, chat.hp) == ([2, 1], {"Troll": None, "Ann": 2, "Bob": 2, "Cid": 2})
-    (home / "small.toml").write_text('extends = "check"\nrules.die = 1')
-    with pytest.raises(BadInput, match="die must be from 2"):
-        Chat(rules=str(home / "small.toml"))
+
+
+@pytest.mark.parametrize(
+    "line", ["die = 1", "hp = 0", "hp = 100000", "success = 0", "fumble_costs = -1", 'die = "big"']
+)
+def test_a_house_rule_that_could_not_be_played_is_refused(home, line):
+    (home / "odd.toml").write_text(f'extends = "check"\n[rules]\n{line}')
+    with pytest.raises(BadInput, match=r"odd.toml: \[rules\]: .*(must be|below 0)"):
+        Chat(rules=str(home / "odd.toml"))
 
 
 def test_a_roll_at_a_fallen_npc_goes_to_no_other_and_a_raised_friend_waits_for_the_next_call():

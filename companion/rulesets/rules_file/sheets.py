@@ -16,6 +16,7 @@ from companion.rulesets.rules_file.system import SKILLS, System
 from parsers.events import Game
 
 NO_GAME = Game(limit=255, roll="")  # A sheet is worked out alike in any game.
+_Number = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 _FIELD = "file_"  # A file's name for a figure then never meets one of Python's, or of `Figures`.
 
 
@@ -34,11 +35,7 @@ def sheet_type(system: System) -> type[Figures]:
 
 
 def house(system: System) -> Figures:
-    fields = {
-        name: (Annotated[int, Meta(ge=rule.least, le=limits.NUMBER)] | None, rule.usual)
-        for name, rule in system.rules.items()
-    }
-    return _struct("House", Figures, fields)()
+    return _struct("House", Figures, {name: (_Number | None, usual) for name, usual in system.rules.items()})()
 
 
 def _struct(name: str, base: type[Figures], fields: Mapping[str, tuple[Any, Any]]) -> type[Figures]:

@@ -222,13 +222,6 @@ class Turns(Struct, frozen=True, kw_only=True):
     acts: Formula | None
 
 
-class Rule(Struct, frozen=True):
-    """This is a number under `[rules]`, which house rules can change."""
-
-    usual: int | None  # With None it is the same as another number, until house rules state it.
-    least: int
-
-
 class Event(Struct, frozen=True, kw_only=True):
     """These are the keys of `[event]`."""
 
@@ -290,7 +283,7 @@ class Rest(Struct, frozen=True, kw_only=True, eq=False):
 
 class System(Struct, _Shared, frozen=True, kw_only=True, eq=False, dict=True):
     about: str
-    rules: dict[str, Rule]
+    rules: dict[str, int | None]  # With None, a number follows another until house rules state it.
     numbers: dict[str, int]  # These are the values of the rules, as any house rules have left them.
     formulas: dict[str, Formula]
     sheet: dict[str, Formula]  # Each figure comes after those that it is worked out from.

@@ -1,3 +1,6 @@
+import pytest
+
+from companion.rulesets.rules_file.loading import RulesMistake, load
 from tests.rulesets.rules_file.playing import awaited, play, statuses
 
 RULES = """
@@ -166,3 +169,35 @@ def test_an_open_event_that_the_host_ends_is_won_only_if_it_had_foes_and_all_hav
 
     assert [each.name for each in winners("!combat Orc", "Ann 3/20 | Bob 15/20")] == ["Ann", "Bob"]
     assert winners("!combat Orc", "Ann 3/20") == winners("!combat", "Ann 15/20") == []
+
+
+BANDED = """
+sheet.hp = 6
+bands = { strong_hit = "10+", weak_hit = "7-9" }
+phase.move = {}
+action.strike = { roll = "2d6", on.strong_hit = "deal 2", on.weak_hit = "deal 1; take 1" }
+"""
+
+
+def test_bands_can_have_any_names_and_a_roll_in_none_is_a_failure():
+    chat = play(BANDED, "Maera: !move Orc | Ann 4/6 | Ann 4/6 | Bob 1/6 | Bob 2/6 | Cid 6/6 | Cid 5/6", npcs="Orc")
+    assert chat.rulings[1:3] == ["Ann 4+4=8: weak hit. Orc -1, 5/6. Ann -1, 5/6.", "Bob 1+2=3: failure."]
+    assert "Move, Orc. Strong hit: Cid 6+5=11. Weak hit: Ann 4+4=8. Failure: Bob 1+2=3." in chat.pastes[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "mistake"),
+    [
+        ("on.weak_hit", "on.week_hit", 5, "Did you mean weak_hit?"),
+        ('"7-9"', '"7-10"', 3, "overlap"),
+        ("phase.move = {}", "turns = {}", 3, "is for rules with a host's calls"),
+        ("move = {}", 'move.declare = "ahead"\nphase.more.declare = "ahead"', 5, "Only one phase"),
+        ("move = {}", 'move.declare = "ahead"\naction.hide = {}', 4, "Only a roll can start 'hide'"),
+        ("move = {}", "move = {}\nrules.die = 'size'", 5, "must be a whole number"),
+        ("move = {}", "move = {}\nevent.whole_round = true", 5, "Did you mean whole_rounds?"),
+    ],
+)
+def test_a_mistake_in_an_event_is_told_with_its_line(old, new, line, mistake):
+    with pytest.raises(RulesMistake) as caught:
+        load("guild", BANDED.replace(old, new))
+    assert (caught.value.line, mistake in caught.value.message) == (line, True), caught.value.message

@@ -20,7 +20,6 @@ from companion.rulesets.rules_file.system import (
     Phase,
     PlainOrder,
     Rest,
-    Rule,
     Status,
     System,
     Turns,
@@ -80,7 +79,7 @@ def _system(top: Section, commands: Collection[str], house: Mapping[str, int | N
         quiet=frozenset(quiet.among("quiet", "figure", vocabulary.named("figure"))),
         choices=choices,
         perks={name: read_perks(reader, section) for name, section in top.sections("perks").items()},
-        limits=read_limits(reader, top.section("limits")),
+        limits=read_limits(reader, top.section("limits"), bool(house)),
         tables=vocabulary.tables,
         turns=None if phases else _turns(reader, top.section("turns")),
         bands=bands,
@@ -100,17 +99,13 @@ def _system(top: Section, commands: Collection[str], house: Mapping[str, int | N
     )
 
 
-def _rules(section: Section, house: Mapping[str, int | None]) -> tuple[dict[str, Rule], dict[str, int]]:
-    """Returns the rules, and the value of each."""
-    rules, numbers = {}, dict[str, int]()
+def _rules(section: Section, house: Mapping[str, int | None]) -> tuple[dict[str, int | None], dict[str, int]]:
+    """Returns the numbers as the file states them, and as house rules leave them."""
+    rules, numbers = dict[str, int | None](), dict[str, int]()
     for name in section:
-        stated, key, least = section, name, -limits.NUMBER
-        if isinstance(section.values[name], dict):
-            stated, key = section.section(name).allow(["usual", "least"]), "usual"
-            least = stated.number("least", least, least, limits.NUMBER)
-        same_as = numbers.get(tidy(stated.text(key)))
-        usual = stated.number(key, low=least, high=limits.NUMBER) if same_as is None else same_as
-        rules[name] = Rule(usual if same_as is None else None, least)
+        followed = numbers.get(tidy(section.text(name)))
+        usual = section.number(name, low=-limits.NUMBER, high=limits.NUMBER) if followed is None else followed
+        rules[name] = usual if followed is None else None
         numbers[name] = usual if (changed := house.get(name)) is None else changed
     return rules, numbers
 

@@ -26,7 +26,9 @@ def gather(top: Section, numbers: dict[str, int]) -> Vocabulary:
 
     sheet = top.section("sheet")
     figures = tuple(name for name in numbers if tidy(sheet.text(name)) == name)  # These are written as hp = "hp".
-    top.values["sheet"] = sheet.values | {name: numbers[name] for name in figures}
+    for name in figures:
+        sheet.values[name] = sheet.checked(name, numbers[name], 1 if name == "hp" else -limits.FIGURE, limits.FIGURE)
+    top.values["sheet"] = sheet.values
     vocabulary.numbers = {name: number for name, number in numbers.items() if name not in figures}
     declare(sheet, "figure")
     declare(top.section("rules"), "number", but=figures)

@@ -95,9 +95,14 @@ def read_perks(reader: Reader, section: Section) -> Perks:
     )
 
 
-def read_limits(reader: Reader, section: Section) -> tuple[tuple[Formula, str], ...]:
+def read_limits(reader: Reader, section: Section, has_house_rules: bool) -> tuple[tuple[Formula, str], ...]:
+    """Returns the limits on a sheet. One that names only numbers is a limit on house rules, and is checked here."""
     found = []
-    for condition in section:
-        with at(*section.place, condition):
-            found.append((_of_the_sheet(reader, condition), section.text(condition)))
+    for key in section:
+        with at(*section.place, key):
+            condition = _of_the_sheet(reader, key)
+            if not (condition.names and condition.names <= reader.vocabulary.numbers.keys()):
+                found.append((condition, section.text(key)))
+            elif has_house_rules and not condition.value(None):
+                raise Mistake(section.text(key))
     return tuple(found)
