@@ -19,6 +19,7 @@ from parsers.errors import BadInput
 from parsers.events import Chat, Game, Roll
 
 HOST, PLAYERS, ENEMY = "Host", ("Ann", "Bob"), "Troll"
+SECONDS_APART = 3
 GAME = Game(limit=1000, roll="roll {count}d{sides}")
 _NUMBERS = re.compile(r"[0-9]{1,9}(?:[\s,+]+[0-9]{1,9})*")
 
@@ -148,9 +149,10 @@ class Trial:
         self._take(roll)
 
     def _place(self) -> tuple[int, str, float]:
-        """Gives the next line's number and time. Lines come one second apart."""
+        """Gives the next line's number and time."""
         line = len(self.events) + 1
-        return line, f"{line // 3600 % 24:02}:{line // 60 % 60:02}:{line % 60:02}", line
+        at = line * SECONDS_APART
+        return line, f"{at // 3600 % 24:02}:{at // 60 % 60:02}:{at % 60:02}", at
 
     def _take(self, event: Roll | Chat) -> None:
         self.events.append(event)

@@ -23,7 +23,7 @@ from companion.referee.state.table import Table
 from companion.referee.wait import Owed
 from parsers.events import Game, Roll
 
-DOUBLE_CLICK = 2.5  # seconds
+DOUBLE_CLICK = 2.5  # seconds. Two lines with the very same time may be from a log that gives only the minute.
 _dice = lru_cache(maxsize=256)(Dice)
 
 
@@ -224,7 +224,7 @@ def _may_be_a_double_click(seat: Seat, roll: Roll) -> bool:
     if ruled is None or ruled.round == fight.bout.round or seat.fighter not in fight.wait.rolled:
         return False
     last = ruled.move.event
-    return type(last) is Roll and last.who == roll.who and bool(roll.time) and 0 <= roll.at - last.at < DOUBLE_CLICK
+    return type(last) is Roll and last.who == roll.who and 0 < roll.at - last.at < DOUBLE_CLICK
 
 
 def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seats: list[Seat]) -> Seat:
