@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,7 @@ from companion.cli.choices import checked_terms
 from companion.desktop.screen import has_screen
 from companion.engine.news import News, Ready
 from companion.engine.session import Session
-from companion.engine.trial import short_fight
+from companion.engine.trial import SECONDS_APART, short_fight
 from companion.referee.output.notices import Posted
 from companion.store import languages
 from companion.store.settings import Settings
@@ -86,10 +86,11 @@ class _Game:
 
     def play(self, stop: Callable[[], None]) -> None:
         self._caught_up.wait()
-        for line in self._script:
+        began = datetime.now()
+        for number, line in enumerate(self._script):
             self._caught_up.clear()
             print(f"> {line}", flush=True)
-            stamp = f"{datetime.now():%m/%d %H:%M:%S}.000"
+            stamp = f"{began + timedelta(seconds=number * SECONDS_APART):%m/%d %H:%M:%S}.000"
             # A line with the mark changes nothing and is echoed back, which keeps the printing in order.
             with self.log.open("a", encoding="utf-8") as log:
                 log.write(f"{stamp}  {line}\n{stamp}  Demo says: {MARK}\n")

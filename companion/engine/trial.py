@@ -19,7 +19,7 @@ from parsers.errors import BadInput
 from parsers.events import Chat, Game, Roll
 
 HOST, PLAYERS, ENEMY = "Host", ("Ann", "Bob"), "Troll"
-SECONDS_APART = 3
+SECONDS_APART = 3  # Made-up lines are this far apart, so that no two rolls look like a double click.
 GAME = Game(limit=1000, roll="roll {count}d{sides}")
 _NUMBERS = re.compile(r"[0-9]{1,9}(?:[\s,+]+[0-9]{1,9})*")
 
