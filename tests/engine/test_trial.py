@@ -25,7 +25,9 @@ def test_a_roll_that_the_dice_cannot_show_is_refused(typed, cause):
     assert trial.standing() == "Ann 20/20, Bob 17/20"
 
 
-@pytest.mark.parametrize("name", [*rulesets.shelf(), "hits", "duel", "deathroll"])
+@pytest.mark.parametrize(
+    "name", sorted({*rulesets.shelf(), "hits", "duel", "deathroll"} - {"check"})
+)  # A check has no end.
 def test_a_trial_plays_itself_to_the_end(name):
     assert Trial(study.terms_for(name), seed=1).play_to(1000).over
 
