@@ -25,10 +25,8 @@ def test_a_roll_that_the_dice_cannot_show_is_refused(typed, cause):
     assert trial.standing() == "Ann 20/20, Bob 17/20"
 
 
-@pytest.mark.parametrize(
-    "name", sorted({*rulesets.shelf(), "hits", "duel", "deathroll"} - {"check"})
-)  # A check has no end.
-def test_a_trial_plays_itself_to_the_end(name):
+@pytest.mark.parametrize("name", sorted({*rulesets.shelf(), "hits", "duel", "deathroll"} - {"check"}))
+def test_a_trial_of_any_rules_with_an_end_plays_itself_to_it(name):
     assert Trial(study.terms_for(name), seed=1).play_to(1000).over
 
 
