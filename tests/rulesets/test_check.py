@@ -198,3 +198,8 @@ def test_a_file_of_ones_own_cannot_take_its_name(home):
     (home / "rules").mkdir()
     (home / "rules/check.toml").write_text('[action.attack]\nroll = "d6"')
     assert event("Max: !defend | Ann 2/20").hp == {"Ann": 4}
+
+
+def test_a_newcomer_can_say_what_their_first_roll_is_for_before_they_make_it():
+    chat = event(f"{BOB_IS_HURT} | Cid: (heal Bob) | Cid 15/20", LAIR)
+    assert (chat.hp["Dragon"], chat.hp["Bob"]) == (9, 4)

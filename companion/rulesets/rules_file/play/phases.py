@@ -67,7 +67,9 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         return bool(self._is_open_to_all() and self.looking(lambda: self._could_open(dice)))
 
     def stand_in(self) -> Combatant | None:
-        return self.nobody if self._is_open_to_all() and not self.SYSTEM.declared_ahead else None
+        """To say what one will do in a later phase is no answer to this one."""
+        is_early = self.SYSTEM.declared_ahead and self.intents is not self.chosen_ahead
+        return self.nobody if self._is_open_to_all() and not is_early else None
 
     def _is_open_to_all(self) -> bool:
         """After a `!fight`, only those who were named are in."""
