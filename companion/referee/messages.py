@@ -8,7 +8,7 @@ from parsers.events import Chat
 
 PIECES_WITHIN = 180  # seconds
 LONGEST_KEPT = 4000  # letters of one message
-_GOES_ON = re.compile(r"\s*(?:»|>>|\.\.\.|…|[(\[]c(?:ont\.?)?[)\]]|\+)\s*$")
+_GOES_ON = re.compile(r"\s*(?:»|>>|\.\.\.|…|[(\[]c(?:ont\.?)?[)\]]|(?<![0-9])\+)\s*$")
 _SURELY_GOES_ON = re.compile(r"(?:»|>>|[(\[]c(?:ont\.?)?[)\]])\s*$")
 _WENT_ON = re.compile(r"^\s*(?:»|>>|\.\.\.|…|\+\s)\s*")
 _NUMBERED = re.compile(r"[(\[] ?([1-9]) ?/ ?([2-9]) ?[)\]]")

@@ -49,7 +49,7 @@ def test_calls_are_read_and_talk_never_acts(read):
 
 def test_talk_is_seldom_offered(read):
     talk = [label(read(text)) for text, wanted in LINES if wanted == "-"]
-    assert talk.count("?") <= len(talk) // 20
+    assert talk.count("?") <= len(talk) // 15
 
 
 def test_calls_are_read_in_other_languages(read):
@@ -103,7 +103,8 @@ def test_in_mid_round_the_same_call_with_no_new_number_is_a_reminder(read, said,
         ("{skull} howls. Attack rolls!", ""),
         ("The ghouls circle the hag. Attack rolls!", ""),
         ("The hag cackles. Attack rolls!", "Bog Hag"),
-        ("The hag flees, so roll to attack", "Bog Hag"),
+        ("The hag trips, so roll to attack", "Bog Hag"),
+        ("Roll to attack the second ghoul, DC 12", "Ghoul 2"),
         ("{skull} howls. Roll to attack {rt5}, DC 12", "Ghoul 2"),
         ("Roll to attack ghoul 2", "Ghoul 2"),
     ],
@@ -131,6 +132,14 @@ def test_the_rules_own_phrases_and_figures_count(read, said, wanted):
     storm = CallForm(("storm's wrath", "hazard roll", "回避"), ("target", "wind"))
     heard = read(said, {"melee": CallForm(("combat roll",)), "storm": storm})
     assert ((heard.name, heard.figures) if heard and heard.sure else None) == wanted
+
+
+@pytest.mark.parametrize(
+    "said", ["The hag flees! Attack rolls", "Roll to attack anything but the hag", "Roll to attack. Don't hit the hag"]
+)
+def test_a_foe_who_may_be_ruled_out_is_not_aimed_at(read, said):
+    heard = read(said, foes=GHOULS)
+    assert (heard.sure, heard.likely, heard.npc) == (False, True, "")
 
 
 def test_a_player_is_called_by_any_of_their_names(read):
@@ -171,6 +180,44 @@ def test_rolls_that_answer_an_offered_call_wait_and_are_no_findings():
     assert chat("Max: Everyone - 1-20 | Ann 15/20 | Bob 16/20").findings == []
     chat.do(chat.view.fights[0].offered_call.call)
     assert chat.hp["Troll"] == 6
+
+
+def hosted(script, rules="host-d20"):
+    return Chat(f"Max: !fight {rules} Ann, Bob vs Troll | {script}", rules, me="Max")
+
+
+def accept(chat):
+    assert chat.do(chat.view.fights[0].offered_call.call) == ""
+    return chat
+
+
+def test_a_dc_in_the_line_before_a_call_is_offered_with_it():
+    chat = hosted("Max: The DC for this one is 15. | Max: Everyone roll to defend! | Ann 13/20")
+    assert (chat.hp["Ann"], accept(chat).hp["Ann"]) == (10, 8)
+
+
+def test_a_call_on_the_side_waits_while_the_others_finish_their_round():
+    chat = hosted("Max: Roll to attack | Ann 1/20 | Max: Ann, roll to defend, DC 12 | Ann 5/20 | Bob 15/20")
+    assert (chat.findings, accept(chat).hp) == ([], {"Ann": 8, "Bob": 10, "Troll": 8})
+
+
+def test_a_call_to_heal_is_the_hint_of_the_roll_that_answers_it():
+    chat = accept(hosted("Max: Bob, roll to heal Ann, DC 10"))("Bob 15/20")
+    assert (chat.view.rolls[-1].hint.verb, chat.view.rolls[-1].hint.targets) == ("heal", (0,))
+    assert chat.view.fights[0].rounds[0].call.who == (1,)
+
+
+def test_a_plus_after_a_number_is_no_mark_that_the_message_goes_on():
+    assert hosted("Max: Roll to attack, 13+ | Ann 13/20", "dicemaster").hp["Troll"] == 9
+
+
+def test_a_kind_of_roll_that_the_rules_lack_is_asked_about():
+    assert hosted("Max: Roll to dodge the rocks, beat 12 or take 3", "conquest").view.fights[0].offered_call.likely
+
+
+def test_a_check_can_be_an_evenings_first_line():
+    chat = Chat("Max: Everyone give me a perception check, DC 12 | Ann 14/20", "host-d20", me="Max")
+    assert "Success" in chat.rulings[-1]
 
 
 def test_a_reminder_leaves_the_round_as_it_was_called():

@@ -90,7 +90,8 @@ def take_back_answers(context: Context, call: actions.MakeCall) -> set[str]:
     if not (fight and fight.offered_call and call.since and call.since == fight.offered_call.call.since):
         return set()
     rolls = (move for move in fight.play.moves if isinstance(move, Rolled) and isinstance(move.event, Roll))
-    answers = [move for move in rolls if (move.event.at, move.event.line) >= call.since]
+    called = {each.seat for each in fight.bout.fighters if each.name in call.who or not call.who}
+    answers = [move for move in rolls if (move.event.at, move.event.line) >= call.since and move.seat in called]
     if answers:
         change = fight.correct(record.Corrected(event=context.event, strikes=tuple(move.serial for move in answers)))
         context.corrected(fight, change)

@@ -1,5 +1,7 @@
 """This works out whom a call is for."""
 
+from itertools import pairwise
+
 from companion.referee.language.clauses import Clause
 from companion.referee.language.orders import ADDRESS, Order
 from companion.referee.language.words import Someone, Word, has
@@ -7,20 +9,23 @@ from companion.referee.language.words import Someone, Word, has
 _ADDRESSING = ADDRESS | {
     "figure", "preposition", "a_roll", "subject", "players_turn", "order", "foe", "definite", "article",
 }  # fmt: skip
+_ONLY_NAMES = {"player", "and", "everyone", "figure"}
 
 
 def who_is_called(
-    clauses: list[Clause], order: Order, players: tuple[Someone, ...], is_attack: bool
+    clauses: list[Clause], order: Order, players: tuple[Someone, ...], is_attack: bool, capitalised: set[str]
 ) -> tuple[tuple[str, ...], bool]:
     """Returns the players who are called, or none for everyone, and whether that is clear."""
     before, addressed, after = _parts(clauses, order)
+    addressed, is_plain = _without_mentions(addressed, clauses, order)
     called, spared, is_excepting = list[str](), list[str](), False
     for word in addressed:
         if "player" in word.senses:
             (spared if is_excepting else called).extend(word.names)
         is_excepting = "except" in word.senses or (is_excepting and bool(word.senses & {"player", "purpose"}))
     is_for_all = has(addressed, "everyone")
-    is_unclear = has(addressed, "shared_by_players") or _may_mean_others(clauses, order)
+    is_unclear = has(addressed, "shared_by_players") or _may_mean_others(clauses, order, capitalised)
+    is_unclear = is_unclear or not is_plain
     if called and (is_for_all or spared):
         is_unclear = True
     if any("player" in word.senses and not set(word.names) <= {*called, *spared} for word in after):
@@ -64,6 +69,29 @@ def _parts(clauses: list[Clause], order: Order) -> tuple[list[Word], list[Word],
     return before, addressed, after
 
 
+def _without_mentions(addressed: list[Word], clauses: list[Clause], order: Order) -> tuple[list[Word], bool]:
+    """Leaves out those who are only mentioned, as in "insight on Dara". It also says whether each name is plain."""
+    own, later = clauses[order.place], clauses[order.place + 1 :]
+    earlier = _players_in([*order.lead, *(word for each in clauses[: order.place] for word in each.words)])
+    has_addressee = not earlier.isdisjoint(_players_in(addressed))
+    mentioned, doubtful = set[str](), set[str]()
+    for before, word in pairwise(own.words[-len(order.tail) - 1 :]):
+        if "towards" in before.senses and (has_addressee or "purpose" not in before.senses):
+            mentioned |= _players_in([word])
+        elif has([before], "kind", "skill", "phrase"):  # "Roll defence Dara" is for her, unlike "roll to heal Dara".
+            (mentioned if has_addressee else doubtful).update(_players_in([word]))
+    for sentence in {each.sentence for each in later}:  # This is as in "Good luck, Dara".
+        words = [word for each in later if each.sentence == sentence for word in each.words]
+        if not has(words, "except") and not all(word.senses & _ONLY_NAMES for word in words):
+            (doubtful if sentence == own.sentence else mentioned).update(_players_in(words))
+    kept = [word for word in addressed if (mentioned - earlier).isdisjoint(word.names)]
+    return kept, ((mentioned | doubtful) - earlier).isdisjoint(_players_in(addressed))
+
+
+def _players_in(words: list[Word]) -> set[str]:
+    return {name for word in words if "player" in word.senses for name in word.names}
+
+
 def _spoken_to(clauses: list[Clause], narration: list[Word]) -> list[str]:
     """Lists the players to whom the narration speaks, as in "Dara, take your shot. Roll to attack"."""
     alone = (clause.words[0] for clause in clauses if len(clause.words) == 1 and has(clause.words, "player"))
@@ -74,7 +102,7 @@ def _only_addresses(words: list[Word]) -> bool:
     return all(word.senses & _ADDRESSING for word in words)
 
 
-def _may_mean_others(clauses: list[Clause], order: Order) -> bool:
+def _may_mean_others(clauses: list[Clause], order: Order, capitalised: set[str]) -> bool:
     """Says whether an order may be for people whom the table cannot name, such as "the tanks" or an unknown name."""
     sentence, words = clauses[order.place].sentence, clauses[order.place].words
     if has(order.tail[:1], "player") and "roll" in words[-len(order.tail) - 1].senses:
@@ -84,7 +112,8 @@ def _may_mean_others(clauses: list[Clause], order: Order) -> bool:
             return True
         if clause.sentence == sentence:
             rest = [word for word in clause.words if not word.senses & {"filler", "and"}]
-            is_a_name = 0 < len(rest) <= (2 if has(clause.words, "and") else 1) and not any(w.senses for w in rest)
+            is_short = len(rest) <= (2 if has(clause.words, "and") else 1)
+            is_a_name = rest and not any(w.senses for w in rest) and (is_short or {w.text for w in rest} <= capitalised)
             if has(clause.words, "some") or (is_a_name and abs(place - order.place) == 1):
                 return True
     return False

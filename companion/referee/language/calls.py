@@ -6,13 +6,26 @@ from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.referee.declarations import CallForm, form_of
 from companion.referee.language.addressing import who_is_called
-from companion.referee.language.clauses import Clause, clauses_of, pieces_outside_speech
+from companion.referee.language.clauses import Clause, capitalised_in, clauses_of, pieces_outside_speech
 from companion.referee.language.figures import with_numbers_read
 from companion.referee.language.orders import ADDRESS, JOINS, Order, Plainness, orders_in
-from companion.referee.language.words import Entries, Language, Someone, Word, has, pieces_of, plain, with_names
+from companion.referee.language.words import (
+    Entries,
+    Language,
+    Someone,
+    Word,
+    has,
+    is_unknown,
+    nearest,
+    pieces_of,
+    plain,
+    with_foes_counted,
+    with_names,
+)
 
 MOST_ROLLS = 4  # A call for more rolls each is taken for a misreading.
 
@@ -30,12 +43,15 @@ class HeardCall(Struct, frozen=True, kw_only=True):
     times: int = 1
     then: str = ""  # A second roll is wanted, for this other call.
     unread: tuple[int, ...] = ()  # These numbers were not understood.
+    moves_on: bool = False  # It says that a new round begins.
+    helps: bool = False  # It asks for something like a heal, which is not what a bare roll does.
     only_figures: bool = False  # It is like "DC 14", which may be a change to the last call.
 
 
 class _Vocabulary(NamedTuple):
     entries: Entries
     call_of_kind: dict[str, str]
+    helping: set[str]  # These words are for actions that help a friend.
 
 
 def read_call(
@@ -55,9 +71,8 @@ def read_call(
     """
     vocabulary = _vocabulary(language, tuple(calls.items()), skills)
     entries = with_names(language, vocabulary.entries, players, foes)
-    clauses = clauses_of(
-        with_numbers_read(entries.read(pieces_outside_speech(text)), language.hears.die_letters, sides)
-    )
+    read = _with_typos_mended(with_foes_counted(entries.read(pieces_outside_speech(text))), entries)
+    clauses = clauses_of(with_numbers_read(read, language.hears.die_letters, sides))
     orders = orders_in(clauses)
     if not orders:
         return None
@@ -69,6 +84,8 @@ def read_call(
     if not order.about:
         names = list(calls) if len(calls) == 1 else [open_call.name if open_call else ""]
     is_sure = _is_plain(order, orders, clauses, has_dc)
+    if not names and is_sure and order.says_roll and has_dc:  # These rules have no such kind of roll.
+        names, is_sure = [""], False
     if not names or not (is_sure or order.says_roll or not order.about or len(order.lead + order.tail) < 3):
         return None
     if not order.about:
@@ -85,24 +102,28 @@ def read_call(
     named_skills = list(dict.fromkeys(word.skill for word in order.about if word.skill))
     if asks_for_both and len(named_skills) == 2 and not then:
         times, is_sure = 2, False  # "Listen and search" may be one check or two.
-    who, is_clear = who_is_called(clauses, order, players, is_attack=name == vocabulary.call_of_kind.get("attack"))
-    is_doubtful = unread or others or has(words, "doubtful") or (then and times > 2)
-    is_hedged = _is_hedged(clauses, order.place, has_dc)
+    is_attack = name == vocabulary.call_of_kind.get("attack")
+    who, is_clear = who_is_called(clauses, order, players, is_attack, capitalised_in(text))
+    spares_a_foe = is_attack and len(foes) > 1 and _may_spare_a_foe(clauses)
+    is_doubtful = unread or others or spares_a_foe or has(words, "doubtful") or (then and times > 2)
+    is_doubtful = is_doubtful or _lacks_a_number(clauses[order.place :], meanings)
+    is_hedged = _is_hedged(clauses, order, has_dc)
     heard = HeardCall(
         name=name,
         sure=is_sure and is_clear and not is_doubtful and not is_hedged,
-        likely=_is_likely(order, orders, words, is_hedged, has_dc),
+        likely=(is_sure and not is_hedged) or _is_likely(order, orders, words, is_hedged, has_dc),
         skill=next(iter(named_skills), ""),
         figures=figures,
         who=who,
-        npc=_foe(words, clauses[order.place].words),
+        npc="" if spares_a_foe else _foe(words, clauses[order.place].words),
+        helps=bool(order.about) and all(word.text in vocabulary.helping for word in order.about),
         times=1 if then else times,
         then=then,
         unread=unread,
+        moves_on="round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text)),
         only_figures=bool(figures) and not (order.about or order.says_roll or "die" in meanings),
     )
-    is_new_round = "round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text))
-    return None if open_call and not is_new_round and _is_reminder(heard, open_call, form) else heard
+    return None if open_call and not heard.moves_on and _is_reminder(heard, open_call, form) else heard
 
 
 @lru_cache(maxsize=16)
@@ -136,7 +157,20 @@ def _vocabulary(language: Language, calls: tuple[tuple[str, CallForm], ...], ski
                 if last == pieces[-1] or shape != "a_roll" or "a_roll" in known.senses_of(last):
                     entries.put(Word(" ".join([*pieces[:-1], last]), frozenset({"phrase", shape}), names=(name,)))
     named = {kind: set(by_name.get(kind) or by_phrase.get(kind, [])) for kind in language.hears.kinds}
-    return _Vocabulary(entries, {kind: names.pop() for kind, names in named.items() if len(names) == 1})
+    helping = {text for text, action in language.actions() if action in language.hears.for_friends}
+    return _Vocabulary(entries, {kind: names.pop() for kind, names in named.items() if len(names) == 1}, helping)
+
+
+def _with_typos_mended(words: list[Word], entries: Entries) -> list[Word]:
+    """Reads "roll defnese" as a doubtful call to defend, where it would otherwise be a check of that skill."""
+    mended = words.copy()
+    for place, word in enumerate(words):
+        before = words[max(place - 2, 0) : place]
+        if is_unknown(word) and has(before, "roll") and has(before[-1:], "roll", "purpose", "article"):
+            kinds = (each for each in entries.words.values() if each.kind and each.text[0] == word.text[0])
+            near = nearest(word, kinds)
+            mended[place] = word if near is word else replace(near, senses=near.senses | {"doubtful"})
+    return mended
 
 
 def _rank(order: Order) -> tuple[bool, ...]:
@@ -223,6 +257,7 @@ def _figures(
         is_narration = index < place and not all(
             word.senses & (ADDRESS | {"figure", "a_roll"}) for word in clause.words
         )
+        is_another_story = clause.sentence < clauses[place].sentence and any(map(is_unknown, clause.words))
         for word in clause.words:
             if "figure" not in word.senses or word.number is None:
                 continue
@@ -232,11 +267,10 @@ def _figures(
                 meaning, value = "dc", value - 1 if form and form.ties_fail else value
             if meaning in ("die", "label", "round") or (is_narration and meaning in ("", "times", "bare")):
                 continue
-            if is_narration and meaning == "damage":
-                if meaning not in own:
-                    continue
-                if clause.words[0].senses & {"player"} or any("foe" in each.senses for each in clause.words[-2:-1]):
-                    meaning = ""  # In "Dara takes 3 damage", it may be the last round's.
+            if is_narration and meaning == "damage" and meaning not in own:
+                continue
+            if is_narration and (has(clause.words, "player", "foe", "remark") or is_another_story):
+                meaning = ""  # In "Dara takes 3 damage" or "the lock was DC 18", it may be the last round's.
             if meaning == "times" and 0 < value <= MOST_ROLLS:
                 times = value
             elif meaning not in own or given.setdefault(own[meaning], value) != value:
@@ -253,15 +287,32 @@ def _foe(line: list[Word], order: list[Word]) -> str:
     return names.pop() if len(names) == 1 and (ordered or not is_marked) else ""
 
 
-def _is_hedged(clauses: list[Clause], place: int, has_dc: bool) -> bool:
+def _may_spare_a_foe(clauses: list[Clause]) -> bool:
+    """Says whether a foe may be named as one not to attack, as in "anything but the hag" or "the hag flees"."""
+    return any(has(each.words, "foe") and has(each.words, "negation", "except", "away") for each in clauses)
+
+
+def _lacks_a_number(clauses: list[Clause], meanings: set[str]) -> bool:
+    """Says whether a figure is spoken of with no number, as in "same DC as before" or "no damage"."""
+    words = [word for clause in clauses for word in clause.words if "preposition" not in word.senses]
+    lacks_dc = has(words, "dc") and meanings.isdisjoint({"dc", "lowest", "bare"})
+    return lacks_dc or (has(words, "damage") and "damage" not in meanings)
+
+
+def _is_hedged(clauses: list[Clause], order: Order, has_dc: bool) -> bool:
     """Says whether the rest of the line puts an order off, or makes it a part of an explanation."""
-    sentence = clauses[place].sentence
+    sentence = clauses[order.place].sentence
+    later = [word for clause in clauses[order.place + 1 :] if clause.sentence == sentence for word in clause.words]
+    later = [word for word in later if "except" not in word.senses]
+    if has(later, "negation", "praise") and not (has_dc and order.says_roll):
+        return True
+    if has(order.tail, "new_round") or any(word.meaning == "label" for word in order.lead):
+        return True  # These are as in "roll defence next round" and "give me 5 minutes to check".
     for clause in clauses:
-        for word in clause.words:
-            if "condition" in word.senses and clause.sentence == sentence:
-                return True
-            if "aside" in word.senses and (clause.sentence >= sentence or not has_dc):
-                return True
+        if clause.sentence == sentence and has(clause.words, "condition"):
+            return True
+        if has(clause.words, "aside") and (clause.sentence >= sentence or not has_dc):
+            return True
     return False
 
 

@@ -21,6 +21,11 @@ def pieces_outside_speech(text: str) -> list[str]:
     return pieces_of(_SPEECH.sub(" . ", text[:LONGEST_TEXT]))
 
 
+def capitalised_in(text: str) -> set[str]:
+    """Gives the plain form of each word that begins with a capital, as a name does."""
+    return {piece for word in text[:LONGEST_TEXT].split() if word[0].isupper() for piece in pieces_of(word)}
+
+
 def clauses_of(words: list[Word]) -> list[Clause]:
     """Splits a line at its punctuation. A list of players becomes one word."""
     clauses: list[Clause] = []

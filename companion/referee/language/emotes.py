@@ -1,13 +1,11 @@
 """This reads an emote for what it suggests. A reading is only ever offered to the host."""
 
 import re
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from companion.referee.declarations import Option
 from companion.referee.language.clauses import LONGEST_TEXT, pieces_outside_speech
@@ -19,8 +17,10 @@ from companion.referee.language.words import (
     Word,
     has,
     is_unknown,
+    nearest,
     pieces_of,
     plain,
+    with_foes_counted,
     with_names,
 )
 
@@ -31,7 +31,6 @@ _SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1
 _BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
 SHARE_WITHIN = 5  # words
 MENDED_WITHIN = 80  # words
-LIKENESS = 0.75  # A word of four letters with one wrong is so like the right one.
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
@@ -56,7 +55,7 @@ def read_emote(
     text = text[:LONGEST_TEXT]
     entries = with_names(language, _actions(language, options), tuple(dict.fromkeys((actor, *friends))), foes)
     prose = _BRACKET.sub(" . ", _ASIDE.sub(" . ", text))
-    words = _with_foes_counted(entries.read(pieces_outside_speech(prose)))
+    words = with_foes_counted(entries.read(pieces_outside_speech(prose)))
     place = _place_of_action(words, actor, options)
     if place is None or not has(words, "foe", "marker_name"):
         words = _with_typos_mended(words, entries, options, has_action=place is not None)
@@ -96,19 +95,12 @@ def _with_typos_mended(words: list[Word], entries: Entries, options: Sequence[Op
         alike = (each for each in entries.words.values() if each.text[0] == word.text[0])
         if number := next((each.text for each in words[place + 1 : place + 2] if each.text.isdecimal()), ""):
             numbered = (each for each in alike if "foe" in each.senses and each.text.endswith(f" {number}"))
-            mended[place] = _nearest(Word(f"{word.text} {number}"), numbered)
+            mended[place] = nearest(Word(f"{word.text} {number}"), numbered)
         elif not has_action and has(words[place + 1 : place + 3], "player", "oneself"):
-            mended[place] = _nearest(word, (each for each in alike if _is_hinted(each, options)))
+            mended[place] = nearest(word, (each for each in alike if _is_hinted(each, options)))
         elif not has_name and has(words[max(place - 4, 0) : place], "action"):
-            mended[place] = _nearest(word, (each for each in alike if "player" in each.senses))
+            mended[place] = nearest(word, (each for each in alike if "player" in each.senses))
     return mended
-
-
-def _nearest(typo: Word, words: Iterable[Word]) -> Word:
-    """Of words that are equally near, the one with most letters in the same places is meant."""
-    known = {word.text: word for word in words}
-    near = get_close_matches(typo.text, known, cutoff=LIKENESS)
-    return known[max(near, key=lambda text: sum(map(str.__eq__, text, typo.text)))] if near else typo
 
 
 def _is_hinted(word: Word, options: Sequence[Option]) -> bool:
@@ -132,19 +124,7 @@ def _actions(language: Language, options: tuple[Option, ...]) -> Entries:
     for text, number, group in own:
         if text and "no_action" not in entries.senses_of(text):
             entries.add(text, "action", number=number, meaning=group)
-    for text, number in language.ordinals():
-        entries.add(text, "ordinal", meaning=str(number))
     return entries
-
-
-def _with_foes_counted(words: list[Word]) -> list[Word]:
-    """Reads "the fourth ghoul" as Ghoul 4."""
-    return words[:1] + [
-        replace(word, names=tuple(name for name in word.names if name.split()[-1] == before.meaning))
-        if "ordinal" in before.senses and "foe" in word.senses and len(word.names) > 1
-        else word
-        for before, word in pairwise(words)
-    ]
 
 
 def _place_of_action(words: list[Word], actor: Someone, options: Sequence[Option]) -> int | None:

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from gettext import c2py
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from msgspec.structs import replace
 from companion.referee.wording import Plurals
 
 SHORTEST_NAME = 3  # So many letters are enough to name someone, or to be a stem.
+LIKENESS = 0.75  # A word of four letters with one wrong is so like the right one.
 _APOSTROPHES_AND_ACCENTS = re.compile(r"['‘’ʼ`´\u0300-\u036f]")
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[0-9]+|\{\w{1,12}\}|\(\(|\)\)|\.\.+|[^\w\s*/]")
@@ -79,6 +82,23 @@ def is_unknown(word: Word) -> bool:
     return not word.senses and word.text.isalpha()
 
 
+def nearest(typo: Word, words: Iterable[Word]) -> Word:
+    """Of words that are equally near, the one with most letters in the same places is meant."""
+    known = {word.text: word for word in words}
+    near = get_close_matches(typo.text, known, cutoff=LIKENESS)
+    return known[max(near, key=lambda text: sum(map(str.__eq__, text, typo.text)))] if near else typo
+
+
+def with_foes_counted(words: list[Word]) -> list[Word]:
+    """Reads "the fourth ghoul" as Ghoul 4."""
+    return words[:1] + [
+        replace(word, names=tuple(name for name in word.names if name.split()[-1] == before.meaning))
+        if "ordinal" in before.senses and "foe" in word.senses and len(word.names) > 1
+        else word
+        for before, word in pairwise(words)
+    ]
+
+
 class Entries:
     """These are the words and the runs of words that are known, for finding the longest at a place in a line."""
 
@@ -142,6 +162,9 @@ class Language:
                 entries.add(text, sense)
         for number, text in enumerate(map(plain, hears.numbers), 1):
             entries.add(text, "number", number=number)
+        for number, listed in enumerate(hears.ordinals, 1):
+            for text in self._spelt_out(listed):
+                entries.add(text, "ordinal", meaning=str(number))
         for kind, listed in hears.kinds.items():
             for text in self._spelt_out(listed):
                 entries.add(text, "kind", kind=kind)
@@ -209,12 +232,6 @@ class Language:
         for action, listed in (self.hears.against_foes | self.hears.for_friends).items():
             for text in self._spelt_out([action, *listed]):
                 yield text, action
-
-    def ordinals(self) -> Iterator[tuple[str, int]]:
-        """Gives each word such as "third", with its number."""
-        for number, listed in enumerate(self.hears.ordinals, 1):
-            for text in self._spelt_out(listed):
-                yield text, number
 
     def marker_names(self, marker: str) -> list[str]:
         """Lists all the names of a raid marker, given any of them."""

@@ -20,7 +20,7 @@ from companion.referee.routing.translating import call_named
 from companion.referee.ruleset import Rules
 from companion.referee.state import clock, preparing, roles
 from companion.referee.state.actions import ChangeCall, MakeCall, Newcomer, NotACall, Rest, SetUsualFigures
-from companion.referee.state.fight import Fight, OfferedCall
+from companion.referee.state.fight import Emote, Fight, OfferedCall
 from companion.referee.state.preparing import MOST_FIGHTERS
 from companion.referee.state.record import Called, Joined, Left, Standing
 from companion.referee.state.roles import Role, role
@@ -90,30 +90,44 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
     fights = [fight for fight in hosted(context) if role(table, context.event, fight) is Role.HOST]
     for fight in fights:
         if heard := _heard_in(table, fight, text):
-            if heard.sure:
-                return _made(heard, fight=fight.id)
             earlier = fight.offered_call
-            if heard.likely or not (earlier and earlier.likely and earlier.is_open_at(context.event.at)):
-                _offer(context, fight, heard)
+            earlier = earlier if earlier and earlier.likely and earlier.is_open_at(context.event.at) else None
+            heard = _weighed(heard, fight, earlier) if heard.sure else heard
+            if heard.sure:
+                return _made(heard, text, fight=fight.id)
+            if heard.likely or not earlier:
+                _offer(context, fight, heard, text)
     could_begin = selected and roles.is_real_host(table, context.event) and (fights or _may_begin(context))
     if selected and could_begin and (heard := sure(selected, calls_of(selected.rules))):
         if not fights:
-            return _made(heard, rules=selected.rules.NAME)
+            return _made(heard, text, rules=selected.rules.NAME)
         context.note(fights[0])  # An audit would otherwise take this reminder for the start of another event.
     return _rest_called(context, lambda ruleset, name, form: bool(form.phrases and sure(ruleset, {name: form})))
 
 
 def cues_of(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> list[str]:
     """Lists some words, one of which is in any plain words that begin an event or call a rest."""
+    checks = (word.removesuffix("*") for word in ruleset.language.hears.kinds["check"])
     phrases = [phrase for form in forms.values() for phrase in form.phrases]
-    return [*phrases, *ruleset.language.words_for_roll] if forms else []
+    return [*phrases, *ruleset.language.words_for_roll, *checks] if forms else []
 
 
-def _made(heard: HeardCall, **where: str) -> MakeCall:
-    return replace(msgspec.convert(heard, MakeCall, from_attributes=True), **where)
+def _weighed(heard: HeardCall, fight: Fight, earlier: OfferedCall | None) -> HeardCall:
+    """A call is only offered if the line before gave a figure that it lacks, or if it cuts others' round short."""
+    takes = form_of(calls_of(fight.rules), heard.name, heard.then).figures
+    said_before = {name: value for name, value in earlier.call.figures.items() if name in takes} if earlier else {}
+    awaited = {owed.fighter.name for owed in fight.wait.rolls if not (owed.optional or owed.fighter.npc)}
+    is_on_the_side = heard.who and not heard.moves_on and awaited - set(heard.who)
+    if is_on_the_side or said_before.keys() - heard.figures.keys():
+        return replace(heard, sure=False, likely=True, figures=said_before | heard.figures)
+    return heard
 
 
-def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
+def _made(heard: HeardCall, text: str, **where: str) -> MakeCall:
+    return replace(msgspec.convert(heard, MakeCall, from_attributes=True), hint=text if heard.helps else "", **where)
+
+
+def _offer(context: Context, fight: Fight, heard: HeardCall, text: str) -> None:
     """Where the host did not say what to roll for, the first call that takes their figures is the likeliest."""
     calls = calls_of(fight.rules)
     fitting = [name for name, form in calls.items() if heard.figures.keys() <= set(form.figures)]
@@ -122,7 +136,7 @@ def _offer(context: Context, fight: Fight, heard: HeardCall) -> None:
     figures = {
         figure: value for figure, value in heard.figures.items() if figure in form_of(calls, name, heard.then).figures
     }
-    call = replace(_made(heard, fight=fight.id), name=name, figures=figures)
+    call = replace(_made(heard, text, fight=fight.id), name=name, figures=figures)
     terms = fight.language.terms
     details = [terms.get(name, name), terms.get(call.then, call.then), call.skill, *call.who, call.npc]
     details += [f"{terms.get(figure, figure)} {value}" for figure, value in figures.items()]
@@ -246,6 +260,8 @@ def make_call(context: Context, action: MakeCall) -> None:
     call = Call(action.name, usual | action.figures, npc, action.skill, who, action.times, is_secret, action.then)
     fight.offered_call = None
     context.play(fight, Called(event=context.event, call=call))
+    for fighter in fight.wait.awaited() if action.hint else ():
+        fight.emotes[fighter.seat] = Emote(f"(( {action.hint} ))", hints.hint_in(table, fight, fighter, action.hint))
 
 
 def _try_call(context: Context, event: Fight, action: MakeCall, npc: str) -> None:

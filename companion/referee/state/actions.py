@@ -167,6 +167,7 @@ class MakeCall(Action, frozen=True, kw_only=True):
     who: tuple[str, ...] = ()  # Only the fighters with these names are called. With none, everyone is.
     times: int = 1
     then: str = ""
+    hint: str = ""  # The host asked for a heal or the like in these words, which go with each roll as an emote would.
     since: tuple[float, int] | None = None  # The rolls that have waited from this time and line on answer it.
 
 
