@@ -196,6 +196,12 @@ def test_a_dc_in_the_line_before_a_call_is_offered_with_it():
     assert (chat.hp["Ann"], accept(chat).hp["Ann"]) == (10, 8)
 
 
+def test_damage_in_the_line_after_a_call_is_offered_as_a_change():
+    chat = hosted("Max: Roll to defend, DC 12 | Max: 4 damage on a fail | Ann 2/20")
+    chat.do(chat.view.fights[0].offered_call.change)
+    assert chat.hp["Ann"] == 6
+
+
 def test_a_call_on_the_side_waits_while_the_others_finish_their_round():
     chat = hosted("Max: Roll to attack | Ann 1/20 | Max: Ann, roll to defend, DC 12 | Ann 5/20 | Bob 15/20")
     assert (chat.findings, accept(chat).hp) == ([], {"Ann": 8, "Bob": 10, "Troll": 8})

@@ -77,6 +77,8 @@ def _is_only_a_figure(clause: list[Word]) -> bool:
         return not has(clause, *_TALK)
     if clause[-1].meaning == "dc" and not has(clause[:-1], "negation", "praise", "figure", "player"):
         return True  # This is as in "that should have been DC 13".
+    if clause[0].meaning == "damage":  # This is as in "4 damage on a fail", just after a call.
+        return all(word.senses & {"fails", "filler"} for word in clause[1:])
     return any(word.meaning in ("dc", "lowest", "die") for word in clause) and _is_harmless(clause)
 
 
