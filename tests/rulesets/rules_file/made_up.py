@@ -2,7 +2,7 @@
 
 import json
 
-from companion.rulesets.rules_file.system import REACTIONS, TRIGGERS
+from companion.rulesets.rules_file.system import REACTIONS, TRIGGERS, Event
 
 FIGURES = ["might", "mana", "ward"]
 STATUSES = ["burning", "dazed", "marked"]
@@ -138,6 +138,19 @@ class Author:
             file["turns"] = {"order": self.pick(["d6", "listed", "first to roll", "sides", "any", "might"])}
             file["turns"] |= self.sometimes(0.2, finish_round=lambda: True, each_round=lambda: True, acts=self.formula)
         return "\n".join(_lines(file, ()))
+
+
+def as_an_event(text, chance):
+    """Gives a file that has phases some of what an event can have: bands, [event], and a phase for one NPC."""
+    lines = text.split("\n") + [f"event.{key} = true" for key in Event.__struct_fields__ if chance.random() < 0.5]
+    lines.append(f'phase.combat.npc = "{chance.choice(["optional", "needed", "needed", "none"])}"')
+    if chance.random() < 0.6:
+        lines += ['phase.combat.declare = "ahead"', f"phase.combat.actions = {ACTIONS[: chance.randint(1, 3)]}"]
+    if chance.random() < 0.6:
+        lines = [line for line in lines if '."on"' not in line]
+        lines += ['bands = { critical = "roll > 17", success = "total >= dc", near_miss = "margin > -3" }']
+        lines += [f"action.attack.on.{band} = {json.dumps(Author(chance).steps())}" for band in ("critical", "success")]
+    return "\n".join(lines)
 
 
 def _lines(table, place):

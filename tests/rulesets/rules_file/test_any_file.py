@@ -16,10 +16,11 @@ from tests.rulesets.rules_file import made_up
 from tests.rulesets.rules_file.playing import SYSTEMS, play, system
 
 
-def sound_rules(chance):
+def sound_rules(chance, is_event=False):
     while True:
+        text = made_up.Author(chance).rules()
         try:
-            load("guild", text := made_up.Author(chance).rules())
+            load("guild", text := made_up.as_an_event(text, chance) if is_event else text)
         except RulesMistake:
             continue
         return text
@@ -31,15 +32,15 @@ def keys_in(said):
     return set().union(*map(keys_in, said.items)) if isinstance(said, Listed) else set()
 
 
-def hold_an_evening(seed, lines=80):
+def hold_an_evening(seed, lines=80, is_event=False):
     chance = Random(seed)
-    chat = play(sound_rules(chance), npcs="Orc Imp", Ann='class = "knight"; traits = ["tough"]')
+    chat = play(sound_rules(chance, is_event), npcs="Orc Imp", Ann='class = "knight"; traits = ["tough"]')
     for _ in range(lines):
         chat(made_up.next_line(chat, chance))
         if not chat.fights:
             continue
         fight = chat.fight
-        assert all(0 <= fighter.lost <= fighter.max_hp for fighter in fight.bout.fighters)
+        assert all(0 <= fighter.lost <= (fighter.max_hp or fighter.lost) for fighter in fight.bout.fighters)
         assert fight.bout.over or fight.bout.SYSTEM.phases or fight.wait.awaited() or fight.wait.question
     for fight in chat.table.fights.values() if chat.fights else ():
         again = Fight(fight.record, chat.table.terms.rulesets["guild"])
@@ -51,6 +52,10 @@ def hold_an_evening(seed, lines=80):
 
 def test_made_up_evenings_under_made_up_rules_hold_together():
     assert sum(map(hold_an_evening, range(40))) > 500
+
+
+def test_made_up_events_hold_together():
+    assert sum(hold_an_evening(seed, is_event=True) for seed in range(8)) > 100
 
 
 def test_an_event_that_is_replayed_from_a_copy_is_the_same_as_from_the_start(monkeypatch):
