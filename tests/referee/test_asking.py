@@ -132,3 +132,9 @@ def test_a_fighter_agrees_with_the_guess_in_few_words(rules, answer):
 def test_a_named_weapon_that_the_sheet_lacks_is_asked_about():
     chat = Chat("Max: !fight Ann vs Bob | Ann 15/20 | Bob 8/20", "d20grid", autoplay.roster("d20grid"))
     assert "Ann: your roll waits" in chat("Ann: (Sword Bob) | Ann 10/20").prompt
+
+
+@each_called_ruleset
+def test_an_undo_that_takes_a_newcomer_out_takes_the_question_to_them_too(rules):
+    chat = Chat("Max: !attack Orc | Bob 5/20 | Max: !attack Orc | Ann: (heal Bobb) | Ann 12/20 | Max: !undo", rules)
+    assert (list(chat.hp), chat.fight.standing.unclear) == (["Orc", "Bob"], [])

@@ -232,6 +232,7 @@ class Fight:
         self.record.moves += moves
         self.play, self.last_event = after, moves[-1].event
         self._read_seating()
+        self.standing.unclear = [each for each in self.standing.unclear if each.seat < len(after.bout.fighters)]
         shared = set(before.rulings).intersection(after.rulings)  # These came before the replay's start.
         old, new = before.rulings[len(shared) :], after.rulings[len(shared) :]
         rulings, gone = _differing(new, old), _differing(old, new)
