@@ -21,9 +21,10 @@ class Replayer:
         """Returns the play of these moves, with those of them that did not fit."""
         play, misfits = self._play_to_start_from(moves), []
         start = len(play.moves)
-        copy_from = max(len(moves) - MOVES_OF_A_FIGHTER * len(play.bout.fighters), start + FEWEST_SPARED)
+        copy_from = start + FEWEST_SPARED
         for place in range(start, len(moves)):
-            if place >= copy_from and (copy := play.copy()):
+            is_near_end = len(moves) - place <= MOVES_OF_A_FIGHTER * len(play.bout.fighters)  # Fighters may join late.
+            if is_near_end and place >= copy_from and (copy := play.copy()):
                 self._earlier, copy_from = copy, len(moves)
             try:
                 play.make(moves[place])
