@@ -21,6 +21,7 @@ from companion.engine.terms import rulesets_of
 from companion.follow.finished_log import read_finished
 from companion.follow.pieces import Piece
 from companion.follow.progress import Meter
+from companion.referee.names import key
 from companion.referee.output.summary import StoredFight, summary_of
 from companion.referee.ruleset import Rules
 from companion.referee.state import roles
@@ -73,6 +74,7 @@ class Account:
         self.brackets: dict[str, Bracket] = {}
         self.rules: dict[str, Rules] = {}  # These were played.
         self.people: dict[str, None] = {}
+        self.hosts: set[str] = set()  # These people, by `names.key`, hosted a fight.
         self.taken_for_hosts: dict[str, None] = {}
         self.posted = PostedRulings(has_export=export is not None, rulesets=rulesets_of(engine.terms))
         self.lost_fights: list[Event] = []  # The fights that began on these lines could not be reported.
@@ -87,6 +89,15 @@ class Account:
     @property
     def owner(self) -> str:
         return next((log.reader.owner for log in self.logs if log.reader.owner), "")
+
+    @property
+    def unheard_owner(self) -> str:
+        """Gives the name that was given for the logs' owner, if nobody of that name rolls or speaks in them."""
+        owner = self.reading.owner or ""
+        return "" if key(owner) in self.engine.table.people.known.heard else owner
+
+    def rollers(self) -> list[str]:
+        return [each.name for each in self.engine.table.people.known.heard.values() if each.rolled]
 
     def read(self, log: Path, meter: Meter, on_roll: Callable[[Roll], None] | None = None) -> None:
         read = LogRead(self._quoter.name(log), Reader(log, self.reading, self.logs[-1].reader if self.logs else None))
@@ -194,6 +205,7 @@ class Account:
         self.fights.append(audited)
         if fight:
             self.rules[fight.rules.NAME] = fight.rules
+            self.hosts.add(fight.standing.host)
 
     def _take_stored_brackets(self) -> None:
         """A journal's bracket has what its host did at the console, which the log does not show."""

@@ -89,6 +89,7 @@ def about(accounts: Sequence[Account], comparison: Comparison, quoter: Quoter) -
                 yield log.name + (_QUOTED_LINE.sub("", text) if quoter.options.anonymize else text)
         yield from _faults(account, quoter)
         yield from _unheard_owner(account)
+        yield from _lost_calls(account, quoter)
         yield from _unknown_host(account)
         for name in account.taken_for_hosts:
             yield f"No host is known, so {name} was taken for one, since they gave the raid warnings."
@@ -123,22 +124,40 @@ def _faults(account: Account, quoter: Quoter) -> Iterator[str]:
 
 def _unheard_owner(account: Account) -> Iterator[str]:
     """A mistyped --me hides every duel, which would look like a clean evening."""
-    table, owner = account.engine.table, account.reading.owner
-    if not (owner and table.terms.rules) or account.fights or key(owner) in table.people.known.heard:
-        return
-    if rollers := [each.name for each in table.people.known.heard.values() if each.rolled]:
+    owner, rollers = account.unheard_owner, account.rollers()
+    if owner and rollers and account.engine.terms.rules and not account.fights:
         near = nearest(owner, rollers, 0.6)
         cure = f"Did you mean {near}?" if near else "Only their duels start by themselves."
         yield f"{account.logs[0].name}: {owner} neither rolls nor speaks in this log. {cure}"
 
 
+def _lost_calls(account: Account, quoter: Quoter) -> Iterator[str]:
+    """At the time, a host was asked or told about these. Without that, the evening would look whole."""
+    table = account.engine.table
+    if waiting := [_place(roll, quoter) for roll in table.unsure_calls.values()]:
+        yield (
+            f"rollref was not sure what the host had called for, so the rolls from {words.listed(waiting)} count for "
+            f"nothing until the next call. {_ASK}"
+        )
+    for person, (line, reason) in table.refused.items():
+        if person in account.hosts or (table.is_owner(person) and _has_calls(account)):
+            why = "." if quoter.options.anonymize else f": {reason}"
+            cure = "" if table.is_owner(person) or table.people.hosts else " If they were the host, add --me."
+            yield f"What {line.who} said at {_place(line, quoter)} was refused{why}{cure}"
+
+
+def _has_calls(account: Account) -> bool:
+    selected = account.engine.terms.selected
+    return selected is not None and issubclass(selected.rules, HostCalled)
+
+
 def _unknown_host(account: Account) -> Iterator[str]:
     """Only a host's plain words are a call, so without one an event would look like a few roll boards."""
-    selected = account.engine.terms.selected
-    if selected is None or not issubclass(selected.rules, HostCalled) or not any(log.rolls for log in account.logs):
+    table = account.engine.table
+    if not (_has_calls(account) and any(log.rolls for log in account.logs)) or key(table.owner or "") in table.refused:
         return
-    has_event = any(fight.rules == selected.rules.NAME for fight in account.fights)
-    if not (has_event or account.posted.of_an_unknown_event(account.engine.terms)):
+    has_event = any(fight.rules == table.terms.rules for fight in account.fights)
+    if not (has_event or account.posted.of_an_unknown_event(table.terms)):
         yield "No host was heard to call for rolls. If one did, give their name with --me, or list them in a roster."
 
 

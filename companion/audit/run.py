@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.audit import borne_out, doubts, exported, sources
+from companion.audit import borne_out, doubts, exported, owners, sources
 from companion.audit.account import Account
 from companion.audit.anonymous import anonymize
 from companion.audit.audited import audited_fight
@@ -44,24 +44,30 @@ def audit(logs: Sequence[Path], settings: Settings, progress: Progress, options:
     """
     options = options or Options()
     try:
-        return _in_their_language(logs, settings, progress, options)
+        return _as_the_logs_have_it(logs, settings, progress, options)
     except (Damaged, sqlite3.Error) as error:
         if options.afresh or options.journal:
             raise
         if any(map(_is_pipe, logs)):
             raise BadInput(f"This computer's journal cannot be read: {error}. Add --afresh.") from None
-    report = _in_their_language(logs, settings, progress, replace(options, afresh=True))
+    report = _as_the_logs_have_it(logs, settings, progress, replace(options, afresh=True))
     report.warnings.append(doubts.DAMAGED_JOURNAL)
     return report
 
 
-def _in_their_language(logs: Sequence[Path], settings: Settings, progress: Progress, options: Options) -> Report:
-    """If most posted rulings are in another language, so were the host's calls, and the logs are heard again in it."""
+def _as_the_logs_have_it(logs: Sequence[Path], settings: Settings, progress: Progress, options: Options) -> Report:
+    """The logs are heard again if they spell an owner's name otherwise, or most posts are in another language."""
     first = _Audit(logs, settings, progress, options)
     report = first.report()
-    for code, _ in first.languages.most_common(1):
-        if code != settings.language.lower() and not (options.keeps_language or any(map(_is_pipe, logs))):
-            return _Audit(logs, replace(settings, language=code), progress, options).report()
+    spelt = {typed: each.name for typed, each in first.spellings.items()}
+    codes = [code for code, _ in first.languages.most_common(1) if code != settings.language.lower()]
+    language = codes[0] if codes and not options.keeps_language else settings.language
+    if (language == settings.language and not spelt) or any(map(_is_pipe, logs)):
+        return report
+    settings = replace(settings, language=language, me=spelt.get(settings.me, settings.me))
+    options = replace(options, owners=tuple(spelt.get(owner, owner) for owner in options.owners))
+    report = _Audit(logs, settings, progress, options).report()
+    report.warnings += [] if options.anonymize else [each.doubt for each in first.spellings.values() if each.doubt]
     return report
 
 
@@ -117,6 +123,7 @@ class _Audit:
             witness.name = self._quoter.name(witness.path)
         self._warnings: list[str] = []
         self.languages = Counter[str]()  # This counts the posted rulings in each language.
+        self.spellings: dict[str, owners.Spelling] = {}  # This has each owner's name that the logs spell otherwise.
 
     def report(self) -> Report:
         options, scope, witnesses = self._options, self._options.scope, self._witnesses
@@ -130,6 +137,7 @@ class _Audit:
             for roll in witness.own_rolls():
                 self._count(roll)
         self.languages = sum((account.posted.languages for account in accounts), self.languages)
+        self.spellings = owners.spellings(accounts)
         self._warnings += doubts.weigh_posted_rulings(accounts, self._quoter)
         report = gather(accounts, comparison, self._quoter)
         scope.check_people()

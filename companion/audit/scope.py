@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from companion.audit.safe import printable
-from companion.referee.names import key, nearest, without_realm
+from companion.referee.names import key, nearest, plain, without_realm
 from parsers.errors import BadInput
 
 
@@ -51,7 +51,7 @@ class Scope:
 
     def _answers_to(self, name: str) -> list[str]:
         if name not in self._answers:
-            forms = {key(name), key(without_realm(name)), *name.casefold().split()}
+            forms = {key(name), plain(name), key(without_realm(name)), *name.casefold().split()}
             self._answers[name] = [t for t in self.who if key(t) in forms or key(without_realm(t)) == key(name)]
         return self._answers[name]
 

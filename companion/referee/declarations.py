@@ -44,6 +44,7 @@ class CallForm(Struct, frozen=True):
     usual: tuple[int, ...] = ()  # These are the values of those figures, where the host gives none.
     ties_fail: bool = False  # A roll must beat the DC, so "13 or higher" is DC 12.
     brings_npc: bool = False  # In a command, a name that is not in the fight brings in a new NPC.
+    needs_npc: bool = False  # It cannot be made while no NPC is standing.
     names_skill: bool = False  # In a command, a word that is no fighter's name is the skill, as in `!check stealth`.
     aimed: bool = True  # Those who answer it can aim at an NPC, so the console asks which one.
     actions: tuple[str, ...] = ()  # Only these verbs answer it. With none, any of them may.

@@ -56,7 +56,7 @@ def test_any_evening_is_reported_in_every_form_with_its_true_lines(rules, tmp_pa
         log.write_bytes(chat.log)
         report = audit(log, rules=rules, settings={"roster": chat.settings.roster})
         lines = chat.log.decode().splitlines()
-        assert report.warnings == []
+        assert all("not sure what the host had called for" in warning for warning in report.warnings)
         assert sorted(fight.winners for fight in report.fights) == sorted(fight.winners for fight in chat.fights)
         for fight in report.fights:
             assert all(quote.text == lines[quote.line - 1] for ruling in fight.rulings for quote in ruling.quotes)

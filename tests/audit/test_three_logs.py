@@ -62,3 +62,12 @@ def test_a_board_whose_logs_give_different_winners_shows_both(tmp_path, rules):
         assert all(f"(line 2): won by {name}." in shown(report, form) for name in ("Ann", "Bob"))
     hidden = audit_of(tmp_path, scripts, rules=rules, anonymize=True)
     assert not any(name in shown(hidden, form) for name in ("Ann", "Bob") for form in FORMS)
+
+
+@pytest.mark.parametrize(("typed", "is_doubted"), [("Zoëlla", False), ("zoella", False), ("Zoe", True)])
+def test_no_spelling_of_its_owner_excuses_a_log_that_lacks_their_losing_roll(tmp_path, typed, is_doubted):
+    script = [line.replace("Bob", "Zoëlla") for line in [*TRUE, "Zoëlla 95"]]
+    logs = write_log(tmp_path / "ann.log", script), write_log(tmp_path / "zoe.log", script, missed=[10])
+    report = audit(*logs, owners=("Ann", typed))
+    assert report.fights[0].disputed
+    assert any("Did you mean Zoëlla?" in warning for warning in report.warnings) == is_doubted

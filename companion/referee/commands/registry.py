@@ -181,7 +181,10 @@ def _awaits_more_sides(context: Context, fight: Fight, request: Request) -> bool
 
 def _make_call(context: Context, action: actions.MakeCall) -> None:
     taken_back = hosting.take_back_answers(context, action)
-    events.make_call(context, action)
+    try:
+        events.make_call(context, action)
+    except Misworded:
+        raise context.kept_for_audit(declaring.usage(action.name, context.words)) from None
     for counting in hosting.waiting_rolls(context, action, taken_back):
         carry_out(context, counting)
 

@@ -79,7 +79,7 @@ def _stands_in(context: Context, action: StateSheet, seat: Seat | None) -> bool:
     table, character = context.table, key(action.name)
     is_played = table.people.is_played(character) or table.is_owner(character)
     if seat is None or is_played or roles.role(table, context.event, seat.fight) is not roles.Role.HOST:
-        raise Refusal("not_your_sheet", name=action.name)
+        raise context.kept_for_audit(Refusal("not_your_sheet", name=action.name))
     if not roles.needs_owners_word(table, context.event, seat.fight):
         return True
     stated = {figure: str(value) for figure, value in figures.flat(action.figures)}

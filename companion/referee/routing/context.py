@@ -115,6 +115,12 @@ class Context:
         else:
             self.announcer.tell(self.event, said, self.words, paste)
 
+    def kept_for_audit(self, refusal: Refusal) -> Refusal:
+        """Returns a refusal that changes how the later rolls count, once an audit has made a note of it."""
+        if self.table.is_audit:
+            self.table.refused.setdefault(self.person, (self.event, self.words.text(refusal.reason)))
+        return refusal
+
     def refuse(self, fight: Fight | None, refusal: Refusal, who: str = "") -> None:
         """Tells someone in chat why what they did does not count."""
         who = who or self.event.who

@@ -113,12 +113,13 @@ def cues_of(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> list[str]:
 
 
 def _weighed(heard: HeardCall, fight: Fight, earlier: OfferedCall | None) -> HeardCall:
-    """A call is only offered if the line before gave a figure that it lacks, or if it cuts others' round short."""
-    takes = form_of(calls_of(fight.rules), heard.name, heard.then).figures
-    said_before = {name: value for name, value in earlier.call.figures.items() if name in takes} if earlier else {}
+    """A call is only offered if it lacks a foe or a figure of the line before, or if it cuts others' round short."""
+    form, given = form_of(calls_of(fight.rules), heard.name, heard.then), earlier.call.figures if earlier else {}
+    said_before = {name: value for name, value in given.items() if name in form.figures}
+    lacks_foe = form.needs_npc and not any(each.side != PLAYERS and each.standing for each in fight.bout.fighters)
     awaited = {owed.fighter.name for owed in fight.wait.rolls if not (owed.optional or owed.fighter.npc)}
     is_on_the_side = heard.who and not heard.moves_on and awaited - set(heard.who)
-    if is_on_the_side or said_before.keys() - heard.figures.keys():
+    if is_on_the_side or lacks_foe or said_before.keys() - heard.figures.keys():
         return replace(heard, sure=False, likely=True, figures=said_before | heard.figures)
     return heard
 

@@ -235,6 +235,8 @@ def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seat
 
     for seat in seats:
         if _waits_for_the_host(seat):
+            if context.table.is_audit and (offered := seat.fight.offered_call):
+                context.table.unsure_calls.setdefault((seat.fight.id, offered.at), roll)
             context.note(seat.fight, seat.number)
             return seat
     for seat in seats:

@@ -73,6 +73,9 @@ class Table(Seating):
         self.last_host_line: Event | None = None
         self.setting_up: str | None = None  # This person's next roll is only a test. With "", everyone's are.
         self.set_up_roll: Roll | None = None
+        # An audit has nobody to ask or to tell, so it keeps these for its report.
+        self.refused: dict[str, tuple[Event, str]] = {}  # This has each person's first refused call or sheet.
+        self.unsure_calls: dict[tuple[str, float], Event] = {}  # This has the first roll to wait for each offered call.
         self.set_aside: list[Event] = []  # These lines are a part of no fight, which the journal has yet to be told.
         self.unwitnessed: dict[str, Fight] = {}  # A host may yet turn up for these.
         self.changed: dict[str, Fight] = {}  # The journal has not seen these as they now are.

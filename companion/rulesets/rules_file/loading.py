@@ -69,6 +69,7 @@ def _call_form(system: System, phase: Phase) -> CallForm:
             {row.key for action in actions for row in action.rows} | {row.key for row in system.bands.values()}
         ),
         brings_npc=phase.npc != "none",
+        needs_npc=phase.npc == "needed",
         actions=phase.actions,
         names_skill=system.has_skills and all(map(_is_a_check, actions)),
         aimed=any(action.target in ("enemy", "any", "other") for action in actions),
