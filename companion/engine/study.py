@@ -96,7 +96,7 @@ def card(terms: Terms) -> list[str]:
     lines = [ruleset.words.text(Phrase("about"))]
     if ruleset.extends:
         base = terms.rulesets[ruleset.extends]
-        lines.append(base.words.text(Phrase("about")))
+        lines.append(f"The usual rules: {base.words.text(Phrase('about'))}")
         usual = structs.asdict(base.rules.HOUSE) | structs.asdict(base.rules.usual_sheet())
         own = structs.asdict(ruleset.rules.HOUSE) | structs.asdict(ruleset.rules.usual_sheet())
         if changed := [f"{label(key)} is {value}" for key, value in own.items() if value != usual[key]]:

@@ -13,8 +13,8 @@ from companion.referee.state.record import Source
 from companion.referee.state.terms import Ruleset
 from companion.referee.wording import Words
 from companion.rulesets import RULESETS
-from companion.rulesets.rules_file.mistakes import RulesMistake
-from companion.rulesets.rules_file.reading.section import printable, with_quoted_keys
+from companion.rulesets.rules_file.mistakes import Mistake, RulesMistake
+from companion.rulesets.rules_file.reading.section import line_of, printable, with_quoted_keys
 from companion.store import files, house_rules, languages, wording
 from parsers.errors import BadInput, unknown
 
@@ -189,8 +189,9 @@ class Rulesets(Mapping[str, Ruleset]):
         base = base or self.named(str((house or {}).get("extends"))).rules
         try:
             rules, sentences = house_rules.over(base, name, house, self.language) if house else (base, {})
-        except BadInput as error:
-            raise BadInput(f"{self._path_of(name)}: {printable(str(error))}") from None
+        except Mistake as mistake:
+            line = line_of(sources[-1].text, mistake.place)
+            raise BadInput(f"{self._path_of(name)}: line {line}: {printable(mistake.message)}") from None
         except RulesMistake as mistake:  # The number does not fit the place where the rules file uses it.
             raise BadInput(f"{self._path_of(name)}: [rules]: {mistake.message}") from None
         sentences = {key: printable(sentence) for key, sentence in sentences.items()}
@@ -243,7 +244,7 @@ def _rules_file(source: Source, path: Path, is_stored: bool) -> Rules:
         try:
             wording.check({key: sentence}, original)
         except BadInput as error:
-            raise BadInput(f"{path}: line {loading.line_of(source.text, ('wording', key))}: {error}") from None
+            raise BadInput(f"{path}: line {line_of(source.text, ('wording', key))}: {error}") from None
     return rules
 
 

@@ -110,7 +110,7 @@ def test_a_removed_line_comes_back_with_undo(page):
 
 
 def test_each_section_that_the_form_adds_has_no_mistake(page):
-    for key in section_kinds().keys() - {"sheet", "turns", "phase", "options"}:
+    for key in section_kinds().keys() - {"sheet", "turns", "phase", "event", "bands", "options"}:
         page.form.add_section(section_kinds()[key], key, f"My {key}")
         page.check()
         assert f"[{key}" in page.text and page.terms, page.message.text()

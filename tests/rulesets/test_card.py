@@ -110,8 +110,8 @@ def test_a_long_card_is_split_between_its_lines():
 
 
 def test_a_sheet_whose_health_has_another_name_says_that_nobody_falls():
-    text = '[sheet]\nhealth = 5\narmour = 0\n[action.attack]\nroll = "d20"\non."11+" = "deal 1"'
+    text = '[sheet]\ngrit = 5\narmour = 0\n[action.attack]\nroll = "d20"\non."11+" = "deal 1"'
     assert card_of(loading.load("ours", text))[-5:-3] == [
         "The sheet has no hp, so damage brings nobody down.",
-        "Unless your sheet says otherwise, you have health 5 and armour 0.",
+        "Unless your sheet says otherwise, you have grit 5 and armour 0.",
     ]

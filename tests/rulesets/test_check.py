@@ -183,7 +183,7 @@ def test_the_top_face_of_a_house_die_is_the_critical(home):
 )
 def test_a_house_rule_that_could_not_be_played_is_refused(home, line):
     (home / "odd.toml").write_text(f'extends = "check"\n[rules]\n{line}')
-    with pytest.raises(BadInput, match=r"odd.toml: \[rules\]: .*(must be|below 0)"):
+    with pytest.raises(BadInput, match=r"odd.toml: (line 3: )?\[rules\]: .*(must be|below 0)"):
         Chat(rules=str(home / "odd.toml"))
 
 

@@ -136,3 +136,37 @@ def test_a_file_may_use_the_later_words_of_the_language_as_its_own_names():
     text = '[sheet]\nturn = 2\ndie = 6\ndice = 1\n[table.count]\n"1+" = 1\n'
     text += '[action.attack]\nroll = "count((dice)d(die)) + turn"'
     assert load("guild", text).SYSTEM.figures == ("turn", "die", "dice", "bonus")
+
+
+SOUND = """[sheet]
+hp = 6
+might = 0
+[phase.attack]
+actions = ["strike"]
+gives = { dc = 10 }
+[phase.peril]
+actions = ["dodge"]
+gives = { dc = 12 }
+[action.strike]
+roll = "d100 + might * 5"
+on."roll >= 95" = "deal 3"
+[action.dodge]
+roll = "d20"
+against = "dc"
+on.lose = "take 1"
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cure"),
+    [
+        ("roll >= 95", "roll = 95-100", 12, "write 95 <= roll <= 100"),
+        ("roll >= 95", "roll = 120", 12, "no roll of this action fits it"),
+        ("dc = 12", "damage = 2", 9, "Add dc = 10"),
+        ("hp = 6", "health = 6", 2, "Write hp for 'health'"),
+    ],
+)
+def test_a_file_that_cannot_play_as_it_reads_is_refused_unless_a_fight_has_begun_under_it(old, new, line, cure):
+    assert load("guild", SOUND) and load("guild", SOUND.replace(old, new), is_stored=True)
+    with pytest.raises(RulesMistake, match=f"line {line}: .*{cure}"):
+        load("guild", SOUND.replace(old, new))

@@ -192,6 +192,7 @@ class Form(QWidget):
     def _sections_to_add(self, keys: dict[str, str]) -> Iterator[Offer]:
         for name, kind in section_kinds().items():
             fits = name in fields.OF_HOUSE_RULES if "extends" in keys else name != "options"
+            fits &= "phase" in keys or name not in ("event", "bands")
             if fits and kind.named:
                 add = partial(self.add_section, kind, keys.get(name, name))
                 yield Offer(f"{kind.title}…", partial(choosers.ask_name, kind.title, "Its name, in one word:", [], add))

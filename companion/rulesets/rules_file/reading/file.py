@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.mistakes import Mistake, RulesMistake, at
-from companion.rulesets.rules_file.reading import names
+from companion.rulesets.rules_file.reading import misleading, names
 from companion.rulesets.rules_file.reading.actions import Reader, read_actions, read_bands
 from companion.rulesets.rules_file.reading.section import Section, line_of, parse, tidy
 from companion.rulesets.rules_file.reading.sheet import read_limits, read_perks, read_recoveries, read_sheet
@@ -32,15 +32,18 @@ _STATUS_KEYS += ["each_round", "each_turn", "at_end", "must_target_giver", "give
 _ORDERS: dict[str, PlainOrder] = {"listed": "listed", "first to roll": "listed", "sides": "sides", "any": "any"}
 
 
-def read(text: str, commands: Collection[str], house: Mapping[str, int | None]) -> System:
-    """Nothing in the file may be named after the referee's `commands`. `house` has the numbers of any house rules."""
+def read(text: str, commands: Collection[str] | None, house: Mapping[str, int | None]) -> System:
+    """Nothing in the file may be named after the referee's `commands`. `house` has the numbers of any house rules.
+
+    With None for the commands, the file has been accepted before, and is spared the checks that have been added since.
+    """
     try:
         return _system(parse(text), commands, house)
     except Mistake as mistake:
         raise RulesMistake(line_of(text, mistake.place), mistake.message, mistake.place) from None
 
 
-def _system(top: Section, commands: Collection[str], house: Mapping[str, int | None]) -> System:
+def _system(top: Section, commands: Collection[str] | None, house: Mapping[str, int | None]) -> System:
     if "extends" in top:
         raise top.mistake("extends", "A file with 'extends' is house rules. Take that line out to state a system.")
     top.allow(_SECTIONS)
@@ -58,7 +61,7 @@ def _system(top: Section, commands: Collection[str], house: Mapping[str, int | N
         raise Mistake('Fighters have nothing to do. Add an [action.attack] section, with roll = "d20".', ("action",))
     if "turns" in top and "phase" in top:
         raise top.mistake("phase", "A file has [turns] or phases, and this has both. Keep one or the other.")
-    _check_commands(top, commands)
+    _check_commands(top, commands or ())
     phases = {name: _phase(reader, section, actions, numbers) for name, section in top.sections("phase").items()}
     for key in () if phases else top.values.keys() & {"event", "bands"}:
         raise top.mistake(key, f"[{key}] is for rules with a host's calls. Add a [phase.NAME] section.")
@@ -69,7 +72,7 @@ def _system(top: Section, commands: Collection[str], house: Mapping[str, int | N
         _check_aim(actions[name], section, statuses)
     keepable = [*vocabulary.named("figure", "status"), *actions, *triggers]
     wording = top.section("wording")
-    return System(
+    system = System(
         about=top.text("about"),
         rules=rules,
         numbers=numbers,
@@ -97,6 +100,9 @@ def _system(top: Section, commands: Collection[str], house: Mapping[str, int | N
         steps=frozenset(map(type, reader.every_step)),
         takes_back=any(step.TAKES_BACK for step in reader.every_step),
     )
+    if commands is not None:
+        misleading.refuse(system, vocabulary.used | {step.name for step in reader.every_step})
+    return system
 
 
 def _rules(section: Section, house: Mapping[str, int | None]) -> tuple[dict[str, int | None], dict[str, int]]:

@@ -41,7 +41,7 @@ def gather(top: Section, numbers: dict[str, int]) -> Vocabulary:
     for perks in top.sections("perks").values():
         declare(perks, "perk", but=PERK_KEYS)
     for name, section in (top.sections("choice") | top.sections("perks")).items():
-        vocabulary.lists[name] = next((word for word in section if word not in PERK_KEYS), "")
+        vocabulary.lists[name] = [word for word in section if word not in PERK_KEYS]
     for phase in top.sections("phase").values():
         declare(phase.section("gives", example="dc = 12"), "given")
     acting = [*top.sections("action").values(), *top.sections("trigger").values()]

@@ -1,5 +1,6 @@
 """This finds rows that can never be reached, and a `then` that can loop with no roll between."""
 
+from collections.abc import Container
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from math import prod
@@ -15,10 +16,14 @@ _MOST_TRIALS = 2_000  # of one row at one point, for an action
 Point = dict[str, int]
 
 
-def check_rows(action: Action, place: Place) -> None:
-    """Each row is tried at the numbers where any row changes its answer. What cannot be told counts as possible."""
+def check_rows(action: Action, place: Place, formulas: Container[str] | None = None) -> None:
+    """Each row is tried at the numbers where any row changes its answer. What cannot be told counts as possible.
+
+    If the file's named `formulas` are given, any other name is known to hold no dice.
+    """
     trees = [row.condition.tree for row in action.rows]
-    bounds = {} if action.when and not action.roll else _bounds(action)  # A reaction sees the roll that it answers.
+    sees_answered_roll = action.when and not action.roll
+    bounds = {} if sees_answered_roll else _bounds(action, formulas)
     marks: dict[str, set[int]] = {}
     for tree in trees:
         _mark(tree, marks)
@@ -40,26 +45,29 @@ def check_rows(action: Action, place: Place) -> None:
         left = [point for point in left if not _truth(tree, point)]
 
 
-def _bounds(action: Action) -> dict[str, tuple[int, int]]:
+def _bounds(action: Action, formulas: Container[str] | None) -> dict[str, tuple[int, int]]:
     bounds = {} if action.roll else {"total": (0, 0)}
     for name, formula in {"roll": action.roll, "their_roll": action.against}.items():
-        faces = _faces(formula.tree) if formula else (0, 0)
+        faces = _faces(formula.tree, formulas) if formula else (0, 0)
         if faces and not (name == "their_roll" and action.unopposed) and not action.contest:
             bounds[name] = faces
     return bounds
 
 
-def _faces(node: Node) -> tuple[int, int] | None:
+def _faces(node: Node, formulas: Container[str] | None = None) -> tuple[int, int] | None:
     """This gives the least and the most that the dice show, in a formula as plain as `2d6 + 3`."""
     match node:
         case Node("number"):
+            return 0, 0
+        case Node("name", (name,)) if formulas is not None and name.rpartition(".")[2] not in formulas:
             return 0, 0
         case Node("die", (Node("number", (sides,)), None)):
             return 1, whole(sides)
         case Node("several", (Node("number", (number,)), die)) if one := _faces(die):
             return whole(number), whole(number) * one[1]
-        case Node("arithmetic", (left, _, right)) if (first := _faces(left)) and (second := _faces(right)):
-            return first[0] + second[0], first[1] + second[1]
+        case Node("arithmetic", (left, _, right)):
+            first, second = _faces(left, formulas), _faces(right, formulas)
+            return (first[0] + second[0], first[1] + second[1]) if first and second else None
     return None
 
 

@@ -98,7 +98,7 @@ class Vocabulary:
         self.numbers: dict[str, int] = {}
         self.kinds: dict[str, Kind] = {"bonus": "figure"}
         self.tables: dict[str, Table] = {}
-        self.lists: dict[str, str] = {}  # This has the first word of each choice, and of each list of perks.
+        self.lists: dict[str, list[str]] = {}  # This has the words of each choice, and of each list of perks.
         self.formula_texts: dict[str, str] = {}
         self.formulas: dict[str, Formula] = {}
         self.used: set[str] = set()
@@ -227,8 +227,8 @@ class Vocabulary:
         if name in self.tables:
             return Mistake(f"'{name}' is a table. Write it as in {name}(total).")
         prefix = written.removesuffix(name)
-        if word := self.lists.get(name):
-            return Mistake(f"'{name}' is a list to pick from. Write one of its words alone, as in {prefix}{word}.")
+        if words := " or ".join(prefix + word for word in self.lists.get(name, [])[:8]):
+            return Mistake(f"'{name}' is a list to pick from. Write one of its words alone, as in {words}.")
         if name in self.kinds or name in _OF_THE_SCENE:
             return Mistake(f"'{name}' does not belong to a fighter. Write it without '{prefix}'.")
         own = [*self.named(*_OF_FIGHTERS), *_FACTS, *(f"max.{figure}" for figure in self.named("figure"))]
