@@ -47,8 +47,9 @@ def test_a_star_stands_for_many_logs_though_the_shell_does_not_expand_it(tmp_pat
         append(tmp_path / name, *DUEL)
     assert run("rolls", tmp_path / "*.log").stdout.count("Борис") == 2
     with watching(tmp_path / "*.log", "--headless") as expect:
-        append(tmp_path / "three.log", "Zoë rolls 60 (1-100)", "Борис rolls 30 (1-100)")
-        assert "Zoë 60 vs Борис 30" in expect("ruling")["text"]
+        duel = "Éowyn says: !fight Éowyn vs Глеб", "Éowyn rolls 60 (1-100)", "Глеб rolls 30 (1-100)"
+        append(tmp_path / "three.log", *duel, time="21:00:00")
+        assert "Éowyn 60 vs Глеб 30" in expect("ruling")["text"]
 
 
 @pytest.mark.parametrize(
