@@ -46,7 +46,7 @@ def audit(logs: Sequence[Path], form: str | None, output: Path | None, strict: b
     given["me"] = next(iter(stated["owners"]), None)
     options = Options(scope=scope, **stated)
     gc.freeze()  # What has been loaded is no garbage.
-    gc.set_threshold(5000, 200, 1000)  # Most of what outlasts a few lines is kept, so it is seldom searched again.
+    gc.set_threshold(25_000, 40, 1000)  # Most of what outlasts a few lines is kept, so it is seldom searched again.
     logging.getLogger("rollref").addHandler(logging.NullHandler())  # The report has a warning for each fault.
     output = None if str(output) == "-" else output
     form = saving.form_for(output, form) if output else form or "text"  # A bad name is refused before the wait.

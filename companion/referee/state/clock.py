@@ -11,6 +11,8 @@ _WEEKS_OF_A_CHANGE = (("03-08", "03-14"), ("03-25", "03-31"), ("09-24", "09-30")
 def between(earlier: Event, later: Event) -> float:
     """Returns the seconds between two lines, less the hour that was lost or gained if the clocks changed."""
     seconds = later.at - earlier.at
+    if 0 <= seconds < HOUR:
+        return seconds
     if -HOUR <= seconds < -HOUR / 2:
         return seconds + HOUR
     if HOUR <= seconds < 1.5 * HOUR and _is_just_before_a_change(earlier):

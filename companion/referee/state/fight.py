@@ -156,17 +156,19 @@ class Fight:
         if any(at_console or key(who) in self.record.terms.hosts for _, who, at_console in self.play.authors):
             return True
         fighters, own = self.bout.fighters, self.own_players(fighter)
-        opponents = {person for each in fighters if each.side != fighter.side for person in self.own_players(each)}
-        if isinstance(self.bout, HostCalled) or any(each.npc for each in fighters):
-            opponents |= {self.standing.host} - {""}
-        return bool(opponents - own) and (bool(own) or fighter.npc)
+        if not (own or fighter.npc):
+            return False
+        if any(self.own_players(each) - own for each in fighters if each.side != fighter.side):
+            return True
+        is_against_host = isinstance(self.bout, HostCalled) or any(each.npc for each in fighters)
+        return is_against_host and self.standing.host not in ("", *own)
 
     def own_players(self, fighter: Fighter[Any]) -> set[str]:
         """Returns those of a fighter's players who have rolled or spoken for them. A host who stands in is none."""
         players = self.players.get(fighter.character, [])
-        seats = {fighter.seat, *(each.seat for each in fighter.copies)}
+        seats = [each.seat for each in (fighter, *fighter.copies)]
         moved = {key(who) for seat, who, _ in self.play.authors if seat in seats}
-        return moved.intersection(players) - ({self.standing.host} - set(players[:1]))
+        return {each for each in players if each in moved and (each != self.standing.host or each == players[0])}
 
     def unclear(self, seat: int) -> Unclear | None:
         """Returns the question that is open on a fighter's declaration, if there is one."""
@@ -188,7 +190,8 @@ class Fight:
             outcome = play.make(move, owed, fresh=True)
         except Backdate as backdate:
             slips = play.bout.draft.slips
-            self.play, _ = self._replay(play.moves)
+            if may_have_changed(play):
+                self.play, _ = self._replay(play.moves)
             change = self.correct(replace(move, before=backdate.before.serial, **backdate.changes))
             change.outcome.slips += slips
             return change

@@ -48,12 +48,13 @@ class Play:
     def __init__(self, rules: Rules, setup: Setup, is_announced: bool = True) -> None:
         self.bout = rules(setup)
         self.hp_at_start = [fighter.hp for fighter in self.bout.fighters]
-        self._surprising_seats = [each.seat for each in self._unusual() if each.lost or not each.npc]
+        unusual = self._unusual()
+        self._surprising_seats = [each.seat for each in unusual if each.lost or not each.npc]
         self.starts_on = prefaces.starts_on(self.surprises)
         # In a duel that no real host began, the opening line may never be pasted, so the first ruling says it too.
         self._warns = not is_announced and len(setup.entrants) == 2
         self._preface = prefaces.Preface()
-        self._warn()
+        self._warn(unusual)
         self.wait = _NOTHING
         self.moves: list[Move] = []  # These are the ones that fitted, in the order played.
         # These say for which seat someone has rolled or spoken, who that was, and whether it was at the console.
@@ -88,8 +89,8 @@ class Play:
     def _unusual(self) -> list[Fighter[Any]]:
         return [each for each in self.bout.fighters if prefaces.is_unusual(self.bout, each)]
 
-    def _warn(self) -> None:
-        self._preface.sentences = prefaces.starts_on(self._unusual()) if self._warns else []
+    def _warn(self, unusual: list[Fighter[Any]]) -> None:
+        self._preface.sentences = prefaces.starts_on(unusual) if self._warns else []
 
     def make(self, move: Move, owed: Owed | None = None, fresh: bool = False) -> Outcome:
         """Plays one move. If this raises, the play may be half changed."""
@@ -235,7 +236,7 @@ class Play:
                 for fighter in (self.fighter(move.seat), *self.fighter(move.seat).copies):
                     fighter.restate(move.sheet)
                 if not self.rulings:
-                    self._warn()
+                    self._warn(self._unusual())
             case Skipped():
                 self._skip([self.fighter(seat) for seat in move.seats])
             case TimeUp():
