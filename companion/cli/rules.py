@@ -34,7 +34,11 @@ def list_() -> None:
 @click.argument("file", type=shared.PATH)
 def check(file: Path) -> None:
     """Look for mistakes in a rules file, and say how it plays."""
+    from companion.engine.study import must_play_as_it_reads
+
     terms = _terms(file)
+    assert terms.selected
+    must_play_as_it_reads(terms.selected, str(file))
     print(f"{file} has no mistakes. Its rules are called {terms.rules}.\n")
     _print_study(terms)
 

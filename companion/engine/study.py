@@ -14,9 +14,9 @@ from companion.engine.trial import PLAYERS, Trial
 from companion.referee.features import HostCalled
 from companion.referee.phrases import Phrase
 from companion.referee.state.record import Source
-from companion.referee.state.terms import Terms
+from companion.referee.state.terms import Ruleset, Terms
 from companion.rulesets.rules_file.card import about_of, card_of
-from companion.rulesets.rules_file.loading import RulesMistake, load
+from companion.rulesets.rules_file.loading import RulesMistake, check_meaning, load
 from companion.rulesets.rules_file.mistakes import Place
 from companion.rulesets.rules_file.plain_words import joined
 from companion.rulesets.rules_file.play.bout import FileBout
@@ -58,7 +58,18 @@ def heading_of(action: ActionChances) -> str:
 def terms_for(name: str, text: str | None = None) -> Terms:
     """Selects some rules, with no roster. A text stands in for the saved file of that name. Raises `BadInput`."""
     known = Rulesets(rulesets.own_files(), [] if text is None else [Source(name, text)])
-    return Terms(rulesets=known, words=known.words, language=known.language, rules=known.named(name).rules.NAME)
+    ruleset = known.named(name)
+    if text is not None:
+        must_play_as_it_reads(ruleset, f"{name}.toml")
+    return Terms(rulesets=known, words=known.words, language=known.language, rules=ruleset.rules.NAME)
+
+
+def must_play_as_it_reads(ruleset: Ruleset, file: str) -> None:
+    try:
+        if ruleset.sources and not ruleset.extends:
+            check_meaning(ruleset.sources[0].text)
+    except RulesMistake as mistake:
+        raise BadInput(f"{file}: {mistake}") from None
 
 
 def place_of_mistake(name: str, text: str) -> Place:
@@ -68,6 +79,7 @@ def place_of_mistake(name: str, text: str) -> Place:
         try:
             if "extends" not in table:
                 load(name, text)
+                check_meaning(text)
         except RulesMistake as mistake:
             return mistake.place
         # Each of these lines can stand alone in house rules, and all rules files have the same sentences.

@@ -14,7 +14,7 @@ from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.steps.kinds import Deal, Heal, Share
 from companion.rulesets.rules_file.system import MAX_HP, SKILL, Action, Phase, System
 
-__all__ = ["RulesMistake", "load"]
+__all__ = ["RulesMistake", "check_meaning", "load"]
 
 
 def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
@@ -25,13 +25,13 @@ def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
     fight may use a name that has become one of the referee's commands since.
     """
     # Every ruleset has `use` and `pass`. `!rest` gives way to a file's own action or call of that name.
-    commands = None if is_stored else {*registry.VERBS, "use", "pass"} - {"rest"}
+    commands = () if is_stored else {*registry.VERBS, "use", "pass"} - {"rest"}
     system = file.read(text, commands, house={})
     base = BandsBout if system.bands else PhasesBout if system.phases else TurnsBout
 
     def under_house_rules(rules: type[FileBout]) -> None:
         """House rules make a subclass, for which the file is read again with their numbers."""
-        for key, value in _by_the_numbers(file.read(text, None, sheets.stated_on(rules.HOUSE))).items():
+        for key, value in _by_the_numbers(file.read(text, commands, sheets.stated_on(rules.HOUSE))).items():
             setattr(rules, key, value)
 
     settable = tuple(dict.fromkeys(["hp", *system.figures, *([MAX_HP] if "hp" in system.figures else [])]))
@@ -50,6 +50,14 @@ def load(name: str, text: str, is_stored: bool = False) -> type[FileBout]:
         "RESTS": {rest.name: CallForm(rest.calls) for rest in system.rests.values()},
     }
     return type(base.__name__, (base,), members | _by_the_numbers(system))
+
+
+def check_meaning(text: str) -> None:
+    """Raises a `RulesMistake` for a file that loads, but would not play as it reads.
+
+    Only its writer is told, since a table that has been playing it must be able to go on.
+    """
+    file.read(text, commands=(), house={}, is_strict=True)
 
 
 def _by_the_numbers(system: System) -> dict[str, object]:

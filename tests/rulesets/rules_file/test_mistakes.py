@@ -1,6 +1,6 @@
 import pytest
 
-from companion.rulesets.rules_file.loading import RulesMistake, load
+from companion.rulesets.rules_file.loading import RulesMistake, check_meaning, load
 
 START = '[sheet]\nhp = 5\nmight = 1\n[action.attack]\nroll = "d20"\n'  # What follows is on line 6.
 
@@ -166,7 +166,8 @@ on.lose = "take 1"
         ("hp = 6", "health = 6", 2, "Write hp for 'health'"),
     ],
 )
-def test_a_file_that_cannot_play_as_it_reads_is_refused_unless_a_fight_has_begun_under_it(old, new, line, cure):
-    assert load("guild", SOUND) and load("guild", SOUND.replace(old, new), is_stored=True)
+def test_a_file_that_cannot_play_as_it_reads_still_loads_but_its_writer_is_told(old, new, line, cure):
+    check_meaning(SOUND)
+    assert load("guild", SOUND.replace(old, new))
     with pytest.raises(RulesMistake, match=f"line {line}: .*{cure}"):
-        load("guild", SOUND.replace(old, new))
+        check_meaning(SOUND.replace(old, new))

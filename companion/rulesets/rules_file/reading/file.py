@@ -32,18 +32,18 @@ _STATUS_KEYS += ["each_round", "each_turn", "at_end", "must_target_giver", "give
 _ORDERS: dict[str, PlainOrder] = {"listed": "listed", "first to roll": "listed", "sides": "sides", "any": "any"}
 
 
-def read(text: str, commands: Collection[str] | None, house: Mapping[str, int | None]) -> System:
+def read(text: str, commands: Collection[str], house: Mapping[str, int | None], is_strict: bool = False) -> System:
     """Nothing in the file may be named after the referee's `commands`. `house` has the numbers of any house rules.
 
-    With None for the commands, the file has been accepted before, and is spared the checks that have been added since.
+    With `is_strict`, a file is refused too if it could be played, but not as its writer means.
     """
     try:
-        return _system(parse(text), commands, house)
+        return _system(parse(text), commands, house, is_strict)
     except Mistake as mistake:
         raise RulesMistake(line_of(text, mistake.place), mistake.message, mistake.place) from None
 
 
-def _system(top: Section, commands: Collection[str] | None, house: Mapping[str, int | None]) -> System:
+def _system(top: Section, commands: Collection[str], house: Mapping[str, int | None], is_strict: bool) -> System:
     if "extends" in top:
         raise top.mistake("extends", "A file with 'extends' is house rules. Take that line out to state a system.")
     top.allow(_SECTIONS)
@@ -61,7 +61,7 @@ def _system(top: Section, commands: Collection[str] | None, house: Mapping[str, 
         raise Mistake('Fighters have nothing to do. Add an [action.attack] section, with roll = "d20".', ("action",))
     if "turns" in top and "phase" in top:
         raise top.mistake("phase", "A file has [turns] or phases, and this has both. Keep one or the other.")
-    _check_commands(top, commands or ())
+    _check_commands(top, commands)
     phases = {name: _phase(reader, section, actions, numbers) for name, section in top.sections("phase").items()}
     for key in () if phases else top.values.keys() & {"event", "bands"}:
         raise top.mistake(key, f"[{key}] is for rules with a host's calls. Add a [phase.NAME] section.")
@@ -100,7 +100,7 @@ def _system(top: Section, commands: Collection[str] | None, house: Mapping[str, 
         steps=frozenset(map(type, reader.every_step)),
         takes_back=any(step.TAKES_BACK for step in reader.every_step),
     )
-    if commands is not None:
+    if is_strict:
         misleading.refuse(system, vocabulary.used | {step.name for step in reader.every_step})
     return system
 

@@ -1,4 +1,4 @@
-"""This refuses a file that could be played, but not as its writer means. A stored fight's file is spared."""
+"""This refuses a file that could be played, but not as its writer means."""
 
 from companion.rulesets.rules_file.formulas.syntax import Node
 from companion.rulesets.rules_file.mistakes import Mistake, Place
