@@ -49,6 +49,10 @@ class HostCalled(Bout[F]):
         """Says whether other rolls could have given this event other winners. An audit replays it only if so."""
         return True
 
+    def late_answer(self, fighter: F, total: int) -> Text | None:
+        """Says what a roll comes to, if the fight has ended before this fighter could answer its last call."""
+        return None
+
     def result_of(self, roll: Rolled) -> Result | None:
         """Says what a roll came to, for the host's sheet."""
         return None

@@ -72,3 +72,11 @@ def test_criticals_are_counted_and_the_summary_names_them():
 def test_a_summary_groups_those_who_take_the_same():
     chat = event("Max: !fight Ann, Bob vs Troll | Max: !defend | Ann 2/20")("Bob 3/20")
     assert "Ann 2, Bob 3: takes 2." in chat.pastes[-1]
+
+
+def test_whoever_was_called_has_their_roll_answered_after_the_last_blow():
+    chat = Chat("Max: !fight host-d20 Ann, Bob vs Troll | Max: !set Troll hp=2 | Max: !attack Troll 10", me="Max")
+    assert chat("Ann 15/20 | Bob 70").table.seen_rolls[-1].fight is None  # This one is for loot.
+    assert (chat("Bob 12/20").prompt, chat.pastes) == ("Bob 12: no foe left.", [])
+    assert (chat.winners, chat.findings) == (["Ann", "Bob"], [("override", "Max")])
+    assert [chat(roll).table.seen_rolls[-1].fight for roll in ("Bob 3/20", "Ann 4/20")] == [None, None]

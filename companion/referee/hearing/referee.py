@@ -162,7 +162,11 @@ class Referee:
     def _take_loose_roll(self, context: Context, roll: Roll, message: Message | None, is_seated: bool) -> Fight | None:
         """Returns the fight that has the roll, if it turns out to be for one."""
         if not is_seated:
-            if fight := identities.ask_whose_roll(context, roll) or proposed.add_to_accepted_board(context, roll):
+            if fight := (
+                identities.ask_whose_roll(context, roll)
+                or events.take_late_answer(context, roll)
+                or proposed.add_to_accepted_board(context, roll)
+            ):
                 return fight
             if outsiders.hint_at_npc(context):
                 return None

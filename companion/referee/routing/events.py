@@ -25,7 +25,7 @@ from companion.referee.state.preparing import MOST_FIGHTERS
 from companion.referee.state.record import Called, Joined, Left, Standing
 from companion.referee.state.roles import Role, role
 from companion.referee.state.seating import Seat
-from companion.referee.state.table import Table
+from companion.referee.state.table import LAST_WORDS, Table
 from companion.referee.state.terms import Ruleset
 from companion.referee.syntax import Command
 from parsers.events import Roll
@@ -290,6 +290,24 @@ def welcome(context: Context, roll: Roll) -> list[Seat]:
         return any(map(bout.welcomes, matcher.readings_for(roll, Dice(1, bout.USUAL_DIE), context.table.game)))
 
     return _seat_in_first(context, answers)
+
+
+def take_late_answer(context: Context, roll: Roll) -> Fight | None:
+    """Gives a fight the roll of someone who was called, though its last foe has just fallen. It returns that fight."""
+    for seat in context.table.seats(context.person):
+        fight, bout = seat.fight, seat.fight.bout
+        if not (isinstance(bout, HostCalled) and bout.over and clock.between(fight.last_event, roll) <= LAST_WORDS):
+            continue
+        is_first = all(key(move.event.who) != context.person for move in fight.unruled_rolls())
+        if (
+            is_first
+            and matcher.could_be_for(context.table, fight, roll)
+            and (said := bout.late_answer(seat.fighter, roll.total))
+        ):
+            context.note(fight, seat.number)
+            context.reply(fight, said, paste=False)
+            return fight
+    return None
 
 
 def welcome_declaration(context: Context, text: str, commands: Sequence[Command]) -> None:

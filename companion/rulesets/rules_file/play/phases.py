@@ -270,6 +270,12 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self.takes_last_rolls = super().decide()
         return self.takes_last_rolls
 
+    def late_answer(self, fighter: Combatant, total: int) -> Text | None:
+        if not (self.takes_last_rolls and self.acts.get(fighter, 0) > 0):
+            return None
+        rolled = phrase("name_and_roll", name=fighter.name, roll=total)
+        return phrase("summed", names=rolled, effects=phrase("brief_no_foe_left"))
+
     def rolls_can_win(self) -> bool:
         """An open event needs a foe who can fall or win, unless the file has other ways to end."""
         foes = [fighter for fighter in self.fighters if fighter.side != PLAYERS]
