@@ -9,7 +9,7 @@ USUALLY_WITHIN = 5  # seconds
 MOST_WAITING = 30
 
 
-class Request(Struct):
+class RollRequest(Struct):
     who: str
     at: float
     sides: str | None
@@ -19,23 +19,23 @@ class Request(Struct):
     passed_over: int = 0  # So many later requests have been answered first.
     contested: bool = False  # An earlier answer could have been to this one.
 
-    def is_like(self, other: "Request") -> bool:
+    def is_like(self, other: "RollRequest") -> bool:
         return all(getattr(self, key) == getattr(other, key) for key in ("who", "sides", "count", "bonus", "command"))
 
 
-class Answered(Struct):
-    request: Request
+class AnsweredRequest(Struct):
+    request: RollRequest
     rival: str = ""  # This other person's request could have been the one.
 
 
 class Askers(Struct):
-    waiting: list[Request] = []
+    waiting: list[RollRequest] = []
     # A bot is known here by the literal of its wording.
     bot: str = ""  # This one has answered last or, until one has, was named last.
     commands: dict[str, str] = {}  # Each bot that has answered has the command that it answered last.
 
     def add(self, who: str, at: float, asked: Fields) -> None:
-        request = Request(who, at, asked.high, asked.count, asked.bonus, (asked.command or "").lower())
+        request = RollRequest(who, at, asked.high, asked.count, asked.bonus, (asked.command or "").lower())
         self.waiting = [*self.waiting[1 - MOST_WAITING :], request]
 
     def refuse(self, text: str) -> bool:
@@ -45,7 +45,9 @@ class Askers(Struct):
             self.waiting.remove(request)
         return request is not None
 
-    def answer(self, at: float, answer: Fields, bot: str, usual_command: str, to_the_minute: bool) -> Answered | None:
+    def answer(
+        self, at: float, answer: Fields, bot: str, usual_command: str, to_the_minute: bool
+    ) -> AnsweredRequest | None:
         """Takes off the request that an answer most likely meets. A bot ignores some, and answers the rest in order."""
         self.waiting = [each for each in self.waiting if abs(at - each.at) <= ANSWERED_WITHIN and each.passed_over < 2]
         fitting = [each for each in self.waiting if _fits(each, answer)]
@@ -53,13 +55,13 @@ class Askers(Struct):
             return None
         prefix = self.commands.get(bot, usual_command)[:1]
 
-        def has_other_prefix(request: Request) -> bool:
+        def has_other_prefix(request: RollRequest) -> bool:
             return bool(prefix and request.command) and not request.command.startswith(prefix)
 
-        def is_old(request: Request) -> bool:
+        def is_old(request: RollRequest) -> bool:
             return at - request.at > (60 if to_the_minute else USUALLY_WITHIN)
 
-        def was_ignored(request: Request) -> bool:
+        def was_ignored(request: RollRequest) -> bool:
             return (has_other_prefix(request) and bot in self.commands) or (is_old(request) and request.passed_over > 0)
 
         likeliest = min(fitting, key=lambda each: (has_other_prefix(each), each.passed_over, is_old(each)))
@@ -75,10 +77,10 @@ class Askers(Struct):
         del self.waiting[place]
         if bot and likeliest.command and not rivals:
             self.commands[bot] = likeliest.command
-        return Answered(likeliest, rivals[0].who if rivals else "")
+        return AnsweredRequest(likeliest, rivals[0].who if rivals else "")
 
 
-def _fits(request: Request, answer: Fields) -> bool:
+def _fits(request: RollRequest, answer: Fields) -> bool:
     if answer.who not in (None, request.who):
         return False
     if answer.high is None or request.sides is None:

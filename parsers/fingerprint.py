@@ -39,19 +39,19 @@ def _what(event: Event) -> str:
     return f"is now {event.to}" if isinstance(event, Renamed) else "owner"
 
 
-class Run(Struct):
+class SameTimeLines(Struct):
     """The latest lines, which all have the same time."""
 
     time: str = ""
     latest: dict[str, tuple[int, int]] = {}  # Each content has the number of its latest line, and that line's count.
 
-    def shortened(self) -> "Run":
-        return Run(self.time, dict(islice(reversed(self.latest.items()), 50)))
+    def shortened(self) -> "SameTimeLines":
+        return SameTimeLines(self.time, dict(islice(reversed(self.latest.items()), 50)))
 
 
 class Fingerprints:
     def __init__(
-        self, log: Path, parser: Parser, recent: RecentLines, glance: Callable[[str], Event | None], run: Run
+        self, log: Path, parser: Parser, recent: RecentLines, glance: Callable[[str], Event | None], run: SameTimeLines
     ) -> None:
         """`glance` parses a line, and changes nothing."""
         self.run = run

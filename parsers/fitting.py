@@ -19,7 +19,7 @@ _COMMENT = r""" ?(?:\(\p{L}[^()0-9]*\)|"[^"0-9]*"|# ?\p{L}[\p{L} ]*)|(?<=[0-9\])
 _STAMP = "said "  # With none, the start of a text could be taken for the markup of a paste.
 
 
-class Trial:
+class ShapeReader:
     """Reads texts with one shape."""
 
     def __init__(self, shape: Shape, example: Example) -> None:
@@ -40,16 +40,16 @@ class Trial:
 
 
 class Fit(NamedTuple):
-    trial: Trial
+    trial: ShapeReader
     totals: dict[str, int]  # by the text that was read
     failing: list[str]  # These have the wording, and numbers that the dice cannot give.
 
 
-def fitted(example: Example, text: str, by: str, log: list[str], also_taught: list[str]) -> Trial:
+def fitted(example: Example, text: str, by: str, log: list[str], also_taught: list[str]) -> ShapeReader:
     """Returns the reading of the example that best fits the log's texts."""
     fits = []
     for shape in shapes_of(example, text, by):
-        trial = Trial(shape, example)
+        trial = ShapeReader(shape, example)
         if not trial.form.literal.strip():
             raise BadInput(
                 "That line has no wording besides the name and the numbers, so chat could not be told from it."
@@ -91,7 +91,7 @@ def _with_other_comments(text: str, comment: str, shape: Shape) -> Iterator[str]
         yield from (f"{text[:start]}{other}{text[end:]}" for other in (" zz", ""))
 
 
-def _loosened(trial: Trial, example: Example, text: str, by: str, others: list[str]) -> Trial:
+def _loosened(trial: ShapeReader, example: Example, text: str, by: str, others: list[str]) -> ShapeReader:
     """Turns into free text the words that other rolls of the same kind do not share."""
     expected, tried = trial.roll(text), set[Shape]()
     shortest = 1 if by == "bot" else SHORTEST_LITERAL
@@ -100,7 +100,7 @@ def _loosened(trial: Trial, example: Example, text: str, by: str, others: list[s
             continue
         if len(shape.literal(example.line).strip()) < shortest:
             continue
-        looser = Trial(shape, example)
+        looser = ShapeReader(shape, example)
         if looser.roll(other) and looser.roll(text) == expected:
             trial = looser
         else:
@@ -110,16 +110,16 @@ def _loosened(trial: Trial, example: Example, text: str, by: str, others: list[s
     return trial
 
 
-def _best_use_of_modifier(trial: Trial, example: Example, text: str, log: list[str]) -> Fit:
+def _best_use_of_modifier(trial: ShapeReader, example: Example, text: str, log: list[str]) -> Fit:
     """A lone result is taken to include the modifier, unless the log's numbers make sense only without it."""
     included = _fit(trial, [text, *log])
     if not included.failing:
         return included
-    left_out = _fit(Trial(without_modifier(trial.shape), example), [text, *log])
+    left_out = _fit(ShapeReader(without_modifier(trial.shape), example), [text, *log])
     return left_out if not left_out.failing and left_out.totals[text] == sum(example.dice) else included
 
 
-def _fit(trial: Trial, texts: list[str]) -> Fit:
+def _fit(trial: ShapeReader, texts: list[str]) -> Fit:
     rolls = {text: trial.roll(text) for text in texts if trial.matches(text)}
     totals = {text: roll.total for text, roll in rolls.items() if roll}
     return Fit(trial, totals, [text for text, roll in rolls.items() if not roll])
@@ -128,7 +128,7 @@ def _fit(trial: Trial, texts: list[str]) -> Fit:
 def _check(fit: Fit, text: str, example: Example) -> None:
     failing, unstated = fit.failing, fit.trial.shape.unstated
     if failing and unstated:
-        on_any_die = Trial(fit.trial.shape._replace(unstated=(0, 10**10)), example)
+        on_any_die = ShapeReader(fit.trial.shape._replace(unstated=(0, 10**10)), example)
         if beyond := next(filter(on_any_die.roll, failing), None):
             raise BadInput(
                 f"The log has {beyond!r}, which a die of {unstated[1]} sides cannot give. Check the number of sides."

@@ -22,25 +22,27 @@ _LABELS = r"(?:\[[^\]]{1,40}\]\s*)*"
 _WORDS = r"""(?:"(?P<text>.*)"|'(?P<text>.*)'|(?P<text>.*))"""
 
 
-class Form(NamedTuple):
+class LineForm(NamedTuple):
     channel: str
     pattern: str
     example: str  # It has the shape of such a line, and nothing that anybody said.
 
 
 _USUAL = [
-    Form("say", rf"(?:<\w+ [^<>]*=[^<>]*>)+{_NAME}:(?P<html>.*)", '<font color="red">Ann: hello'),
-    Form("whisper", rf"\[(?i:to) [^\]]*\]:?\s*(?P<text>.*)|\[(?i:from) {_NAME}\]:?\s*(?P<text>.*)", "[To Ann] hello"),
-    Form("whisper", rf"\[[^\]]*{_PRIVATE}[^\]]*\]\s*{_NAME}\s?:\s*(?P<text>.*)", "[Whisper] Ann: hello"),
-    Form("whisper", rf"{_NAME} (?:whispers|tells you)(?P<text>.*)", "Ann whispers: hello"),
-    Form("public", rf"\[[^\]]*{_PUBLIC}[^\]]*\]\s*{_NAME}\s?:\s*(?P<text>.*)", "[Trade] Ann: hello"),
-    Form("say", rf"{_LABELS}(?:You say|{_NAME}(?: says)?)[:,]\s*{_WORDS}", "Ann: hello"),
-    Form("say", rf"{_LABELS}[<\[]{_NAME}[>\]]:?\s*(?P<text>.*)", "<Ann> hello"),
-    Form("emote", rf"{_LABELS}\* (?P<who>\w{{1,40}}) (?P<text>.*)", "* Ann bows"),
+    LineForm("say", rf"(?:<\w+ [^<>]*=[^<>]*>)+{_NAME}:(?P<html>.*)", '<font color="red">Ann: hello'),
+    LineForm(
+        "whisper", rf"\[(?i:to) [^\]]*\]:?\s*(?P<text>.*)|\[(?i:from) {_NAME}\]:?\s*(?P<text>.*)", "[To Ann] hello"
+    ),
+    LineForm("whisper", rf"\[[^\]]*{_PRIVATE}[^\]]*\]\s*{_NAME}\s?:\s*(?P<text>.*)", "[Whisper] Ann: hello"),
+    LineForm("whisper", rf"{_NAME} (?:whispers|tells you)(?P<text>.*)", "Ann whispers: hello"),
+    LineForm("public", rf"\[[^\]]*{_PUBLIC}[^\]]*\]\s*{_NAME}\s?:\s*(?P<text>.*)", "[Trade] Ann: hello"),
+    LineForm("say", rf"{_LABELS}(?:You say|{_NAME}(?: says)?)[:,]\s*{_WORDS}", "Ann: hello"),
+    LineForm("say", rf"{_LABELS}[<\[]{_NAME}[>\]]:?\s*(?P<text>.*)", "<Ann> hello"),
+    LineForm("emote", rf"{_LABELS}\* (?P<who>\w{{1,40}}) (?P<text>.*)", "* Ann bows"),
 ]
 
 
-class Frame:
+class LineFrame:
     def __init__(self, line: str) -> None:
         """It is given one of the game's lines."""
         found = _STAMP.match(line)
@@ -71,11 +73,11 @@ class Frame:
         )
 
 
-def _reader(form: Form) -> Callable[[str], regex.Match[str] | None]:
+def _reader(form: LineForm) -> Callable[[str], regex.Match[str] | None]:
     return regex.compile(form.pattern).fullmatch
 
 
-def _forms_in(text: str, people: Collection[str]) -> Iterator[Form]:
+def _forms_in(text: str, people: Collection[str]) -> Iterator[LineForm]:
     """Yields the form of a line in which one of the people speaks or acts, unless a usual form reads it."""
     names = "|".join(map(regex.escape, people))
     found = regex.match(rf"(.{{0,60}}?)(?<!\w)({names})([>\]]:? |: | > | says[,:]? | (?=\p{{Ll}}))", text)
@@ -87,9 +89,9 @@ def _forms_in(text: str, people: Collection[str]) -> Iterator[Form]:
     start = "".join(token.pattern for token in tokens_of(before))
     if after != " ":
         channel = "whisper" if regex.search(_PRIVATE, before) else "public" if regex.search(_PUBLIC, before) else "say"
-        yield Form(channel, f"{start}{_NAME}{regex.escape(after)}{_WORDS}", f"{before}Ann{after}hello")
+        yield LineForm(channel, f"{start}{_NAME}{regex.escape(after)}{_WORDS}", f"{before}Ann{after}hello")
     elif not before or before.endswith("* "):
-        yield Form("emote", rf"{start}(?=\p{{Lu}}){_NAME} (?P<text>\p{{Ll}}.*)", f"{before}Ann bows")
+        yield LineForm("emote", rf"{start}(?=\p{{Lu}}){_NAME} (?P<text>\p{{Ll}}.*)", f"{before}Ann bows")
 
 
 def _with_any_date(stamp: str) -> str:

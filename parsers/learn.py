@@ -8,8 +8,8 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from parsers.errors import BadInput
-from parsers.fitting import Trial, fitted
-from parsers.frame import Frame
+from parsers.fitting import ShapeReader, fitted
+from parsers.frame import LineFrame
 from parsers.games import Table
 from parsers.parser import Parser
 from parsers.profile import ChatForm, Profile
@@ -30,7 +30,7 @@ class NumberedLine(NamedTuple):
     before: str  # This is the line above it.
 
 
-class Message(NamedTuple):
+class LineBody(NamedTuple):
     """This is a line without its start. The game's own lines have no speaker."""
 
     speaker: str | None
@@ -48,11 +48,11 @@ class Splitter:
     def visible(self, line: str) -> str:
         return self._parser.visible(line)
 
-    def message(self, line: str) -> Message | None:
+    def message(self, line: str) -> LineBody | None:
         said = self._parser.as_chat(line)
         if said and said.channel != "emote":
-            return None if said.channel == "whisper" else Message(said.who, said.text)
-        return Message(None, text) if (text := self.after_stamp(line)) else None
+            return None if said.channel == "whisper" else LineBody(said.who, said.text)
+        return LineBody(None, text) if (text := self.after_stamp(line)) else None
 
     def after_stamp(self, line: str) -> str:
         fields = self._game_line.read(self.visible(line))
@@ -107,7 +107,7 @@ class Lesson:
             return said.text if self._with_chat.request(line.before) == self.request else None
         return said.text
 
-    def is_read_by(self, trial: Trial) -> bool:
+    def is_read_by(self, trial: ShapeReader) -> bool:
         roll = trial.roll(self.text)
         return roll is not None and roll.total == sum(self.example.dice) and self.example.sides in (None, roll.high)
 
@@ -122,7 +122,7 @@ def learn(
     examples: list[Example], known: Profile | None, top: list[str], similar: list[NumberedLine], typed: str
 ) -> Learnt:
     """`top` is the log's first lines, `similar` all its lines that may be rolls, and `typed` the first's command."""
-    frame = Frame(regex.sub(COLOUR_CODES, "", examples[0].line))
+    frame = LineFrame(regex.sub(COLOUR_CODES, "", examples[0].line))
     table: Table = {}
     game = known or Profile(name="", title="", mark="", stamp=frame.stamp)
     if COLOUR_CODES not in game.hidden:
@@ -131,7 +131,7 @@ def learn(
     splitter = Splitter(game)
     with_chat = splitter if known else Splitter(replace(game, chat=convert(frame.usual_chat(), list[ChatForm])))
     lessons = [Lesson(example, splitter, with_chat) for example in examples]
-    kinds: list[tuple[Lesson, Trial]] = []
+    kinds: list[tuple[Lesson, ShapeReader]] = []
     shown = []
     for example, lesson in zip(examples, lessons, strict=True):
         trial = next((trial for other, trial in kinds if other.by == lesson.by and lesson.is_read_by(trial)), None)
@@ -186,7 +186,7 @@ def _asking(lessons: list[Lesson], game: Profile, with_chat: Splitter) -> Table:
     return {"ask": "|".join(f"(?:{pattern})" for pattern in patterns), "ask_literals": words} if words else {}
 
 
-def _form(lesson: Lesson, trial: Trial, top: list[str]) -> Table:
+def _form(lesson: Lesson, trial: ShapeReader, top: list[str]) -> Table:
     """A literal is one word or sign, since a colour code may come between two. The rarest makes the search quickest."""
     literals = [
         min(

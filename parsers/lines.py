@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from stringzilla import Str
 
 from parsers.events import Event
-from parsers.fingerprint import Fingerprints, Run
+from parsers.fingerprint import Fingerprints, SameTimeLines
 from parsers.parser import SECOND_LINE_WITHIN, UNNAMED_OWNER, Parser
 from parsers.recent import Block, RecentLines
 from parsers.search import FoundLine
@@ -89,7 +89,7 @@ class Unread(Struct, eq=False):
 
 
 class LineReader:
-    def __init__(self, log: Path, parser: Parser, recent: RecentLines, run: Run, full: bool) -> None:
+    def __init__(self, log: Path, parser: Parser, recent: RecentLines, run: SameTimeLines, full: bool) -> None:
         """With `full`, commands and stretches come too, and each event has its file, quote and fingerprint."""
         self.parser = parser
         self.too_slow_on = 0  # This is the latest line that a user's pattern ran out of time on.
@@ -119,7 +119,7 @@ class LineReader:
     def lead_in(self, last_line: int) -> None:
         """Prepares to read on after lines that were passed over."""
         list(self.parser.rest())
-        self.fingerprints.run = Run()
+        self.fingerprints.run = SameTimeLines()
         lines = list(islice(self._recent.lines_back_from(last_line), LEAD_IN))
         for number, text in enumerate(reversed(lines), last_line - len(lines) + 1):
             try:

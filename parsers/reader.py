@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from parsers.detect import HEAD
 from parsers.errors import BadInput
 from parsers.events import Event
-from parsers.fingerprint import Run
+from parsers.fingerprint import SameTimeLines
 from parsers.lines import LineReader, Unread
 from parsers.parser import SECOND_LINE_WITHIN, Parser, ParserState
 from parsers.pasted import with_optional_stamps
@@ -42,7 +42,7 @@ class ReaderState(Struct):
     given_owner: str | None
     recoder: RecoderState
     parser: ParserState
-    run: Run
+    run: SameTimeLines
     line: int
     unfinished: bytes
     skipped_lines: int
@@ -298,7 +298,9 @@ class Reader:
             return False
         if found:
             profile, encoding = found
-            parser = self._begin(profile, RecoderState.at_top(encoding, profile.line_break, head), LineCutter(), Run())
+            parser = self._begin(
+                profile, RecoderState.at_top(encoding, profile.line_break, head), LineCutter(), SameTimeLines()
+            )
             if self._earlier and self._earlier.profile.name == profile.name:
                 parser.go_on_from(self._earlier.state, keep_owner=not self._owner_in_name(profile))
             if self._reading.finished:
@@ -306,7 +308,7 @@ class Reader:
             self._head, self._unrecognised, self._earlier = b"", "", None
         return bool(found)
 
-    def _begin(self, profile: Profile, recoder: RecoderState, cutter: LineCutter, run: Run) -> Parser:
+    def _begin(self, profile: Profile, recoder: RecoderState, cutter: LineCutter, run: SameTimeLines) -> Parser:
         reading = self._reading
         self._recoder = Recoder(recoder, cutter, profile.addon)
         with_bot = replace(profile, bots=[reading.bot]) if reading.bot else profile

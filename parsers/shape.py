@@ -36,22 +36,22 @@ class Slot(NamedTuple):
     sign: str = ""  # It always holds this.
 
 
-class Words(NamedTuple):
+class FixedWords(NamedTuple):
     """These are the tokens between two slots. With a `tail`, free text may come between it and the `head`."""
 
     head: tuple[Token, ...]
     tail: tuple[Token, ...] | None = None
 
-    def shared_with(self, text: str) -> "Words":
+    def shared_with(self, text: str) -> "FixedWords":
         """Returns the words that this and the text both have at either end."""
         other = tokens_of(text)
         if self.tail is not None:
             tail = _shared_end(self.tail, other)
-            return Words(_shared_start(self.head, other[: len(other) - len(tail)]), tail)
+            return FixedWords(_shared_start(self.head, other[: len(other) - len(tail)]), tail)
         if other == self.head:
             return self
         tail = _shared_end(self.head, other)
-        return Words(_shared_start(self.head[: len(self.head) - len(tail)], other[: len(other) - len(tail)]), tail)
+        return FixedWords(_shared_start(self.head[: len(self.head) - len(tail)], other[: len(other) - len(tail)]), tail)
 
     def pattern(self, after: str) -> str:
         """Returns the pattern for these words, after the given kind of slot."""
@@ -70,7 +70,7 @@ class Words(NamedTuple):
 
 class Shape(NamedTuple):
     slots: tuple[Slot, ...]
-    words: tuple[Words, ...]  # There are words before each slot, and after the last.
+    words: tuple[FixedWords, ...]  # There are words before each slot, and after the last.
     unstated: tuple[int, int] | None = None  # This is the range, where the line does not show it.
 
     @property
@@ -142,7 +142,7 @@ def shape_of(text: str, slots: Sequence[Slot], unstated: tuple[int, int] | None 
     """Returns the shape that has these slots, and all other words of the text as they are."""
     ordered = tuple(sorted(slots, key=lambda slot: slot.start))
     starts, ends = [0, *(slot.end for slot in ordered)], [*(slot.start for slot in ordered), len(text)]
-    words = tuple(Words(tokens_of(text[start:end])) for start, end in zip(starts, ends, strict=True))
+    words = tuple(FixedWords(tokens_of(text[start:end])) for start, end in zip(starts, ends, strict=True))
     return Shape(ordered, words, unstated)
 
 

@@ -29,7 +29,7 @@ from companion.referee.state.brackets import Bracket
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Record
 from companion.rulesets.highest.bout import Highest
-from companion.store.journal import Line, events_of
+from companion.store.journal import KnownLine, events_of
 from parsers.events import MARK, Chat, Event, Roll
 from parsers.reader import Reader, Reading, Unread
 
@@ -158,7 +158,7 @@ class Account:
         for fights in (arriving, reversed(table.running.values()), reversed(table.fights.values())):
             yield from islice(fights, RECENT_FIGHTS)
 
-    def _note_known_line(self, event: Event, line: Line) -> None:
+    def _note_known_line(self, event: Event, line: KnownLine) -> None:
         if stored := self.engine.ruled_before.stored.get(line.fight):
             was_running = not (stored.summary.over or stored.record.standing.paused)
             known = self._from_journal.pop(line.fight, None) or _FromJournal(len(stored.record.moves), was_running)

@@ -18,12 +18,12 @@ from companion.audit.report import (
     LOGS_DIFFER,
     ONE_LOG_ONLY,
     RECORD_DIFFERS,
+    Basis,
     DiceRecord,
     FindingRecord,
     PackedRulings,
     Quote,
     Report,
-    Source,
 )
 from companion.engine.terms import rulesets_of
 from companion.referee.commands.registry import VERBS
@@ -144,7 +144,7 @@ def anonymize(report: Report, others: Iterable[str], terms: Terms) -> None:
         absence.rolls = [(aliases.of(who), total) for who, total in absence.rolls]
     report.cards = {name: card for name, card in report.cards.items() if name in shipped and name not in own}
     report.sources = [
-        Source(label, aliases.in_reply(value) if label == CONSOLE_ACTION else aliases.in_ours(value))
+        Basis(label, aliases.in_reply(value) if label == CONSOLE_ACTION else aliases.in_ours(value))
         for label, value in map(astuple, report.sources)
     ]
     report.warnings = list(map(aliases.in_ours, report.warnings))

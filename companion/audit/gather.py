@@ -19,7 +19,7 @@ from companion.audit.report import (
     FindingRecord,
     Place,
     Report,
-    Standing,
+    StandingRow,
 )
 from companion.referee.names import key
 from companion.referee.output.summary import results_of
@@ -34,7 +34,7 @@ def gather(accounts: Sequence[Account], comparison: Comparison, quoter: Quoter) 
 
 def add_fights(report: Report, fights: Sequence[AuditedFight]) -> None:
     """Adds the fights with their findings, and the standings that they come to. A disputed fight is in none."""
-    standings: dict[str, Standing] = {}
+    standings: dict[str, StandingRow] = {}
     losses = Counter[str]()
     for fight in fights:
         if fight.board and fight.unconfirmed:
@@ -46,7 +46,7 @@ def add_fights(report: Report, fights: Sequence[AuditedFight]) -> None:
             finding.fight, finding.board = fight.number, None if fight.number else len(report.boards)
         report.findings += fight.findings
         for result in results_of(fight.summary) if fight.number and not fight.disputed else ():
-            standing = standings.setdefault(key(result.name), Standing(result.name))
+            standing = standings.setdefault(key(result.name), StandingRow(result.name))
             standing.fights += 1
             standing.wins += result.won
             losses[standing.who] += result.lost

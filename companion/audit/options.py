@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from companion.audit.scope import Scope
 
 
-class Options(Struct, kw_only=True):
+class AuditOptions(Struct, kw_only=True):
     scope: Scope = field(default_factory=Scope)
     owners: tuple[str, ...] = ()  # These people own the logs, in the order of the logs. A name may be empty.
     journal: Path | None = None  # This export of a host's is used in place of this computer's own journal.

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import Path, PureWindowsPath
 
 from companion.audit.anonymous import without_stray_numbers
-from companion.audit.options import Options
+from companion.audit.options import AuditOptions
 from companion.audit.report import FindingRecord, Quote
 from companion.audit.safe import printable
 from companion.audit.words import AT_THE_CONSOLE
@@ -17,7 +17,9 @@ from parsers.events import PRIVATE, Chat, Event, Roll
 
 
 class Quoter:
-    def __init__(self, logs: Sequence[Path], options: Options, prefix: str = "!", owners: Sequence[str] = ()) -> None:
+    def __init__(
+        self, logs: Sequence[Path], options: AuditOptions, prefix: str = "!", owners: Sequence[str] = ()
+    ) -> None:
         """Logs of one name are told apart by their owners, or else by their places."""
         self.options, self._prefix = options, prefix
         names = [printable(str(log) if options.folders else log.name) for log in logs]

@@ -155,7 +155,7 @@ class Absence(Struct, kw_only=True):
     rolls: list[tuple[str, int]]  # These are the first few, each with who rolled it.
 
 
-class Standing(Struct):
+class StandingRow(Struct):
     who: str
     fights: int = 0
     wins: int = 0
@@ -192,7 +192,7 @@ class BracketRecord(Struct):
     file: str
 
 
-class Source(Struct, frozen=True):
+class Basis(Struct, frozen=True):
     label: str
     value: str
 
@@ -203,12 +203,12 @@ class Report(Struct, kw_only=True):
     skipped_lines: int = 0  # These were too long to be chat.
     boards: list[AuditedFight] = []  # These group rolls were made while the rules of a fight were selected.
     brackets: list[BracketRecord] = []
-    standings: list[Standing] = []
+    standings: list[StandingRow] = []
     dice: list[DiceRecord] = []
     absences: list[Absence] = []
     cards: dict[str, list[str]] = {}  # This sums up each rules file that was played.
     year_is_guessed: bool = False
-    sources: list[Source] = []
+    sources: list[Basis] = []
     warnings: list[str] = []  # These say why the report may be incomplete.
     is_full: bool = True  # It has all that `Options.full` asks for.
 

@@ -18,7 +18,7 @@ from companion.audit.dice import Tally
 from companion.audit.exported import FittedExport
 from companion.audit.fight_chat import add_chat
 from companion.audit.gather import add_fights, gather
-from companion.audit.options import Options
+from companion.audit.options import AuditOptions
 from companion.audit.quoting import Quoter
 from companion.audit.report import Report
 from companion.engine import exporting, replaying
@@ -37,12 +37,12 @@ from parsers.events import Roll
 from parsers.fingerprint import is_dated
 
 
-def audit(logs: Sequence[Path], settings: Settings, progress: Progress, options: Options | None = None) -> Report:
+def audit(logs: Sequence[Path], settings: Settings, progress: Progress, options: AuditOptions | None = None) -> Report:
     """`settings.me` owns `settings.log` if that is one of the logs, and otherwise the first.
 
     This raises `BadInput`, and whatever `progress` raises, which is the way to stop it.
     """
-    options = options or Options()
+    options = options or AuditOptions()
     try:
         return _as_the_logs_have_it(logs, settings, progress, options)
     except (Damaged, sqlite3.Error) as error:
@@ -55,7 +55,7 @@ def audit(logs: Sequence[Path], settings: Settings, progress: Progress, options:
     return report
 
 
-def _as_the_logs_have_it(logs: Sequence[Path], settings: Settings, progress: Progress, options: Options) -> Report:
+def _as_the_logs_have_it(logs: Sequence[Path], settings: Settings, progress: Progress, options: AuditOptions) -> Report:
     """The logs are heard again if they spell an owner's name otherwise, or most posts are in another language."""
     first = _Audit(logs, settings, progress, options)
     report = first.report()
@@ -71,9 +71,9 @@ def _as_the_logs_have_it(logs: Sequence[Path], settings: Settings, progress: Pro
     return report
 
 
-def audit_stored(stored: Sequence[StoredFight], terms: Terms, options: Options | None = None) -> Report:
+def audit_stored(stored: Sequence[StoredFight], terms: Terms, options: AuditOptions | None = None) -> Report:
     """Reports on fights from the journal as they were ruled. It needs no log."""
-    options = options or Options()
+    options = options or AuditOptions()
     files = list(dict.fromkeys(Path(each.record.opening.file) for each in stored))
     quoter, report, tally = Quoter(files, options), Report(), Tally()
     fights, rules = [], {}
@@ -98,7 +98,7 @@ def audit_stored(stored: Sequence[StoredFight], terms: Terms, options: Options |
 
 
 class _Audit:
-    def __init__(self, logs: Sequence[Path], settings: Settings, progress: Progress, options: Options) -> None:
+    def __init__(self, logs: Sequence[Path], settings: Settings, progress: Progress, options: AuditOptions) -> None:
         self._owners = {log.resolve(): owner for log, owner in zip(logs, options.owners, strict=False) if owner}
         logs = list({log.resolve(): log for log in logs}.values())
         own = next((log for log in logs if log.resolve() == Path(settings.log).resolve()), logs[0])

@@ -11,7 +11,7 @@ import click
 
 from companion.audit import run, safe, words
 from companion.audit.formats import saving
-from companion.audit.options import Options
+from companion.audit.options import AuditOptions
 from companion.audit.scope import scope_of
 from companion.cli import choices, shared
 from companion.cli.progress import bar
@@ -44,7 +44,7 @@ def audit(logs: Sequence[Path], form: str | None, output: Path | None, strict: b
     scope = scope_of(*map(stated.pop, ["since", "until", "who"]))
     given = {name: stated.pop(name) for name in ["profile", "bot", "rules", "roster", "language"]}
     given["me"] = next(iter(stated["owners"]), None)
-    options = Options(scope=scope, **stated)
+    options = AuditOptions(scope=scope, **stated)
     gc.freeze()  # What has been loaded is no garbage.
     gc.set_threshold(25_000, 40, 1000)  # Most of what outlasts a few lines is kept, so it is seldom searched again.
     logging.getLogger("rollref").addHandler(logging.NullHandler())  # The report has a warning for each fault.

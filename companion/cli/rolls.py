@@ -26,7 +26,7 @@ from parsers.reader import Reader, Reading
 Writer = Callable[[str, list[Roll]], object]  # It is given the name of a log, and some of its rolls.
 
 
-class Row(Struct, gc=False):
+class RollRow(Struct, gc=False):
     """Scripts depend on these fields, and on their order."""
 
     file: str
@@ -81,7 +81,7 @@ def _jsonl() -> Writer:
     encoder = msgspec.json.Encoder()
 
     def write(file: str, found: list[Roll]) -> None:
-        rows = [Row(file, r.line, r.time, r.who, r.dice, r.low, r.high, r.total, r.verifiable) for r in found]
+        rows = [RollRow(file, r.line, r.time, r.who, r.dice, r.low, r.high, r.total, r.verifiable) for r in found]
         sys.stdout.buffer.write(safe.json(encoder.encode_lines(rows)))
 
     return write
@@ -89,7 +89,7 @@ def _jsonl() -> Writer:
 
 def _csv() -> Writer:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(Row.__struct_fields__)
+    writer.writerow(RollRow.__struct_fields__)
     cell = lru_cache(maxsize=4096)(safe.cell)
 
     def row(file: str, roll: Roll) -> tuple[object, ...]:

@@ -4,7 +4,7 @@ import sys
 
 import msgspec
 
-from companion.engine.news import News, Ready, Remark, Status
+from companion.engine.news import LogStatus, News, Ready, Remark
 from companion.referee.output.notices import Found, Prompt, Ruling
 
 
@@ -22,7 +22,7 @@ def as_json(news: list[News]) -> None:
             case Found(finding):
                 fields = {"kind": finding.kind, "line": finding.event.line, "who": finding.who, "text": finding.text}
                 objects.append({"type": "finding", **fields})
-            case Status() | Remark():
+            case LogStatus() | Remark():
                 _warn(item.text)
     if objects:
         sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(objects))
@@ -43,7 +43,7 @@ def as_text(news: list[News]) -> None:
                 shown = finding.text
             case Prompt() if item.text not in shown:
                 print(f"  {item.text.removeprefix(shown).strip()}")
-            case Status() | Remark():
+            case LogStatus() | Remark():
                 _warn(item.text)
     sys.stdout.flush()
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QFormLayout, QLay
 
 from companion.audit import run, words
 from companion.audit.formats import saving
-from companion.audit.options import Options
+from companion.audit.options import AuditOptions
 from companion.audit.report import Report
 from companion.audit.scope import scope_of
 from companion.desktop import choosers
@@ -55,8 +55,8 @@ class _ReportDialog(QDialog):
         boxes = self.anonymize, self.secrets
         self.setLayout(column(Text(hint), *fields, *boxes, self._bar, self.outcome, None, buttons))
 
-    def _options(self) -> Options:
-        return Options(anonymize=self.anonymize.isChecked(), secrets=self.secrets.isChecked())
+    def _options(self) -> AuditOptions:
+        return AuditOptions(anonymize=self.anonymize.isChecked(), secrets=self.secrets.isChecked())
 
     def _job(self) -> Callable[[], Report]:
         """Reads the fields, and returns the work, which must touch no widget."""

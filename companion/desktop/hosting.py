@@ -61,7 +61,7 @@ def doubts_in(table: TableView, fight: FightView) -> str:
     return tr("Unsure: {rolls}", rolls=", ".join(doubts)) if doubts else ""
 
 
-def _latest_sheet(table: TableView, fight: FightView) -> rounds.Sheet | None:
+def _latest_sheet(table: TableView, fight: FightView) -> rounds.RoundSheet | None:
     return rounds.sheet_of(table, fight, fight.rounds[-1].serial) if fight.rounds else None
 
 

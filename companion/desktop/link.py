@@ -11,7 +11,7 @@ from PySide6.QtCore import Signal
 
 from companion.desktop.background import Inbox
 from companion.desktop.texts import show_in, tr
-from companion.engine.news import Listener, News, Remark, Snapshot, Status
+from companion.engine.news import Listener, LogStatus, News, Remark, Snapshot
 from companion.engine.session import Session
 from companion.referee.output.notices import Paste
 from companion.referee.state.actions import Action
@@ -36,7 +36,7 @@ class Link(Inbox):
         """The options are those of `Session`."""
         super().__init__()
         self.session = Session(settings, self._relay, for_desktop=True, **options)
-        self.snapshot = Snapshot(settings=settings, terms=self.session.terms, status=Status("waiting"))
+        self.snapshot = Snapshot(settings=settings, terms=self.session.terms, status=LogStatus("waiting"))
         show_in(self.snapshot.terms.language)
         self.take_pastes: Callable[[list[Paste]], None] = lambda _: None  # It is called before any signal is sent.
         self._also_tell = also_tell
@@ -93,7 +93,7 @@ class Link(Inbox):
                 self.snapshot = item
                 show_in(item.terms.language)
                 self.changed.emit()
-            elif isinstance(item, Status | Remark):
+            elif isinstance(item, LogStatus | Remark):
                 self.note(item.text)
 
     def note(self, text: str) -> None:

@@ -30,7 +30,7 @@ class AnyClipboard(Protocol):
     def restore(self, draft: Draft) -> None: ...
 
 
-class Line(NamedTuple):
+class PasteLine(NamedTuple):
     """This is one chat line of a paste."""
 
     text: str
@@ -43,10 +43,10 @@ class PasteQueue:
         self.drafts: deque[Draft] = deque(maxlen=10)  # Rulings have displaced these. The newest comes last.
         self.paused = False  # Lines are still kept up to date, but none is loaded unless the user asks.
         self._clipboard, self._clock = clipboard, clock
-        self._unposted: list[Line] = []  # The newest comes last.
-        self._due: list[Line] = []  # These are loaded in turn, each once the one before has been posted.
-        self._latest_ruling: list[Line] = []
-        self._loaded: Line | None = None
+        self._unposted: list[PasteLine] = []  # The newest comes last.
+        self._due: list[PasteLine] = []  # These are loaded in turn, each once the one before has been posted.
+        self._latest_ruling: list[PasteLine] = []
+        self._loaded: PasteLine | None = None
         self._displaced: Draft | None = None
         self._held_until = 0.0
 
@@ -147,7 +147,7 @@ class PasteQueue:
     def _add(self, paste: Paste) -> None:
         now = self._clock()
 
-        def stays(line: Line) -> bool:
+        def stays(line: PasteLine) -> bool:
             return line.paste.fight != paste.fight and line.stale_at > now
 
         lines = self._lines_of(paste)
@@ -159,17 +159,17 @@ class PasteQueue:
             self._displaced = self._displaced or Draft("", {})  # A line that is taken back must not stay there.
             self.give_back()
 
-    def _lines_of(self, paste: Paste) -> list[Line]:
+    def _lines_of(self, paste: Paste) -> list[PasteLine]:
         stale_at = self._clock() + (LAST_LINE_STALE_AFTER if paste.last else STALE_AFTER)
-        return [Line(text, paste, stale_at) for text in paste.parts]
+        return [PasteLine(text, paste, stale_at) for text in paste.parts]
 
-    def _load_now(self, lines: list[Line]) -> None:
+    def _load_now(self, lines: list[PasteLine]) -> None:
         if lines:
             self.stop_holding()
             self._due = lines[:]
             self._load(lines[0])
 
-    def _load(self, line: Line) -> None:
+    def _load(self, line: PasteLine) -> None:
         self.keep_what_is_there()
         self._clipboard.put(line.text)
         self._loaded = line

@@ -13,7 +13,7 @@ from companion.referee.state.terms import Terms
 from companion.store.journal import Journal, Totals
 
 
-class Character(Struct, frozen=True, kw_only=True):
+class CampaignCharacter(Struct, frozen=True, kw_only=True):
     key: str
     name: str
     carried: Carried | None  # They take this into their next fight.
@@ -31,7 +31,7 @@ def whole_fights(journal: Journal, evening: str) -> list[StoredFight]:
     return list(journal.fights(journal.fight_ids(evening)))
 
 
-def characters(journal: Journal, terms: Terms) -> list[Character]:
+def characters(journal: Journal, terms: Terms) -> list[CampaignCharacter]:
     """Lists every player's character who has a record, wounds or EXP, by name."""
     totals = {each.character: each for each in journal.totals()}
     carried = (journal.load(CARRYOVER, Carryover) or Carryover()).by_character()
@@ -45,7 +45,7 @@ def characters(journal: Journal, terms: Terms) -> list[Character]:
     names |= {character: each.name for character, each in carried.items()}
     names |= {character: each.name for character, each in totals.items()}
     return [
-        Character(
+        CampaignCharacter(
             key=key, name=names[key], carried=carried.get(key), reached=reached.get(key, {}), totals=totals.get(key)
         )
         for key in sorted(names)

@@ -30,7 +30,7 @@ LOOKS_BACK = 40  # lines, for what was said just before a roll
 SHORT_STRETCH = 500  # bytes of chat, which take less time to parse than to search
 
 
-class Source(Protocol):
+class LogSource(Protocol):
     """This reads a log, and knows by each item whose log it is, and of which game."""
 
     @property
@@ -81,7 +81,7 @@ class Engine:
         self.terms = terms
         self.table.agree(terms)
 
-    def take(self, items: Iterable[Event | Unread], source: Source) -> int:
+    def take(self, items: Iterable[Event | Unread], source: LogSource) -> int:
         """Referees what has been read from a log, and returns how many rolls and commands that held."""
         count = 0
         for item in items:
@@ -110,7 +110,7 @@ class Engine:
         self.turn_to(source)
         return count
 
-    def turn_to(self, source: Source) -> None:
+    def turn_to(self, source: LogSource) -> None:
         """Takes the game and the owner from a log. Fights go on from one file into the next."""
         if source.profile is None or (source.profile is self._profile and source.owner == self._owner):
             return

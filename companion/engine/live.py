@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.engine import past
 from companion.engine.engine import Engine
-from companion.engine.news import Listener, News, Ready, Status
+from companion.engine.news import Listener, LogStatus, News, Ready
 from companion.follow.followed_log import FollowedLog
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
@@ -34,7 +34,7 @@ class Live:
         self.engine = Engine(terms, journal, self.name)
         self._place: bytes | None = journal.document(PLACE, self.name)
         self.log = FollowedLog(target, reading, self._place)
-        self.status = Status()
+        self.status = LogStatus()
         self.changes = 0  # This goes up whenever there may be something new to show.
         self._reading, self._tell, self._has_clipboard = reading, tell, has_clipboard
         self._is_reading = False
@@ -68,7 +68,7 @@ class Live:
             end, engine = self.log.end(), self.engine
             for notices in past.notices_of(self.log.target, self._reading, engine.terms, engine.journal, end):
                 self._tell([*notices])
-        if self.status != Status():
+        if self.status != LogStatus():
             self._tell([self.status])
         if live_from:
             self.read()
@@ -125,9 +125,9 @@ class Live:
         except FileNotFoundError:
             language = self.engine.terms.language
             waiting = language.tr("Waiting for {log}. Turn the game's logging on, or check the name.", log=log.target)
-            self.status = Status("waiting", waiting)
+            self.status = LogStatus("waiting", waiting)
         except OSError as error:
-            self.status = Status("trouble", str(unreadable(log.target, error)))
+            self.status = LogStatus("trouble", str(unreadable(log.target, error)))
         else:
             self.status = self._status_of_reading()
         self.engine.reach_the_end()
@@ -140,12 +140,12 @@ class Live:
                 self.engine.announce(self._has_clipboard)
             yield item
 
-    def _status_of_reading(self) -> Status:
+    def _status_of_reading(self) -> LogStatus:
         log = self.log
         if log.problem and not (log.many and log.profile):  # A folder may hold other files.
-            return Status("trouble", log.problem)
+            return LogStatus("trouble", log.problem)
         remarks = [self.engine.journal.trouble, LATE if log.late else "", *self.engine.terms.problems, *log.warnings]
-        return Status("following", next(filter(None, remarks), ""))
+        return LogStatus("following", next(filter(None, remarks), ""))
 
     def _save_and_tell(self, notices: list[Notice], is_in_the_log: bool = True) -> None:
         """The clipboard does not wait for the disk. Nothing else is told until a restart could not lose it."""

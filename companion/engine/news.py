@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.follow.discovery import Found
+from companion.follow.discovery import FoundLog
 from companion.referee.output.notices import Notice
 from companion.referee.output.views import TableView
 from companion.referee.state.terms import Terms
@@ -18,7 +18,7 @@ class Ready(Struct):
     """What was in the log has been read."""
 
 
-class Status(Struct, frozen=True):
+class LogStatus(Struct, frozen=True):
     state: Literal["following", "waiting", "trouble"] = "following"
     text: str = ""
 
@@ -34,7 +34,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
 
     settings: Settings
     terms: Terms
-    status: Status = Status()
+    status: LogStatus = LogStatus()
     table: TableView = TableView()
     ready: bool = False  # The log's past has been read.
     log: Path | None = None  # This is what is followed: a file, a folder or a pattern.
@@ -45,8 +45,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     written: float = 0  # The log was last written to at this time, on the computer's clock.
     at: float = 0  # This is the time of its last line, on its own clock.
     changes: int = 0  # This goes up whenever the table may have changed.
-    found: Sequence[Found] = ()  # These are the games' logs on this computer, the latest first.
+    found: Sequence[FoundLog] = ()  # These are the games' logs on this computer, the latest first.
 
 
-News = Notice | Ready | Status | Remark | Snapshot
+News = Notice | Ready | LogStatus | Remark | Snapshot
 Listener = Callable[[list[News]], None]

@@ -22,32 +22,32 @@ from companion.referee.state.record import Record
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Character, Terms
 from companion.store.journal import Journal, events_of
-from companion.store.version_1 import Entry, Filed
+from companion.store.version_1 import Filed, OldEntry
 from parsers.events import Chat, Event, Roll
 
 _TOP = re.compile(r"top (\d{1,4}) ")
 
 
 class OldJournal:
-    def __init__(self, orders: Iterable[Filed], entries: Iterable[Entry], prefix: str) -> None:
+    def __init__(self, orders: Iterable[Filed], entries: Iterable[OldEntry], prefix: str) -> None:
         self._command = re.compile(rf"{re.escape(prefix)}[A-Za-z]")
         self._waiting: dict[str, list[Filed]] = {}
         for order in orders:
             self._waiting.setdefault(order.cue, []).append(order)
-        self._entries: dict[str, list[Entry]] = {}
+        self._entries: dict[str, list[OldEntry]] = {}
         for entry in entries:
             for cue in entry.cues:
                 self._entries.setdefault(cue, []).append(entry)
         self._due: deque[tuple[Filed, ConsoleEvent]] = deque()
-        self._in_hand: list[Entry] = []  # These are about the fight that the line in hand begins or belongs to.
-        self._entries_at: dict[str, list[Entry]] = {}  # The key is the fingerprint of a line.
+        self._in_hand: list[OldEntry] = []  # These are about the fight that the line in hand begins or belongs to.
+        self._entries_at: dict[str, list[OldEntry]] = {}  # The key is the fingerprint of a line.
         self._file, self._time = "", ""
         self._lead_up: deque[str] = deque(maxlen=4)
         self._same_time = Counter[str]()
 
     @classmethod
     def within(cls, journal: Journal, prefix: str) -> "OldJournal | None":
-        orders, entries = journal.documents("Filed", Filed), journal.documents("Entry", Entry)
+        orders, entries = journal.documents("Filed", Filed), journal.documents("Entry", OldEntry)
         return cls(orders.values(), entries.values(), prefix) if orders or entries else None
 
     @property
@@ -95,7 +95,7 @@ class OldJournal:
         entries = (entry for entry in self._in_hand if (entry.character, entry.rules) == (character, rules.NAME))
         return next((entry.before for entry in entries), None)
 
-    def entries_of(self, record: Record) -> list[Entry]:
+    def entries_of(self, record: Record) -> list[OldEntry]:
         entries = (entry for event in events_of(record) for entry in self._entries_at.get(event.fingerprint, ()))
         return list({entry.character: entry for entry in entries if entry.rules == record.terms.rules}.values())
 

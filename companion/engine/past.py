@@ -9,7 +9,7 @@ from companion.follow.followed_log import FollowedLog
 from companion.referee.output.notices import Found, Notice, Paste, Posted, Ruling
 from companion.referee.output.summary import StoredFight, summary_of
 from companion.referee.state.terms import Terms
-from companion.store.journal import Journal, Line
+from companion.store.journal import Journal, KnownLine
 from parsers.events import Event
 from parsers.reader import Reading, Unread
 
@@ -21,7 +21,7 @@ def notices_of(target: Path, reading: Reading, terms: Terms, journal: Journal, e
     log, engine = FollowedLog(target, reading, from_start=True), Engine(terms, journal)
     stored: dict[str, dict[str, list[Notice]]] = {}
 
-    def retell(event: Event, line: Line) -> None:
+    def retell(event: Event, line: KnownLine) -> None:
         if line.fight not in stored and line.fight in engine.ruled_before.stored:
             stored[line.fight] = _by_line(engine.ruled_before.stored[line.fight], engine)
         engine.referee.announcer.notices += stored.get(line.fight, {}).pop(line.stands_for, [])

@@ -6,14 +6,14 @@ from companion.engine import replaying
 from companion.referee.output.summary import StoredFight
 from companion.referee.state.fight import Fight
 from companion.referee.state.table import Table
-from companion.store.journal import NO_FIGHTS, Journal, Line, events_of
+from companion.store.journal import NO_FIGHTS, Journal, KnownLine, events_of
 from parsers.events import Chat, Event, Roll
 
 
 class RuledBefore:
     def __init__(self, journal: Journal, table: Table) -> None:
         self.stored: dict[str, StoredFight] = {}  # The log has shown these fights so far.
-        self.on_line: Callable[[Event, Line], None] = lambda event, line: None
+        self.on_line: Callable[[Event, KnownLine], None] = lambda event, line: None
         self._journal, self._table = journal, table
         self._arriving: dict[str, tuple[Fight, Event]] = {}  # Each takes its seats once the log has passed that line.
 

@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from companion.engine.live import Live
-from companion.engine.news import Listener, Remark, Snapshot, Status
+from companion.engine.news import Listener, LogStatus, Remark, Snapshot
 from companion.engine.terms import files_of, plain_terms, reading_of, terms_of
-from companion.follow.discovery import Found, channels_in, discover, story_of
-from companion.follow.lookout import Lookout, Play
+from companion.follow.discovery import FoundLog, channels_in, discover, story_of
+from companion.follow.lookout import Lookout, SignOfPlay
 from companion.follow.wake_up import WakeUp
 from companion.referee.state.actions import Action
 from companion.store import backups, copied, profiles, recovery, version_1
@@ -57,10 +57,10 @@ class Session:
         self._backups = backups.Backups(lambda: self.submit(lambda _: self._mend_the_journal()))
         self.tell, self._from_start = tell, from_start
         self._saves, self._for_desktop = saves, for_desktop
-        self._status = Status("waiting", NO_LOG)  # This stands while no log is followed.
-        self._found: list[Found] = []
+        self._status = LogStatus("waiting", NO_LOG)  # This stands while no log is followed.
+        self._found: list[FoundLog] = []
         self._lookout = Lookout(lambda play: self.submit(lambda _: self._turn_to(play)))
-        self._turned_to: Found | None = None  # Of several logs, this is the one to follow.
+        self._turned_to: FoundLog | None = None  # Of several logs, this is the one to follow.
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._wake_up = WakeUp(None, poll)
         self._stopping, self._stopped = False, Event()
@@ -177,7 +177,7 @@ class Session:
         except BadInput as error:  # The menu can put it right.
             if is_damage(error):
                 raise
-            self._status = Status("trouble", str(error))
+            self._status = LogStatus("trouble", str(error))
             self.tell([self._status])
 
     def _work(self) -> None:
@@ -306,7 +306,7 @@ class Session:
         log = str(found.target) if found else settings.log
         self._lookout.watch(logs, reading, Path(log))
         self._leave_the_log()
-        self._status = Status("waiting", NO_LOG)
+        self._status = LogStatus("waiting", NO_LOG)
         if not log:
             self.tell([Remark(self.journal.trouble)] if self.journal.trouble else [])
             return
@@ -327,7 +327,7 @@ class Session:
         if live:
             live.close()
 
-    def _consider(self, found: list[Found]) -> None:
+    def _consider(self, found: list[FoundLog]) -> None:
         """Turns to another game if its log was written last, unless the user has chosen a log, or a fight is running.
 
         Within one game, talk alone is no reason to leave a log.
@@ -343,7 +343,7 @@ class Session:
             self._turned_to = latest
             self._follow(self.settings)
 
-    def _turn_to(self, play: Play) -> None:
+    def _turn_to(self, play: SignOfPlay) -> None:
         """A fight holds its log. Only one that the owner has no part in gives way, and only to the owner's own play."""
         live = self.live
         if not live or live.log.target in (play.log.target, copied.path()):

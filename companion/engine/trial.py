@@ -24,7 +24,7 @@ GAME = Game(limit=1000, roll="roll {count}d{sides}")
 _NUMBERS = re.compile(r"[0-9]{1,9}(?:[\s,+]+[0-9]{1,9})*")
 
 
-class Line(NamedTuple):
+class TrialLine(NamedTuple):
     who: str  # It is empty for the referee.
     text: str
 
@@ -36,7 +36,7 @@ class Trial:
         """Every fighter has the usual sheet, with any figures in `sheet` laid over it, as in "hp=3"."""
         assert terms.selected
         self.rules = terms.selected.rules
-        self.lines: list[Line] = []
+        self.lines: list[TrialLine] = []
         self.events: list[Roll | Chat] = []
         self._chance = Random(seed)
         self._table = Table(terms, GAME, Between())
@@ -130,11 +130,11 @@ class Trial:
         self.roll(who, dice, faces_of(self._chance, dice))
 
     def say(self, who: str, text: str) -> None:
-        self.lines.append(Line(who, f"says: {text}"))
+        self.lines.append(TrialLine(who, f"says: {text}"))
         self._take(Chat(*self._place(), who, "say", text, fingerprint=str(len(self.events))))
 
     def roll(self, who: str, dice: Dice, faces: Sequence[int]) -> None:
-        self.lines.append(Line(who, f"rolls {', '.join(map(str, faces))} on {dice}"))
+        self.lines.append(TrialLine(who, f"rolls {', '.join(map(str, faces))} on {dice}"))
         roll = Roll(
             *self._place(),
             who,
@@ -162,7 +162,7 @@ class Trial:
         said += [notice.finding.text for notice in notices if isinstance(notice, Found)]
         said += [notice.text for notice in notices if isinstance(notice, Prompt)]
         if said:
-            self.lines.append(Line("", " ".join(dict.fromkeys(said))))
+            self.lines.append(TrialLine("", " ".join(dict.fromkeys(said))))
 
 
 def short_fight(terms: Terms, lines: int) -> list[Roll | Chat]:

@@ -14,7 +14,7 @@ from parsers.profile import Profile
 MOST_IN_A_FOLDER = 10  # of a game's separate logs, such as one for each channel
 
 
-class Found(NamedTuple):
+class FoundLog(NamedTuple):
     profile: Profile
     target: Path  # what to follow: a file, or a name with * in it
     newest: Path | None  # None: the game is there, and has not logged yet
@@ -22,10 +22,10 @@ class Found(NamedTuple):
     where: tuple[Path, PurePath]  # This folder and pattern found it.
 
 
-def discover(games: Games) -> list[Found]:
+def discover(games: Games) -> list[FoundLog]:
     """Returns the logs of every game that can be found, the most recently written first."""
     roots = places()
-    found: dict[Path, Found] = {}
+    found: dict[Path, FoundLog] = {}
     for profile in games.all():
         for pattern in map(PurePath, filter(None, profile.logs)):
             first, *below = pattern.parts
@@ -36,13 +36,13 @@ def discover(games: Games) -> list[Found]:
     return sorted(found.values(), key=lambda log: -log.written)
 
 
-def found_again(logs: list[Found]) -> list[Found]:
+def found_again(logs: list[FoundLog]) -> list[FoundLog]:
     """Looks only where these logs were found, which is much quicker than a new search."""
     searched = dict.fromkeys((log.profile, *log.where) for log in logs)
     return [log for profile, root, pattern in searched for log in _logs(profile, root, pattern)]
 
 
-def channels_in(folder: Path, games: Games) -> list[Found]:
+def channels_in(folder: Path, games: Games) -> list[FoundLog]:
     """Lists the logs of a folder that has one for each IRC channel, the most recently written first."""
     return sorted(_logs(games["irc"], folder, PurePath("*#*")), key=lambda log: -log.written)
 
@@ -71,7 +71,7 @@ def _names_one_story(pattern: PurePath, folder: Path, names: list[str]) -> bool:
     return any(fnmatch(name, pattern.name) for name in names)
 
 
-def _logs_in_subfolders(profile: Profile, folder: Path, pattern: PurePath) -> Iterator[Found]:
+def _logs_in_subfolders(profile: Profile, folder: Path, pattern: PurePath) -> Iterator[FoundLog]:
     """Tries the folder as each of the pattern's folders, since the user may have moved or renamed the game's."""
     parts = pattern.parts
     for start in range(1, len(parts) - 1):
@@ -81,7 +81,7 @@ def _logs_in_subfolders(profile: Profile, folder: Path, pattern: PurePath) -> It
                 yield found
 
 
-def _logs(profile: Profile, root: Path, pattern: PurePath) -> Iterator[Found]:
+def _logs(profile: Profile, root: Path, pattern: PurePath) -> Iterator[FoundLog]:
     where = root, pattern
     folders = [folder for folder in matches(root, str(pattern.parent)) if folder.is_dir()]
     if pattern.parent.name.lower() == "logs":  # a game makes this folder only when it first logs
@@ -90,13 +90,13 @@ def _logs(profile: Profile, root: Path, pattern: PurePath) -> Iterator[Found]:
         logs = _oldest_first(matches(folder, pattern.name))
         if not logs:
             if not pattern.name.startswith(("*", "#")):
-                yield Found(profile, target=folder / pattern.name, newest=None, written=0, where=where)
+                yield FoundLog(profile, target=folder / pattern.name, newest=None, written=0, where=where)
         elif profile.one_story and "#" not in pattern.name:
             written, file = logs[-1]
-            yield Found(profile, target=folder / pattern.name, newest=file, written=written, where=where)
+            yield FoundLog(profile, target=folder / pattern.name, newest=file, written=written, where=where)
         else:
             for written, file in logs[-MOST_IN_A_FOLDER:]:
-                yield Found(profile, target=file, newest=file, written=written, where=where)
+                yield FoundLog(profile, target=file, newest=file, written=written, where=where)
 
 
 def _oldest_first(files: list[Path]) -> list[tuple[float, Path]]:

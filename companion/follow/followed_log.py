@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from companion.follow.listing import Target
 from companion.follow.overlap import Overlap, Preview
-from companion.follow.position import Position, Snapshot
+from companion.follow.position import FileAtAMoment, Position
 from companion.follow.repeats import Repeats, RepeatsState
 from companion.follow.tail import Added, Tail, TailState
 from parsers.detect import HEAD
@@ -196,7 +196,7 @@ class FollowedLog:
         self._readers = {position: other for position, other in self._readers.items() if position in in_use}
         self._readers[piece.position] = reader
 
-    def _is_ready(self, path: Path, file: Snapshot, before: Position | None, position: Position) -> bool:
+    def _is_ready(self, path: Path, file: FileAtAMoment, before: Position | None, position: Position) -> bool:
         """Says whether a file that is new or rewritten is to be read now, and notes how much of it is known."""
         replaced = self._readers.get(before) if before else None
         others = [self._readers[other] for other in reversed(self._tail.recent) if other in self._readers]
@@ -219,7 +219,7 @@ class FollowedLog:
         self._replacement = Replacement(position, replaced, source if known else None, known)
         return True
 
-    def _lines_left_by_the_cut(self, path: Path, file: Snapshot, overlap: Overlap) -> int:
+    def _lines_left_by_the_cut(self, path: Path, file: FileAtAMoment, overlap: Overlap) -> int:
         """Lines are new if they came as a game writes them: a few at a time, after a pause."""
         cut = self._cut_logs.get(path.name)
         if cut and 0 < file.size - cut.size <= GAME_WRITES and file.written - cut.written > SAVE_PAUSES * 1e9:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.follow.discovery import Found, found_again
+from companion.follow.discovery import FoundLog, found_again
 from companion.follow.opening import open_log
 from parsers.detect import HEAD
 from parsers.events import Chat, Roll
@@ -24,10 +24,10 @@ FILE_TIMES_LAG = 0.05  # seconds behind the clock, at most
 LATELY = 120  # seconds
 
 
-class Play(NamedTuple):
+class SignOfPlay(NamedTuple):
     """A roll or a command has landed in a log that is not being followed."""
 
-    log: Found
+    log: FoundLog
     quote: str  # This is the first such line.
     is_by_owner: bool
     owner_is_busy: bool  # They have played lately in the log that is followed.
@@ -39,15 +39,15 @@ class _Watched(Struct):
 
 
 class Lookout:
-    def __init__(self, tell: Callable[[Play], object]) -> None:
+    def __init__(self, tell: Callable[[SignOfPlay], object]) -> None:
         """`tell` is called on the lookout's thread."""
         self._tell = tell
-        self._orders: tuple[list[Found], Reading, Path] | None = None
+        self._orders: tuple[list[FoundLog], Reading, Path] | None = None
         self._watched: dict[Path, _Watched] = {}
         self._owner_played: dict[Path, float] = {}  # This is when they last did so in each log.
         self._began, self._stopped = 0.0, Event()
 
-    def watch(self, logs: list[Found], reading: Reading, followed: Path) -> None:
+    def watch(self, logs: list[FoundLog], reading: Reading, followed: Path) -> None:
         """Watches these logs, and any that their games begin beside them, in place of those that it watched before."""
         is_first = self._orders is None
         if logs or not is_first:
@@ -60,7 +60,7 @@ class Lookout:
         self._stopped.set()
 
     def _run(self) -> None:
-        given: list[Found] = []
+        given: list[FoundLog] = []
         logs, list_at, since, listed = given, 0.0, 0.0, self._began
         while not self._stopped.is_set() and self._orders:
             ordered, reading, followed = self._orders
@@ -76,7 +76,7 @@ class Lookout:
                         self._look_at(log, reading, followed, since)
             self._stopped.wait(LOOK_EVERY)
 
-    def _look_at(self, log: Found, reading: Reading, followed: Path, since: float) -> None:
+    def _look_at(self, log: FoundLog, reading: Reading, followed: Path, since: float) -> None:
         """All of a file is new if it has not been seen before, and was written `since` the listing before the last."""
         if log.newest is None:
             return
@@ -99,7 +99,7 @@ class Lookout:
             self._owner_played[log.target] = time.monotonic()
         if played and log.target != followed:
             is_busy = time.monotonic() - self._owner_played.get(followed, -LATELY) < LATELY
-            self._tell(Play(log, played[0].quote, is_by_owner, is_busy))
+            self._tell(SignOfPlay(log, played[0].quote, is_by_owner, is_busy))
 
 
 def _is_play(event: Roll | Chat, prefix: str) -> bool:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from companion.follow.position import Snapshot
+from companion.follow.position import FileAtAMoment
 from parsers.detect import HEAD
 from parsers.fingerprint import is_dated
 from parsers.reader import Reader, Reading
@@ -33,7 +33,7 @@ class Overlap(Struct):
 class Preview:
     """The lines of a file that is yet to be read."""
 
-    def __init__(self, path: Path, file: Snapshot, reading: Reading) -> None:
+    def __init__(self, path: Path, file: FileAtAMoment, reading: Reading) -> None:
         self._path, self._file, self._reading = path, file, reading
         self.reader = Reader(path, reading)
         self._checksums, self._numbers = array("I"), array("I")  # They leave out blank lines.

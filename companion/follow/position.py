@@ -18,7 +18,7 @@ class RewrittenError(Exception):
     """The file changed while it was being looked at, so the look must start again."""
 
 
-class Snapshot:
+class FileAtAMoment:
     """A file as it was at one moment, so that a look may take many reads. What is added later is left out."""
 
     def __init__(self, file: FileIO) -> None:
@@ -56,7 +56,7 @@ class Snapshot:
         return _at(self, 0, TOP), _at(self, max(0, self.size - LAST), LAST)
 
 
-File = FileIO | Snapshot
+File = FileIO | FileAtAMoment
 
 
 class Position(Struct, eq=False, array_like=True):

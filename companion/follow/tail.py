@@ -28,7 +28,7 @@ from msgspec import Struct
 from companion.follow.listing import ListedFile, Target, Version, inode_of, version_of
 from companion.follow.opening import open_log
 from companion.follow.pieces import BLOCK, Piece
-from companion.follow.position import File, Position, RewrittenError, Snapshot, has_more
+from companion.follow.position import File, FileAtAMoment, Position, RewrittenError, has_more
 from parsers.detect import HEAD
 
 LOOK_ROUND_EVERY = 0.5  # seconds
@@ -53,7 +53,7 @@ class TailState(Struct):
 
 
 # It is given a file, the position that was reached under that name, if any, and the position that it would get.
-IsReady = Callable[[Path, Snapshot, Position | None, Position], bool]
+IsReady = Callable[[Path, FileAtAMoment, Position | None, Position], bool]
 
 
 class Tail:
@@ -192,7 +192,7 @@ class Tail:
         if position is None:
             if not self.target.many and path != self.target.path and self._goes_on(self.target.path):
                 return True  # The log was not rotated, so this file is something else.
-            snapshot = Snapshot(file)
+            snapshot = FileAtAMoment(file)
             position = self._position_in(snapshot, path) or self._begin(snapshot, path, first_start)
             if position and not position.offset:
                 # The first piece is taken now, since the file may hold another log once this function has yielded.
@@ -210,7 +210,7 @@ class Tail:
         known = [self.positions.get(path), *reversed(self.recent)]
         return next((position for position in known if position and position.goes_on_in(file)), None)
 
-    def _begin(self, file: Snapshot, path: Path, first_start: bool) -> Position | None:
+    def _begin(self, file: FileAtAMoment, path: Path, first_start: bool) -> Position | None:
         """Returns a position at the top of a file in state 2 or 4, and None for one in state 3."""
         set_aside = self._set_aside.get(_key(path))
         if set_aside and copy(set_aside).goes_on_in(file):

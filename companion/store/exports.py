@@ -11,7 +11,7 @@ from companion.referee.state.brackets import Bracket
 from companion.referee.state.record import Record, Source
 from companion.store import files
 from companion.store.settings import Prefix
-from companion.store.version_1 import Entry, Filed, Text
+from companion.store.version_1 import Filed, OldEntry, Text
 from parsers.errors import BadInput
 
 VERSION = 3
@@ -47,7 +47,7 @@ class Export(Struct, omit_defaults=True):
     fights: list[Record] = []
     brackets: list[Bracket] = []
     orders: list[Filed] = []  # Only version 1 has these two.
-    entries: list[Entry] = []
+    entries: list[OldEntry] = []
 
 
 def write(file: Path, export: Export) -> None:

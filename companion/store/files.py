@@ -59,7 +59,8 @@ def table_in(text: str, path: Path) -> dict[str, Any]:
             "quotes. Put a Windows path in 'single quotes'."
         ) from None
     table = {key.lower(): value for key, value in table.items()}
-    check_version(path, table.pop("version", VERSION), VERSION)
+    if (version := table.pop("version", VERSION)) != str(VERSION):  # People put numbers in quotes too.
+        check_version(path, version, VERSION)
     return table
 
 

@@ -28,7 +28,7 @@ TABLE = ""  # This is the key of the table's own documents, since there is one t
 _encode = msgspec.json.Encoder().encode
 
 
-class Line(NamedTuple):
+class KnownLine(NamedTuple):
     """A fight has this line of a log, or of the console."""
 
     fight: str
@@ -249,14 +249,14 @@ class Journal:
                 kept = known_by if fight_id not in NO_FIGHTS else "set aside"
                 self.database.put("lines", digest(known_by), fight_id, isinstance(event, Roll), kept)
 
-    def ruled_on(self, event: Event) -> list[Line]:
+    def ruled_on(self, event: Event) -> list[KnownLine]:
         """Lists what was made of this very line, if its ruling was given at the time. It can be in several fights."""
         query = """
             SELECT fight, fingerprint FROM lines LEFT JOIN fights ON fight = id
             WHERE line IN (SELECT ?1 UNION SELECT line FROM sightings WHERE fingerprint = ?1)
             AND fingerprint != '' AND NOT coalesce(before_start, fight != '') ORDER BY lines.rowid
         """
-        return list(map(Line._make, self.database.read(query, digest(event.fingerprint))))
+        return list(map(KnownLine._make, self.database.read(query, digest(event.fingerprint))))
 
     @property
     def has_lines(self) -> bool:

@@ -25,7 +25,7 @@ class Filed(Struct, frozen=True):
     rules: Text = ""
 
 
-class Entry(Struct, frozen=True):
+class OldEntry(Struct, frozen=True):
     """This is a character's part in one fight."""
 
     key: str

@@ -7,7 +7,7 @@ from random import Random
 
 from companion.audit import run
 from companion.audit.formats import saving
-from companion.audit.options import Options
+from companion.audit.options import AuditOptions
 from companion.store.settings import Settings
 from tests.chat import START, body
 
@@ -58,7 +58,7 @@ def demo(rules):
 
 
 def audit(*logs, rules="hits", settings=None, **options):
-    return run.audit(logs, Settings(rules=rules, **settings or {}), lambda share: None, Options(**options))
+    return run.audit(logs, Settings(rules=rules, **settings or {}), lambda share: None, AuditOptions(**options))
 
 
 def shown(report, form):

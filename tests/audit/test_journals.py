@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from companion.audit import run
-from companion.audit.options import Options
+from companion.audit.options import AuditOptions
 from companion.engine.exporting import export_of
 from companion.engine.live import Live
 from companion.engine.terms import plain_terms, reading_of, terms_of
@@ -99,7 +99,7 @@ def test_stored_fights_are_reported_when_the_log_is_gone(log):
     log.unlink()
     with closing(Journal.to_read()) as journal:
         report = run.audit_stored(list(journal.fights()), plain_terms())
-        nameless = run.audit_stored(list(journal.fights()), plain_terms(), Options(anonymize=True))
+        nameless = run.audit_stored(list(journal.fights()), plain_terms(), AuditOptions(anonymize=True))
     assert (results(report), kinds(report), report.year_is_guessed) == (AS_RULED, ["override"], True)
     assert "Ann rolls 94 (1-100)" in shown(report, "html")
     assert [form for form in FORMS if "Ann" in shown(nameless, form) or "chat.log" in shown(nameless, form)] == []

@@ -13,7 +13,7 @@ from companion.audit.report import (
     BracketRecord,
     QuotedRuling,
     Report,
-    Standing,
+    StandingRow,
 )
 from companion.follow import pieces
 from companion.referee.moves import Modifier
@@ -128,7 +128,7 @@ def test_among_equal_winners_whoever_lost_less_is_ranked_higher(tmp_path):
 
 def test_standings_add_up_across_fights(tmp_path):
     report = audit(write_log(tmp_path / "chat.log", [*DUEL, "Ann: !fight Ann vs Bob", *DUEL]))
-    assert report.standings == [Standing("Ann", 2, 2, 6, 2, 0), Standing("Bob", 2, 0, 2, 0, 0)]
+    assert report.standings == [StandingRow("Ann", 2, 2, 6, 2, 0), StandingRow("Bob", 2, 0, 2, 0, 0)]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from companion.audit import run
-from companion.audit.options import Options
+from companion.audit.options import AuditOptions
 from companion.engine.terms import plain_terms
 from companion.referee.state.actions import MakeCall, Newcomer, StartFight
 from companion.store.journal import Journal
@@ -44,7 +44,7 @@ def test_no_form_gives_a_secret_away_but_each_roll_keeps_its_terms(log):
     with closing(Journal.to_read()) as journal:
         stored = list(journal.fights())
     assert given_away(report) == given_away(run.audit_stored(stored, plain_terms())) == set()
-    assert given_away(run.audit_stored(stored, plain_terms(), Options(secrets=True))) >= {"1013", "5555"}
+    assert given_away(run.audit_stored(stored, plain_terms(), AuditOptions(secrets=True))) >= {"1013", "5555"}
     (fight,) = as_json(report)["fights"]
     assert (fight["secrets_left_out"], [each["hp"] for each in fight["fighters"].values()]) == (True, [10, None])
     assert "15 (d20) + 2 (might) + 1000 (attack); damage 8." in shown(report, "html")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from companion.desktop.console.rules.fields import section_kinds
 from companion.desktop.console.rules.page import RulesPage
-from companion.desktop.console.rules.pairs import Pair
+from companion.desktop.console.rules.pairs import PairRow
 from companion.engine import study
 from companion.rulesets.rules_file.system import Ending
 from companion.store import own_rules, rulesets
@@ -103,7 +103,7 @@ def test_a_mistake_shows_as_it_is_typed_and_cannot_be_saved(page, type_in, until
 
 
 def test_a_removed_line_comes_back_with_undo(page):
-    next(pair for pair in page.form.findChildren(Pair) if pair.name.text() == "win").remove.click()
+    next(pair for pair in page.form.findChildren(PairRow) if pair.name.text() == "win").remove.click()
     assert "on.win" not in page.text
     page.undo_button.click()
     assert page.text == RULES and page.form.inputs[*ATTACK, "on", "win"].text() == "deal 1"

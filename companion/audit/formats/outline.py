@@ -10,27 +10,27 @@ from companion.audit.report import AuditedFight, FindingRecord, QuotedRuling, Re
 MOST_DECISIVE = 5  # The verdict has this many findings under each fight.
 
 
-class Section(NamedTuple):
+class ReportSection(NamedTuple):
     kind: str  # This says what its items are. The page also uses it for links.
     heading: str
     items: Sequence[Any]
     note: str = ""
 
 
-def sections(report: Report) -> list[Section]:
+def sections(report: Report) -> list[ReportSection]:
     """Lists the sections that have something to show."""
     fights, others = report.fought, [each for each in report.findings if not (each.fight or each.board)]
     every = [
-        Section("verdict", "Verdict", [*fights, *(record for record in report.dice if record.flagged)]),
-        Section("boards", "Roll boards", report.all_boards),
-        *(Section("bracket", f"Bracket ({b.rules}, {b.file}, line {b.line})", b.rounds) for b in report.brackets),
-        Section("standings", "Standings", report.standings),
-        Section("fights", "Fights", fights),
-        *(Section("findings", f"Other {heading.lower()}", some) for heading, some in slips_and_hosting(others)),
-        Section("gaps", "Gaps in the logs", list(map(words.absence, report.absences)), words.ON_ABSENCES),
-        Section("dice", "Dice", report.dice, words.ON_DICE),
-        *(Section("card", f"The rules: {name}", card) for name, card in report.cards.items()),
-        Section("sources", "Sources", report.sources, words.GUESSED_YEAR if report.year_is_guessed else ""),
+        ReportSection("verdict", "Verdict", [*fights, *(record for record in report.dice if record.flagged)]),
+        ReportSection("boards", "Roll boards", report.all_boards),
+        *(ReportSection("bracket", f"Bracket ({b.rules}, {b.file}, line {b.line})", b.rounds) for b in report.brackets),
+        ReportSection("standings", "Standings", report.standings),
+        ReportSection("fights", "Fights", fights),
+        *(ReportSection("findings", f"Other {heading.lower()}", some) for heading, some in slips_and_hosting(others)),
+        ReportSection("gaps", "Gaps in the logs", list(map(words.absence, report.absences)), words.ON_ABSENCES),
+        ReportSection("dice", "Dice", report.dice, words.ON_DICE),
+        *(ReportSection("card", f"The rules: {name}", card) for name, card in report.cards.items()),
+        ReportSection("sources", "Sources", report.sources, words.GUESSED_YEAR if report.year_is_guessed else ""),
     ]
     return [section for section in every if section.items]
 

@@ -22,7 +22,7 @@ _LAYOUTS = {
 _IN_A_LIST = ("item", "detail", "entry", "quote")
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     role: Literal["title", "section", "heading", "note", "item", "detail", "entry", "quote"]
     text: str
     number: int = 0  # An entry or a quote is about this line of the log.
@@ -41,14 +41,14 @@ def markdown(report: Report) -> Iterator[str]:
         previous = role
 
 
-def _lines(report: Report) -> Iterator[Line]:
-    yield Line("title", words.TITLE)
-    yield from (Line("note", text) for text in [words.summary(report), *report.warnings])
+def _lines(report: Report) -> Iterator[ReportLine]:
+    yield ReportLine("title", words.TITLE)
+    yield from (ReportLine("note", text) for text in [words.summary(report), *report.warnings])
     for kind, heading, items, note in outline.sections(report):
         if kind != "fights":  # Each fight is a section, so that it can be pasted by itself.
-            yield Line("section", heading)
+            yield ReportLine("section", heading)
         if note:
-            yield Line("note", note)
+            yield ReportLine("note", note)
         match kind:
             case "verdict":
                 yield from _verdict(items)
@@ -56,8 +56,8 @@ def _lines(report: Report) -> Iterator[Line]:
                 yield from _boards(items)
             case "bracket":
                 for number, matches in enumerate(items, 1):
-                    yield Line("item", words.stage(number, len(items)))
-                    yield from (Line("detail", words.match(match)) for match in matches)
+                    yield ReportLine("item", words.stage(number, len(items)))
+                    yield from (ReportLine("detail", words.match(match)) for match in matches)
             case "standings":
                 yield from _standings(report)
             case "fights":
@@ -67,18 +67,18 @@ def _lines(report: Report) -> Iterator[Line]:
             case "dice":
                 yield from _dice(items)
             case "sources":
-                yield from (Line("item", f"{source.label}: {source.value}") for source in items)
+                yield from (ReportLine("item", f"{source.label}: {source.value}") for source in items)
             case _:
-                yield from (Line("item", text) for text in items)
+                yield from (ReportLine("item", text) for text in items)
 
 
-def _verdict(items: Iterable[AuditedFight | DiceRecord]) -> Iterator[Line]:
+def _verdict(items: Iterable[AuditedFight | DiceRecord]) -> Iterator[ReportLine]:
     for item in items:
         if isinstance(item, DiceRecord):
-            yield Line("item", f"{item.who}'s dice. {words.luck(item)}")
+            yield ReportLine("item", f"{item.who}'s dice. {words.luck(item)}")
         else:
-            yield Line("item", f"Fight {item.number}: {words.verdict(item)}")
-            yield from (Line("detail", text) for text in [*words.dispute(item), *_decisive(item)])
+            yield ReportLine("item", f"Fight {item.number}: {words.verdict(item)}")
+            yield from (ReportLine("detail", text) for text in [*words.dispute(item), *_decisive(item)])
 
 
 def _decisive(fight: AuditedFight) -> list[str]:
@@ -87,15 +87,15 @@ def _decisive(fight: AuditedFight) -> list[str]:
     return [*told, more] if more else told
 
 
-def _boards(boards: Iterable[tuple[AuditedFight, BoardRecord]]) -> Iterator[Line]:
+def _boards(boards: Iterable[tuple[AuditedFight, BoardRecord]]) -> Iterator[ReportLine]:
     for fight, board in boards:
-        yield Line("item", f"{words.moment(fight)}, {board.range}: {words.board_result(fight, board)}.")
+        yield ReportLine("item", f"{words.moment(fight)}, {board.range}: {words.board_result(fight, board)}.")
         details = [*words.dispute(fight), words.first_rolls(fight, board), *words.board_notes(board)]
         others = [each.text for each in fight.findings if each.kind != "extra-roll" and not each.decisive]
-        yield from (Line("detail", text) for text in [*details, *_decisive(fight), *others])
+        yield from (ReportLine("detail", text) for text in [*details, *_decisive(fight), *others])
 
 
-def _standings(report: Report) -> Iterator[Line]:
+def _standings(report: Report) -> Iterator[ReportLine]:
     columns = words.standing_columns(report)
     for standing in report.standings:
         totals = [
@@ -107,44 +107,44 @@ def _standings(report: Report) -> Iterator[Line]:
             totals.append(words.count(standing.crits, "crit"))
         if standing.exp:
             totals.append(f"{standing.exp:,} EXP")
-        yield Line("item", f"{standing.who}: {', '.join(totals)}")
+        yield ReportLine("item", f"{standing.who}: {', '.join(totals)}")
 
 
-def _fight(fight: AuditedFight) -> Iterator[Line]:
-    yield Line("section", f"Fight {fight.number}: {words.title(fight)}")
-    yield Line("note", words.setting(fight))
+def _fight(fight: AuditedFight) -> Iterator[ReportLine]:
+    yield ReportLine("section", f"Fight {fight.number}: {words.title(fight)}")
+    yield ReportLine("note", words.setting(fight))
     if fight.unconfirmed:
-        yield Line("note", words.assessment(fight))
+        yield ReportLine("note", words.assessment(fight))
     yield from _rounds(fight.rulings)
     health = words.listed([f"{f.name} {f.hp}/{f.max_hp}" for f in fight.summary.fighters if f.max_hp], 12)
-    yield Line("note", "Disputed." if fight.disputed else f"{words.result(fight)}. {health}".rstrip())
-    yield from (Line("note", text) for text in (*words.dispute(fight), *words.retold(fight)))
+    yield ReportLine("note", "Disputed." if fight.disputed else f"{words.result(fight)}. {health}".rstrip())
+    yield from (ReportLine("note", text) for text in (*words.dispute(fight), *words.retold(fight)))
     for other in fight.retellings:
         if other.rulings:
-            yield from [Line("heading", f"As {other.file} has it"), *_rounds(other.rulings)]
+            yield from [ReportLine("heading", f"As {other.file} has it"), *_rounds(other.rulings)]
     for heading, found in outline.slips_and_hosting(fight.findings):
-        yield from [Line("heading", heading), *_findings(found, fight.file)]
+        yield from [ReportLine("heading", heading), *_findings(found, fight.file)]
     if fight.chat:
-        yield from [Line("heading", "Chat"), *(Line("entry", said.text, said.line) for said in fight.chat)]
+        yield from [ReportLine("heading", "Chat"), *(ReportLine("entry", said.text, said.line) for said in fight.chat)]
 
 
-def _rounds(rulings: Iterable[QuotedRuling]) -> Iterator[Line]:
+def _rounds(rulings: Iterable[QuotedRuling]) -> Iterator[ReportLine]:
     for number, of_round in outline.rounds(rulings):
         if number:
-            yield Line("heading", f"Round {number}")
+            yield ReportLine("heading", f"Round {number}")
         for ruling in of_round:
-            yield Line("entry", f"{ruling.text} ({ruling.file})" if ruling.file else ruling.text, ruling.line)
+            yield ReportLine("entry", f"{ruling.text} ({ruling.file})" if ruling.file else ruling.text, ruling.line)
 
 
-def _findings(findings: Iterable[FindingRecord], file: str) -> Iterator[Line]:
+def _findings(findings: Iterable[FindingRecord], file: str) -> Iterator[ReportLine]:
     for finding in findings:
         text = finding.text if finding.is_hosting else f"{words.kind(finding.kind)}: {finding.text}"
-        yield Line("entry", text if finding.file == file else f"{text} ({finding.file})", finding.line)
-        yield from (Line("quote", quote.text, quote.line) for quote in finding.quotes)
+        yield ReportLine("entry", text if finding.file == file else f"{text} ({finding.file})", finding.line)
+        yield from (ReportLine("quote", quote.text, quote.line) for quote in finding.quotes)
 
 
-def _dice(records: Sequence[DiceRecord]) -> Iterator[Line]:
+def _dice(records: Sequence[DiceRecord]) -> Iterator[ReportLine]:
     shown = [record for place, record in enumerate(records) if record.flagged or place < MOST_DICE]
-    yield from (Line("item", f"{record.who}: {words.rolled(record)}. {words.luck(record)}") for record in shown)
+    yield from (ReportLine("item", f"{record.who}: {words.rolled(record)}. {words.luck(record)}") for record in shown)
     if len(shown) < len(records):
-        yield Line("note", f"And {len(records) - len(shown):,} more, none of them flagged.")
+        yield ReportLine("note", f"And {len(records) - len(shown):,} more, none of them flagged.")

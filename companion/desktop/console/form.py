@@ -21,7 +21,7 @@ class _Field(NamedTuple):
     put: Callable[[Any], object]
 
 
-class Form(QScrollArea):
+class FiguresForm(QScrollArea):
     changed = Signal()
     ACROSS = 3  # This many plain figures share a row.
 
@@ -91,7 +91,7 @@ class Form(QScrollArea):
         )
 
 
-class OptionsForm(Form):
+class OptionsForm(FiguresForm):
     """This is the form for a fight's options. It takes no room under rules that have none."""
 
     ACROSS = 1

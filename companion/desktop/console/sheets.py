@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from companion.desktop import choosers
 from companion.desktop.background import in_background
 from companion.desktop.console.asking import if_sure
-from companion.desktop.console.form import Form
+from companion.desktop.console.form import FiguresForm
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules_choice import RulesChoice
 from companion.desktop.link import Link
@@ -59,7 +59,7 @@ class SheetsPage(Page):
         self.npc.setToolTip("Untick it for their own character")
         self.player.textChanged.connect(lambda player: self.npc.setVisible(bool(player.strip())))
         self.rules = having(RulesChoice(link), currentTextChanged=self._load_sheet)
-        self.form, self.verdict = having(Form(), changed=self._check), Banner()
+        self.form, self.verdict = having(FiguresForm(), changed=self._check), Banner()
         self.level_up = button("&Level up", self._level_up, "Write in the levels and EXP that they have earned")
         self._lay_out()
 

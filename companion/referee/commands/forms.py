@@ -13,7 +13,7 @@ from companion.referee.routing.context import Context
 from companion.referee.ruleset import Rules
 from companion.referee.state.actions import StateSheet
 from companion.referee.state.clock import MINUTE
-from companion.referee.state.people import Form
+from companion.referee.state.people import PastedForm
 
 NEXT_LINE_WITHIN = 3 * MINUTE  # The next line of a form comes within this time.
 LONGEST_FORM = 6000
@@ -46,7 +46,7 @@ def parse(context: Context, text: str) -> StateSheet:
     best = max(readers, key=lambda ruleset: len(_figures_in(ruleset.rules.SHEET.from_text(text))), default=None)
     if best is None:
         raise Misworded
-    form = people.known.forms[context.person] = Form(best.rules.NAME, "", context.event.at, accepted=True)
+    form = people.known.forms[context.person] = PastedForm(best.rules.NAME, "", context.event.at, accepted=True)
     if action := _add_line(context, form, text, must_add=True):
         return action
     raise Misworded
@@ -68,7 +68,7 @@ def from_plain_chat(context: Context, text: str) -> StateSheet | None:
         words = ruleset.rules.SHEET.FORM_WORDS
         if words and words.isdisjoint(re.findall("[a-z]+", text.casefold())):
             return None
-        form = forms[context.person] = Form(
+        form = forms[context.person] = PastedForm(
             ruleset.rules.NAME, _lines_before(context) if words else "", context.event.at
         )
     action = _add_line(context, form, text, must_add=True)
@@ -85,13 +85,13 @@ def _lines_before(context: Context) -> str:
     return "\n".join(filter(_FORM_LINE.match, recent))
 
 
-def _form_so_far(context: Context) -> Form | None:
+def _form_so_far(context: Context) -> PastedForm | None:
     form = context.table.people.known.forms.get(context.person)
     is_open = form and abs(context.event.at - form.at) <= NEXT_LINE_WITHIN and len(form.text) < LONGEST_FORM
     return form if form and is_open and form.rules in context.table.terms.rulesets else None
 
 
-def _add_line(context: Context, form: Form, line: str, must_add: bool) -> StateSheet | None:
+def _add_line(context: Context, form: PastedForm, line: str, must_add: bool) -> StateSheet | None:
     """Adds a line to a form, and returns the statement of all of it, unless the line has added nothing."""
     table, kind = context.table, context.table.terms.rulesets[form.rules].rules.SHEET
     before = kind.from_text(form.text) if form.text else {}

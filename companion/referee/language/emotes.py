@@ -33,7 +33,7 @@ SHARE_WITHIN = 5  # words
 MENDED_WITHIN = 80  # words
 
 
-class Suggestion(Struct, frozen=True, kw_only=True):
+class EmoteReading(Struct, frozen=True, kw_only=True):
     """This is what an emote seems to say of a roll. Each part may be missing."""
 
     option: Option | None = None
@@ -50,7 +50,7 @@ def read_emote(
     actor: Someone,
     friends: tuple[Someone, ...] = (),
     foes: tuple[Someone, ...] = (),
-) -> Suggestion:
+) -> EmoteReading:
     """Returns what a player's message suggests for their roll."""
     text = text[:LONGEST_TEXT]
     entries = with_names(language, _actions(language, options), tuple(dict.fromkeys((actor, *friends))), foes)
@@ -78,7 +78,7 @@ def read_emote(
     doubts = [word for aside in asides for word in aside if _is_hinted(word, options)]
     doubts += [word for word in written if is_unknown(word)] if not (option or has(words, "blow")) else []
     mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
-    return Suggestion(
+    return EmoteReading(
         option=option,
         target=target if option is None or option.targeted else "",
         friend=next((name for name in mentioned if name not in (actor.name, target)), ""),

@@ -7,7 +7,7 @@ from companion.referee.features import RollBoard
 from companion.referee.names import key
 from companion.referee.output import chat_lines, describing, frames
 from companion.referee.output.notices import Found, Notice, Paste, Posted, Prompt, Ruling
-from companion.referee.output.untold import Offer, Told, ends_a_round, shown_rulings, shows, untold
+from companion.referee.output.untold import OfferedLine, Told, ends_a_round, shown_rulings, shows, untold
 from companion.referee.phrases import Text
 from companion.referee.state import roles
 from companion.referee.state.fight import Change, Fight
@@ -209,7 +209,7 @@ class Announcer:
         is_left_out = parts and prompt not in parts[-1] and parts == chat_lines.fit(sentences, table.game)
         if is_left_out:  # A crowd's names did not fit.
             parts = chat_lines.fit(sentences, table.game, describing.prompt_for_all(fight, table.game))
-        told.offers.append(Offer(parts, len(fight.record.moves), told.remarks, shown))
+        told.offers.append(OfferedLine(parts, len(fight.record.moves), told.remarks, shown))
         self._offered.pop(fight.id, None)
         self._offered[fight.id] = fight
         if len(self._offered) > POSTED_AMONG:

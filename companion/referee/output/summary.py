@@ -68,7 +68,7 @@ class StoredFight(Struct):
     summary: Summary
 
 
-class Result(NamedTuple):
+class CharacterResult(NamedTuple):
     """This is what one fight adds to a character's standing."""
 
     name: str
@@ -79,7 +79,7 @@ class Result(NamedTuple):
     exp: int
 
 
-def results_of(summary: Summary) -> list[Result]:
+def results_of(summary: Summary) -> list[CharacterResult]:
     """Lists the result of each player's character that the fight counts for. An army is one character."""
     characters: dict[str, list[FighterSummary]] = {}
     for fighter in summary.fighters:
@@ -89,7 +89,7 @@ def results_of(summary: Summary) -> list[Result]:
     for name, fighters in characters.items():
         won = any(fighter.name in summary.winners for fighter in fighters)
         dealt, crits, exp = map(sum, zip(*((each.dealt, each.crits, each.exp) for each in fighters), strict=True))
-        results.append(Result(name, won, bool(summary.winners) and not won, dealt, crits, exp))
+        results.append(CharacterResult(name, won, bool(summary.winners) and not won, dealt, crits, exp))
     return results
 
 

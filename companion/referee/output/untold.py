@@ -28,7 +28,7 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d+")
 
 
-class Offer(Struct):
+class OfferedLine(Struct):
     """These chat lines were put on the clipboard when the fight's record had so many moves."""
 
     parts: tuple[str, ...]
@@ -45,7 +45,7 @@ class Told(Struct):
     changed: set[int] = set()  # Corrections have changed the HP in these seats since.
     remarks: list[Text] = []  # These answer the latest line that led to no ruling.
     frames: Frames = Frames()  # This is what their addons show.
-    offers: deque[Offer] = field(default_factory=lambda: deque(maxlen=8))
+    offers: deque[OfferedLine] = field(default_factory=lambda: deque(maxlen=8))
 
     def note_correction(self, fight: Fight, change: Change, said: Sequence[Text]) -> None:
         """To take back what nobody has been told needs no word."""
@@ -55,7 +55,7 @@ class Told(Struct):
             self.changed |= {fighter.seat for fighter in change.changed}
         self.correction, self.remarks = [*said, *describing.dropped_rolls(fight, change)] or [""], []
 
-    def take(self, offer: Offer, fight: Fight) -> None:
+    def take(self, offer: OfferedLine, fight: Fight) -> None:
         """Notes that an offer has been posted."""
         self.moves, self.frames = max(self.moves, offer.moves), offer.frames
         if self.remarks is offer.remarks:

@@ -23,7 +23,7 @@ USUAL_WAIT = 60  # seconds for an answer. A longer wait counts against a pair, b
 ANSWERS_AN_EMOTE = 1.0  # The roll that comes with an emote is most often the first of its exchange.
 
 
-class Turn(Struct, frozen=True, cache_hash=True, gc=False):
+class LooseMove(Struct, frozen=True, cache_hash=True, gc=False):
     """This roll could be a part of an exchange, and so could this chat, where the rules take an answer in chat."""
 
     line: LooseRoll | LooseChat
@@ -37,26 +37,26 @@ class Turn(Struct, frozen=True, cache_hash=True, gc=False):
 
 class Pair(NamedTuple):
     characters: tuple[str, str]  # Whoever rolled first comes first.
-    turns: list[Turn]
-    exchanges: list[tuple[Turn, Turn]]
+    turns: list[LooseMove]
+    exchanges: list[tuple[LooseMove, LooseMove]]
     weight: float
 
 
 class _Reading(NamedTuple):
     weight: float = 0
-    exchanges: tuple[tuple[Turn, Turn], ...] = ()
-    waiting: Turn | None = None  # This roll has yet to be answered.
+    exchanges: tuple[tuple[LooseMove, LooseMove], ...] = ()
+    waiting: LooseMove | None = None  # This roll has yet to be answered.
 
 
 class Pairing:
     """Each two people's turns are read only once, however many other people roll afterwards."""
 
-    def __init__(self, answers: Callable[[Turn, Turn], bool]) -> None:
+    def __init__(self, answers: Callable[[LooseMove, LooseMove], bool]) -> None:
         """`answers` says whether a turn takes up an earlier one."""
         self._answers = lru_cache(MOST_KEPT)(answers)
         self._pair = lru_cache(MOST_KEPT)(self._best_pair)
 
-    def pairs(self, turns: Sequence[Turn], chosen: Collection[str] = ()) -> list[Pair]:
+    def pairs(self, turns: Sequence[LooseMove], chosen: Collection[str] = ()) -> list[Pair]:
         """Returns the likeliest duels, with one between the two `chosen` characters if their rolls allow it."""
         pairs: list[Pair] = []
         while found := self._best_matching(self._candidates(turns, chosen), set(chosen)):
@@ -67,14 +67,14 @@ class Pairing:
             turns, chosen = [turn for turn in turns if turn not in taken], ()
         return pairs
 
-    def opponents(self, turns: Sequence[Turn], character: str) -> list[Pair]:
+    def opponents(self, turns: Sequence[LooseMove], character: str) -> list[Pair]:
         """Lists the best reading of this character's rolls with each other's, the likeliest first."""
         own = _by_character(turns)
         theirs = own.pop(character, ())
         pairs = filter(None, (self._pair(theirs, others) for others in own.values()))
         return sorted(pairs, key=lambda pair: -pair.weight)
 
-    def _candidates(self, turns: Sequence[Turn], chosen: Collection[str]) -> list[Pair]:
+    def _candidates(self, turns: Sequence[LooseMove], chosen: Collection[str]) -> list[Pair]:
         """Lists the best reading of each two people's rolls, whatever the others' were."""
         own = _by_character(turns)
         latest = sorted(
@@ -83,7 +83,7 @@ class Pairing:
         pairs = (self._pair(own[one], own[other]) for one, other in combinations(latest[:MOST_PEOPLE], 2))
         return [pair for pair in pairs if pair]
 
-    def _best_pair(self, ones: tuple[Turn, ...], others: tuple[Turn, ...]) -> Pair | None:
+    def _best_pair(self, ones: tuple[LooseMove, ...], others: tuple[LooseMove, ...]) -> Pair | None:
         """Finds the run of exchanges that best explains two people's rolls. What both rolled in one group is loot."""
         shared = {turn.group for turn in ones} & {turn.group for turn in others} - {None}
         turns = sorted((turn for turn in (*ones, *others) if turn.group not in shared), key=_place)
@@ -112,7 +112,7 @@ class Pairing:
         evidence = NAMING * min(namings, 2) + FIGURES * sum(turn.gave_figures for turn in first)
         return Pair(characters, theirs, list(best.exchanges), best.weight + evidence)
 
-    def _after(self, reading: _Reading, turn: Turn) -> Iterable[_Reading]:
+    def _after(self, reading: _Reading, turn: LooseMove) -> Iterable[_Reading]:
         """Gives each reading that this one can become with the next turn."""
         weight, exchanges, waiting = reading
         latest = waiting or (exchanges[-1][1] if exchanges else turn)
@@ -152,7 +152,7 @@ class Pairing:
         everyone = frozenset(character for pair in candidates for character in pair.characters)
         return [*first, *best(everyone - chosen if first else everyone)[1]]
 
-    def _from_the_first_roll(self, pair: Pair, free: list[Turn]) -> Pair:
+    def _from_the_first_roll(self, pair: Pair, free: list[LooseMove]) -> Pair:
         """A fighter's first roll stands, unless it was nearer to a roll of someone else's that nothing explains."""
         turns = pair.turns
         for turn in reversed([turn for turn in free if turn.place < turns[0].place]):
@@ -167,7 +167,7 @@ class Pairing:
         characters = sorted(pair.characters, key=lambda character: character != turns[0].character)
         return pair._replace(characters=(characters[0], characters[1]), turns=turns)
 
-    def _fit(self, one: Turn, other: Turn) -> bool:
+    def _fit(self, one: LooseMove, other: LooseMove) -> bool:
         first, second = sorted((one, other), key=_place)
         return first.opens and self._answers(second, first)
 
@@ -177,7 +177,7 @@ def lasts(exchanges: int) -> int:
     return PAUSES_AFTER if exchanges > 1 else LASTS
 
 
-def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], turns: Sequence[Turn]) -> bool:
+def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], turns: Sequence[LooseMove]) -> bool:
     """Says whether nothing was said for a pair, and each of its exchanges had a third person rolling beside it."""
     if _has_words(pair) or not all(_is_on_one_range(*exchange) for exchange in pair.exchanges):
         return False
@@ -186,20 +186,20 @@ def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], turns: Sequence[Turn])
     if len(others) < len(pair.exchanges):
         return False
     beside = [{other for turn in each for other in others if _is_beside(turn, other)} for each in pair.exchanges]
-    return all(beside) and len(set[Turn]().union(*beside)) >= len(beside)
+    return all(beside) and len(set[LooseMove]().union(*beside)) >= len(beside)
 
 
-def _is_beside(turn: Turn, other: Turn) -> bool:
+def _is_beside(turn: LooseMove, other: LooseMove) -> bool:
     return abs(turn.line.event.at - other.line.event.at) <= CROWD_WITHIN and _is_on_one_range(turn, other)
 
 
-def _is_on_one_range(turn: Turn, other: Turn) -> bool:
+def _is_on_one_range(turn: LooseMove, other: LooseMove) -> bool:
     one, another = turn.line.event, other.line.event
     return isinstance(one, Roll) and isinstance(another, Roll) and range_of(one) == range_of(another)
 
 
-def _by_character(turns: Sequence[Turn]) -> dict[str, tuple[Turn, ...]]:
-    own: dict[str, list[Turn]] = {}
+def _by_character(turns: Sequence[LooseMove]) -> dict[str, tuple[LooseMove, ...]]:
+    own: dict[str, list[LooseMove]] = {}
     for turn in turns:
         own.setdefault(turn.character, []).append(turn)
     return {character: tuple(theirs) for character, theirs in own.items()}
@@ -209,21 +209,21 @@ def _has_words(pair: Pair) -> bool:
     return any(type(t.line) is LooseChat or _has_emote(t) or t.names & {*pair.characters} for t in pair.turns)
 
 
-def _has_emote(turn: Turn) -> bool:
+def _has_emote(turn: LooseMove) -> bool:
     return type(turn.line) is LooseRoll and bool(turn.line.emote)
 
 
-def _weight_of(opening: Turn, answer: Turn) -> float:
+def _weight_of(opening: LooseMove, answer: LooseMove) -> float:
     wait = _seconds(opening, answer)
     lateness = math.log1p((wait / USUAL_WAIT) ** 2) / math.log1p((LASTS / USUAL_WAIT) ** 2)
     order = ANSWERS_AN_EMOTE * (_has_emote(opening) > _has_emote(answer))
     return EXCHANGE * (1 - 0.9 * lateness) + order + ONLY_SAID * (type(answer.line) is LooseChat)
 
 
-def _seconds(one: Turn, other: Turn) -> float:
+def _seconds(one: LooseMove, other: LooseMove) -> float:
     first, second = (one, other) if one.place < other.place else (other, one)
     return clock.between(first.line.event, second.line.event)
 
 
-def _place(turn: Turn) -> int:
+def _place(turn: LooseMove) -> int:
     return turn.place

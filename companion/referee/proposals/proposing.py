@@ -12,8 +12,8 @@ from companion.referee.features import ReadsChat, RollBoard
 from companion.referee.names import key
 from companion.referee.proposals import groups, trials
 from companion.referee.proposals.groups import Board
-from companion.referee.proposals.pairs import Pair, Pairing, Turn, is_lost_in_a_crowd, lasts
-from companion.referee.proposals.trials import Trial
+from companion.referee.proposals.pairs import LooseMove, Pair, Pairing, is_lost_in_a_crowd, lasts
+from companion.referee.proposals.trials import Playout
 from companion.referee.routing import matcher
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import labels_in_english
@@ -35,7 +35,7 @@ DUELS_OVERLAP = 3 * MINUTE  # Two people who begin this soon after another duel'
 class Proposal(Struct, eq=False):
     """This is a reading of some loose lines, played out. It takes no seat, earns nothing and is not saved."""
 
-    trial: Trial
+    trial: Playout
     goes_on: Fight | None = None  # The lines would be the next moves of this fight.
     is_evident: bool = False  # Its rolls alone are enough to accept it, where there is no owner to ask.
     is_match: bool = False  # A bracket has drawn these two, so nobody need be asked.
@@ -272,7 +272,7 @@ class Proposals:
     def _pairing(self, ruleset: Ruleset) -> Pairing:
         table = self._table
 
-        def answers(turn: Turn, opening: Turn) -> bool:
+        def answers(turn: LooseMove, opening: LooseMove) -> bool:
             assert type(opening.line) is LooseRoll
             line, first = turn.line, opening.line
             return type(line) is not LooseRoll or matcher.answers(table, ruleset.rules, line.event, first.event)
@@ -281,7 +281,7 @@ class Proposals:
             table.worked_out[ruleset, table.game] = Pairing(answers)
         return cast(Pairing, table.worked_out[ruleset, table.game])
 
-    def _turns(self, ruleset: Ruleset, lines: list[LooseLine]) -> list[Turn]:
+    def _turns(self, ruleset: Ruleset, lines: list[LooseLine]) -> list[LooseMove]:
         """Lists the rolls that could be in an exchange and, where the rules take an answer in chat, those answers."""
         table, rules, turns = self._table, ruleset.rules, []
         opening = {line for line in lines if type(line) is LooseRoll and matcher.opens(table, rules, line.event)}
@@ -297,9 +297,9 @@ class Proposals:
             if type(line) is LooseRoll:
                 group = self._groups[line].first if line in self._groups else None
                 named = frozenset(self._named_with(line) - {character})
-                turns.append(Turn(line, character, place, line in opening, group, named, has_figures))
+                turns.append(LooseMove(line, character, place, line in opening, group, named, has_figures))
             elif line in answers:
-                turns.append(Turn(line, character, place, opens=False, gave_figures=has_figures))
+                turns.append(LooseMove(line, character, place, opens=False, gave_figures=has_figures))
         return turns
 
     def _named_with(self, roll: LooseRoll) -> set[str]:
@@ -339,7 +339,7 @@ class Proposals:
                 own.append(line)
         return own
 
-    def _is_alone(self, trial: Trial) -> bool:
+    def _is_alone(self, trial: Playout) -> bool:
         """Says whether nobody else has rolled on a proposal's ranges between its first roll and its last."""
         own = [line for line in trial.lines if type(line) is LooseRoll]
         spans, between = {range_of(roll.event) for roll in own}, self._lines[self._place[own[0]] : self._place[own[-1]]]
@@ -379,5 +379,5 @@ def _is_just_before(other: Pair, pair: Pair) -> bool:
     return any(clock.between(turn.line.event, first.line.event) <= DUELS_OVERLAP for turn in earlier)
 
 
-def _as_if_alone(turns: Sequence[Turn]) -> list[Turn]:
+def _as_if_alone(turns: Sequence[LooseMove]) -> list[LooseMove]:
     return [replace(turn, group=None) for turn in turns]

@@ -25,7 +25,7 @@ from parsers.events import MARK, Roll
 MOST_KEPT = 60
 
 
-class Trial(Struct):
+class Playout(Struct):
     """These loose lines have been played in a fight that is at no table."""
 
     fight: Fight
@@ -41,7 +41,7 @@ def of_duel(
     lines: Sequence[LooseLine],
     standing: Standing | None = None,
     options: dict[str, object] | None = None,
-) -> Trial | None:
+) -> Playout | None:
     """Returns None if the rules allow no such duel."""
     table, first = context.table, next(line for line in lines if type(line) is LooseRoll)
 
@@ -58,7 +58,7 @@ def of_duel(
         return None
 
 
-def of_going_on(context: Context, fight: Fight, lines: Sequence[LooseLine]) -> Trial:
+def of_going_on(context: Context, fight: Fight, lines: Sequence[LooseLine]) -> Playout:
     def begin() -> Fight:
         copy = fight.copy()
         copy.standing.confirmed = False
@@ -78,12 +78,12 @@ def _drop_stale_rolls(fight: Fight, first: LooseLine) -> None:
         fight.correct(Corrected(event=first.event, strikes=stale))
 
 
-def of_board(context: Context, ruleset: Ruleset, board: Board) -> Trial:
+def of_board(context: Context, ruleset: Ruleset, board: Board) -> Playout:
     def begin() -> Fight:
         standing = Standing(confirmed=False)
         return preparing.new_fight(context.table, board.first.event, ruleset, [], board.options, standing)
 
-    def give(context: Context, trial: Trial, line: LooseLine, _: Sequence[LooseLine]) -> None:
+    def give(context: Context, trial: Playout, line: LooseLine, _: Sequence[LooseLine]) -> None:
         assert type(line) is LooseRoll
         move = board_move(line.event)
         move.why = RollBoard.STRAY if line is board.first and board.may_be_a_slip else ""
@@ -102,13 +102,13 @@ def _played(
     known_by: Hashable,
     lines: Sequence[LooseLine],
     begin: Callable[[], Fight],
-    give: Callable[[Context, Trial, LooseLine, Sequence[LooseLine]], None],
-) -> Trial:
+    give: Callable[[Context, Playout, LooseLine, Sequence[LooseLine]], None],
+) -> Playout:
     """Plays lines until there are no more, or until a roll comes after the fight's end."""
-    trials: dict[Hashable, Trial] = context.table.worked_out.setdefault(Trial, {})
+    trials: dict[Hashable, Playout] = context.table.worked_out.setdefault(Playout, {})
     trial = trials.pop(known_by, None)
     if trial is None or trial.lines != lines[: len(trial.lines)]:
-        trial = Trial(begin())
+        trial = Playout(begin())
     for place in range(len(trial.lines), len(lines)):
         line, bout = lines[place], trial.fight.bout
         if type(line) is LooseRoll and bout.over and not isinstance(bout, RollBoard):
@@ -121,7 +121,7 @@ def _played(
     return trial
 
 
-def _give(context: Context, trial: Trial, line: LooseLine, later: Sequence[LooseLine]) -> None:
+def _give(context: Context, trial: Playout, line: LooseLine, later: Sequence[LooseLine]) -> None:
     fight = trial.fight
     seats = [Seat(fight, fighter.seat) for fighter in fight.fighters_of(context.person) if not fighter.left]
     if type(line) is LooseChat and MARK in line.text:

@@ -42,7 +42,7 @@ class _SmallWords:
 _small_words = lru_cache(_SmallWords)
 
 
-class Reader:
+class DeclarationReader:
     """This reads one fighter's words. Whatever it cannot place is left in a declaration's `text`."""
 
     def __init__(self, bout: Bout[Any], fighter: Fighter[Any], seats: Mapping[str, int], language: Language) -> None:

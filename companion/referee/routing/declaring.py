@@ -12,7 +12,7 @@ from companion.referee.phrases import phrase
 from companion.referee.refusal import Misworded, Refusal
 from companion.referee.routing import beginning, hints, matcher, requests
 from companion.referee.routing.context import Context
-from companion.referee.routing.declarations import Reader
+from companion.referee.routing.declarations import DeclarationReader
 from companion.referee.state.actions import Declare, Newcomer, RedeclareRoll, SayWhatWasMeant
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Unclear
@@ -24,8 +24,10 @@ MOST_HELD = 20  # rolls
 NOT_UNDERSTOOD = ("did_you_mean", "none_such", "ambiguous")  # These refusals say that a name was not understood.
 
 
-def reader(context: Context, seat: Seat) -> Reader:
-    return Reader(seat.fight.bout, seat.fighter, context.table.seats_by_name(seat.fight), seat.fight.language)
+def reader(context: Context, seat: Seat) -> DeclarationReader:
+    return DeclarationReader(
+        seat.fight.bout, seat.fighter, context.table.seats_by_name(seat.fight), seat.fight.language
+    )
 
 
 def seats_in(fight: Fight, person: str) -> list[Seat]:

@@ -316,7 +316,9 @@ def welcome_declaration(context: Context, text: str, commands: Sequence[Command]
     def declares(fight: Fight, bout: HostCalled[Any]) -> bool:
         if (fighter := bout.stand_in()) is None:
             return False
-        reader = declarations.Reader(bout, fighter, {each.name: each.seat for each in bout.fighters}, fight.language)
+        reader = declarations.DeclarationReader(
+            bout, fighter, {each.name: each.seat for each in bout.fighters}, fight.language
+        )
         readings = [reading for inside in declarations.BRACKET.findall(text) if (reading := reader.in_brackets(inside))]
         # In a round of defences, `!attack` is no answer. It may be the call that begins another event.
         answering = next((bout.CALLS.get(move.call.name) for move in fight.calls()[-1:]), None)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
-from companion.referee.language.emotes import Suggestion, read_emote, stated_modifier, stated_shares
+from companion.referee.language.emotes import EmoteReading, read_emote, stated_modifier, stated_shares
 from companion.referee.language.words import Someone, pieces_of, with_names
 from companion.referee.moves import Rolled
 from companion.referee.names import key
@@ -47,7 +47,7 @@ def hint_in(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> De
     if found.option and found.option.hinted:
         return Declaration(found.option.verb, found.option.thing, (seats[found.target],) if found.target else ())
     named = tuple(seats[name] for name in (found.target, found.friend) if name)
-    return Declaration(targets=named, text=found.unknown) if found != Suggestion() else None
+    return Declaration(targets=named, text=found.unknown) if found != EmoteReading() else None
 
 
 def together(earlier: Declaration | None, later: Declaration | None) -> Declaration | None:

@@ -55,7 +55,7 @@ class Statement(Struct, omit_defaults=True):
     fingerprint: str = ""  # They were stated on this line.
 
 
-class Form(Struct):
+class PastedForm(Struct):
     """This is as much as has arrived of a form that is being pasted line by line."""
 
     rules: str
@@ -71,7 +71,7 @@ class Known(Struct):
     claims: dict[str, Claimed] = {}
     statements: dict[str, list[Statement]] = {}
     spellings: dict[str, str] = {}  # These characters have a stated sheet, and are known in no other way.
-    forms: dict[str, Form] = {}
+    forms: dict[str, PastedForm] = {}
     other_names: dict[str, str] = {}  # Each of these names, as it was spelt, is that person's too.
     nicks: dict[str, str] = {}  # The log has that person under this nick, since they changed to it.
     reported_names: dict[str, str] = {}  # The addon last gave this as that person's role-play name.

@@ -13,7 +13,7 @@ from companion.referee.phrases import Phrase, Text, listed
 from companion.referee.refusal import Refusal, illegal
 from companion.referee.ruleset import Bout
 from companion.referee.wait import Owed
-from companion.rulesets.accuracy.fighter import UNNAMED, AccuracyFighter, Attack, Cast, Claim
+from companion.rulesets.accuracy.fighter import UNNAMED, AccuracyFighter, Attack, Cast, ClaimedFigure
 from companion.rulesets.accuracy.sheet import House
 
 D100 = Dice(1, 100)
@@ -175,7 +175,7 @@ class Attacks(Bout[AccuracyFighter], ABC):
         for claim in attack.claims:
             self.check(claim, attack)
 
-    def check(self, claim: Claim, attack: Attack | None) -> None:
+    def check(self, claim: ClaimedFigure, attack: Attack | None) -> None:
         """Compares a claim with the referee's count, which stands. A claim that is early waits for its attack."""
         fighter, stated, serial = claim
         if attack and not attack.closed:
@@ -191,7 +191,7 @@ class Attacks(Bout[AccuracyFighter], ABC):
         elif bool(stated.value) != attack.hit:
             self.find("wrong-claim", fighter, "was_a_hit" if attack.hit else "was_a_miss", serial)
 
-    def _check_hp_or_mp(self, claim: Claim) -> None:
+    def _check_hp_or_mp(self, claim: ClaimedFigure) -> None:
         """The first claim of each sets it, and later ones are compared with it."""
         fighter, stated, serial = claim
         left, is_hp = max(0, stated.value), stated.figure == "hp"

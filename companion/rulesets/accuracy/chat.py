@@ -10,7 +10,7 @@ from companion.referee.features import ReadsChat
 from companion.referee.moves import Backdate, Said
 from companion.rulesets.accuracy import spell_names, stated_figures
 from companion.rulesets.accuracy.attacks import Attacks
-from companion.rulesets.accuracy.fighter import UNNAMED, WEAPON, AccuracyFighter, Attack, Claim, Key
+from companion.rulesets.accuracy.fighter import UNNAMED, WEAPON, AccuracyFighter, Attack, ClaimedFigure, Key
 from companion.rulesets.accuracy.stated_figures import BRACKET, Stated
 
 _OWN = ("accuracy", "damage")  # These figures belong to the speaker's own attack.
@@ -78,7 +78,7 @@ class ChatReading(Attacks, ReadsChat[AccuracyFighter], ABC):
                 self._state(fighter, figure, stated.value, attack)
             elif figure not in ("cost", "number"):
                 claimed = Stated(figure, stated.value, maximum=stated.maximum)
-                self.check(Claim(fighter, claimed, self.move.serial), attack)
+                self.check(ClaimedFigure(fighter, claimed, self.move.serial), attack)
 
     def _placed(self, fighter: AccuracyFighter, stated: Stated) -> Placed:
         own, struck = _if_current(fighter.attack), _if_current(fighter.struck)

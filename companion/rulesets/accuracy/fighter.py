@@ -99,7 +99,7 @@ class Cast:
     paid: int | None  # It is None until the cost is known.
 
 
-class Claim(NamedTuple):
+class ClaimedFigure(NamedTuple):
     fighter: AccuracyFighter
     stated: Stated
     serial: int  # This is the move in which it was made.
@@ -118,7 +118,7 @@ class Attack:
     used: dict[str, int] = field(default_factory=dict)  # It has been worked out with these figures.
     corrected: set[tuple[AccuracyFighter, Key]] = field(default_factory=set)  # Earlier brackets for these are ignored.
     needs: list[tuple[AccuracyFighter, str]] = field(default_factory=list)
-    claims: list[Claim] = field(default_factory=list)  # These are checked once it is ruled.
+    claims: list[ClaimedFigure] = field(default_factory=list)  # These are checked once it is ruled.
     hit: bool | None = None
     damage: int = 0
     stated: set[str] = field(default_factory=set)  # These figures were said for this attack, and not only remembered.

@@ -32,18 +32,18 @@ _SPELLINGS = {
 _LABEL = rf"(?i)\b(?:{'|'.join(f'({spellings})' for spellings in _SPELLINGS.values())})\s*:"
 
 
-class Part(NamedTuple):
+class PostPart(NamedTuple):
     label: str  # It is empty for whatever comes before the first label.
     body: str
     in_brackets: bool = False
 
 
-def split(text: str) -> list[Part]:
+def split(text: str) -> list[PostPart]:
     found = list(re.finditer(_LABEL, text))
     starts = [label.start() for label in found] + [len(text)]
-    parts = [Part("", text[: starts[0]])]
+    parts = [PostPart("", text[: starts[0]])]
     for label, end in zip(found, starts[1:], strict=True):
         before = text[: label.start()]
         in_brackets = sum(map(before.count, "([")) > sum(map(before.count, ")]"))
-        parts.append(Part(list(_SPELLINGS)[(label.lastindex or 1) - 1], text[label.end() : end], in_brackets))
+        parts.append(PostPart(list(_SPELLINGS)[(label.lastindex or 1) - 1], text[label.end() : end], in_brackets))
     return parts

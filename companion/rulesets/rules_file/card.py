@@ -10,10 +10,10 @@ from companion.rulesets.rules_file import sheets
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.plain_words import PlainWords, figure, joined, quoted, sentence
 from companion.rulesets.rules_file.play.bout import FileBout
-from companion.rulesets.rules_file.ranges import Table
+from companion.rulesets.rules_file.ranges import RangeTable
 from companion.rulesets.rules_file.reading.section import printable
 from companion.rulesets.rules_file.steps.kinds import Deal, Share
-from companion.rulesets.rules_file.system import Action, Phase, Pick, Rest, Status, label
+from companion.rulesets.rules_file.system import Action, Phase, Pick, RestRules, Status, label
 
 _ORDERS = {
     "listed": "Take turns in the order listed.",
@@ -96,7 +96,7 @@ def _may_overlap(action: Action) -> bool:
     )
 
 
-def _scores(table: Table) -> Iterator[str]:
+def _scores(table: RangeTable) -> Iterator[str]:
     told = [f"{span.text} gives {score}" for span, score in table.rows]
     rises = [(b.low - a.low, b.high - a.high, more - less) for (a, less), (b, more) in pairwise(table.rows)]
     place = 0  # The rows before this one have been told.
@@ -325,7 +325,7 @@ class _Card:
         said += [f"{moment}, {words.steps(steps)}" for moment, steps in moments.items() if steps]
         return " ".join([f"{words.length(status.lasts)}.", *map(sentence, said)])
 
-    def _rest(self, rest: Rest) -> str:
+    def _rest(self, rest: RestRules) -> str:
         ended = [name for name in rest.restores if name in self.system.statuses]
         back = [figure(name) for name in rest.restores if name not in ended]
         back += [self.words.amount_of(amount.tree, figure(name)) for name, amount in rest.recovers.items()]

@@ -39,7 +39,7 @@ class Range(Struct, frozen=True):
                 )
 
 
-class Table(Struct, frozen=True):
+class RangeTable(Struct, frozen=True):
     """A table gives a number for each of its ranges, which are in rising order, and 0 outside them."""
 
     rows: tuple[tuple[Range, int], ...]

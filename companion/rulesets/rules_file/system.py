@@ -10,7 +10,7 @@ from msgspec import Struct
 from companion.referee.features import Verdict
 from companion.referee.phrases import Phrase, phrase, term
 from companion.rulesets.rules_file.formulas.formula import Formula
-from companion.rulesets.rules_file.ranges import Range, Table
+from companion.rulesets.rules_file.ranges import Range, RangeTable
 
 Target = Literal["enemy", "ally", "any", "self", "other", "other ally"]
 PlainOrder = Literal["listed", "sides", "any"]
@@ -60,7 +60,7 @@ class Duration(Struct, frozen=True):
     count: Formula | None = None  # None counts as 1.
 
 
-class Form(NamedTuple):
+class StepForm(NamedTuple):
     """This is one way to write a step."""
 
     pattern: str  # Its groups can be `amount`, `whom`, `name` and `lasts`.
@@ -73,9 +73,11 @@ class Form(NamedTuple):
 class Step(ABC):
     """Each kind of step is one subclass of this, in `steps/kinds.py`."""
 
-    BY_WORD: ClassVar[dict[str, tuple[type["Step"], Form]]] = {}  # Every form of every step is here, by its first word.
+    BY_WORD: ClassVar[
+        dict[str, tuple[type["Step"], StepForm]]
+    ] = {}  # Every form of every step is here, by its first word.
 
-    FORMS: ClassVar[Sequence[Form]] = ()
+    FORMS: ClassVar[Sequence[StepForm]] = ()
     NAMED: ClassVar[str] = ""  # The name in it must be that of a "status", "figure", "action" or "action with uses".
     WORDS: ClassVar[str]  # A card says this. `PlainWords.step` fills in its blanks.
     OWN_WORDS: ClassVar[str] = ""  # If there are these, they are for a step that is done to the actor.
@@ -214,7 +216,7 @@ class Status(Struct, _Shared, frozen=True, kw_only=True, eq=False):
     at_end: Steps
 
 
-class Turns(Struct, frozen=True, kw_only=True):
+class TurnRules(Struct, frozen=True, kw_only=True):
     order: Formula | PlainOrder
     starts_with_attack: bool  # A first attack and its answer start a duel with no command.
     each_round: bool  # The order is worked out again for each round.
@@ -222,7 +224,7 @@ class Turns(Struct, frozen=True, kw_only=True):
     acts: Formula | None
 
 
-class Event(Struct, frozen=True, kw_only=True):
+class EventRules(Struct, frozen=True, kw_only=True):
     """These are the keys of `[event]`."""
 
     players_vs_npcs: bool = False
@@ -250,7 +252,7 @@ class Perks(Struct, frozen=True, kw_only=True):
     figures: dict[str, dict[str, int]]  # by perk
 
 
-class Damage(Struct, frozen=True, kw_only=True):
+class DamageRules(Struct, frozen=True, kw_only=True):
     reduce_by: Formula | None = None
     at_least: Formula | None = None
     at_most: Formula | None = None
@@ -274,7 +276,7 @@ class Ending(Struct, frozen=True, kw_only=True):
     keeps: tuple[str, ...] = ()
 
 
-class Rest(Struct, frozen=True, kw_only=True, eq=False):
+class RestRules(Struct, frozen=True, kw_only=True, eq=False):
     name: str
     calls: tuple[str, ...]
     restores: tuple[str, ...]  # figures, the uses of actions, and statuses
@@ -292,18 +294,18 @@ class System(Struct, _Shared, frozen=True, kw_only=True, eq=False, dict=True):
     choices: dict[str, dict[str, dict[str, Formula]]]  # by choice, word and figure
     perks: dict[str, Perks]
     limits: tuple[tuple[Formula, str], ...]  # what a sheet must meet, and what to say if it does not
-    tables: dict[str, Table]
+    tables: dict[str, RangeTable]
     bands: dict[str, Row]  # These are the rows of every action that has a roll. They have no steps here.
-    turns: Turns | None
-    event: Event
+    turns: TurnRules | None
+    event: EventRules
     phases: dict[str, Phase]
     actions: dict[str, Action]
     triggers: dict[str, Action]
     statuses: dict[str, Status]
-    damage: Damage
+    damage: DamageRules
     down: Down
     ending: Ending
-    rests: dict[str, Rest]
+    rests: dict[str, RestRules]
     wording: dict[str, str]
     looks_at_dice: bool  # The sum of a roll's dice is not enough.
     takes_back: bool  # Some step can take back an action, or damage.

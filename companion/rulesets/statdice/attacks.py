@@ -11,7 +11,7 @@ from companion.referee.outcome import Sum
 from companion.referee.phrases import Phrase, Text, listed
 from companion.referee.wait import Ask, Owed, Wait
 from companion.rulesets.statdice import modes
-from companion.rulesets.statdice.damage import STANCE_FACTOR, Damage, Exchange, is_top_face, scaled, undefended
+from companion.rulesets.statdice.damage import STANCE_FACTOR, Damage, OpposedRolls, is_top_face, scaled, undefended
 from companion.rulesets.statdice.fighter import ELEMENTS, STANCE, StatdiceFighter
 from companion.rulesets.statdice.sheet import Special
 from companion.rulesets.statdice.turns import Turns
@@ -139,7 +139,7 @@ class Attacks(Turns, ABC):
         assert attack.roll
         target.resources.spend("mp", attack.defence.mp)
         in_stance = target.statuses.own(STANCE.name) is not None
-        exchange = Exchange(attack.roll, roll, attack.special.traits, stance=in_stance, counter=attack.counter)
+        exchange = OpposedRolls(attack.roll, roll, attack.special.traits, stance=in_stance, counter=attack.counter)
         self.draft.rolls = [attack.roll, roll]
         self.say("exchange", attack=_attack_shown(attack), target=target.name, defence=_defence_shown(exchange))
         if attack.defence_name:
@@ -193,7 +193,7 @@ def _attack_shown(attack: Attack) -> Text:
     return listed([attack.attacker.name, *label, shown(attack.roll)], "space")
 
 
-def _defence_shown(exchange: Exchange) -> Text:
+def _defence_shown(exchange: OpposedRolls) -> Text:
     """Writes a defence roll with whatever changes it, as in `5x1.5=8`."""
     changes = []
     if exchange.stance:
@@ -206,7 +206,7 @@ def _defence_shown(exchange: Exchange) -> Text:
     return listed([rolled, *changes, f"={exchange.guard}"], "nothing")
 
 
-def _defence_sum(target: StatdiceFighter, exchange: Exchange) -> Sum:
+def _defence_sum(target: StatdiceFighter, exchange: OpposedRolls) -> Sum:
     """Puts what the stance added, and what the counter took off, on the record as modifiers."""
     rolled = exchange.defence.total
     with_stance = scaled(rolled, STANCE_FACTOR) if exchange.stance else rolled

@@ -68,7 +68,7 @@ class Statdice(Attacks, EarnsExp[StatdiceFighter]):
     def reached(cls, kept: Mapping[str, Any]) -> dict[str, int]:
         if "progress" not in kept:
             return {}
-        counted = levels.Progress(*kept["progress"][1])
+        counted = levels.LevelAndExp(*kept["progress"][1])
         return {"level": counted.level, "EXP": counted.exp}
 
     def missing(self, fighter: StatdiceFighter) -> list[str]:

@@ -19,7 +19,7 @@ class Damage(NamedTuple):
     rule: str = ""  # This is the wording key of the rule that decided it, unless it is the plain difference.
 
 
-class Exchange(NamedTuple):
+class OpposedRolls(NamedTuple):
     """An attack roll meets a defence roll. A 1 and a top face go by the die, and everything else by the totals."""
 
     attack: Rolled

@@ -117,7 +117,7 @@ class StatdiceFighter(Fighter[Sheet]):
             effects.append(phrase("has_score", score=self.score))
         return effects
 
-    def progress(self) -> levels.Progress:
+    def progress(self) -> levels.LevelAndExp:
         """Returns the fighter's level and EXP as they were before this fight."""
         return levels.progress(self.sheet.level, self.sheet.exp, self.kept)
 

@@ -7,29 +7,29 @@ DAMAGE_PER_EXP = 20
 POINTS_PER_LEVEL = 4
 
 
-class Progress(NamedTuple):
+class LevelAndExp(NamedTuple):
     level: int
     exp: int  # This counts towards the next level.
     spare: int  # This damage has not yet made a point.
 
-    def after(self, damage: int) -> "Progress":
+    def after(self, damage: int) -> "LevelAndExp":
         gained, spare = divmod(self.spare + damage, DAMAGE_PER_EXP)
         level, exp = self.level, self.exp + gained
         while exp >= cost(level + 1):
             level += 1
             exp -= cost(level)
-        return Progress(level, exp, spare)
+        return LevelAndExp(level, exp, spare)
 
 
-def progress(level: int, exp: int, kept: Mapping[str, Any]) -> Progress:
+def progress(level: int, exp: int, kept: Mapping[str, Any]) -> LevelAndExp:
     """Returns where a character stands, given the level and EXP on their sheet and the count that has been kept.
 
     The count is kept with the level and EXP that it started from. A sheet that now has others outranks it.
     """
     if "progress" not in kept:
-        return Progress(level, exp, 0)
+        return LevelAndExp(level, exp, 0)
     started_from, counted = kept["progress"]
-    return Progress(*counted) if list(started_from) == [level, exp] else Progress(level, exp, counted[-1])
+    return LevelAndExp(*counted) if list(started_from) == [level, exp] else LevelAndExp(level, exp, counted[-1])
 
 
 def add_up(kept: Mapping[str, Any], earnings: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -2,7 +2,7 @@
 
 import json
 
-from companion.rulesets.rules_file.system import REACTIONS, TRIGGERS, Event
+from companion.rulesets.rules_file.system import REACTIONS, TRIGGERS, EventRules
 
 FIGURES = ["might", "mana", "ward"]
 STATUSES = ["burning", "dazed", "marked"]
@@ -142,7 +142,7 @@ class Author:
 
 def as_an_event(text, chance):
     """Gives a file that has phases some of what an event can have: bands, [event], and a phase for one NPC."""
-    lines = text.split("\n") + [f"event.{key} = true" for key in Event.__struct_fields__ if chance.random() < 0.5]
+    lines = text.split("\n") + [f"event.{key} = true" for key in EventRules.__struct_fields__ if chance.random() < 0.5]
     lines.append(f'phase.combat.npc = "{chance.choice(["optional", "needed", "needed", "none"])}"')
     if chance.random() < 0.6:
         lines += ['phase.combat.declare = "ahead"', f"phase.combat.actions = {ACTIONS[: chance.randint(1, 3)]}"]

@@ -8,7 +8,7 @@ from companion.desktop.console.campaign import deleting, saving
 from companion.desktop.link import Link
 from companion.desktop.widgets import Line, Rows, button, column, having, row
 from companion.engine import campaign
-from companion.engine.campaign import Character
+from companion.engine.campaign import CampaignCharacter
 from companion.engine.deleting import delete_character
 from companion.referee.state.carryover import Carried
 
@@ -19,7 +19,7 @@ class CharactersView(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link = link
-        self._characters: dict[str, Character] = {}
+        self._characters: dict[str, CampaignCharacter] = {}
         self.rows = having(Rows(*HEADINGS, fitted=(0, 2, 3, 4)), itemSelectionChanged=self._enable)
         self.delete = button("&Delete…", self._delete)
         note = Line("Wounds carry over from one encounter to the next, until you call a rest.", muted=True)
@@ -28,7 +28,7 @@ class CharactersView(QWidget):
     def read(self) -> None:
         self._link.ask(lambda session: campaign.characters(session.journal, session.terms), self._list)
 
-    def _list(self, characters: list[Character]) -> None:
+    def _list(self, characters: list[CampaignCharacter]) -> None:
         self._characters = {character.key: character for character in characters}
         self.rows.fill((character.key, _cells(character)) for character in characters)
         self._enable()
@@ -46,7 +46,7 @@ class CharactersView(QWidget):
         deleting.ask(self, self._link, f"Delete {character.name}?", details, answers, self.read)
 
 
-def _cells(character: Character) -> list[str]:
+def _cells(character: CampaignCharacter) -> list[str]:
     totals = character.totals
     earned = [
         ", ".join(f"{figure} {amount}" for figure, amount in figures.items()) + f" ({rules})"

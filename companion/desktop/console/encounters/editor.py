@@ -5,7 +5,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from companion.desktop.console.asking import number_box
-from companion.desktop.console.encounters.fields import Fields, Part, Parts
+from companion.desktop.console.encounters.fields import BoundWidgets, Part, Parts
 from companion.desktop.console.encounters.foes import FoesRows
 from companion.desktop.console.form import OptionsForm
 from companion.desktop.console.rules_choice import RulesChoice
@@ -29,7 +29,7 @@ class TwistCard(Part):
         at_hp = having(number_box(0), suffix=" HP", accessibleName="The boss's HP")
         figures = having(QLineEdit(), placeholderText="new figures", toolTip="What changes, as in hp=12 dc=14 damage=3")
         self.narration = _text_box("What you tell the players", 2)
-        self._fields = Fields(self.changed, boss=boss, at_hp=at_hp, figures=figures, narration=self.narration)
+        self._fields = BoundWidgets(self.changed, boss=boss, at_hp=at_hp, figures=figures, narration=self.narration)
         self._fields.display(twist)
         self.foes = having(FoesRows(), changed=self.changed)
         self.foes.display(twist.foes)
@@ -43,7 +43,7 @@ class TwistCard(Part):
         return self._fields.applied_to(Twist(foes=self.foes.stated()))
 
 
-class Editor(QWidget):
+class SceneEditor(QWidget):
     edited = Signal()
 
     def __init__(self, link: Link) -> None:
@@ -63,8 +63,8 @@ class Editor(QWidget):
         secret = having(QCheckBox("Secret DCs"), toolTip="No ruling gives a DC that you have not said in chat.")
         roller = having(QLineEdit(), placeholderText="You", accessibleName="Who rolls for the NPCs")
         carries_over = having(QCheckBox("Wounds carry over"), toolTip="Wounds, uses and statuses last until a rest.")
-        self._check = Fields(self.edited, skill=self.skill, dc=check_dc)
-        self._fields = Fields(
+        self._check = BoundWidgets(self.edited, skill=self.skill, dc=check_dc)
+        self._fields = BoundWidgets(
             self.edited,
             name=self.name,
             narration=self.narration,

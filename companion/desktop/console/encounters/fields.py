@@ -22,7 +22,7 @@ _VALUES = {
 }
 
 
-class Fields:
+class BoundWidgets:
     """Each widget is given under the name of the field that it shows."""
 
     def __init__(self, changed: object, **widgets: QWidget) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from companion.desktop.console.asking import number_box
-from companion.desktop.console.encounters.fields import Fields, Part, Parts
+from companion.desktop.console.encounters.fields import BoundWidgets, Part, Parts
 from companion.desktop.console.encounters.line_up import counted
 from companion.desktop.console.markers import MARKERS, marker_label
 from companion.desktop.widgets import choice, having, row
@@ -28,7 +28,7 @@ class FoesRow(Part):
         secret = having(
             QCheckBox("secret"), toolTip="The players are told only whether they are hurt, bloodied or down."
         )
-        self._fields = Fields(
+        self._fields = BoundWidgets(
             self.changed, count=self.count, name=self.name, hp=self.hp, secret=secret, figures=self.figures
         )
         self._fields.display(foes)

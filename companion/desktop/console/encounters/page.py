@@ -10,7 +10,7 @@ from companion.desktop import choosers
 from companion.desktop.background import in_background
 from companion.desktop.console.asking import if_sure
 from companion.desktop.console.encounters import steps
-from companion.desktop.console.encounters.editor import Editor
+from companion.desktop.console.encounters.editor import SceneEditor
 from companion.desktop.console.encounters.line_up import ruleset_of
 from companion.desktop.console.encounters.party import PartyPanel, ask_name
 from companion.desktop.console.encounters.prepared import Prepared, new_id
@@ -47,7 +47,7 @@ class ScenesPage(Page):
         self._shown = _NO_SCENE  # A new one is saved once something in it has been changed.
         self._fight: StartFight | None = None  # This would start its fight.
         self.evening, self.saved = Line(bold=True), Rows("Scenes")
-        self.editor, self.verdict, self.party = Editor(link), MessageLine(), PartyPanel(self, self._prepared)
+        self.editor, self.verdict, self.party = SceneEditor(link), MessageLine(), PartyPanel(self, self._prepared)
         self._start = button("&Start", self._start_it, "Play the evening from this scene", "primary")
         self._odds = button("&Odds…", self._show_odds, "Play its first fight ten thousand times")
         self._delete = button("Delete…", self._delete_it, look="danger")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.desktop.console.asking import if_sure
 from companion.desktop.console.encounters import steps
-from companion.desktop.console.encounters.steps import Step
+from companion.desktop.console.encounters.steps import SceneStep
 from companion.desktop.console.fight.fights import title_of
 from companion.desktop.link import Link
 from companion.engine.news import News
@@ -106,7 +106,7 @@ class Prepared(QObject):
         fights = reversed(self._link.snapshot.table.fights)
         return next((fight for fight in fights if scene and fight.name == scene.name), None)
 
-    def next_step(self) -> Step | None:
+    def next_step(self) -> SceneStep | None:
         if (scene := self.playing) is None:
             return None
         listed = self.scenes_of(scene.evening)
@@ -120,11 +120,11 @@ class Prepared(QObject):
         else:
             then(f"{scene.name} has no narration, check or foes yet. Add some on the Scenes page.")
 
-    def skip(self, step: Step, afresh: bool = False) -> None:
+    def skip(self, step: SceneStep, afresh: bool = False) -> None:
         done = self.progress.done if self.progress.scene == step.scene.id and not afresh else ()
         self.save(Progress(scene=step.scene.id, done=(*done, step.key)))
 
-    def take(self, page: QWidget, step: Step, then: Answer, afresh: bool = False) -> None:
+    def take(self, page: QWidget, step: SceneStep, then: Answer, afresh: bool = False) -> None:
         """If the party is still fighting, the host is asked whether to close that fight first."""
         party, snapshot = self.party_of(step.scene), self._link.snapshot
         if snapshot.game is None:

@@ -25,7 +25,7 @@ RULES_FOR_CHECKS = "host-d20"  # These are used where the scene's own rules have
 _END_OF_SENTENCE = re.compile(r"(?<=[.!?…])\s+|(?<=[.!?…][\"”»])\s+")
 
 
-class Step(NamedTuple):
+class SceneStep(NamedTuple):
     scene: Scene
     key: str
     label: str
@@ -33,19 +33,19 @@ class Step(NamedTuple):
     twist: Twist | None = None
 
 
-def steps_of(scene: Scene) -> list[Step]:
-    steps = [Step(scene, NARRATION, "Copy the narration", scene.narration)] if scene.narration else []
+def steps_of(scene: Scene) -> list[SceneStep]:
+    steps = [SceneStep(scene, NARRATION, "Copy the narration", scene.narration)] if scene.narration else []
     if scene.check:
-        steps.append(Step(scene, CHECK, f"Call for {scene.check.skill or 'the check'}"))
+        steps.append(SceneStep(scene, CHECK, f"Call for {scene.check.skill or 'the check'}"))
     if any(foes.name for foes in scene.foes):
-        steps.append(Step(scene, FIGHT, "Start the fight"))
+        steps.append(SceneStep(scene, FIGHT, "Start the fight"))
         for number, twist in enumerate(scene.twists):
             label = f"{twist.boss} changes" if twist.boss else "Bring in the next wave"
-            steps.append(Step(scene, str(number), label, twist.narration, twist))
+            steps.append(SceneStep(scene, str(number), label, twist.narration, twist))
     return steps
 
 
-def steps_left(scene: Scene, done: Collection[str], fight: FightView | None) -> list[Step]:
+def steps_left(scene: Scene, done: Collection[str], fight: FightView | None) -> list[SceneStep]:
     """Lists a scene's steps that are still to come, with a twist that is due first."""
     left = [step for step in steps_of(scene) if step.key not in done]
     if fight and fight.over and FIGHT in done:  # A boss who fell before their phase has no use for it.
@@ -54,7 +54,7 @@ def steps_left(scene: Scene, done: Collection[str], fight: FightView | None) -> 
     return sorted(left, key=lambda step: not (FIGHT in done and step.twist and step.twist.boss and is_due(step, fight)))
 
 
-def is_due(step: Step, fight: FightView | None) -> bool:
+def is_due(step: SceneStep, fight: FightView | None) -> bool:
     """Says whether the time has come for a step. While a fight runs, that is so only of a twist."""
     if fight and step.twist and step.twist.boss:
         boss = _boss(step.twist, fight)
@@ -64,7 +64,7 @@ def is_due(step: Step, fight: FightView | None) -> bool:
     return not any(each.awaited or (each.side and not (each.out or each.benched)) for each in fight.fighters)
 
 
-def actions_of(step: Step, party: Party, terms: Terms, fight: FightView | None) -> list[Action]:
+def actions_of(step: SceneStep, party: Party, terms: Terms, fight: FightView | None) -> list[Action]:
     """Returns what the referee is to do for a step. `fight` is the scene's latest. Raises `BadInput`."""
     scene = step.scene
     if step.key == NARRATION:

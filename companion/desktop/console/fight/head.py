@@ -80,7 +80,7 @@ class Head(QWidget):
         self.kind.activated.connect(lambda _: self._choose_kind(self.kind.currentData()))
         self.skill.editingFinished.connect(lambda: self._edit(skill=self.skill.text().strip().lower()))
 
-    def draw(self, table: TableView, fight: FightView | None) -> rounds.Sheet | None:
+    def draw(self, table: TableView, fight: FightView | None) -> rounds.RoundSheet | None:
         """Returns the sheet that the head is on. It stays on an earlier round only until the next one begins."""
         self._fight = fight = fight if fight and fight.calls else None
         self.setVisible(fight is not None)

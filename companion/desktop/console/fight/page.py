@@ -15,7 +15,7 @@ from companion.desktop.console.fight.head import Head
 from companion.desktop.console.fight.new_fight import NewFight
 from companion.desktop.console.fight.rolls import RollList
 from companion.desktop.console.fight.rulings import RulingList
-from companion.desktop.console.fight.standing import Standing
+from companion.desktop.console.fight.standing import RulingCard
 from companion.desktop.console.fight.tracker import Tracker
 from companion.desktop.console.map import MapPanel
 from companion.desktop.console.page import Page
@@ -50,7 +50,7 @@ class FightPage(Page):
         self.fights, self.map = FightList(), MapPanel(self.do)
         self.head = Head(self)
         self._sheet = holding(column(self.head, self.rolls, spacing=4))
-        self.calls, self.standing = CallBar(self, self.head), Standing(self)
+        self.calls, self.standing = CallBar(self, self.head), RulingCard(self)
         self.typed = having(QLineEdit(), placeholderText="Command (Ctrl+L)", maxLength=1000, fixedWidth=140)
         self.lists = tabs({"Rolls": self._sheet, "Rulings": self.rulings, "Fights": self.fights, "Map": self.map})
         self.lists.setProperty("look", "quiet")

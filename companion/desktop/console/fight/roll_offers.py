@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.desktop.console.asking import Asking, number_box
 from companion.desktop.console.fight import otherwise
 from companion.desktop.console.fight.fighter_offers import in_brief, option_offers, sides_of, target_offers
-from companion.desktop.console.fight.rounds import Sheet, call_of, verbs_for
+from companion.desktop.console.fight.rounds import RoundSheet, call_of, verbs_for
 from companion.desktop.console.fight.suggestions import as_offer, for_counted
 from companion.desktop.console.page import Page
 from companion.desktop.offers import SEPARATOR, Offer
@@ -23,7 +23,7 @@ USUAL_BONUSES = (1, 2, 3, 5, 10, -1, -2, -5)
 
 
 def buttons(
-    page: Page, fight: FightView | None, roll: RollView, latest: RollView | None, sheet: Sheet | None
+    page: Page, fight: FightView | None, roll: RollView, latest: RollView | None, sheet: RoundSheet | None
 ) -> list[Offer]:
     """`fight` is the roll's own or, if it has none, the one that the host is looking at.
 
@@ -45,7 +45,7 @@ def buttons(
 
 
 def _for_counted(
-    page: Page, fight: FightView, fighter: FighterView, roll: RollView, is_latest: bool, sheet: Sheet | None
+    page: Page, fight: FightView, fighter: FighterView, roll: RollView, is_latest: bool, sheet: RoundSheet | None
 ) -> Iterator[Offer]:
     def redeclaring(declaration: Declaration) -> Callable[[], None]:
         return partial(page.do, actions.RedeclareRoll(fight=fight.id, serial=roll.serial, declaration=declaration))

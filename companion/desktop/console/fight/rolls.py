@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from companion.desktop import theme
 from companion.desktop.console.fight import roll_offers, suggestions
-from companion.desktop.console.fight.rounds import Sheet
+from companion.desktop.console.fight.rounds import RoundSheet
 from companion.desktop.console.page import Page
 from companion.desktop.console.painted_list import PaintedList
 from companion.desktop.console.painting import MIDDLE, box, fitted, pale, strip, styled, write
@@ -40,10 +40,10 @@ class RollList(PaintedList[RollView]):
         self._fights: dict[str, FightView] = {}
         self._latest: dict[tuple[str, int | None], RollView] = {}
         self._chosen: FightView | None = None
-        self._sheet: Sheet | None = None
+        self._sheet: RoundSheet | None = None
         self._suggested: dict[str, list[suggestions.Suggestion]] = {}
 
-    def draw(self, table: TableView, chosen: FightView | None, sheet: Sheet | None) -> None:
+    def draw(self, table: TableView, chosen: FightView | None, sheet: RoundSheet | None) -> None:
         self._fights, self._chosen, self._sheet = {fight.id: fight for fight in table.fights}, chosen, sheet
         self._latest = {(roll.fight, roll.seat): roll for roll in table.rolls if roll.state == "counted"}
         self._suggested = suggestions.for_sheet(table, chosen, sheet) if chosen and sheet else {}

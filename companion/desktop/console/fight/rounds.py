@@ -13,7 +13,7 @@ STRANGERS_SHOWN = 2
 WAITS_FOR_A_FIGHT = 180  # seconds
 
 
-class Sheet(NamedTuple):
+class RoundSheet(NamedTuple):
     """This is one round, with a row for each roll and for each player who has yet to make one."""
 
     round: RoundView | None  # With none, the head is blank, and the rolls wait for a call.
@@ -21,7 +21,7 @@ class Sheet(NamedTuple):
     is_latest: bool = False  # No call has come since, so a roll can still be counted for it.
 
 
-def sheet_of(table: TableView, fight: FightView, serial: int) -> Sheet:
+def sheet_of(table: TableView, fight: FightView, serial: int) -> RoundSheet:
     """Gives the round with this serial or, if there is no such round, the blank one that comes next."""
     rounds = [*fight.rounds, None]
     place = next(place for place, each in enumerate(rounds) if each is None or each.serial == serial)
@@ -37,7 +37,7 @@ def sheet_of(table: TableView, fight: FightView, serial: int) -> Sheet:
         own += [_awaited(fight, each) for each in fight.fighters if each.awaited and rolled[each.seat] < rolls_each]
     waiting = _unaimed(table, fight) if is_latest else []
     others = _newcomers(table, fight) if is_latest or not fight.rounds else []
-    return Sheet(shown, [*waiting, *sorted(own, key=lambda roll: roll.seat or 0), *others], is_latest)
+    return RoundSheet(shown, [*waiting, *sorted(own, key=lambda roll: roll.seat or 0), *others], is_latest)
 
 
 def latest_serial(table: TableView, fight: FightView) -> int:

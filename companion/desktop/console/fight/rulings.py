@@ -28,7 +28,7 @@ FIGHTS_RECALLED = 5  # When the console opens, it lists what was said in this ma
 _numbers = count()
 
 
-class Said(NamedTuple):
+class RulingRow(NamedTuple):
     number: int
     event: Event
     kind: str
@@ -36,14 +36,14 @@ class Said(NamedTuple):
     parts: tuple[str, ...] = ()  # These are a ruling's chat lines.
 
 
-class RulingList(PaintedList[Said]):
+class RulingList(PaintedList[RulingRow]):
     EMPTY = "Each ruling and finding shows up here, with its line in the log."
 
     def __init__(self, link: Link) -> None:
         super().__init__("Rulings", follows_the_end=True)
         self.row_height = 3 * self.fontMetrics().height() + 16
         self._link = link
-        self._said: list[Said] = []
+        self._said: list[RulingRow] = []
         self._log: Path | None = None
         link.heard.connect(self._hear)
 
@@ -53,19 +53,19 @@ class RulingList(PaintedList[Said]):
             self._link.ask(_said_so_far, self._start_from)
         self.fill(self._said)
 
-    def key_of(self, row: Said) -> Hashable:
+    def key_of(self, row: RulingRow) -> Hashable:
         return row.number
 
-    def text_of(self, row: Said) -> str:
+    def text_of(self, row: RulingRow) -> str:
         return f"{row.text}\n{_source(row)}"
 
-    def buttons_of(self, row: Said) -> Sequence[Offer]:
+    def buttons_of(self, row: RulingRow) -> Sequence[Offer]:
         return [Offer("Copy", partial(self._copy, row))]
 
     def button_line(self, area: QRectF) -> QRectF:
         return QRectF(area.left(), area.top() + 2, area.width(), self.fontMetrics().height() + 8)
 
-    def paint_row(self, painter: QPainter, area: QRectF, row: Said, buttons_at: float) -> None:
+    def paint_row(self, painter: QPainter, area: QRectF, row: RulingRow, buttons_at: float) -> None:
         colours, top = theme.colours(), self.button_line(area).adjusted(8, 0, 0, 0)
         top.setRight(buttons_at)
         colour = colours.good if row.parts else colours.warning
@@ -77,11 +77,11 @@ class RulingList(PaintedList[Said]):
         painter.setPen(QColor(colours.text))
         painter.drawText(body, Qt.TextFlag.TextWordWrap, shown)
 
-    def _copy(self, row: Said) -> None:
+    def _copy(self, row: RulingRow) -> None:
         if game := self._link.snapshot.game:
             self._link.copy_wanted.emit(row.parts or chat_lines.fit([row.text], game))
 
-    def _start_from(self, said: list[Said]) -> None:
+    def _start_from(self, said: list[RulingRow]) -> None:
         self._said = said
         self.fill(said)
 
@@ -90,7 +90,7 @@ class RulingList(PaintedList[Said]):
         ruled = {item.event.fingerprint for item in news if isinstance(item, Ruling)}
         for item in news:
             if isinstance(item, Ruling):
-                self._said.append(Said(next(_numbers), item.event, "ruling", " ".join(item.sentences), item.parts))
+                self._said.append(RulingRow(next(_numbers), item.event, "ruling", " ".join(item.sentences), item.parts))
             elif isinstance(item, Found) and _adds_to(ruled, item.finding):
                 self._said.append(_from_finding(item.finding))
         del self._said[:-KEPT]
@@ -100,17 +100,17 @@ def _adds_to(ruled: set[str], finding: Finding) -> bool:
     return not (isinstance(finding.event, ConsoleEvent) and finding.event.fingerprint in ruled)
 
 
-def _from_finding(finding: Finding) -> Said:
-    return Said(next(_numbers), finding.event, finding.kind.replace("-", " "), finding.text)
+def _from_finding(finding: Finding) -> RulingRow:
+    return RulingRow(next(_numbers), finding.event, finding.kind.replace("-", " "), finding.text)
 
 
-def _source(row: Said) -> str:
+def _source(row: RulingRow) -> str:
     if isinstance(row.event, ConsoleEvent):
         return "at the console"
     return f"line {row.event.line}: {' '.join(row.event.quote.split())}"
 
 
-def _said_so_far(session: Session) -> list[Said]:
+def _said_so_far(session: Session) -> list[RulingRow]:
     table = session.live.engine.table if session.live else None
     fights, said = list(table.fights.values()) if table else [], []
     for fight in fights[-FIGHTS_RECALLED:]:
@@ -118,6 +118,6 @@ def _said_so_far(session: Session) -> list[Said]:
         for ruling in summary.rulings:
             event = fight.record.moves[ruling.serial - 1].event
             ruled.add(event.fingerprint)
-            said.append(Said(next(_numbers), event, "ruling", " ".join(ruling.sentences), ruling.parts))
+            said.append(RulingRow(next(_numbers), event, "ruling", " ".join(ruling.sentences), ruling.parts))
         said += [_from_finding(finding) for finding in summary.findings if _adds_to(ruled, finding)]
     return sorted(said, key=lambda each: (each.event.at, each.event.line))[-KEPT:]

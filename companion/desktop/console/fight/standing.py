@@ -15,7 +15,7 @@ from companion.referee.output.views import FightView
 from companion.referee.state import actions
 
 
-class Standing(QFrame):
+class RulingCard(QFrame):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self.setProperty("look", "card")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.desktop.console.fight import rounds
 from companion.desktop.console.fight.fighter_offers import as_label
-from companion.desktop.console.fight.rounds import Sheet
+from companion.desktop.console.fight.rounds import RoundSheet
 from companion.desktop.console.page import Page
 from companion.desktop.offers import Offer
 from companion.engine.session import Session
@@ -29,14 +29,14 @@ class Suggestion(NamedTuple):
     comes_last: bool = False  # It must not fell a foe whom someone else has named.
 
 
-def for_sheet(table: TableView, fight: FightView, sheet: Sheet) -> dict[str, list[Suggestion]]:
+def for_sheet(table: TableView, fight: FightView, sheet: RoundSheet) -> dict[str, list[Suggestion]]:
     """Gives the suggestions for each of a round's rolls that has any, by its fingerprint, the oldest roll first."""
     rows = sorted(sheet.rows, key=lambda roll: (roll.at, roll.line)) if not fight.sealed else []
     found = {roll.fingerprint: list(_for_row(table, fight, sheet, roll)) for roll in rows}
     return {fingerprint: suggested for fingerprint, suggested in found.items() if suggested}
 
 
-def to_take(table: TableView, fight: FightView, sheet: Sheet) -> list[actions.InFight]:
+def to_take(table: TableView, fight: FightView, sheet: RoundSheet) -> list[actions.InFight]:
     """Lists what "Take all" would do, in its order."""
     suggested = (each for row in for_sheet(table, fight, sheet).values() for each in row)
     return [each.action for each in sorted(suggested, key=lambda each: each.comes_last) if each.action]
@@ -65,7 +65,7 @@ def as_offer(page: Page, suggestion: Suggestion) -> Offer:
     return Offer(suggestion.label, more=lambda: choices, tip=suggestion.why, urgent=True)
 
 
-def _for_row(table: TableView, fight: FightView, sheet: Sheet, roll: RollView) -> Iterator[Suggestion]:
+def _for_row(table: TableView, fight: FightView, sheet: RoundSheet, roll: RollView) -> Iterator[Suggestion]:
     if roll.state == "counted":
         if roll.unadded:
             adding = actions.AddToRoll(fight=fight.id, serial=roll.serial, amount=roll.unadded)
@@ -167,7 +167,7 @@ def _is_for_a_friend(fighter: FighterView, verb: str) -> bool:
     return any(option.verb == verb and option.for_friends for option in fighter.options)
 
 
-def _for_uncounted(table: TableView, fight: FightView, sheet: Sheet, roll: RollView) -> Iterator[Suggestion]:
+def _for_uncounted(table: TableView, fight: FightView, sheet: RoundSheet, roll: RollView) -> Iterator[Suggestion]:
     """Of several early rolls, the first is the one that counts."""
     played = [each for each in fight.fighters if key(roll.who) in map(key, each.players)]
     fighter = next((each for each in played if each.owes), None)

@@ -12,7 +12,7 @@ from companion.desktop.widgets import having
 _PARTS = re.compile(r"""(?P<muted>#.*)|(?P<accent>^\s*\[[^\]]*\])|(?P<resource>"[^"]*"|'[^']*')""")
 
 
-class Editor(QPlainTextEdit):
+class RulesEditor(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__()
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)

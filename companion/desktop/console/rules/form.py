@@ -35,7 +35,7 @@ MOST_LINES = 1000  # A longer file is edited only as text.
 Change = Callable[[str], str]
 
 
-class Form(QWidget):
+class RulesForm(QWidget):
     edited = Signal(str)  # This is the file's new text.
     refused = Signal(str)
 

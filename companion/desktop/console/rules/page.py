@@ -13,8 +13,8 @@ from companion.desktop import choosers
 from companion.desktop.background import in_background, timer
 from companion.desktop.console.page import Page
 from companion.desktop.console.rules.chances import Chances
-from companion.desktop.console.rules.editor import Editor
-from companion.desktop.console.rules.form import Form
+from companion.desktop.console.rules.editor import RulesEditor
+from companion.desktop.console.rules.form import RulesForm
 from companion.desktop.console.rules.picker import Picker
 from companion.desktop.console.rules.questions import Questions
 from companion.desktop.console.rules.trial import TrialFight
@@ -76,8 +76,8 @@ class RulesPage(Page):
 
     def _left_half(self) -> QWidget:
         self.undo_button = having(button("Undo", self._undo, look="quiet"), enabled=False)
-        self.editor = having(Editor(), textChanged=self._checking.start, undoAvailable=self.undo_button.setEnabled)
-        self.form = having(Form(), edited=self.editor.replace_text, refused=self._refuse)
+        self.editor = having(RulesEditor(), textChanged=self._checking.start, undoAvailable=self.undo_button.setEnabled)
+        self.form = having(RulesForm(), edited=self.editor.replace_text, refused=self._refuse)
         self.writing = tabs({"Form": self.form, "Text": _below_tab(self.editor)})
         having(self.writing, currentChanged=self._update_form, cornerWidget=self.undo_button)
         self.message = Banner()

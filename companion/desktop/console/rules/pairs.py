@@ -14,27 +14,27 @@ from companion.rulesets.rules_file.reading.section import tidy
 from companion.store import rules_editing
 
 if TYPE_CHECKING:
-    from companion.desktop.console.rules.form import Form
+    from companion.desktop.console.rules.form import RulesForm
 
 
 class Pairs(QWidget):
     """This edits a table of names and values, such as an action's results. Its last line is for a new pair."""
 
     def __init__(
-        self, form: "Form", place: Place, values: dict[str, Any], example: tuple[str, str], like: Any = ""
+        self, form: "RulesForm", place: Place, values: dict[str, Any], example: tuple[str, str], like: Any = ""
     ) -> None:
         super().__init__()
         self._form, self._place, self._example, self._like = form, place, example, like
         self._lines = column(spacing=3, margins=0)
         self.setLayout(self._lines)
-        self.rows: list[Pair] = []
+        self.rows: list[PairRow] = []
         for key, value in values.items():
             self._add(key, value)
         self._add("", None)
 
     def _add(self, key: str, value: Any) -> None:
         like = value if isinstance(value, list | dict) else self._like
-        pair = Pair(self._form, self._place, key, value, like, is_first=not self.rows)
+        pair = PairRow(self._form, self._place, key, value, like, is_first=not self.rows)
         if not key:
             tip = plain_tip(f"Type a name here, such as {self._example[0]}.")
             having(pair.name, placeholderText="+ add", toolTip=tip)
@@ -47,10 +47,10 @@ class Pairs(QWidget):
         self.rows.append(pair)
 
 
-class Pair(QWidget):
+class PairRow(QWidget):
     added = Signal()  # A new pair has been given its name, and is in the file.
 
-    def __init__(self, form: "Form", place: Place, key: str, value: Any, like: Any, is_first: bool) -> None:
+    def __init__(self, form: "RulesForm", place: Place, key: str, value: Any, like: Any, is_first: bool) -> None:
         super().__init__()
         self._form, self._place, self._key, self._like = form, place, key, like
         self.name = having(QLineEdit(key), cursorPosition=0, accessibleName="Name", editingFinished=self._named)

@@ -15,7 +15,7 @@ from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.syntax import Node, parse
 from companion.rulesets.rules_file.formulas.tray import Lacking, Tray, Unrolled
 from companion.rulesets.rules_file.mistakes import Mistake, unknown
-from companion.rulesets.rules_file.ranges import Table
+from companion.rulesets.rules_file.ranges import RangeTable
 
 _W_DIE = re.compile(r"(?<![\w.])([0-9]*)[wW]([0-9]+)(?![\w.])")
 Number = int | Fraction
@@ -83,7 +83,7 @@ class Formula(Struct, frozen=True, eq=False):
 class Names(Protocol):
     """This says what the words in a formula mean at one place in a file."""
 
-    tables: dict[str, Table]
+    tables: dict[str, RangeTable]
     numbers: dict[str, int]
     kinds: dict[str, Any]  # This has every name that the file has declared.
 

@@ -11,9 +11,9 @@ from companion.rulesets.rules_file.interpreter.sums import sum_of
 from companion.rulesets.rules_file.state.fight import Occasion
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Scene, Task
-from companion.rulesets.rules_file.system import ARMOUR, Damage, label
+from companion.rulesets.rules_file.system import ARMOUR, DamageRules, label
 
-_PLAIN = Damage()
+_PLAIN = DamageRules()
 
 
 def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> Task[None]:

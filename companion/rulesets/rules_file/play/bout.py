@@ -16,8 +16,8 @@ from companion.rulesets.rules_file.interpreter.rolling import do_steps
 from companion.rulesets.rules_file.play import acting, declaring, reactions, waits
 from companion.rulesets.rules_file.play.course import Course
 from companion.rulesets.rules_file.play.ending import Judge
-from companion.rulesets.rules_file.play.summary import Summary
-from companion.rulesets.rules_file.state.copies import Change
+from companion.rulesets.rules_file.play.summary import RoundSummary
+from companion.rulesets.rules_file.state.copies import StateChange
 from companion.rulesets.rules_file.state.fight import BARE
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.keeping import Kept
@@ -34,9 +34,9 @@ class FileBout(Course):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.summary: Summary | None = None
+        self.summary: RoundSummary | None = None
         self.judge = Judge(self)
-        self._closing: Change | None = None  # The steps of `[ending]` made this.
+        self._closing: StateChange | None = None  # The steps of `[ending]` made this.
         self._has_finished = self._can_be_answered = False
         self._wait = Wait()
         self.course.begin(self.play_course())
@@ -117,7 +117,7 @@ class FileBout(Course):
                 self.summary.add(run)
         return run.is_over
 
-    def _sum_up(self, summary: Summary, ending: list[Text], has_acted: bool) -> None:
+    def _sum_up(self, summary: RoundSummary, ending: list[Text], has_acted: bool) -> None:
         """Holds rulings back from the clipboard until all who are to act have done so."""
         if self.over or self.summary is not summary or not any(map(self.is_awaited, self.acts)):
             said = summary.sentences()

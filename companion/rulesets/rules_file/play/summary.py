@@ -10,7 +10,7 @@ from companion.rulesets.rules_file.state.scene import Run
 _NO_EFFECT = (Phrase("brief_nothing"),)
 
 
-class Summary:
+class RoundSummary:
     FEWEST = 2  # With fewer actions than this, the ruling itself is pasted.
 
     def __init__(self, bout: FightState) -> None:

@@ -15,7 +15,7 @@ from companion.rulesets.rules_file.interpreter.rolling import worked_out
 from companion.rulesets.rules_file.interpreter.sums import arithmetic, sum_of
 from companion.rulesets.rules_file.play import acting, reactions
 from companion.rulesets.rules_file.play.bout import FileBout
-from companion.rulesets.rules_file.play.summary import Summary
+from companion.rulesets.rules_file.play.summary import RoundSummary
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Run, Scene, Task
 
@@ -145,7 +145,7 @@ class TurnsBout(FileBout):
 
     def _take_turns(self, group: list[Combatant]) -> Task[None]:
         to_come = group.copy()
-        self.summary = Summary(self) if len(group) >= _MANY else None
+        self.summary = RoundSummary(self) if len(group) >= _MANY else None
         while True:
             if self.is_between_rulings() and not self.rules.finish_round and self.judge.look():
                 yield "players"

@@ -35,7 +35,7 @@ _FIRST_AIMS: tuple[Target, ...] = ("any", "enemy", "other", "other ally", "ally"
 _OUTCOMES = {"win": "margin > 0", "tie": "margin = 0", "lose": "margin < 0", "meets": "margin >= 0", "else": "1"}
 
 
-class Reader(StepReader):
+class SectionReader(StepReader):
     """This reads the formulas and steps of any section, and tells a mistake in one by its key."""
 
     def formula(self, section: Section, key: str, dice: bool = True) -> Formula:
@@ -75,7 +75,7 @@ class Reader(StepReader):
         return steps
 
 
-def read_bands(reader: Reader, section: Section) -> dict[str, Row]:
+def read_bands(reader: SectionReader, section: Section) -> dict[str, Row]:
     bands: dict[str, Row] = {}
     for name in section:
         with at(*section.place, name):
@@ -83,7 +83,9 @@ def read_bands(reader: Reader, section: Section) -> dict[str, Row]:
     return bands
 
 
-def read_actions(reader: Reader, top: Section, bands: dict[str, Row]) -> tuple[dict[str, Action], dict[str, Action]]:
+def read_actions(
+    reader: SectionReader, top: Section, bands: dict[str, Row]
+) -> tuple[dict[str, Action], dict[str, Action]]:
     """This returns the file's actions and its triggers."""
     drafts = {name: _action(reader, section, bands) for name, section in top.sections("action").items()}
     triggers = {name: _action(reader, section, bands) for name, section in top.sections("trigger").items()}
@@ -100,7 +102,7 @@ def read_actions(reader: Reader, top: Section, bands: dict[str, Row]) -> tuple[d
     return actions, {name: finished(triggers[name], section) for name, section in top.sections("trigger").items()}
 
 
-def _action(reader: Reader, section: Section, bands: dict[str, Row]) -> Action:
+def _action(reader: SectionReader, section: Section, bands: dict[str, Row]) -> Action:
     trigger = section.place[0] == "trigger"
     section.allow(_TRIGGER_KEYS if trigger else _ACTION_KEYS)
     when = section.word("when", TRIGGERS if trigger else REACTIONS)
@@ -158,7 +160,7 @@ def _check(action: Action, section: Section) -> None:
 
 
 def _rows(
-    reader: Reader, section: Section, bands: dict[str, Row], when: str, chosen: tuple[str, ...]
+    reader: SectionReader, section: Section, bands: dict[str, Row], when: str, chosen: tuple[str, ...]
 ) -> tuple[Row, ...]:
     """Where there are bands, each is a row, whether or not the action gives it steps."""
     if bands:
@@ -175,7 +177,7 @@ def _rows(
     return tuple(rows)
 
 
-def _row(reader: Reader, key: str, earlier: list[Row]) -> Row:
+def _row(reader: SectionReader, key: str, earlier: list[Row]) -> Row:
     """Reads when a row applies."""
     if span := ranges.read(key):
         span.must_avoid([row.span for row in earlier if row.span])
@@ -185,7 +187,7 @@ def _row(reader: Reader, key: str, earlier: list[Row]) -> Row:
     return Row(key=key, condition=condition, span=span)
 
 
-def _picks(reader: Reader, section: Section) -> dict[str, Pick]:
+def _picks(reader: SectionReader, section: Section) -> dict[str, Pick]:
     picks = {}
     for name in section:
         with at(*section.place, name):
@@ -202,7 +204,7 @@ def _picks(reader: Reader, section: Section) -> dict[str, Pick]:
     return picks
 
 
-def _number_pick(reader: Reader, name: str, text: str) -> Pick:
+def _number_pick(reader: SectionReader, name: str, text: str) -> Pick:
     """A range's usual number is its lowest, or 0 if it starts below that. A number alone allows any other."""
     low, between, high = re.sub(r"^([0-9]+) ?[-–] ?", r"\1 to ", text).partition(" to ")
     usual = reader.from_text(low, dice=False)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.mistakes import Mistake, RulesMistake, at
 from companion.rulesets.rules_file.reading import misleading, names
-from companion.rulesets.rules_file.reading.actions import Reader, read_actions, read_bands
+from companion.rulesets.rules_file.reading.actions import SectionReader, read_actions, read_bands
 from companion.rulesets.rules_file.reading.section import Section, line_of, parse, tidy
 from companion.rulesets.rules_file.reading.sheet import read_limits, read_perks, read_recoveries, read_sheet
 from companion.rulesets.rules_file.state.vocabulary import check_name
@@ -13,16 +13,16 @@ from companion.rulesets.rules_file.steps.kinds import Give
 from companion.rulesets.rules_file.steps.reader import split_condition
 from companion.rulesets.rules_file.system import (
     Action,
-    Damage,
+    DamageRules,
     Down,
     Ending,
-    Event,
+    EventRules,
     Phase,
     PlainOrder,
-    Rest,
+    RestRules,
     Status,
     System,
-    Turns,
+    TurnRules,
 )
 
 _SECTIONS = ["about", "rules", "formula", "sheet", "choice", "perks", "limits", "table", "turns", "phase", "action"]
@@ -51,7 +51,7 @@ def _system(top: Section, commands: Collection[str], house: Mapping[str, int | N
     rules, numbers = _rules(top.section("rules"), house)
     vocabulary = names.gather(top, numbers)
     with_uses = [name for key in ("action", "trigger") for name, each in top.sections(key).items() if "uses" in each]
-    reader = Reader(vocabulary, list(top.sections("action")), with_uses)
+    reader = SectionReader(vocabulary, list(top.sections("action")), with_uses)
     for formula in top.section("formula"):
         vocabulary.meaning(formula)
     sheet, choices = read_sheet(reader, top)
@@ -86,7 +86,7 @@ def _system(top: Section, commands: Collection[str], house: Mapping[str, int | N
         tables=vocabulary.tables,
         turns=None if phases else _turns(reader, top.section("turns")),
         bands=bands,
-        event=reader.filled(Event, top.section("event").allow(Event.__struct_fields__)),
+        event=reader.filled(EventRules, top.section("event").allow(EventRules.__struct_fields__)),
         phases=phases,
         actions=actions,
         triggers=triggers,
@@ -157,16 +157,16 @@ def _check_aim(action: Action, section: Section, statuses: dict[str, Status]) ->
         raise section.mistake("", 'This would stun or taunt an ally. Add target = "enemy", or "ally" if you mean it.')
 
 
-def _turns(reader: Reader, section: Section) -> Turns:
+def _turns(reader: SectionReader, section: Section) -> TurnRules:
     section.allow(["order", "each_round", "finish_round", "acts"])
     order = tidy(section.text("order", "listed"))
     if order.replace(" ", "").isalpha() and order.split()[0] not in (*reader.vocabulary.kinds, "not", "npc"):
         section.word("order", [*_ORDERS, "d20"], "listed")
     ordered_by = _ORDERS.get(order) or reader.formula(section, "order")
-    return reader.filled(Turns, section, order=ordered_by, starts_with_attack=order == "first to roll")
+    return reader.filled(TurnRules, section, order=ordered_by, starts_with_attack=order == "first to roll")
 
 
-def _phase(reader: Reader, section: Section, actions: dict[str, Action], numbers: Mapping[str, int]) -> Phase:
+def _phase(reader: SectionReader, section: Section, actions: dict[str, Action], numbers: Mapping[str, int]) -> Phase:
     section.allow(["actions", "call", "gives", "declare", "npc", "who", "acts"])
     gives = section.section("gives")
     listed = section.among("actions", "action", actions)
@@ -194,7 +194,7 @@ def _phase(reader: Reader, section: Section, actions: dict[str, Action], numbers
     return phase
 
 
-def _status(reader: Reader, section: Section, actions: dict[str, Action]) -> Status:
+def _status(reader: SectionReader, section: Section, actions: dict[str, Action]) -> Status:
     section.allow(_STATUS_KEYS)
     adds = section.section("adds", example="bonus = 2")
     if "hp" in adds:
@@ -216,7 +216,7 @@ def _status(reader: Reader, section: Section, actions: dict[str, Action]) -> Sta
     )
 
 
-def _damage(reader: Reader, section: Section) -> Damage:
+def _damage(reader: SectionReader, section: Section) -> DamageRules:
     section.allow(["reduce_by", "at_least", "at_most", "absorbed_by"])
     absorbed_by = []
     with at(*section.place, "absorbed_by"):
@@ -225,10 +225,10 @@ def _damage(reader: Reader, section: Section) -> Damage:
                 raise Mistake("absorbed_by names a figure that is used up before hp, such as armour.")
             absorbed_by.append((figure, reader.from_text(condition, dice=False) if condition else None))
     reduce_by = reader.optional(section, "reduce_by")
-    return reader.filled(Damage, section, reduce_by=reduce_by, absorbed_by=tuple(absorbed_by))
+    return reader.filled(DamageRules, section, reduce_by=reduce_by, absorbed_by=tuple(absorbed_by))
 
 
-def _ending(reader: Reader, section: Section, keepable: list[str]) -> Ending:
+def _ending(reader: SectionReader, section: Section, keepable: list[str]) -> Ending:
     section.allow(Ending.__struct_fields__)
     can_tie = "rounds" in section or "minutes" in section or "wins" in section
     if section.flag("play_on") and not (can_tie and "score" in section and "turns" not in section):
@@ -242,9 +242,9 @@ def _ending(reader: Reader, section: Section, keepable: list[str]) -> Ending:
     return reader.filled(Ending, section, do=do, keeps=section.among("keeps", "figure, action or status", keepable))
 
 
-def _rest(reader: Reader, section: Section, keepable: list[str]) -> Rest:
+def _rest(reader: SectionReader, section: Section, keepable: list[str]) -> RestRules:
     section.allow(["call", "restores", "recovers"])
-    return Rest(
+    return RestRules(
         name=section.place[1],
         calls=section.words("call"),
         restores=section.among("restores", "figure, action or status", keepable),

@@ -63,7 +63,7 @@ def gather(top: Section, numbers: dict[str, int]) -> Vocabulary:
     return vocabulary
 
 
-def _table(section: Section) -> ranges.Table:
+def _table(section: Section) -> ranges.RangeTable:
     name = section.place[-1]
     with at(*section.place):
         if check_name(name) in FIRST_FUNCTIONS:
@@ -78,4 +78,4 @@ def _table(section: Section) -> ranges.Table:
             span.must_avoid([earlier for earlier, _ in rows])
         rows.append((span, section.number(key, low=-limits.NUMBER, high=limits.NUMBER)))
     rows.sort(key=lambda row: row[0].low)
-    return ranges.Table(tuple(rows), tuple(span.low for span, _ in rows))
+    return ranges.RangeTable(tuple(rows), tuple(span.low for span, _ in rows))

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.mistakes import Mistake, at
-from companion.rulesets.rules_file.reading.actions import Reader
+from companion.rulesets.rules_file.reading.actions import SectionReader
 from companion.rulesets.rules_file.reading.names import PERK_KEYS
 from companion.rulesets.rules_file.reading.section import Section
 from companion.rulesets.rules_file.state.vocabulary import check_name
@@ -15,7 +15,7 @@ Choices = dict[str, dict[str, dict[str, Formula]]]
 _KNOWN_BEFORE_A_FIGHT = ("figure", "choice", "perk", "number", "formula")
 
 
-def read_sheet(reader: Reader, top: Section) -> tuple[dict[str, Formula], Choices]:
+def read_sheet(reader: SectionReader, top: Section) -> tuple[dict[str, Formula], Choices]:
     """This returns the usual figures, each after those that it is worked out from, and the choices."""
     _check_keys(reader, top)
     usual = dict.fromkeys(reader.vocabulary.named("figure"), reader.from_text("0"))
@@ -36,7 +36,7 @@ def read_sheet(reader: Reader, top: Section) -> tuple[dict[str, Formula], Choice
         raise Mistake(f"{cause} Give one of these a plain number.", ("sheet", loop[0])) from None
 
 
-def _check_keys(reader: Reader, top: Section) -> None:
+def _check_keys(reader: SectionReader, top: Section) -> None:
     if len(figures := reader.vocabulary.named("figure")) > limits.ENTRIES + 1:  # Every sheet has a bonus too.
         raise Mistake(f"A sheet has {limits.ENTRIES} figures at most, with its choices'. Leave some out.", ("choice",))
     keys = {"marker", "npc", *figures}
@@ -51,13 +51,13 @@ def _check_keys(reader: Reader, top: Section) -> None:
         keys.add(name)
 
 
-def read_recoveries(reader: Reader, section: Section) -> dict[str, Formula]:
+def read_recoveries(reader: SectionReader, section: Section) -> dict[str, Formula]:
     """This returns how much of each figure a rest gives back. Between fights only the sheet is known."""
     reader.by_figure(section)
     return _figures(reader, section)
 
 
-def _figures(reader: Reader, section: Section) -> dict[str, Formula]:
+def _figures(reader: SectionReader, section: Section) -> dict[str, Formula]:
     figures = {}
     for name in section:
         with at(*section.place, name):
@@ -67,7 +67,7 @@ def _figures(reader: Reader, section: Section) -> dict[str, Formula]:
     return figures
 
 
-def _of_the_sheet(reader: Reader, text: str) -> Formula:
+def _of_the_sheet(reader: SectionReader, text: str) -> Formula:
     formula = reader.from_text(text, dice=False)
     for name in sorted(formula.names - {"npc"}):
         if reader.vocabulary.kinds.get(name.removeprefix("max.")) not in _KNOWN_BEFORE_A_FIGHT:
@@ -78,7 +78,7 @@ def _of_the_sheet(reader: Reader, text: str) -> Formula:
     return formula
 
 
-def read_perks(reader: Reader, section: Section) -> Perks:
+def read_perks(reader: SectionReader, section: Section) -> Perks:
     figures = {}
     for perk in section:
         if perk not in PERK_KEYS:
@@ -95,7 +95,7 @@ def read_perks(reader: Reader, section: Section) -> Perks:
     )
 
 
-def read_limits(reader: Reader, section: Section, has_house_rules: bool) -> tuple[tuple[Formula, str], ...]:
+def read_limits(reader: SectionReader, section: Section, has_house_rules: bool) -> tuple[tuple[Formula, str], ...]:
     """Returns the limits on a sheet. One that names only numbers is a limit on house rules, and is checked here."""
     found = []
     for key in section:

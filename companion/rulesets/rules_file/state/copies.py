@@ -18,7 +18,7 @@ class Copied:
         vars(self).update(copy)
 
 
-class Change:
+class StateChange:
     """This is a stretch of one action. Once it has ended, only what it has changed is kept."""
 
     def __init__(self, parts: Sequence[Copied]) -> None:

@@ -13,7 +13,7 @@ from companion.referee.moves import Entrant, Modifier, Move, Setup
 from companion.referee.refusal import Refusal
 from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas.tray import Tray
-from companion.rulesets.rules_file.state.copies import Change, Copied
+from companion.rulesets.rules_file.state.copies import Copied, StateChange
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.system import Action, System
 
@@ -60,9 +60,9 @@ class Occasion(Struct, eq=False, kw_only=True):
     run: object  # It happened in this run.
     amount: int = 0
     what: str = ""  # This is "hurt", "rolled", "acted" or "attacked", if a reaction can answer it.
-    changes: Sequence[Change] = ()  # A reaction can take these back.
+    changes: Sequence[StateChange] = ()  # A reaction can take these back.
     # Later steps went by this damage. Each comes with a test of whether it would have been done without it.
-    followers: list[tuple[Callable[[], bool], Sequence[Change]]] = []
+    followers: list[tuple[Callable[[], bool], Sequence[StateChange]]] = []
     objections: dict[tuple[Combatant, Action], Refusal | None] = {}  # These are as of the ruling.
     # The rest are for a roll.
     tray: Tray = Tray()
@@ -116,9 +116,9 @@ class FightState(HasRests[Combatant], ABC):
     def giver_of(self, held: Held | None) -> Combatant | None:
         return self.fighters[held.giver] if held and held.giver is not None else None
 
-    def begin_change(self) -> Change:
+    def begin_change(self) -> StateChange:
         self.spend_work(limits.WORK_ON_A_FIGHTER * len(self.fighters))
-        return Change([self.pending, *self.fighters])
+        return StateChange([self.pending, *self.fighters])
 
     def spend_work(self, work: int) -> None:
         self.work += work

@@ -18,7 +18,7 @@ from companion.referee.phrases import Phrase, Text, phrase
 from companion.referee.wait import Owed, Question
 from companion.rulesets.rules_file.formulas.formula import Formula
 from companion.rulesets.rules_file.formulas.tray import Tray
-from companion.rulesets.rules_file.state.copies import Change
+from companion.rulesets.rules_file.state.copies import StateChange
 from companion.rulesets.rules_file.state.fight import BARE, FightState, Occasion, Rolls
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.system import SKILL, Action, Row, Step, label
@@ -191,7 +191,7 @@ class Run:
         self.targets: list[Combatant] = []
         self.rolls: list[Rolled] = []
         self.defences: list[Defence] = []
-        self.changes: list[Change] = []
+        self.changes: list[StateChange] = []
         self.rolled_with: dict[tuple[Combatant, str], Held] = {}  # These statuses have been through a roll.
         self.amounts: list[tuple[Combatant, int, int]] = []  # Each is as dealt, and as felt. Damage is below 0.
         self.briefs: list[Text] = []  # These are the effects in a few words, for the summary of a round.

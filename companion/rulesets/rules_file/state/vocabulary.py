@@ -11,7 +11,7 @@ from companion.rulesets.rules_file import limits
 from companion.rulesets.rules_file.formulas import formula
 from companion.rulesets.rules_file.formulas.formula import Formula, Value
 from companion.rulesets.rules_file.mistakes import Mistake, at, unknown
-from companion.rulesets.rules_file.ranges import Table
+from companion.rulesets.rules_file.ranges import RangeTable
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Scene
 from companion.rulesets.rules_file.system import MAX_HP, Whom
@@ -97,7 +97,7 @@ class Vocabulary:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.kinds: dict[str, Kind] = {"bonus": "figure"}
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[str, RangeTable] = {}
         self.lists: dict[str, list[str]] = {}  # This has the words of each choice, and of each list of perks.
         self.formula_texts: dict[str, str] = {}
         self.formulas: dict[str, Formula] = {}

@@ -16,12 +16,12 @@ from companion.referee.phrases import Phrase, phrase, term
 from companion.rulesets.rules_file.formulas.tray import Tray
 from companion.rulesets.rules_file.interpreter import effects, exchange, health
 from companion.rulesets.rules_file.interpreter.rolling import Amount, do_step
-from companion.rulesets.rules_file.state.copies import Change
+from companion.rulesets.rules_file.state.copies import StateChange
 from companion.rulesets.rules_file.state.fight import Occasion
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Due, Scene, Task
 from companion.rulesets.rules_file.steps.reader import StepReader
-from companion.rulesets.rules_file.system import ACTS, DAMAGE, ROLLS, Form, Status, Step, label
+from companion.rulesets.rules_file.system import ACTS, DAMAGE, ROLLS, Status, Step, StepForm, label
 
 _WHOM = r"(?P<whom>(?:other )?[^\W\d][\w.]*)"
 _TO = rf"(?: to {_WHOM})?"
@@ -43,8 +43,8 @@ class HpStep(Step):
 
 class Deal(HpStep):
     FORMS = (
-        Form(rf"deal {_AMOUNT}{_AS}{_TO}", "deal 2, or deal d6 as fire to enemies", "enemy"),
-        Form(rf"take {_AMOUNT}{_AS}", "take 2"),
+        StepForm(rf"deal {_AMOUNT}{_AS}{_TO}", "deal 2, or deal d6 as fire to enemies", "enemy"),
+        StepForm(rf"take {_AMOUNT}{_AS}", "take 2"),
     )
     WHY, WORDS, OWN_WORDS = Phrase("why_damage"), "deal {amount} {as_kind} {to_whom}", "take {amount} {as_kind}"
 
@@ -53,7 +53,7 @@ class Deal(HpStep):
 
 
 class Heal(HpStep):
-    FORMS = Form(rf"heal {_AMOUNT}{_TO}", "heal 2", "ally"), Form(rf"recover {_AMOUNT}", "recover 2")
+    FORMS = StepForm(rf"heal {_AMOUNT}{_TO}", "heal 2", "ally"), StepForm(rf"recover {_AMOUNT}", "recover 2")
     WORDS, OWN_WORDS = "heal {amount} {to_whom}", "recover {amount}"
     WHY, ENDS_FIGHTS = Phrase("why_healing"), True
 
@@ -65,7 +65,7 @@ class Heal(HpStep):
 
 
 class Share(HpStep):
-    FORMS = (Form(rf"share {_AMOUNT}{_AS}", "share 3", "any"),)
+    FORMS = (StepForm(rf"share {_AMOUNT}{_AS}", "share 3", "any"),)
     WHY, WORDS = Phrase("why_damage"), "share out {amount} {as_kind}"
 
     def read(self, reader: StepReader) -> None:
@@ -104,8 +104,8 @@ class StatusStep(Step):
 
 class Give(StatusStep):
     FORMS = (
-        Form(rf"give {_STATUS}{_TO}{_FOR}", "give stunned, or give poisoned 2 for 3 rounds", "ally"),
-        Form(rf"gain {_STATUS}{_FOR}", "gain braced"),
+        StepForm(rf"give {_STATUS}{_TO}{_FOR}", "give stunned, or give poisoned 2 for 3 rounds", "ally"),
+        StepForm(rf"gain {_STATUS}{_FOR}", "gain braced"),
     )
     WORDS, OWN_WORDS = "give {whom} {name} {amount} {lasts}", "gain {name} {amount} {lasts}"
 
@@ -115,7 +115,10 @@ class Give(StatusStep):
 
 
 class Clear(StatusStep):
-    FORMS = Form(rf"clear {_NAME}(?: from {_WHOM})?", "clear poisoned", "ally"), Form(rf"lose {_NAME}", "lose braced")
+    FORMS = (
+        StepForm(rf"clear {_NAME}(?: from {_WHOM})?", "clear poisoned", "ally"),
+        StepForm(rf"lose {_NAME}", "lose braced"),
+    )
     WORDS, OWN_WORDS, ENDS_FIGHTS = "clear {name} from {whom}", "lose {name}", True
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
@@ -132,22 +135,22 @@ class FigureStep(Step):
 
 
 class Set(FigureStep):
-    FORMS = (Form(rf"set {_FIGURE} to {_AMOUNT}", "set might to 3"),)
+    FORMS = (StepForm(rf"set {_FIGURE} to {_AMOUNT}", "set might to 3"),)
     WORDS, WORK = "{whose} {name} becomes {amount}", lambda _, amount: amount
 
 
 class Add(FigureStep):
-    FORMS = (Form(rf"add {_AMOUNT} to {_FIGURE}", "add 1 to target.might"),)
+    FORMS = (StepForm(rf"add {_AMOUNT} to {_FIGURE}", "add 1 to target.might"),)
     WORDS, WORK = "add {amount} to {whose} {name}", operator.add
 
 
 class Subtract(FigureStep):
-    FORMS = (Form(rf"subtract {_AMOUNT} from {_FIGURE}", "subtract 1 from target.might"),)
+    FORMS = (StepForm(rf"subtract {_AMOUNT} from {_FIGURE}", "subtract 1 from target.might"),)
     WORDS, WORK = "{whose} {name} drops by {amount}", operator.sub
 
 
 class Restore(Step):
-    FORMS = Form(rf"restore {_NAME}{_TO}", "restore parry", "ally"), Form(rf"regain {_NAME}", "regain parry")
+    FORMS = StepForm(rf"restore {_NAME}{_TO}", "restore parry", "ally"), StepForm(rf"regain {_NAME}", "regain parry")
     WORDS, OWN_WORDS = "give {whom} back a use of {name}", "get back a use of {name}"
     NAMED, ENDS_FIGHTS = "action with uses", True
 
@@ -161,7 +164,7 @@ class Restore(Step):
 
 
 class Then(Step):
-    FORMS = (Form(rf"then {_NAME}(?: on {_WHOM})?", "then attack", "self"),)
+    FORMS = (StepForm(rf"then {_NAME}(?: on {_WHOM})?", "then attack", "self"),)
     NAMED, WORDS = "action", "use {name} {on_whom}"
 
     def read(self, reader: StepReader) -> None:
@@ -177,10 +180,10 @@ class Then(Step):
             scene.dealt, scene.damage = following.dealt, following.damage
 
 
-class Ask(Step):
+class AskLeave(Step):
     """The fight goes on as if the answer were no. A yes is backdated to the move that asked, and is then found here."""
 
-    FORMS, WORDS = (Form(r"ask (?!ask ).+", "ask deal 2"),), "{asked} (if it is allowed)"
+    FORMS, WORDS = (StepForm(r"ask (?!ask ).+", "ask deal 2"),), "{asked} (if it is allowed)"
     asked: Step
 
     def read(self, reader: StepReader) -> None:
@@ -204,7 +207,7 @@ class Ask(Step):
 
 
 class Say(Step):
-    FORMS = (Form(r"say .+", "say A fine blow!"),)
+    FORMS = (StepForm(r"say .+", "say A fine blow!"),)
     WORDS, ENDS_FIGHTS = '"{said}"', True
 
     def read(self, reader: StepReader) -> None:
@@ -215,14 +218,14 @@ class Say(Step):
 
 
 class Nothing(Step):
-    FORMS, WORDS = (Form("nothing", "nothing"),), "nothing happens"
+    FORMS, WORDS = (StepForm("nothing", "nothing"),), "nothing happens"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         pass
 
 
 class ActAgain(Step):
-    FORMS = Form("act again", "act again"), Form("target acts again", "target acts again", "ally")
+    FORMS = StepForm("act again", "act again"), StepForm("target acts again", "target acts again", "ally")
     WORDS, OWN_WORDS = "the target acts again", "act again"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
@@ -233,14 +236,14 @@ class ActAgain(Step):
 
 
 class GoNext(Step):
-    FORMS, WORDS = (Form("go next", "go next"),), "you go next"
+    FORMS, WORDS = (StepForm("go next", "go next"),), "you go next"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         scene.bout.pending.goes_next = fighter
 
 
 class Win(Step):
-    FORMS, WORDS = (Form("win", "win"),), "you win the fight"
+    FORMS, WORDS = (StepForm("win", "win"),), "you win the fight"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         scene.run.announce()
@@ -249,7 +252,7 @@ class Win(Step):
 
 
 class Withdraw(Step):
-    FORMS, WORDS = (Form("withdraw", "withdraw"),), "you leave the fight"
+    FORMS, WORDS = (StepForm("withdraw", "withdraw"),), "you leave the fight"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
         if not fighter.left:
@@ -270,7 +273,7 @@ def _take_back(scene: Scene, occasion: Occasion) -> list[Combatant]:
     bout, changes, occasion.changes = scene.bout, occasion.changes, ()
     lost = {fighter: fighter.lost for fighter in bout.fighters}
 
-    def restore(changes: Sequence[Change]) -> None:
+    def restore(changes: Sequence[StateChange]) -> None:
         for change in reversed(changes):
             change.take_back()
             if occasion.run is not scene.run:  # Within its own run, taking it back is one more change of that run.
@@ -285,7 +288,7 @@ def _take_back(scene: Scene, occasion: Occasion) -> list[Combatant]:
 
 
 class Cover(Step):
-    FORMS = (Form("cover(?P<name> free)?", "cover, or cover free"),)
+    FORMS = (StepForm("cover(?P<name> free)?", "cover, or cover free"),)
     ANSWERS, TAKES_BACK = DAMAGE, True
 
     @property
@@ -305,7 +308,7 @@ class Cover(Step):
 
 
 class Cancel(Step):
-    FORMS, WORDS = (Form("cancel", "cancel"),), "the action is cancelled"
+    FORMS, WORDS = (StepForm("cancel", "cancel"),), "the action is cancelled"
     ANSWERS, TAKES_BACK = ACTS, True
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:
@@ -319,7 +322,7 @@ class Cancel(Step):
 
 class Reroll(Step):
     FORMS = (
-        Form(rf"reroll(?: (?P<name>best|worst)(?: die)?| die {_AMOUNT})?", "reroll, reroll worst or reroll die 2"),
+        StepForm(rf"reroll(?: (?P<name>best|worst)(?: die)?| die {_AMOUNT})?", "reroll, reroll worst or reroll die 2"),
     )
     ANSWERS = ROLLS
 
@@ -352,7 +355,7 @@ class Reroll(Step):
 
 
 class ChangeRoll(Step):
-    FORMS, ANSWERS = (Form(rf"change roll by {_AMOUNT}", "change roll by 2"),), ROLLS
+    FORMS, ANSWERS = (StepForm(rf"change roll by {_AMOUNT}", "change roll by 2"),), ROLLS
     WORDS = "change the roll by {amount}"
 
     def run(self, scene: Scene, fighter: Combatant, amount: Amount) -> None:

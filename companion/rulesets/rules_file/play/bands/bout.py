@@ -8,7 +8,7 @@ from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.rulesets.rules_file.play.call import OpenCall
 from companion.rulesets.rules_file.play.course import Course
 from companion.rulesets.rules_file.play.phases import PhasesBout
-from companion.rulesets.rules_file.play.summary import Summary, healths_of
+from companion.rulesets.rules_file.play.summary import RoundSummary, healths_of
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Run
 from companion.rulesets.rules_file.steps.kinds import Heal
@@ -20,7 +20,7 @@ class BandsBout(PhasesBout):
         super().__init__(setup)
         self.usual_action = self.SYSTEM.turn_actions[0]  # By its dice, the referee knows a roll before the first call.
 
-    def new_summary(self, heading: Text) -> Summary:
+    def new_summary(self, heading: Text) -> RoundSummary:
         return _BandSummary(self, heading)
 
     def invite(self, called: OpenCall, action: Action) -> None:
@@ -38,7 +38,7 @@ class BandsBout(PhasesBout):
             self.summary.is_pasted = False
 
 
-class _BandSummary(Summary):
+class _BandSummary(RoundSummary):
     FEWEST = 1
 
     def __init__(self, bout: Course, heading: Text) -> None:
