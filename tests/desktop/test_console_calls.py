@@ -1,5 +1,6 @@
 """A host is asked about an unsure call, keeps secrets, and works by hotkey."""
 
+import pytest
 from msgspec.structs import replace
 
 from companion.desktop.console.encounters.party import players_about
@@ -47,6 +48,36 @@ def test_a_dc_that_is_said_after_the_rolls_is_offered_as_a_change(host):
     assert host.console.offered_call.question.text() == "► Change the last call: defend, dc 15?"
     press(host, "accept_key")
     assert (host.hp["Ann"], host.hp["Bob"], host.fight.offered_call) == (8, 10, None)
+
+
+@pytest.mark.parametrize(
+    ("follow_up", "offered", "hp"),
+    [
+        ("*15", "defend, dc 15", (8, 8, 9)),
+        ("15*", "defend, dc 15", (8, 8, 9)),
+        ("(( oops, 15 not 12 ))", "defend, dc 15", (8, 8, 9)),
+        ("sorry, 4 damage", "defend, damage 4", (10, 6, 9)),
+        ("just Ann", "defend, Ann", (10, 10, 9)),
+        ("I meant attack", "attack", (10, 10, 7)),
+        ("Sorry, attack rolls, not defence", "attack", (10, 10, 7)),
+        ("oops, roll to attack", "attack", (10, 10, 7)),
+    ],
+)
+def test_a_short_line_that_takes_back_a_part_of_the_call_is_offered_as_a_change(host, follow_up, offered, hp):
+    host = ready(host(), LAIR)
+    host.chat(f"Max: Roll to defend, DC 12 | Ann 14/20 | Bob 6/20 | Max: {follow_up}")
+    assert host.console.offered_call.question.text() == f"► Change the last call: {offered}?"
+    press(host, "accept_key")
+    assert (host.hp["Ann"], host.hp["Bob"], host.hp["Lich"]) == hp
+
+
+@pytest.mark.parametrize(
+    "talk", ["Sorry, Bob", "*dodges a blow*", "oops", "sorry, 5 minutes", "only Ann?", "oops, def"]
+)
+def test_other_short_lines_change_no_call(host, talk):
+    host = ready(host(), LAIR)
+    host.chat(f"Max: Roll to defend, DC 12 | Ann 14/20 | Max: {talk}")
+    assert not host.console.offered_call.isVisible() and awaited(host) == ["Bob"]
 
 
 def test_keys_take_an_offered_call_close_the_round_and_go_on(host):

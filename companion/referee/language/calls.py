@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from companion.referee.declarations import CallForm, form_of
 from companion.referee.language.addressing import who_is_called
+from companion.referee.language.amendments import what_was_meant
 from companion.referee.language.clauses import Clause, capitalised_in, clauses_of, pieces_outside_speech
 from companion.referee.language.figures import with_numbers_read
 from companion.referee.language.orders import ADDRESS, JOINS, Order, Plainness, orders_in
@@ -45,7 +46,7 @@ class HeardCall(Struct, frozen=True, kw_only=True):
     unread: tuple[int, ...] = ()  # These numbers were not understood.
     moves_on: bool = False  # It says that a new round begins.
     helps: bool = False  # It asks for something like a heal, which is not what a bare roll does.
-    only_figures: bool = False  # It is like "DC 14", which may be a change to the last call.
+    amends: bool = False  # It is like "DC 14" or "just Dara", which may be a change to the last call.
 
 
 class _Vocabulary(NamedTuple):
@@ -63,16 +64,21 @@ def read_call(
     open_call: HeardCall | None = None,
     sides: int | None = None,
     skills: tuple[str, ...] = (),
+    last_call: str = "",
 ) -> HeardCall | None:
     """Returns the call that a line makes, or None for talk and for a reminder of the open call.
 
-    `open_call` is the call for which rolls are still awaited. `sides` is the size of the rules' die, and
-    `skills` are those that the sheets name.
+    `open_call` is the call for which rolls are still awaited. `sides` is the size of the rules' die,
+    `skills` are those that the sheets name, and `last_call` is the name of the call that the host could take back.
     """
     vocabulary = _vocabulary(language, tuple(calls.items()), skills)
     entries = with_names(language, vocabulary.entries, players, foes)
     read = _with_typos_mended(with_foes_counted(entries.read(pieces_outside_speech(text))), entries)
     clauses = clauses_of(with_numbers_read(read, language.hears.die_letters, sides))
+    if last_call in calls and (meant := what_was_meant(text, clauses)):
+        amendment = _amendment(meant, vocabulary, calls, last_call, entries)
+        if amendment != HeardCall(name=last_call, sure=False, amends=True):  # "Sorry, roll to attack" changes nothing.
+            return amendment
     orders = orders_in(clauses)
     if not orders:
         return None
@@ -121,9 +127,28 @@ def read_call(
         then=then,
         unread=unread,
         moves_on="round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text)),
-        only_figures=bool(figures) and not (order.about or order.says_roll or "die" in meanings),
+        amends=bool(figures) and not (order.about or order.says_roll or "die" in meanings),
     )
     return None if open_call and not heard.moves_on and _is_reminder(heard, open_call, form) else heard
+
+
+def _amendment(
+    meant: list[Word], vocabulary: _Vocabulary, calls: Mapping[str, CallForm], last_call: str, entries: Entries
+) -> HeardCall:
+    about = [word for word in meant if word.senses & {"kind", "skill", "phrase"}]
+    name = next(iter(_calls_in(about, vocabulary, has_damage=False)), last_call)
+    numbers = [replace(word, meaning=word.meaning or "bare") for word in meant]
+    figures, times, unread = _figures([Clause(numbers, 0, False)], 0, calls[name], entries)
+    return HeardCall(
+        name=name,
+        sure=False,
+        skill=next((word.skill for word in about if word.skill), ""),
+        figures=figures,
+        who=tuple(dict.fromkeys(name for word in meant if "player" in word.senses for name in word.names)),
+        times=times,
+        unread=unread,
+        amends=True,
+    )
 
 
 @lru_cache(maxsize=16)

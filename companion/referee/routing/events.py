@@ -132,8 +132,10 @@ def _offer(context: Context, fight: Fight, heard: HeardCall, text: str) -> None:
     """Where the host did not say what to roll for, the first call that takes their figures is the likeliest."""
     calls = calls_of(fight.rules)
     fitting = [name for name, form in calls.items() if heard.figures.keys() <= set(form.figures)]
-    last = next((move for move in fight.calls()[-1:] if heard.only_figures and move.call.name in fitting), None)
-    name = last.call.name if last else heard.name or next(iter(fitting or calls))
+    last = next(
+        (move for move in fight.calls()[-1:] if heard.amends and (heard.name or move.call.name) in fitting), None
+    )
+    name = heard.name or (last.call.name if last else next(iter(fitting or calls)))
     figures = {
         figure: value for figure, value in heard.figures.items() if figure in form_of(calls, name, heard.then).figures
     }
@@ -143,13 +145,24 @@ def _offer(context: Context, fight: Fight, heard: HeardCall, text: str) -> None:
     details += [f"{terms.get(figure, figure)} {value}" for figure, value in figures.items()]
     details += [f"×{call.times}"] if call.times > 1 else []
     described = ", ".join(detail.replace("_", " ") for detail in details if detail)
-    change = None
-    if last:
-        changed = replace(last.call, figures=last.call.figures | figures)
-        change = ChangeCall(fight=fight.id, serial=fight.first_made(last).serial, call=changed)
+    change = _change_to(last, fight, call) if last else None
     call = replace(call, since=(context.event.at, context.event.line))
     fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at, change, heard.likely)
     fight.revision += 1
+
+
+def _change_to(last: Called, fight: Fight, meant: MakeCall) -> ChangeCall:
+    """Whatever the host did not mention stays as it was."""
+    old = last.call
+    changed = replace(
+        old,
+        name=meant.name,
+        figures=old.figures | meant.figures,
+        skill=meant.skill or (old.skill if meant.name == old.name else ""),
+        who=tuple(fight.bout.named(each).seat for each in meant.who) or old.who,
+        times=max(old.times, meant.times),
+    )
+    return ChangeCall(fight=fight.id, serial=fight.first_made(last).serial, call=changed)
 
 
 def not_a_call(context: Context, fight: Fight, action: NotACall) -> None:
@@ -174,7 +187,8 @@ def _heard_in(table: Table, fight: Fight, text: str) -> HeardCall | None:
     foes = hints.as_named(table, (each for each in fighters if each not in players and each.standing))
     calls, sides = calls_of(fight.rules), fight.rules.USUAL_DIE
     skills = tuple(sorted({skill for each in players for skill in getattr(each.sheet, "file_skills", ())}))
-    return read_call(text, fight.language, calls, hints.as_named(table, players), foes, open_call, sides, skills)
+    named, last_name = hints.as_named(table, players), last.name if last else ""
+    return read_call(text, fight.language, calls, named, foes, open_call, sides, skills, last_name)
 
 
 def _find_figure(figure: str, text: str) -> re.Match[str] | None:
