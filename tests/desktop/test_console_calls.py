@@ -55,7 +55,7 @@ def test_a_dc_that_is_said_after_the_rolls_is_offered_as_a_change(host):
     [
         ("*15", "defend, dc 15", (8, 8, 9)),
         ("15*", "defend, dc 15", (8, 8, 9)),
-        ("(( oops, 15 not 12 ))", "defend, dc 15", (8, 8, 9)),
+        ("(( Oops, my bad, that should have been 15 not 12 ))", "defend, dc 15", (8, 8, 9)),
         ("sorry, 4 damage", "defend, damage 4", (10, 6, 9)),
         ("just Ann", "defend, Ann", (10, 10, 9)),
         ("I meant attack", "attack", (10, 10, 7)),
@@ -131,3 +131,16 @@ def test_ticking_everyone_about_leaves_out_strangers_who_only_rolled(host):
     host.turn_to("Scenes")
     host.click("Tick everyone about")
     assert Prepared.of(host.link).party_of(None).members == ("Ann",)
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("Bob, you're safe behind the pillar. Everyone else roll to dodge, 13+", "defend, Ann, dc 13"),
+        ("The Lich rises from her tomb. Everyone - 1-20", "attack, Lich"),
+    ],
+)
+def test_what_is_offered_is_what_the_host_most_likely_meant(host, line, offered):
+    host = ready(host(), LAIR)
+    host.chat(f"Max: {line}")
+    assert host.console.offered_call.question.text() == f"► Was that a call: {offered}?"

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from companion.desktop.console.encounters.prepared import FIRST_PARTY, Prepared
 from companion.desktop.console.encounters.steps import lines_of
+from companion.referee.state.actions import AddToRoll
 from companion.store import encounters, evening_file
 from companion.store.encounters import Check, Foes, Scene, Twist
 from companion.store.journal import Journal
@@ -86,6 +87,22 @@ def test_a_fallen_boss_changes_only_if_the_phase_is_for_that(host, at_hp, offere
     assert next_step(host) == (offered, "primary")
     go_on(host)
     assert (host.hp["Lich"], host.fight.over) == ((0, True) if at_hp else (2, False))
+
+
+def test_a_boss_who_falls_past_a_phase_rises_with_the_last_and_is_beaten_only_once(host):
+    phases = Twist(boss="Lich", at_hp=2, figures="dc=14"), Twist(boss="Lich", figures="hp=4 dc=15")
+    host = ready(host(), Scene(id="s", name="Lair", rules="host-d20", foes=(Foes(name="Lich", hp=4),), twists=phases))
+    host.chat("Max: Roll to attack | Ann 15/20 | Bob 15/20")
+    assert "Lich 0/4" in host.pasted and "win" not in host.pasted
+    go_on(host)
+    assert next_step(host)[0] is None
+    host.link.do(AddToRoll(fight=host.fight.id, serial=host.link.snapshot.table.rolls[-1].serial, amount=1))
+    host.chat("Zed: hm")
+    assert "Bob 16" in host.pasted and "win" not in host.pasted
+    host.chat("Max: Roll to attack | Ann 14/20 | Bob 15/20")
+    assert host.hp["Lich"] == 2
+    host.chat("Max: Roll to attack | Ann 20/20 | Bob 3/20")
+    assert "Ann, Bob win!" in host.pasted
 
 
 def test_a_wave_can_come_early_and_the_place_in_the_evening_is_kept(host):

@@ -204,7 +204,7 @@ def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
     [
         ("heels Bob", ["Heal Bob?"]),
         ("prays over Bob", ["For Bob?"]),
-        ("throws a potion to Bob", None),
+        ("throws a potion to Bob", ["For Bob?"]),
         ("hums a tune", None),
         ("defends the door", None),
         ("stabs the other one", None),
@@ -283,3 +283,48 @@ def test_the_head_shows_the_usual_dc_of_a_check(host, home, rules, dc):
     host = host(rules=rules)
     host.chat("Max: !defend | Ann 12/20")
     assert host.page.head.figures["dc"].value() == dc
+
+
+@pytest.mark.parametrize(
+    "emote", ["throws a potion to Bob.", "throws a potion.", "sings, and Bo's cuts close.", "does not attack."]
+)
+@pytest.mark.parametrize("last_hp", [20, 2], ids=["with a foe standing", "with no foe left"])
+def test_an_emote_that_is_no_blow_is_unsure_though_it_has_a_word_for_one(host, emote, last_hp):
+    host = begin(host(), foes=(1, "Ghoul", last_hp))
+    host.on_fighter("Bob", "\N{MINUS SIGN}")
+    host.chat(f"Max: Roll to attack | Cid 15/20 | /me Ann {emote} | Ann 15/20 | Bob 2/20")
+    assert host.unsure == {"Ann"}
+
+
+def test_a_slow_players_roll_can_be_counted_in_the_round_that_was_closed(host):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.chat("Max: Roll to attack | Ann 15/20")
+    host.click("Go on")
+    host.chat(f"Max: {clipboard()} | Bob 20/20")
+    assert host.row("Bob").reason == "Bob rolled 20 when no roll was asked of them. It doesn't count."
+    host.on_roll("Bob", "Count")
+    assert ghouls(host) == [14] and "Bob" in clipboard() and "14/20" in clipboard()
+    host.chat("Cid 12/20")
+    host.on_roll("Cid", "Count")
+    assert (ghouls(host), awaited(host), len(host.fight.rounds)) == ([12], [], 1)
+    host.click("Undo")
+    assert (ghouls(host), awaited(host)) == ([14], [])
+
+
+def test_a_line_tells_of_each_correction_that_was_not_pasted(host):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.chat("Max: Roll to attack | Ann 15/20 | Bob 12/20 | Cid 3/20")
+    host.chat(f"Max: {clipboard()}")
+    host.on_roll("Ann", "Void")
+    host.on_roll("Bob", "Void")
+    assert "Ann's 15 is void" in clipboard() and "Bob's 12 is void" in clipboard()
+    host.click("Undo")
+    assert "Ann's 15 is void" in clipboard() and "Bob's 12" not in clipboard()
+
+
+def test_a_changed_dc_has_the_round_told_again(host):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.chat("Max: Roll to attack, DC 13 | Ann 12/20 | Bob 15/20 | Cid 3/20")
+    host.chat(f"Max: {clipboard()}")
+    host.enter(host.page.head.figures["dc"], 12)
+    assert "Ann 12, Bob 15: Ghoul -2." in clipboard() and clipboard().count("16/20") == 1

@@ -73,7 +73,7 @@ def test_an_emote_suggests_an_action_and_a_target(emote, action, target):
         ("stabs the hag", "", ""),
         ("(( brb, cat ))", "", ""),
         ("prays over Aldric", "Aldrîc", "prays"),
-        ("throws a potion to Aldirc", "Aldrîc", ""),
+        ("throws a potion to Aldirc", "Aldrîc", "potion"),
         ("hums softly", "", "hums"),
         ('"Light, preserve us!"', "", "light"),
         ("(( healing Mira ))", "", "healing"),

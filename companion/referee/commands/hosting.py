@@ -58,7 +58,7 @@ def enter_roll(context: Context, fight: Fight, action: actions.EnterRoll) -> Tex
 
 
 def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Text:
-    """Counts a roll that was set aside. If the fighter owes none, it takes the place of their last roll."""
+    """Counts a roll that was set aside. Unless they owe one or were skipped, it replaces their last roll."""
     seen = _seen(context, action.fingerprint)
     if seen.entered or any(
         type(move) is Rolled and move.fingerprint == action.fingerprint for move in fight.play.moves
@@ -70,6 +70,8 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
         dice = _dice_for(fight, owed, roll.total, roll.dice)
         move = matcher.move_for(owed, context.event, dice, roll.total, roll.dice, roll.verifiable)
         matcher.pay(context, Seat(fight, action.seat), owed, replace(move, stands_for=roll.fingerprint))
+    elif skipped := fight.skipped(action.seat):
+        context.corrected(fight, _count_after_all(context, fight, roll, *skipped))
     else:
         last = fight.last_roll(fighter)
         _check(roll.total, last.dice)
@@ -82,6 +84,17 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
     seen.fight = fight
     context.table.loose.remove(each for each in context.table.loose.rolls if each.event.fingerprint == roll.fingerprint)
     return said
+
+
+def _count_after_all(context: Context, fight: Fight, roll: Roll, skip: record.Skipped, owed: Owed) -> Change:
+    """Puts a late roll into the round that was closed without it."""
+    dice = _dice_for(fight, owed, roll.total, roll.dice)
+    move = matcher.move_for(owed, context.event, dice, roll.total, roll.dice, roll.verifiable)
+    moves: list[record.AnyMove] = [replace(move, stands_for=roll.fingerprint, before=skip.serial)]
+    if others := tuple(seat for seat in skip.seats if seat != move.seat):
+        moves.append(record.Skipped(event=context.event, seats=others, before=skip.serial))
+    moves[-1].strikes = (skip.serial,)
+    return fight.correct(*moves)
 
 
 def take_back_answers(context: Context, call: actions.MakeCall) -> set[str]:
@@ -283,6 +296,11 @@ def roll_once_for_all(context: Context, fight: Fight, action: actions.RollOnceFo
     fight.standing.rolls_once = [*others, action.seat] if action.on else others
     context.reply(fight, said)
     return said
+
+
+def set_more_to_come(context: Context, fight: Fight, action: actions.SetMoreToCome) -> None:
+    fight.standing.more_to_come = action.on
+    context.changed(fight)
 
 
 def _played(context: Context, fight: Fight, move: record.AnyMove) -> Text:

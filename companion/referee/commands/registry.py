@@ -213,6 +213,7 @@ ENTRIES = [
     Handling(actions.MakeCall, Role.BYSTANDER, _make_call),
     Handling(actions.NotACall, Role.HOST, events.not_a_call),
     Handling(actions.SetUsualFigures, Role.HOST, events.set_usual_figures),
+    Handling(actions.SetMoreToCome, Role.HOST, hosting.set_more_to_come),
     Handling(actions.ShowStatus, Role.BYSTANDER, fighting.show_status, {"status": parsing.status}),
     Handling(actions.Answer, Role.BYSTANDER, _answer, {"allow": parsing.answer(True), "deny": parsing.answer(False)}),
     Handling(actions.Declare, Role.FIGHTER, declaring.declare),

@@ -30,6 +30,8 @@ def who_is_called(
         is_unclear = True
     if any("player" in word.senses and not set(word.names) <= {*called, *spared} for word in after):
         is_unclear = is_unclear or not is_attack or has(after, "negation", "except")
+    if has(clauses[order.place].words, "others"):
+        spared += _players_in([word for clause in clauses for word in clause.words])
     if spared:
         called = [each.name for each in players if each.name not in spared]
         is_unclear = is_unclear or not called

@@ -117,7 +117,7 @@ def read_call(
     heard = HeardCall(
         name=name,
         sure=is_sure and is_clear and not is_doubtful and not is_hedged,
-        likely=(is_sure and not is_hedged) or _is_likely(order, orders, words, is_hedged, has_dc),
+        likely=(is_sure and not is_hedged) or _is_likely(order, orders, clauses, is_hedged, has_dc),
         skill=next(iter(named_skills), ""),
         figures=figures,
         who=who,
@@ -237,14 +237,17 @@ def _asks_for_both(orders: list[Order], line: list[Word]) -> bool:
     return bool(are_plain) and not is_for_others and not has(line, "or", "some")
 
 
-def _is_likely(order: Order, orders: list[Order], line: list[Word], is_hedged: bool, has_dc: bool) -> bool:
+def _is_likely(order: Order, orders: list[Order], clauses: list[Clause], is_hedged: bool, has_dc: bool) -> bool:
     """Hosts talk about rolls more often than they call for them, and their talk seldom gives a DC."""
+    line = [word for clause in clauses for word in clause.words]
     if has_dc:
         return order.says_roll or not order.about or not has(line, "remark", "praise")
     if has(line, "aside") or (is_hedged and not has(order.tail, "condition")):
         return False
     is_ordered = any(each.plainness is Plainness.PLAIN and not each.is_a_heading for each in orders)
-    is_all_known = all(word.senses & (ADDRESS | {"figure", "kind", "skill"}) for word in line)
+    sentence = clauses[order.place].sentence if has(line, "everyone") else 0  # Narration may come before that.
+    from_there = (word for clause in clauses if clause.sentence >= sentence for word in clause.words)
+    is_all_known = all(word.senses & (ADDRESS | {"figure", "kind", "skill"}) for word in from_there)
     return is_ordered or is_all_known or (has(order.tail, "everyone") and has(line, "figure"))
 
 

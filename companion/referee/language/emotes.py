@@ -26,6 +26,7 @@ from companion.referee.language.words import (
 
 _ASIDE = re.compile(r"\(\(([^()]*)(?:\)\)|$)")  # This is talk out of character.
 _BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")  # This is a declaration, or else no prose.
+_SHORT_NAME = re.compile(r"(?<=[\w,] )(\w\w)(?:['’]s)?\b")
 _TERMS = r"((?: ?[+-] ?[0-9]{1,3}){1,5})"
 _SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1,4}}))?")
 _BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
@@ -54,7 +55,7 @@ def read_emote(
     """Returns what a player's message suggests for their roll."""
     text = text[:LONGEST_TEXT]
     entries = with_names(language, _actions(language, options), tuple(dict.fromkeys((actor, *friends))), foes)
-    prose = _BRACKET.sub(" . ", _ASIDE.sub(" . ", text))
+    prose = _with_short_names_spelt_out(_BRACKET.sub(" . ", _ASIDE.sub(" . ", text)), friends)
     words = with_foes_counted(entries.read(pieces_outside_speech(prose)))
     place = _place_of_action(words, actor, options)
     if place is None or not has(words, "foe", "marker_name"):
@@ -76,7 +77,10 @@ def read_emote(
     # Speech and asides suggest nothing. But "(( healing Ann ))" or "Light, mend her!" may be all that a player says.
     written = entries.read(pieces_of(prose))
     doubts = [word for aside in asides for word in aside if _is_hinted(word, options)]
-    doubts += [word for word in written if is_unknown(word)] if not (option or has(words, "blow")) else []
+    if not (option and option.hinted) and not has(words, "foe"):  # This is as in "throws a potion".
+        doubts += [word for word in words if _is_hinted(word, options)]
+    if not (option or any("blow" in word.senses and not _is_denied(words, place) for place, word in enumerate(words))):
+        doubts += [word for word in written if is_unknown(word) or "negation" in word.senses]
     mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
     return EmoteReading(
         option=option,
@@ -84,6 +88,20 @@ def read_emote(
         friend=next((name for name in mentioned if name not in (actor.name, target)), ""),
         unknown=doubts[0].text if doubts else "",
     )
+
+
+def _with_short_names_spelt_out(prose: str, friends: Sequence[Someone]) -> str:
+    """Two letters name a friend only with a capital, and inside a sentence, as in "to Al"."""
+
+    def spelt_out(found: re.Match[str]) -> str:
+        named = [each.name for each in friends if found[1].istitle() and plain(each.name).startswith(plain(found[1]))]
+        return named[0] if len(named) == 1 else found[0]
+
+    return _SHORT_NAME.sub(spelt_out, prose)
+
+
+def _is_denied(words: list[Word], place: int) -> bool:
+    return has(words[max(place - 3, 0) : place], "negation", "thanks")
 
 
 def _with_typos_mended(words: list[Word], entries: Entries, options: Sequence[Option], has_action: bool) -> list[Word]:
@@ -131,11 +149,11 @@ def _place_of_action(words: list[Word], actor: Someone, options: Sequence[Option
     """Finds the word that best says what the actor does. What a bare roll does anyway yields to anything else."""
     ranks = {}
     for place, word in enumerate(words):
-        before = words[max(place - 3, 0) : place]
-        if "action" not in word.senses or has(before, "negation", "thanks"):
+        if "action" not in word.senses or _is_denied(words, place):
             continue
-        is_anothers = has(before[-1:], "foe", "player") and before[-1].names != (actor.name,)
-        is_noun = has(before[-1:], "article", "definite")
+        before = words[:place][-1:]
+        is_anothers = has(before, "foe", "player") and before[0].names != (actor.name,)
+        is_noun = has(before, "article", "definite")
         option = options[word.number or 0]
         if not is_anothers:
             ranks[place] = (not is_noun or word.meaning == "stunt" or bool(option.thing), option.hinted)

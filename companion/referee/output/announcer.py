@@ -180,7 +180,7 @@ class Announcer:
     def _after_ruling(self, fight: Fight, event: Event) -> None:
         self._prompt(fight, event, [])
         latest = fight.play.rulings[-1].outcome if fight.play.rulings else None
-        if not (latest and latest.paste == []) or self._told[fight].correction:
+        if not (latest and latest.paste == []) or self._told[fight].corrections:
             self._offer(fight)
 
     def _prompt(self, fight: Fight, event: Event, said: Sequence[Text]) -> None:
@@ -200,10 +200,10 @@ class Announcer:
             if said and fight.bout.over and fight.id in bracket.fights.values() and roles.is_trusted(table, bracket):
                 said.append(describing.to_come(bracket))
         to_say, shown = [*said, *told.remarks], told.frames
-        if table.game.frames and (to_say or told.correction) and not isinstance(fight.bout, RollBoard):
+        if table.game.frames and (to_say or told.corrections) and not isinstance(fight.bout, RollBoard):
             to_say, shown = frames.completed(fight, to_say, shown, ends_a_round(fight, told))
         sentences = fight.words.sentences_of(to_say)
-        if told.remarks or (told.correction and not sentences):  # The prompt is then what matters, and must fit.
+        if told.remarks or (told.corrections and not sentences):  # The prompt is then what matters, and must fit.
             sentences, prompt = [*sentences, prompt] if prompt else sentences, ""
         parts = chat_lines.fit(sentences, table.game, prompt) if sentences else ()
         is_left_out = parts and prompt not in parts[-1] and parts == chat_lines.fit(sentences, table.game)

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from companion.referee.features import HostCalled, RollBoard
+from companion.referee.features import PLAYERS, HostCalled, RollBoard
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Rolled
 from companion.referee.output import chat_lines, describing
@@ -23,6 +23,7 @@ from parsers.events import MARK
 MOST_RULINGS = 3  # Of any rulings before these, a line gives only the HP that they left.
 MOST_PROPOSED = 12  # A proposal's line is the first that anyone hears of the duel, so it holds more.
 MOST_RETOLD = 2  # If a correction changes more told rulings than this, a line gives only the HP.
+MOST_CORRECTIONS = 3  # Of any before these, a line gives only the HP that they left.
 FEWEST_LETTERS = 15  # A line that the game has cut shorter than this could be any line.
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d+")
@@ -41,7 +42,7 @@ class Told(Struct):
     """This is what a fight's players have been told, and what there is to say besides its rulings."""
 
     moves: int  # They have heard of this many moves of the record.
-    correction: list[Text] = []  # These sentences tell of the latest correction since.
+    corrections: dict[int, list[Text]] = {}  # These sentences tell of each correction since, by its last move.
     changed: set[int] = set()  # Corrections have changed the HP in these seats since.
     remarks: list[Text] = []  # These answer the latest line that led to no ruling.
     frames: Frames = Frames()  # This is what their addons show.
@@ -53,7 +54,11 @@ class Told(Struct):
             said = [each for each in said if each != Phrase("undone")]
         else:
             self.changed |= {fighter.seat for fighter in change.changed}
-        self.correction, self.remarks = [*said, *describing.dropped_rolls(fight, change)] or [""], []
+        moves = fight.record.moves
+        struck = {serial for move in moves[max(self.corrections, default=len(moves)) :] for serial in move.strikes}
+        earlier = [(serial, each) for serial, each in self.corrections.items() if serial not in struck]
+        latest = len(moves), [*said, *describing.dropped_rolls(fight, change)]
+        self.corrections, self.remarks = dict([*earlier, latest][-MOST_CORRECTIONS:]), []
 
     def take(self, offer: OfferedLine, fight: Fight) -> None:
         """Notes that an offer has been posted."""
@@ -61,16 +66,20 @@ class Told(Struct):
         if self.remarks is offer.remarks:
             self.remarks = []
         if not any(move.strikes or move.before for move in fight.record.moves[self.moves :]):
-            self.correction, self.changed = [], set()
+            self.corrections, self.changed = {}, set()
+        self.corrections = {serial: said for serial, said in self.corrections.items() if serial > self.moves}
 
 
 def untold(fight: Fight, told: Told) -> list[Text]:
     """Gives the sentences that would bring a fight's players up to date."""
     fresh = _since(fight, told.moves)
     pasted = _worth_pasting(fight, fresh)
-    retold = _ruled_again(fight, told.moves) if told.correction else []
-    retold = retold if len(retold) <= MOST_RETOLD else []
-    correction = [] if _is_news_itself(fight, told, pasted) else told.correction
+    retold = _ruled_again(fight, told.moves) if told.corrections else []
+    if len(retold) > MOST_RETOLD:
+        pasted, retold = pasted or _latest_summary(fight, retold), []
+    news = (said for serial, said in told.corrections.items() if not _is_news_itself(fight, told, serial, pasted))
+    correction = [sentence for said in news for sentence in said]
+    correction = [each for place, each in enumerate(correction) if each not in correction[:place]]
     said = [*correction, *(sentence for ruled in retold for sentence in ruled.outcome.sentences)]
     for ruled in pasted:
         said += _to_paste(ruled)
@@ -82,14 +91,38 @@ def untold(fight: Fight, told: Told) -> list[Text]:
     result = fight.bout.result if fight.bout.over else ""
     if result and result not in said and (told.changed or any(result in _to_paste(ruled) for ruled in fresh)):
         said.append(result)
-    return said
+    return said if _is_won(fight) else [each for each in said if not _names_winners(each)]
 
 
-def _is_news_itself(fight: Fight, told: Told, pasted: list[Ruled]) -> bool:
-    """Says whether the latest correction only read a roll anew, in a called round whose summary is yet to be told."""
-    if not (told.correction and isinstance(fight.bout, HostCalled) and any(each.outcome.paste for each in pasted)):
+def _is_won(fight: Fight) -> bool:
+    """A win does not stand once the fight is resumed, or while the host has more in store for the winners."""
+    winners = fight.bout.winners
+    return winners is not None and not (fight.standing.more_to_come and any(each.side == PLAYERS for each in winners))
+
+
+def _names_winners(sentence: Text) -> bool:
+    return isinstance(sentence, Phrase) and sentence.key in ("win", "wins")
+
+
+def _latest_summary(fight: Fight, retold: list[Ruled]) -> list[Ruled]:
+    """Gives the summary of the one round whose rulings have changed, unless its HP is out of date."""
+    for ruled in islice(reversed(fight.play.rulings), _looks_back(fight)):
+        if _is_summary(ruled):
+            return [ruled] if all(each.round == ruled.round for each in retold) else []
+        if ruled.outcome.hp_changes:
+            break
+    return []
+
+
+def _is_summary(ruled: Ruled) -> bool:
+    return ruled.outcome.paste not in (None, [], ruled.outcome.sentences)
+
+
+def _is_news_itself(fight: Fight, told: Told, serial: int, pasted: list[Ruled]) -> bool:
+    """Says whether a correction only read a roll anew, in a called round whose summary is yet to be told."""
+    if not (isinstance(fight.bout, HostCalled) and any(each.outcome.paste for each in pasted)):
         return False
-    latest = next((move for move in reversed(fight.record.moves) if move.strikes), None)
+    latest = next((move for move in reversed(fight.record.moves[:serial]) if move.strikes), None)
     if not isinstance(latest, Rolled) or not isinstance(first := fight.first_made(latest), Rolled):
         return False
     return first.serial > told.moves and first.natural == latest.natural
@@ -97,7 +130,7 @@ def _is_news_itself(fight: Fight, told: Told, pasted: list[Ruled]) -> bool:
 
 def ends_a_round(fight: Fight, told: Told) -> bool:
     """Says whether what is untold holds a round's summary."""
-    return any(ruled.outcome.paste not in (None, [], ruled.outcome.sentences) for ruled in _since(fight, told.moves))
+    return any(map(_is_summary, _since(fight, told.moves)))
 
 
 def _to_paste(ruled: Ruled) -> list[Text]:
@@ -160,7 +193,9 @@ def _hp_left_unsaid(fight: Fight, told: Told, fresh: list[Ruled], said: list[Rul
 
 
 def _gives_hp(sentences: list[str], fighter: Fighter[Any]) -> bool:
-    return any(each.startswith(fighter.name) and f" {fighter.hp}/{fighter.max_hp} " in each for each in sentences)
+    hp = f" {fighter.hp}/{fighter.max_hp}"
+    in_a_list = re.compile(rf"[:,] {re.escape(fighter.name)}{hp}\b")
+    return any((each.startswith(fighter.name) and f"{hp} " in each) or in_a_list.search(each) for each in sentences)
 
 
 def shown_rulings(fight: Fight, post: str, recorded: Fight | None) -> Iterator[Ruled]:

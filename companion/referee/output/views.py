@@ -63,6 +63,7 @@ class FighterView(Struct, frozen=True, kw_only=True):
     awaited: bool = False
     lacks_target: bool = False  # Their action waits for them to name one.
     rolled: bool = False  # They have rolled, and wait for others.
+    skipped: bool = False  # The host has closed the latest round without them.
     owes: Dice | None = None  # This is the next roll that is awaited from them, where its dice are known.
     rolls_once: bool = False  # One roll of theirs stands against everyone.
     players: tuple[str, ...] = ()
@@ -336,6 +337,7 @@ def _fighter_view(fight: Fight, fighter: Fighter[Any], awaited: bool, table: Tab
         awaited=awaited,
         lacks_target=any(ask.for_target and ask.fighter is fighter for ask in fight.wait.asks),
         rolled=fighter in fight.wait.rolled and not awaited,
+        skipped=fight.skipped(fighter.seat) is not None,
         owes=next((each.dice for each in owed), None),
         rolls_once=fighter.seat in fight.standing.rolls_once,
         players=tuple(map(table.people.spelling, players)),

@@ -257,7 +257,8 @@ def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seat
         if seat.fight.play.missing_sheets:
             return _pass_over(context, seat, phrase("too_soon", name=seat.fighter.name))
         if seat.fighter.standing and opens_an_action(seat):
-            return _set_aside(context, roll, seat, "out-of-turn", "rolled_out_of_turn")
+            why = "rolled_uncalled" if isinstance(seat.fight.bout, HostCalled) else "rolled_out_of_turn"
+            return _set_aside(context, roll, seat, "out-of-turn", why)
     context.note(seats[0].fight, seats[0].number)
     return seats[0]
 

@@ -339,6 +339,12 @@ class SetUsualFigures(InFight, frozen=True, kw_only=True):
     figures: dict[str, int]
 
 
+class SetMoreToCome(InFight, frozen=True, kw_only=True):
+    """This says whether the host has more in store for when the last foe falls."""
+
+    on: bool
+
+
 class DismissHost(InFight, frozen=True, kw_only=True):
     pass
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -27,6 +27,7 @@ from companion.referee.state.record import (
     Noted,
     Record,
     Seated,
+    Skipped,
     Unclear,
     Undone,
     not_struck,
@@ -273,6 +274,16 @@ class Fight:
 
     def calls(self) -> list[Called]:
         return [move for move in self.play.moves if type(move) is Called]
+
+    def skipped(self, seat: int) -> tuple[Skipped, Owed] | None:
+        """If the host has gone on without a fighter since the last call, returns that move and the roll then owed."""
+        rulings = reversed(self.play.rulings) if isinstance(self.bout, HostCalled) else ()
+        for ruled, before in pairwise(rulings):
+            if type(move := ruled.move) is Called:
+                break
+            if type(move) is Skipped and seat in move.seats:
+                return next(((move, owed) for owed in before.wait.rolls if owed.fighter.seat == seat), None)
+        return None
 
     def first_made(self, move: Move) -> Move:
         """Returns the move whose place this one has, which is itself unless it is a correction."""

@@ -190,6 +190,7 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     adventure: str | None = None  # This is the key of the adventure that it is a part of.
     title: str = ""  # This is the name of a prepared encounter.
     usual_figures: dict[str, int] = {}  # These are put into each call in which the host gives none.
+    more_to_come: bool = False  # A wave or a boss's next phase is to come, so a win is not told.
     secret_dcs: bool = False  # A call is secret, unless the host says its DC in chat.
     requests: list[Request] = []
     unclear: list[Unclear] = []

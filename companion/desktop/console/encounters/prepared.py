@@ -17,7 +17,7 @@ from companion.engine.news import News
 from companion.referee.names import key
 from companion.referee.output.notices import Paste
 from companion.referee.output.views import FightView
-from companion.referee.state.actions import Action, End, InFight
+from companion.referee.state.actions import Action, End, InFight, SetMoreToCome
 from companion.store import encounters
 from companion.store.encounters import Document, Party, Progress, Scene, Stored
 from parsers.errors import BadInput
@@ -39,7 +39,10 @@ class Prepared(QObject):
         self._said: tuple[str, ...] = ()  # The referee has said this of the step, and it follows the narration.
         self._is_busy = False  # A step is on its way, so a second click must not take it again.
         self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each fight, when last seen.
+        self._with_more_to_come = ""  # The referee has been told that this fight goes on after its last foe.
         self.read()
+        self.changed.connect(self._tell_of_more_to_come)
+        link.changed.connect(self._tell_of_more_to_come)
         link.heard.connect(self._hear)
         link.changed.connect(self._follow_the_fights)
 
@@ -177,6 +180,14 @@ class Prepared(QObject):
         self.progress = self.progress if self.progress.scene else stored.progress
         self.changed.emit()
         self._follow_the_fights()
+
+    def _tell_of_more_to_come(self) -> None:
+        """The referee would otherwise tell the players that they have won, between two waves."""
+        if (scene := self.playing) and (fight := self.fight_of(scene)) and not fight.over:
+            is_more = steps.FIGHT in self.progress.done and steps.has_more_to_come(scene, self.progress.done)
+            if is_more != (self._with_more_to_come == fight.id):
+                self._with_more_to_come = fight.id if is_more else ""
+                self._link.do(SetMoreToCome(fight=fight.id, on=is_more))
 
     def _follow_the_fights(self) -> None:
         """Whoever joins a scene is in its party for the next one, and whoever is benched is not."""

@@ -47,11 +47,18 @@ def steps_of(scene: Scene) -> list[SceneStep]:
 
 def steps_left(scene: Scene, done: Collection[str], fight: FightView | None) -> list[SceneStep]:
     """Lists a scene's steps that are still to come, with a twist that is due first."""
-    left = [step for step in steps_of(scene) if step.key not in done]
+    listed = steps_of(scene)
+    left = [step for place, step in enumerate(listed) if step.key not in done and not _is_passed(listed[place:], done)]
     if fight and fight.over and FIGHT in done:  # A boss who fell before their phase has no use for it.
         has_won = any(each.name in fight.winners and not each.side for each in fight.fighters)
         left = [step for step in left if step.twist is None or (has_won and not _is_too_late(step.twist, fight))]
     return sorted(left, key=lambda step: not (FIGHT in done and step.twist and step.twist.boss and is_due(step, fight)))
+
+
+def has_more_to_come(scene: Scene, done: Collection[str]) -> bool:
+    """Says whether a scene's fight would go on if the last foe fell now, with a wave or with a boss who rises."""
+    twists = (step.twist for step in steps_left(scene, done, None) if step.twist)
+    return any(_has_foes(twist) or (twist.boss and twist.figures and not twist.at_hp) for twist in twists)
 
 
 def is_due(step: SceneStep, fight: FightView | None) -> bool:
@@ -157,4 +164,17 @@ def _boss(twist: Twist, fight: FightView) -> FighterView | None:
 
 
 def _is_too_late(twist: Twist, fight: FightView) -> bool:
-    return bool(twist.boss and twist.at_hp and _boss(twist, fight)) and not any(foes.name for foes in twist.foes)
+    return bool(twist.boss and twist.at_hp and _boss(twist, fight)) and not _has_foes(twist)
+
+
+def _is_passed(from_here: list[SceneStep], done: Collection[str]) -> bool:
+    """Says whether the first of these steps is a phase whose boss has gone straight on to a later and lower one."""
+    twist = from_here[0].twist
+    if twist is None or not twist.boss or _has_foes(twist):
+        return False
+    taken = (step.twist for step in from_here if step.twist and step.key in done)
+    return any(names.key(each.boss) == names.key(twist.boss) and each.at_hp < twist.at_hp for each in taken)
+
+
+def _has_foes(twist: Twist) -> bool:
+    return any(foes.name for foes in twist.foes)

@@ -96,10 +96,10 @@ def _for_uncounted(
         return partial(page.do, actions.CountRoll(fight=fight.id, seat=whose.seat, fingerprint=roll.fingerprint))
 
     def others() -> Iterator[Offer]:
-        yield from (Offer(each.name, counting(each)) for each in fight.fighters if each.awaited)
+        yield from (Offer(each.name, counting(each)) for each in fight.fighters if each.awaited or each.skipped)
         yield SEPARATOR
         for each in fight.fighters:
-            if not each.awaited:
+            if not (each.awaited or each.skipped):
                 yield Offer(f"{each.name}, in place of their last roll", counting(each))
 
     def bringing_in(side: int) -> Callable[[], None]:
@@ -117,7 +117,7 @@ def _for_uncounted(
     if fighter and fighter.benched:
         back = actions.Bench(fight=fight.id, seat=fighter.seat, back=True)
         yield Offer("Bring back", partial(page.do, back), tip=f"{fighter.name} is benched", urgent=True)
-    elif fighter and fighter.awaited:
+    elif fighter and (fighter.awaited or fighter.skipped):
         yield Offer("Count", counting(fighter), tip=f"Count it for {fighter.name}")
     elif fighter and can_replace:
         yield Offer("Use instead", counting(fighter), tip=f"Count it in place of {fighter.name}'s last roll")

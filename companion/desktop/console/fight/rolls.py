@@ -111,6 +111,7 @@ class RollList(PaintedList[RollView]):
                 top.left() + write(painter, top, "? unsure", colours.warning, styled(font, 0.88, bold=True)) + 6
             )
         effects, small = row.result.effects.removeprefix(f"{row.whom} "), styled(font, 0.88)
+        effects = "" if verdict.endswith(f" {effects.lower()}") else effects
         room = top.adjusted(0, 0, -min(fitted(effects, small, top.width())[1] + 6, top.width() / 2), 0)
         top.setLeft(top.left() + write(painter, room if effects else top, self._details(row), colours.muted, small) + 6)
         write(painter, top, effects, colours.text, small)

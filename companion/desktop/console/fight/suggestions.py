@@ -102,9 +102,9 @@ def for_counted(fight: FightView, roll: RollView) -> Suggestion | None:
         return suggestion
     if friends:
         return Suggestion("", f"The emote speaks of {_names(fight, friends)[0]}")
-    return (
-        Suggestion("", "The emote was not understood") if (hint.text or hint.verb) and is_aimed and is_usual else None
-    )
+    could_be_more = is_aimed or (len(verbs) > 1 and roll.result.verdict != "miss")  # No foe may have been left.
+    is_unread = (hint.text or hint.verb) and is_usual and could_be_more
+    return Suggestion("", "The emote was not understood") if is_unread else None
 
 
 def _is_as_ruled(roll: RollView, hint: Declaration) -> bool:

@@ -30,6 +30,7 @@ class Tracker(PaintedList[FighterView]):
         self.amount = having(number_box(1, 1), accessibleName="Amount of damage or healing")
         self._page = page
         self._letters: dict[int, str] = {}
+        self._longest_name = 0.0  # pixels
 
     def draw(self, fight: FightView | None) -> None:
         if not (fight and self.fight and fight.id == self.fight.id):
@@ -38,6 +39,8 @@ class Tracker(PaintedList[FighterView]):
         if fighters == sorted(fighters, key=lambda fighter: fighter.seat):  # No initiative has put them in an order.
             fighters.sort(key=lambda fighter: fighter.side)
         self.fight, self._letters = fight, initials(fighters)
+        bold = QFontMetricsF(styled(self.font(), bold=True))
+        self._longest_name = max((bold.horizontalAdvance(each.name) + 2 for each in fighters), default=0)
         self.fill(fighters)
         self._fit_rows()
 
@@ -56,7 +59,7 @@ class Tracker(PaintedList[FighterView]):
         return ", ".join(filter(None, parts))
 
     def look_of(self, row: FighterView) -> object:
-        return row, self._letters[row.seat], self.fight.winners if self.fight else ()
+        return row, self._letters[row.seat], self._longest_name, self.fight.winners if self.fight else ()
 
     def buttons_of(self, row: FighterView) -> Sequence[Offer]:
         if self.fight is None or self.fight.board or self.fight.sealed:
@@ -98,7 +101,8 @@ class Tracker(PaintedList[FighterView]):
         painter.setOpacity(0.5 if row.out or row.benched else 1)
         size = min(area.height() - 6, 32)
         paint_token(painter, token := strip(area, area.left() + 20, size, size), row, self._letters[row.seat], font)
-        name = strip(area, token.right() + 7, area.width() * 0.22, line)
+        width = min(max(self._longest_name, area.width() * 0.22), area.width() * 0.36)
+        name = strip(area, token.right() + 7, width, line)
         chips, aim = _chips(row), f"→ {row.target}" if row.target and not (row.out or row.benched) else ""
         below = aim or _state(row)
         if below and area.height() >= 2 * line + 4:
