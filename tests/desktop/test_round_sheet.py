@@ -206,6 +206,7 @@ def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
         ("prays over Bob", ["For Bob?"]),
         ("throws a potion to Bob", ["For Bob?"]),
         ("hums a tune", None),
+        ("shoves Bob out of the way", ["For Bob?"]),
         ("defends the door", None),
         ("stabs the other one", None),
         ("stabs ghoul 2", ["At Ghoul 2?"]),
@@ -286,7 +287,14 @@ def test_the_head_shows_the_usual_dc_of_a_check(host, home, rules, dc):
 
 
 @pytest.mark.parametrize(
-    "emote", ["throws a potion to Bob.", "throws a potion.", "sings, and Bo's cuts close.", "does not attack."]
+    "emote",
+    [
+        "throws a potion to Bob.",
+        "throws a potion.",
+        "sings, and Bo's cuts close.",
+        "does not attack.",
+        "fires a flare.",
+    ],
 )
 @pytest.mark.parametrize("last_hp", [20, 2], ids=["with a foe standing", "with no foe left"])
 def test_an_emote_that_is_no_blow_is_unsure_though_it_has_a_word_for_one(host, emote, last_hp):
@@ -294,6 +302,13 @@ def test_an_emote_that_is_no_blow_is_unsure_though_it_has_a_word_for_one(host, e
     host.on_fighter("Bob", "\N{MINUS SIGN}")
     host.chat(f"Max: Roll to attack | Cid 15/20 | /me Ann {emote} | Ann 15/20 | Bob 2/20")
     assert host.unsure == {"Ann"}
+
+
+@pytest.mark.parametrize("emote", ["swings her heavy axe.", "stabs the creature in the throat!", "lashes out."])
+def test_a_plain_blow_at_the_only_foe_is_not_marked(host, emote):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.chat(f"Max: Roll to attack | /me Ann {emote} | Ann 15/20")
+    assert (host.unsure, ghouls(host)) == (set(), [18])
 
 
 def test_a_slow_players_roll_can_be_counted_in_the_round_that_was_closed(host):

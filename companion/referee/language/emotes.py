@@ -77,8 +77,8 @@ def read_emote(
     # Speech and asides suggest nothing. But "(( healing Ann ))" or "Light, mend her!" may be all that a player says.
     written = entries.read(pieces_of(prose))
     doubts = [word for aside in asides for word in aside if _is_hinted(word, options)]
-    if not (option and option.hinted) and not has(words, "foe"):  # This is as in "throws a potion".
-        doubts += [word for word in words if _is_hinted(word, options)]
+    if not (option and option.hinted) and not (target or has(words, "foe")):  # This is as in "throws a potion".
+        doubts += [word for word in words if _is_hinted(word, options)] or _other_things(words)
     if not (option or any("blow" in word.senses and not _is_denied(words, place) for place, word in enumerate(words))):
         doubts += [word for word in written if is_unknown(word) or "negation" in word.senses]
     mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
@@ -98,6 +98,15 @@ def _with_short_names_spelt_out(prose: str, friends: Sequence[Someone]) -> str:
         return named[0] if len(named) == 1 else found[0]
 
     return _SHORT_NAME.sub(spelt_out, prose)
+
+
+def _other_things(words: list[Word]) -> list[Word]:
+    """Lists the things that have no part in a blow, as in "slashes the rope" but not "swings her heavy axe"."""
+    starts = (place + 1 for place, word in enumerate(words) if has([word], "article", "definite"))
+    runs = (
+        [*takewhile(lambda each: is_unknown(each) or "of_a_blow" in each.senses, words[start:])] for start in starts
+    )
+    return [run[0] for run in runs if run and not has(run, "of_a_blow")]
 
 
 def _is_denied(words: list[Word], place: int) -> bool:
@@ -133,6 +142,8 @@ def _actions(language: Language, options: tuple[Option, ...]) -> Entries:
     for text, action in suggesting.items():
         if action == "attack":  # This is understood even where the rules call their action something else.
             entries.add(text, "blow")
+    for text in language.spelt_out(language.hears.of_a_blow):
+        entries.add(text, "of_a_blow")
     for number, option in reversed(list(enumerate(options))):
         names = [plain(name) for name in (option.name, *option.words)]
         group = suggesting.get(names[0], "")
@@ -155,7 +166,8 @@ def _place_of_action(words: list[Word], actor: Someone, options: Sequence[Option
         is_anothers = has(before, "foe", "player") and before[0].names != (actor.name,)
         is_noun = has(before, "article", "definite")
         option = options[word.number or 0]
-        if not is_anothers:
+        is_done_to_a_friend = word.meaning == "stunt" and has(words[place + 1 : place + 2], "player")  # "shoves Ann"
+        if not (is_anothers or is_done_to_a_friend):
             ranks[place] = (not is_noun or word.meaning == "stunt" or bool(option.thing), option.hinted)
     return max(ranks, key=ranks.__getitem__, default=None)
 

@@ -34,6 +34,7 @@ class Hears(Struct, forbid_unknown_fields=True):
     for_friends: dict[str, list[str]]
     ordinals: list[list[str]] = []
     elisions: list[str] = []
+    of_a_blow: list[str] = []
     hand_outs: list[str] = []
     other_uses: list[str] = []
     compounds: list[str] = []
@@ -158,18 +159,18 @@ class Language:
     def entries(self) -> Entries:
         hears, entries = self.hears, Entries()
         for sense, listed in hears.words.items():
-            for text in self._spelt_out(listed):
+            for text in self.spelt_out(listed):
                 entries.add(text, sense)
         for number, text in enumerate(map(plain, hears.numbers), 1):
             entries.add(text, "number", number=number)
         for number, listed in enumerate(hears.ordinals, 1):
-            for text in self._spelt_out(listed):
+            for text in self.spelt_out(listed):
                 entries.add(text, "ordinal", meaning=str(number))
         for kind, listed in hears.kinds.items():
-            for text in self._spelt_out(listed):
+            for text in self.spelt_out(listed):
                 entries.add(text, "kind", kind=kind)
         for skill, listed in hears.skills.items():
-            for text in self._spelt_out([skill, *listed]):
+            for text in self.spelt_out([skill, *listed]):
                 entries.add(text, "skill", skill=skill)
         for word in [word for word in entries.words.values() if word.senses & {"kind", "skill"}]:
             for ending in map(plain, hears.compounds):
@@ -230,7 +231,7 @@ class Language:
     def actions(self) -> Iterator[tuple[str, str]]:
         """Gives each word that suggests an action in an emote, with that action."""
         for action, listed in (self.hears.against_foes | self.hears.for_friends).items():
-            for text in self._spelt_out([action, *listed]):
+            for text in self.spelt_out([action, *listed]):
                 yield text, action
 
     def marker_names(self, marker: str) -> list[str]:
@@ -243,7 +244,7 @@ class Language:
         listed = ([*map(plain, names), f"rt {number}"] for number, names in enumerate(self.hears.markers, 1))
         return {name: names for names in listed for name in names}
 
-    def _spelt_out(self, listed: Iterable[str]) -> Iterator[str]:
+    def spelt_out(self, listed: Iterable[str]) -> Iterator[str]:
         for entry in listed:
             text = plain(entry) or entry
             forms = [text, *(text + ending for ending in self._endings if entry.endswith("*"))]
