@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from msgspec import Struct
 
@@ -101,12 +101,13 @@ def _with_short_names_spelt_out(prose: str, friends: Sequence[Someone]) -> str:
 
 
 def _other_things(words: list[Word]) -> list[Word]:
-    """Lists the things that have no part in a blow, as in "slashes the rope" but not "swings her heavy axe"."""
-    starts = (place + 1 for place, word in enumerate(words) if has([word], "article", "definite"))
-    runs = (
-        [*takewhile(lambda each: is_unknown(each) or "of_a_blow" in each.senses, words[start:])] for start in starts
-    )
-    return [run[0] for run in runs if run and not has(run, "of_a_blow")]
+    """Lists the things after a blow that have no part in one, as in "slashes the rope" but not "swings a heavy axe"."""
+    later, things = list(dropwhile(lambda word: "blow" not in word.senses, words)), []
+    for place, word in enumerate(later):
+        if has([word], "article", "definite"):
+            thing = list(takewhile(lambda each: is_unknown(each) or "of_a_blow" in each.senses, later[place + 1 :]))
+            things += [] if has([word, *thing], "of_a_blow") else thing[:1]
+    return things
 
 
 def _is_denied(words: list[Word], place: int) -> bool:
