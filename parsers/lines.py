@@ -44,11 +44,12 @@ class Unread(Struct, eq=False):
 
     def glance_at(self, numbers: range, words: Collection[str]) -> list[Event]:
         """Returns the lines with these numbers that hold one of the words. It may be called at any time."""
-        wanted, events = [word.casefold() for word in words], []
-        for number, line in self._from_the_end(numbers.start):
-            if number in numbers and any(map(line.casefold().__contains__, wanted)):
-                events.append(self._glance(number, line))
-        return list(filter(None, reversed(events)))
+        lines = self._block.lines_up_to(self._end, self.last_line - max(numbers.start, self._first_line) + 1)
+        folded = "\n".join(lines).casefold()
+        present = [word for word in map(str.casefold, words) if word in folded]
+        numbered = enumerate(lines if present else (), self.last_line - len(lines) + 1)
+        found = (each for each in numbered if each[0] in numbers and any(map(each[1].casefold().__contains__, present)))
+        return list(filter(None, starmap(self._glance, found)))
 
     def events(self, names: Collection[str] | None = None) -> Iterator[Event]:
         """Parses the lines in full. It is valid only before the next item is taken from the reader.
@@ -77,10 +78,9 @@ class Unread(Struct, eq=False):
                     spoken.append((chat.who, chat.realm))
         return list(reversed(dict.fromkeys(reversed(spoken))))
 
-    def _from_the_end(self, first: int = 0) -> Iterator[tuple[int, str]]:
-        """Gives the number and text of each line, back to the one numbered `first`."""
-        numbers = range(self.last_line, max(first, self._first_line) - 1, -1)
-        return zip(numbers, self._block.lines_before(self._end), strict=False)
+    def _from_the_end(self) -> Iterator[tuple[int, str]]:
+        """Gives the number and text of each line, the last one first."""
+        return zip(range(self.last_line, self._first_line - 1, -1), self._block.lines_before(self._end), strict=False)
 
     def _glance(self, number: int, line: str) -> Event | None:
         if number not in self._glanced:

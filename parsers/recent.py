@@ -51,6 +51,13 @@ class Block:
     def lines_back_from(self, number: int) -> Iterator[str]:
         return self.lines_before(self.start_of(min(number, self.last_line) + 1))
 
+    def lines_up_to(self, end: int, count: int) -> list[str]:
+        """Gives so many lines, of which the last ends just before this place."""
+        start = end - 1
+        for _ in range(count):
+            start = self.data.rindex(b"\n", 0, start)
+        return self.text(start + 1, end - 1).split("\n") if count > 0 else []
+
     def lines_before(self, start: int) -> Iterator[str]:
         """Goes backwards from the line that ends just before this place."""
         data = self.data

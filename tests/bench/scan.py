@@ -41,14 +41,15 @@ def processor_seconds(*command, runs=2):
     return min(spent), printed
 
 
-def row(name, log, rolls, pattern, forms=("jsonl",)):
+def row(name, log, rolls, pattern, forms=("jsonl",), with_audit=True):
     loop, _ = processor_seconds(sys.executable, baselines.__file__, "loop", log, pattern)
     taken = {}
     for form in forms:
         taken[f"rolls {form}"], printed = processor_seconds(*ROLLREF, "rolls", log, "--format", form)
         assert printed.count(b"\n") == rolls + (0 if form == "jsonl" else 1), name
-    taken["audit"], _ = processor_seconds(*ROLLREF, "audit", log, "--format", "json")
-    figures = "  ".join(f"{what} {spent:.2f} ({loop / spent:.1f}x)" for what, spent in taken.items())
+    if with_audit:
+        taken["audit"], _ = processor_seconds(*ROLLREF, "audit", log, "--format", "json", runs=1)
+    figures = "  ".join(f"{what} {spent:.2f} ({loop / spent:.2f}x)" for what, spent in taken.items())
     print(f"{name:<40} {log.stat().st_size / 1e6:3.0f} MB  loop {loop:.2f}  {figures}", flush=True)
     log.unlink()
 
@@ -66,4 +67,10 @@ def main(folder):
         pattern = wording.pattern if wording.roll else "no roll"
         for rolls in (1, 100) if wording.roll else (0,):
             written = write_log(log, wording, SIZE, NEAR_MISSES, rolls)
-            row(f"{profile.name}, near misses, {rolls / 10_000:.2%} rolls", log, written, pattern)
+            row(
+                f"{profile.name}, near misses, {rolls / 10_000:.2%} rolls",
+                log,
+                written,
+                pattern,
+                with_audit=rolls < 100,
+            )

@@ -80,7 +80,9 @@ def from_plain_chat(context: Context, text: str) -> StateSheet | None:
 def _lines_before(context: Context) -> str:
     """Returns the lines of a form, such as a weapon's, that came before the first one to show that it is a form."""
     event = context.event
-    own = [each for each in context.table.earlier_chat(event, event.who.split()[:1], None) if each.who == event.who]
+    own = [
+        each for each in context.table.earlier_chat(event, event.who.split()[:1], None, False) if each.who == event.who
+    ]
     recent = (each.text for each in own[-LINES_BEFORE_A_FIGURE:] if event.at - each.at <= NEXT_LINE_WITHIN)
     return "\n".join(filter(_FORM_LINE.match, recent))
 

@@ -1,12 +1,14 @@
 """This reads what people say around a roll board: a call for rolls, what it is for, and who has won."""
 
 import re
+from functools import cache
 
 from companion.referee.language.words import Language, has, pieces_of, plain
 from parsers.events import Chat
 
 _ITEM = re.compile(r"\[([^][]{3,80})]")
 _CLAUSE_END = re.compile(r"[,.:;!]| - ")
+_plain_phrase = cache(plain)
 
 
 def items_in(text: str) -> list[str]:
@@ -17,6 +19,13 @@ def prize_of(call: str, language: Language) -> tuple[str, ...]:
     """Gives the items that a call names, and with them any other use than the usual one, such as "offspec"."""
     items = items_in(call)
     return (*items, *_found(language.hears.other_uses, _ITEM.sub("", call))) if items else ()
+
+
+@cache
+def cues(language: Language) -> tuple[str, ...]:
+    """Gives some words, one of which is in any call that is not a leader's."""
+    nouns = (each.removesuffix("*") for each in language.hears.words["a_roll"])
+    return (*language.words_for_roll, *nouns)
 
 
 def is_a_call(chat: Chat, language: Language, command: str) -> bool:
@@ -50,4 +59,4 @@ def _clauses_of_an_order(chat: Chat) -> list[list[str]]:
 
 def _found(phrases: list[str], text: str) -> list[str]:
     spaced = f" {' '.join(pieces_of(text))} "
-    return [each for each in phrases if f" {plain(each)} " in spaced]
+    return [each for each in phrases if f" {_plain_phrase(each)} " in spaced]

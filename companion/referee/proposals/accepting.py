@@ -67,7 +67,7 @@ def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool
 
 
 def take_loot(context: Context, chat: Chat) -> None:
-    if context.table.loose.lines:
+    if context.table.loose.awaits_loot(chat):
         context.table.loose.lines.append(LooseChat(chat, chat.text, is_loot=True))
         show(context)
 

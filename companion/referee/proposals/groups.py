@@ -8,7 +8,7 @@ from companion.referee.features import Lulls, RollBoard
 from companion.referee.names import key
 from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
-from companion.referee.state.loose import BoardRule, LooseChat, LooseLine, LooseRoll, Range, range_of
+from companion.referee.state.loose import HANDED_OUT_WITHIN, BoardRule, LooseChat, LooseLine, LooseRoll, Range, range_of
 
 GROUP = 3  # This many people on one range make a group roll.
 BOARDS_SHOWN = 5
@@ -103,7 +103,7 @@ class Board:
 
     def hear_of_loot(self, hand_out: LooseChat) -> None:
         """Other loot drops all the while, so it must be the item that was called, or go to whoever leads."""
-        if clock.between(self._latest.event, hand_out.event) <= SAID_AHEAD:
+        if clock.between(self._latest.event, hand_out.event) <= HANDED_OUT_WITHIN:
             shared = names.words(hand_out.text) & names.words(self.first.call)
             is_its_item = any(len(word) >= SHORTEST_ITEM_WORD for word in shared)
             self.is_handed_out |= is_its_item or key(hand_out.event.who) in self._leaders

@@ -39,8 +39,8 @@ def with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
 def _add_call(table: Table, line: LooseRoll, after: Roll | None) -> None:
     """Notes any call for rolls, and any word on who has won the last ones."""
     language, command = board_rules(table).language, table.game.roll.partition(" ")[0]
-    cues = ["[", command, *language.words_for_roll, *(language.hears.hand_outs if after else ())]
-    for chat in _leading_up_to(table, line.event, cues, after):
+    cues = [command, *loot.cues(language), *(language.hears.hand_outs if after else ())]
+    for chat in _leading_up_to(table, line.event, cues, after, ranked=True):
         if loot.hands_out(chat, language):
             line.congratulated = tuple(sorted(names.words(chat.text[:LONGEST_KEPT])))
         if loot.is_a_call(chat, language, command):
@@ -119,6 +119,9 @@ def _is_emote_for(table: Table, roll: Roll, chat: Chat) -> bool:
     return chat.channel == "emote" or chat.text.startswith(EMOTE_MARKS) or is_long
 
 
-def _leading_up_to(table: Table, roll: Roll, words: Sequence[str], after: Roll | None) -> list[Chat]:
-    recent = (chat for chat in table.earlier_chat(roll, words, after) if clock.between(chat, roll) <= LEADS_UP_FOR)
+def _leading_up_to(
+    table: Table, roll: Roll, words: Sequence[str], after: Roll | None, ranked: bool = False
+) -> list[Chat]:
+    earlier = table.earlier_chat(roll, words, after, ranked)
+    recent = (chat for chat in earlier if clock.between(chat, roll) <= LEADS_UP_FOR)
     return [chat for chat in recent if MARK not in chat.text and not table.game.hands_out(chat)]

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from companion.referee.moves import AnyEvent
+from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
-from parsers.events import Chat, Roll
+from parsers.events import Chat, Event, Roll
 
 LASTS = 15 * MINUTE  # A loose line waits this long for the next line that bears on it.
+HANDED_OUT_WITHIN = 5 * MINUTE
 Range = tuple[int, int, int]
 
 
@@ -62,6 +64,19 @@ class Loose(Struct, omit_defaults=True):
     @property
     def rolls(self) -> list[LooseRoll]:
         return [line for line in self.lines if type(line) is LooseRoll]
+
+    def awaits_loot(self, now: Event) -> bool:
+        """Says whether a recent roll answered a call, or is of someone who has been handed nothing since."""
+        served = set()
+        for line in reversed(self.lines):
+            if type(line) is LooseRoll:
+                if clock.between(line.event, now) > HANDED_OUT_WITHIN:
+                    break
+                if line.call or line.event.who not in served:
+                    return True
+            elif type(line) is LooseChat and line.is_loot:
+                served.add(line.event.who)
+        return False
 
     def remove(self, lines: Iterable[LooseLine]) -> None:
         gone = set(lines)

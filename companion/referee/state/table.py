@@ -46,7 +46,7 @@ class Between(Struct):
 
 
 # Most plain chat is never parsed. This gives what was said, with one of some words in it, just before a line.
-EarlierChat = Callable[[Event, Collection[str], Event | None], list[Chat]]
+EarlierChat = Callable[[Event, Collection[str], Event | None, bool], list[Chat]]
 
 
 class Table(Seating):
@@ -56,7 +56,7 @@ class Table(Seating):
         self.people = People(between.people, terms.roster, game)
         self.carryover, self.loose = between.carryover, between.loose
         self.is_audit = False
-        self.earlier_chat: EarlierChat = lambda event, words, after: []
+        self.earlier_chat: EarlierChat = lambda event, words, after, ranked: []
         self.now = Event(0, None, 0.0, "")  # This is the latest line.
         self.fights: dict[str, Fight] = {}
         self.running: dict[str, Fight] = {}  # The one that has been quiet for longest comes first.
