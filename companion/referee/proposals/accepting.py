@@ -55,12 +55,13 @@ def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool
     is_seated = table.running_seat(context.person) is not None
     if not _may_have_a_proposal(context, is_seated):
         return False
-    own = next((each for each in Proposals(context).current() if context.person in each.fight.people), None)
-    if own and (is_command or is_seated) and _may_accept_by_a_word(context, own):
-        accept(context, own)
-        return False
-    if is_seated or (is_command and own is None):
-        return False
+    if is_command or is_seated:
+        own = next((each for each in Proposals(context).current() if context.person in each.fight.people), None)
+        if own and _may_accept_by_a_word(context, own):
+            accept(context, own)
+            return False
+        if is_seated or own is None:
+            return False
     _tidy_if_due(context)
     table.loose.lines.append(line := LooseChat(chat, text))
     return any(line in proposal.trial.lines for proposal in look(context).fights)
