@@ -24,7 +24,8 @@ def words_to_listen_for(table: Table, now: Event) -> set[str] | None:
     if openers is None:
         return None
     if table.loose.lines and clock.between(table.loose.lines[-1].event, now) <= LASTS:
-        openers = openers.union("()", table.game.loot if table.loose.awaits_loot(now) else ())
+        openers = openers.union("()" if table.could_have_a_duel else "")
+        openers = openers.union(table.game.loot if table.loose.awaits_loot(now) else ())
     if table.running:
         openers = openers.union("[")  # Anyone may call for rolls for an item.
     names: set[str] = set()

@@ -53,7 +53,7 @@ def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool
     """Takes a bracket, or a command that is about a fight. It says whether that went to a proposal."""
     table = context.table
     is_seated = table.running_seat(context.person) is not None
-    if not _may_have_a_proposal(context, is_seated):
+    if not (is_command or table.could_have_a_duel) or not _may_have_a_proposal(context, is_seated):
         return False
     if is_command or is_seated:
         own = next((each for each in Proposals(context).current() if context.person in each.fight.people), None)

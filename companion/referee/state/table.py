@@ -130,6 +130,11 @@ class Table(Seating):
             return self.paused_fight(person)
         return None if seat.fight.id in self.events else seat.fight
 
+    @property
+    def could_have_a_duel(self) -> bool:
+        """Says whether loose lines could be anything but a roll board: a duel, a match, or more of some fight."""
+        return bool(self.terms.for_duels or self.between.brackets or self.fights)
+
     def has_fought_since(self, character: str, event: Event) -> bool:
         """Says whether a character's line is no part of a new duel, since they are in a fight or have since been."""
         seat = self.seat(character)
