@@ -68,3 +68,9 @@ def test_a_namesake_who_talks_nearby_takes_no_fighters_name():
     talk = f"{SMALL_TALK} | Ann-Home: still here | Ann-Away: hello | {SMALL_TALK}"
     script = f"Ann-Home: hi | Bob-Home: !fight me vs Ann | {talk} | Hugo: !status"
     assert_nothing_is_missed(Chat(f"{script} | Ann-Home: !use parry | Ann 20 | Bob 60"))
+
+
+@pytest.mark.parametrize("call", ["[Raid Warning] Max: [Old Sword]", "Max says: dice for [Old Sword] please"])
+def test_a_call_for_an_item_is_found_amid_small_talk(call):
+    chat = Chat(SMALL_TALK).raw(f"11/14 20:01:00.000  {call}\n")(f"+60 | {SMALL_TALK} | Ann 50")
+    assert [roll.prize for roll in chat.table.loose.rolls] == [("old sword",)]

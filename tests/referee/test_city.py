@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from companion.referee.output.notices import Ruling
 from companion.referee.state.actions import NextProposal
 from tests.chat import Chat
 
@@ -60,3 +61,11 @@ def test_with_the_key_for_the_next_opponent_every_duel_is_right(pace):
             ruling = ()
         own = [fight for fight in chat.fights if "Ann" in fight.fighters and fight.confirmed]
         assert [{name: each.hp for name, each in fight.fighters.items()} for fight in own] == [hp], chat.log.decode()
+
+
+def test_strangers_duel_is_proposed_after_more_loose_rolls_than_are_kept():
+    chat = Chat("Max: hello", rules="hits", me="Max")
+    chat("\n".join(["Finn 3/6"] * 1100))
+    assert 800 < len(chat.table.loose.lines) <= 1000
+    chat("+60 | /me Ann lunges at Bob. | Ann 80 | /me Bob parries Ann. | Bob 20")
+    assert [each for each in chat.notices if isinstance(each, Ruling)][-1].sentences[0].startswith("Ann 80")

@@ -77,7 +77,9 @@ def _named(table: Table, newcomer: Newcomer) -> Newcomer:
 
 
 def _proposed_between(context: Context, characters: list[str]) -> Proposal | None:
-    duels = Proposals(context).current() if context.table.loose.lines else []
+    rollers = {roll.event.who for roll in context.table.loose.rolls}
+    has_rolled = any(context.table.people.main(key(who)) in characters for who in rollers)
+    duels = Proposals(context).current() if has_rolled else []
     unfinished = (each for each in duels if not (each.goes_on or each.fight.bout.over))
     return next((each for each in unfinished if set(each.fight.players) == set(characters)), None)
 
@@ -101,7 +103,8 @@ def _offer_earlier_rolls(context: Context, fight: Fight, duel: Proposal | None) 
     if rolls:
         loose.remove(rolls)
         loose.offered[fight.id] = rolls
-    accepting.show(context)
+    if not accepting.is_shown_later(context):
+        accepting.show(context)
 
 
 def _prepare(context: Context, action: StartFight, characters: list[str]) -> Fight:

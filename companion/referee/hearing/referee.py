@@ -98,6 +98,8 @@ class Referee:
         return ""
 
     def notices(self) -> list[Notice]:
+        if event := self.table.unshown:
+            accepting.show_what_was_put_off(Context(self.table, self.announcer, event))
         return self.announcer.hand_over()
 
     def proposed(self) -> list[Fight]:

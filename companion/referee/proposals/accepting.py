@@ -22,6 +22,8 @@ from companion.referee.state.seen_rolls import ROLLS_SHOWN
 from companion.referee.state.table import Table
 from parsers.events import Chat, Roll
 
+CROWDED = 200  # loose lines
+ROOM = 100  # So many lines can come after the limit was passed, before it is passed again.
 MOST_LINES = 1000  # With more loose lines than this, the older half lapses.
 
 
@@ -34,8 +36,23 @@ def take_roll(context: Context, roll: Roll) -> None:
     returning = table.fight_to_return_to(context.person)
     if returning and returning.running and loose.next_look is None:
         loose.next_look = roll.at + GROUP_SHOWS_WITHIN
-    if context.announcer.live or returning or table.between.brackets or _may_end_a_second_exchange(loose.lines):
+    may_settle = returning or table.between.brackets or _may_end_a_second_exchange(loose.lines)
+    if may_settle or (context.announcer.live and not is_shown_later(context)):
         _tell_of_group_rolls(context, look(context))
+
+
+def is_shown_later(context: Context) -> bool:
+    """In a crowd, the proposals are worked out once for all the strangers' lines that land together."""
+    table = context.table
+    is_later = len(table.loose.lines) >= CROWDED and not table.is_owner(context.person) and not context.at_console
+    table.unshown = context.event if is_later and context.announcer.live else None
+    return is_later
+
+
+def show_what_was_put_off(context: Context) -> None:
+    context.table.unshown, proposals = None, look(context)
+    if type(context.event) is Roll:
+        _tell_of_group_rolls(context, proposals)
 
 
 def _tell_of_group_rolls(context: Context, proposals: Proposals) -> None:
@@ -170,7 +187,8 @@ def tidy(context: Context, everything: bool = False) -> None:
         elif table.is_audit and (proposals.are_boards_selected or len(board.people) >= groups.GROUP):
             table.lapsed.append(fight := proposals.played(board).fight)
             fight.standing.confirmed = proposals.are_boards_selected  # The auditor has asked for boards.
-    loose.lines = [line for line in loose.lines if line in current or line in used][-MOST_LINES:]
+    kept = [line for line in loose.lines if line in current or line in used]
+    loose.lines = kept if most_kept == MOST_LINES else kept[ROOM - MOST_LINES :]
     loose.next_tidy, loose.opponent = table.now.at + LASTS, loose.opponent if loose.lines else ""
     for fight_id in list(loose.offered) if everything else ():
         pass_over_offer(context, fight_id)

@@ -56,6 +56,7 @@ class Table(Seating):
         self.people = People(between.people, terms.roster, game)
         self.carryover, self.loose = between.carryover, between.loose
         self.is_audit = False
+        self.unshown: Event | None = None  # The proposals have not been shown since this line.
         self.earlier_chat: EarlierChat = lambda event, words, after, ranked: []
         self.now = Event(0, None, 0.0, "")  # This is the latest line.
         self.fights: dict[str, Fight] = {}
