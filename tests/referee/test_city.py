@@ -63,8 +63,8 @@ def test_with_the_key_for_the_next_opponent_every_duel_is_right(pace):
         assert [{name: each.hp for name, each in fight.fighters.items()} for fight in own] == [hp], chat.log.decode()
 
 
-def test_strangers_duel_is_proposed_after_more_loose_rolls_than_are_kept():
-    chat = Chat("Max: hello", rules="hits", me="Max")
+def test_a_duel_is_proposed_after_more_loose_rolls_than_are_kept():
+    chat = Chat("Ann: hello", rules="hits", me="Ann")
     chat("\n".join(["Finn 3/6"] * 1100))
     assert 800 < len(chat.table.loose.lines) <= 1000
     chat("+60 | /me Ann lunges at Bob. | Ann 80 | /me Bob parries Ann. | Bob 20")
