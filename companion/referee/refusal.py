@@ -33,6 +33,13 @@ def illegal(key: str, /, **blanks: Text) -> Refusal:
     return Refusal(key, "illegal-action", **blanks)
 
 
+class Misaimed(Refusal):
+    """The rules allow the action, but not on that target. The fighter's roll waits until they declare again."""
+
+    def __init__(self, key: str, /, **blanks: Text) -> None:
+        super().__init__(key, "illegal-action", **blanks)
+
+
 class Misworded(Refusal):
     """A command is not in its proper form, so the reply shows that form."""
 

@@ -17,7 +17,7 @@ from companion.referee.figures import Figures, Sheet
 from companion.referee.moves import Dice, Entrant, Move, Setup
 from companion.referee.outcome import Act, HpChange, Outcome, Slip, Sum
 from companion.referee.phrases import Phrase, Text, listed, phrase
-from companion.referee.refusal import FindingKind, Refusal, illegal
+from companion.referee.refusal import FindingKind, Misaimed, Refusal, illegal
 from companion.referee.wait import Wait
 from parsers.events import Event
 
@@ -206,7 +206,7 @@ class Bout(ABC, Generic[F]):
                 raise Refusal("name_target", names=listed(enemy.name for enemy in enemies[:6]))
             return enemies[0]
         if named[0] is fighter or not named[0].standing:
-            raise illegal("no_target", name=named[0].name)
+            raise Misaimed("no_target", name=named[0].name)
         return named[0]
 
     def thing(self, declaration: Declaration, owned: Iterable[str]) -> str:

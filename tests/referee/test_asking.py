@@ -53,6 +53,21 @@ def test_an_unclear_bracket_holds_its_roll_until_it_is_said_again(rules, bracket
     assert (outcome(chat("Ann: (heal Zoë)")), chat.findings[-1][0]) == ((True, False), "override")
 
 
+@pytest.mark.parametrize("bracket", ["(heal Troll)", "(heal Zoë and Ann)", "!heal Troll", "(guard Ann)"])
+def test_an_action_that_is_refused_for_its_target_holds_its_roll(bracket):
+    chat = called("host-d20")(f"Ann: {bracket} | Ann 15/20")
+    assert outcome(chat) == (False, False)
+    assert outcome(chat("Ann: (heal Zoë)")) == (True, False)
+
+
+def test_a_weapon_that_cannot_reach_is_not_swapped_for_one_that_can():
+    sheet = "hp=40 spd=3 act=2 atk=4 def=3 Rifle=12/6/1/2 Axe=15/1/1/-"
+    chat = Chat(f"Ann: !sheet {sheet} at=A1 | Bob: !sheet {sheet} at=A4 | Ann: !fight Ann vs Bob", rules="d20grid")
+    chat("Ann 15/20 | Bob 3/20 | Ann: (Axe Bob) | Ann 19/20 | Bob 2/20")
+    assert chat.hp["Bob"] == 40
+    assert chat("Ann: (Rifle Bob)").hp["Bob"] == 28
+
+
 @each_called_ruleset
 def test_the_likeliest_answer_is_one_click_away_even_after_a_restart(rules):
     called(rules, journal=(journal := Journal()))("Ann: (heal Zeo) | Ann 15/20")

@@ -17,7 +17,7 @@ SHORTEST_NAME = 3  # So many letters are enough to name someone, or to be a stem
 LIKENESS = 0.75  # A word of four letters with one wrong is so like the right one.
 _APOSTROPHES_AND_ACCENTS = re.compile(r"['‘’ʼ`´\u0300-\u036f]")
 # Chinese and Japanese have no spaces, so each of their characters is a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[0-9]+|\{\w{1,12}\}|\(\(|\)\)|\.\.+|[^\w\s*/]")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[0-9]+|\{\w{1,12}\}|\(\(|\)\)|\.\.+|:\((?!\S)|[^\w\s*/]")
 
 
 class Hears(Struct, forbid_unknown_fields=True):

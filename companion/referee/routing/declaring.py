@@ -9,7 +9,7 @@ from companion.referee.moves import Declared, NeedsHost, Rolled
 from companion.referee.names import key
 from companion.referee.output import describing
 from companion.referee.phrases import phrase
-from companion.referee.refusal import Misworded, Refusal
+from companion.referee.refusal import Misaimed, Misworded, Refusal
 from companion.referee.routing import beginning, hints, matcher, requests
 from companion.referee.routing.context import Context
 from companion.referee.routing.declarations import DeclarationReader
@@ -57,9 +57,18 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
         if refusal.key in NOT_UNDERSTOOD and not refusal.kind and not context.at_console:
             ask(context, seat, describing.typed(fight, declaration), reader(context, seat).mended(declaration))
         elif not _ask_to_redeclare(context, fight, action):
+            if isinstance(refusal, Misaimed) and not context.at_console:
+                _wait_for_another_aim(context, seat, declaration)
             raise
     else:
         _give_held_rolls(context, seat)
+
+
+def _wait_for_another_aim(context: Context, seat: Seat, declaration: Declaration) -> None:
+    """Keeps the fighter's roll from being taken for another action, or from going to anyone else."""
+    if seat.running and not declaration.amounts and reader(context, seat).is_meant_as_one(declaration):
+        at_the_first = replace(declaration, targets=declaration.targets[:1]) if declaration.targets[1:] else None
+        _hold_rolls(context, seat, describing.typed(seat.fight, declaration), at_the_first)
 
 
 def _waits_for_target(seat: Seat) -> bool:
@@ -74,12 +83,16 @@ def usage(verb: str, words: Words) -> Refusal:
 
 def ask(context: Context, seat: Seat, typed: str, likeliest: Declaration | None) -> None:
     """Asks what a fighter meant. Until someone says, their rolls wait."""
+    context.reply(seat.fight, describing.question(seat.fight, _hold_rolls(context, seat, typed, likeliest)))
+
+
+def _hold_rolls(context: Context, seat: Seat, typed: str, likeliest: Declaration | None) -> Unclear:
     fight, earlier = seat.fight, seat.fight.unclear(seat.number)
     held = earlier.held if earlier else []
     unclear = Unclear(event=context.event, seat=seat.number, typed=typed, likeliest=likeliest, held=held)
     fight.standing.unclear = [*(each for each in fight.standing.unclear if each is not earlier), unclear]
     context.note(fight, seat.number)
-    context.reply(fight, describing.question(fight, unclear))
+    return unclear
 
 
 def give_roll(context: Context, roll: Roll, seats: list[Seat]) -> Seat:

@@ -9,7 +9,7 @@ from companion.referee.declarations import Declaration, Option
 from companion.referee.kit.reports import shown
 from companion.referee.moves import Dice, Rolled, Setup
 from companion.referee.phrases import Phrase, listed
-from companion.referee.refusal import Misworded, Refusal, illegal
+from companion.referee.refusal import Misaimed, Misworded, Refusal, illegal
 from companion.referee.wait import Ask, Owed, Wait, ask_for_sheet
 from companion.rulesets.accuracy.attacks import D100
 from companion.rulesets.accuracy.chat import ChatReading
@@ -155,7 +155,7 @@ class Accuracy(ChatReading):
     def _enemy(self, fighter: AccuracyFighter, declaration: Declaration) -> AccuracyFighter:
         target = self.target(fighter, declaration)
         if target.side == fighter.side:
-            raise illegal("no_target", name=target.name)
+            raise Misaimed("no_target", name=target.name)
         return target
 
     # These are about fleeing.

@@ -6,7 +6,7 @@ from math import ceil
 
 from companion.referee.declarations import Declaration
 from companion.referee.phrases import listed
-from companion.referee.refusal import Misworded, Refusal, illegal
+from companion.referee.refusal import Misaimed, Misworded, Refusal, illegal
 from companion.rulesets.d20grid.grid import Square, square
 from companion.rulesets.d20grid.turns import Turns
 from companion.rulesets.d20grid.unit import Shot, Turn, Unit
@@ -99,7 +99,7 @@ class Actions(Turns, ABC):
             blast = aim.blast(weapon.rds)
             victims = [other for other in self.fighters if other.at in blast and other.standing and other is not unit]
         if not victims:
-            raise illegal("nobody_there", square=str(aim))
+            raise Misaimed("nobody_there", square=str(aim))
         return Shot(weapon_name, weapon, target, aim, waiting=victims)
 
     def only_shot(self, unit: Unit) -> tuple[str, Unit] | None:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from companion.referee.refusal import Refusal, illegal
+from companion.referee.refusal import Misaimed, Refusal
 
 WIDEST, TALLEST = 26, 99
 OPEN, BLOCKED = ".", "#"
@@ -56,12 +56,12 @@ class Ground:
     def fault_in_line(self, start: Square, aim: Square, weapon: str, reach: int) -> Refusal | None:
         """Says why a weapon with this reach cannot fire from one square at another, if it cannot."""
         if start.column != aim.column and start.row != aim.row:
-            return illegal("not_in_line", start=str(start), square=str(aim))
+            return Misaimed("not_in_line", start=str(start), square=str(aim))
         if not 0 < start.distance(aim) <= reach:
-            return illegal("beyond_range", square=str(aim), distance=start.distance(aim), weapon=weapon, range=reach)
+            return Misaimed("beyond_range", square=str(aim), distance=start.distance(aim), weapon=weapon, range=reach)
         if not self.blocked:
             return None
         columns, rows = sorted([start.column, aim.column]), sorted([start.row, aim.row])
         between = (Square(x, y) for x in range(columns[0], columns[1] + 1) for y in range(rows[0], rows[1] + 1))
         obstacle = next((at for at in between if at in self.blocked), None)
-        return illegal("in_the_way", square=str(obstacle)) if obstacle else None
+        return Misaimed("in_the_way", square=str(obstacle)) if obstacle else None

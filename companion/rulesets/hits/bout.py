@@ -8,7 +8,7 @@ from companion.referee.declarations import Declaration, Option
 from companion.referee.features import ActsBetweenFights
 from companion.referee.moves import Backdate, Dice, Entrant, NeedsHost
 from companion.referee.phrases import Phrase, Text, phrase
-from companion.referee.refusal import Misworded, Refusal, illegal
+from companion.referee.refusal import Misaimed, Misworded, Refusal, illegal
 from companion.rulesets.hits.exchanges import Exchange
 from companion.rulesets.hits.rounds import D100, DEFENDING, Rounds
 from companion.rulesets.hits.sheet import ABILITIES, HitsFighter, Sheet, ability_name
@@ -60,7 +60,7 @@ class Hits(Rounds, ActsBetweenFights[HitsFighter]):
         self.must_stand(fighter)
         target = self.target(fighter, declaration)
         if target.side == fighter.side:
-            raise illegal("no_target", name=target.name)
+            raise Misaimed("no_target", name=target.name)
         self._pin(fighter, target)
 
     def aim(self, fighter: HitsFighter, declaration: Declaration) -> None:
@@ -118,7 +118,7 @@ class Hits(Rounds, ActsBetweenFights[HitsFighter]):
 
     def _declare_for_an_exchange(self, fighter: HitsFighter, opponent: HitsFighter | None) -> None:
         if opponent and opponent.side == fighter.side:
-            raise illegal("no_target", name=opponent.name)
+            raise Misaimed("no_target", name=opponent.name)
         exchange = self._latest_exchange(fighter, opponent) if self.fresh else None
         too_late = self.over and self.move.event.at - self.ended_at > LAST_CHANCE
         if exchange and exchange.ruled_by and not too_late:

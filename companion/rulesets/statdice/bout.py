@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.referee.declarations import Declaration, Option
 from companion.referee.features import EarnsExp
 from companion.referee.moves import Backdate, Dice, Entrant
-from companion.referee.refusal import Misworded, Refusal, illegal
+from companion.referee.refusal import Misaimed, Misworded, Refusal, illegal
 from companion.rulesets.statdice import levels, modes
 from companion.rulesets.statdice.attacks import Attack, Attacks
 from companion.rulesets.statdice.fighter import STANCE, StatdiceFighter
@@ -190,7 +190,7 @@ class Statdice(Attacks, EarnsExp[StatdiceFighter]):
         self._must_be_free_to_act(fighter)
         target = next(iter(self.targets(declared)), fighter)
         if not target.standing:
-            raise illegal("no_target", name=target.name)
+            raise Misaimed("no_target", name=target.name)
         self._take_action(None)
         fighter.resources.spend("mp", special.mp)
         self.act(fighter, name, target)
@@ -217,5 +217,5 @@ class Statdice(Attacks, EarnsExp[StatdiceFighter]):
             raise illegal("nothing_to_follow", name=name)
         attack, landed_by = self.last_hit
         if self.targets(declaration) not in ([], [attack.target]):
-            raise illegal("same_target", name=attack.target.name)
+            raise Misaimed("same_target", name=attack.target.name)
         raise Backdate(landed_by, declaration=Declaration("use", name))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.referee.refusal import Refusal, illegal
+from companion.referee.refusal import Misaimed, Refusal, illegal
 from companion.rulesets.rules_file.interpreter import picks
 from companion.rulesets.rules_file.state.fight import Intent
 from companion.rulesets.rules_file.state.fighter import Combatant
@@ -99,7 +99,7 @@ def must_aim(action: Action, run: Run, actor: Combatant, intent: Intent) -> tupl
 def must_be_there(actor: Combatant, targets: Sequence[Combatant]) -> None:
     for target in targets:
         if target.left or not (target.standing or target.side == actor.side):
-            raise illegal("no_target", name=target.name)
+            raise Misaimed("no_target", name=target.name)
 
 
 def _named_or_called(action: Action, scene: Scene, named: Sequence[Combatant]) -> list[Combatant] | Refusal:
@@ -109,7 +109,7 @@ def _named_or_called(action: Action, scene: Scene, named: Sequence[Combatant]) -
     targets = [each for each in named[: action.targets] if each.standing or each.side == actor.side] or [called]
     for scene.target in targets:
         if not is_on_right_side(action, actor, scene.target):
-            return illegal("no_target", name=scene.target.name)
+            return Misaimed("no_target", name=scene.target.name)
         if refusal := objection(action, scene):
             return refusal
     return targets
@@ -118,15 +118,15 @@ def _named_or_called(action: Action, scene: Scene, named: Sequence[Combatant]) -
 def _named(action: Action, scene: Scene, named: Sequence[Combatant]) -> list[Combatant] | Refusal:
     actor = scene.actor
     if action.targets and len(named) > action.targets:
-        return illegal("too_many_targets", action=action.label, most=action.targets)
+        return Misaimed("too_many_targets", action=action.label, most=action.targets)
     for scene.target in named:
         if not can_be_target(action, actor, scene.target):
-            return illegal("no_target", name=scene.target.name)
+            return Misaimed("no_target", name=scene.target.name)
         if refusal := objection(action, scene):
             return refusal
     taunter = _taunter(scene)
     if taunter and taunter not in named and any(target.side != actor.side for target in named):
-        return illegal("taunted", name=taunter.name)
+        return Misaimed("taunted", name=taunter.name)
     return list(named)
 
 

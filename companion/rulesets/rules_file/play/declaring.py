@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.referee.declarations import Declaration
 from companion.referee.moves import Backdate, Dice, Rolled
 from companion.referee.phrases import listed
-from companion.referee.refusal import Refusal, illegal
+from companion.referee.refusal import Misaimed, Refusal, illegal
 from companion.rulesets.rules_file.interpreter import ahead, choices, exchange, picks
 from companion.rulesets.rules_file.play import acting, reactions
 from companion.rulesets.rules_file.play.course import Course
@@ -76,7 +76,7 @@ def _choose_ahead(bout: Course, phase: Phase, fighter: Combatant, said: Intent, 
     targets = said.targets[: action.targets] or ((usual,) if usual else ())
     for target in targets if action.target != "self" else ():
         if not choices.is_on_right_side(action, fighter, target):
-            raise illegal("no_target", name=target.name)
+            raise Misaimed("no_target", name=target.name)
     intent = replace(said, action=action, targets=targets, amounts=said.amounts[: len(targets)])
     if is_open and run and (intent.amounts or not (run.is_over and bout.acts.get(fighter, 0) > 0)):
         _after_the_roll(bout, intent, run, declaration)
@@ -120,7 +120,7 @@ def _intent(bout: Course, fighter: Combatant, action: Action | None, declaration
     friend = next((each for each in targets if each.side == fighter.side and each is not fighter), None)
     is_not_for_friends = action.target == "self" and not action.when if action else declaration.verb == "attack"
     if friend and is_not_for_friends and not declaration.amounts and bout.fresh:  # A stored fight may hold one.
-        raise illegal("no_target", name=friend.name)
+        raise Misaimed("no_target", name=friend.name)
     claims: dict[Combatant, int] = {}
     for target, amount in zip(targets, declaration.amounts, strict=False):
         claims[target] = claims.get(target, 0) + amount

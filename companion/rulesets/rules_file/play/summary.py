@@ -26,7 +26,7 @@ class RoundSummary:
             self.is_pasted = False
 
     def sentences(self) -> list[Text]:
-        """Groups those whose actions came to the same, and then gives the health of everyone whose HP has changed."""
+        """Groups those whose actions came to the same, says who fell, and gives each HP that has changed."""
         self.is_pasted = True
         groups: dict[tuple[Text, ...], list[Text]] = {}
         for run in self.runs:
@@ -38,6 +38,8 @@ class RoundSummary:
             phrase("summed", names=listed(names), effects=listed(effects)) for effects, names in groups.items()
         ]
         changed = [fighter for fighter in self.bout.fighters if fighter.lost != self._lost.get(fighter, 0)]
+        if fallen := [fighter.name for fighter in changed if fighter.down]:
+            said.append(phrase("fallen", names=listed(fallen)))
         return [*said, phrase("left", healths=healths_of(changed))] if changed else said
 
 
