@@ -60,6 +60,27 @@ def test_an_action_that_is_refused_for_its_target_holds_its_roll(bracket):
     assert outcome(chat("Ann: (heal Zoë)")) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("rules", "mistyped", "answer"),
+    [
+        ("statdice", "!use Flair Bob", "(Flare Bob)"),
+        ("host-d20", "!use hael Ann", "(heal Ann)"),
+        ("d20grid", "!attack Bob with Sabre", "(Saber Bob)"),
+    ],
+)
+def test_a_mistyped_command_holds_its_roll_as_a_bracket_does(rules, mistyped, answer):
+    sheet, before, sides = {
+        "statdice": ("str=16 rea=14 sta=12 aura=18 Flare=aura x1.5, 5 MP, fire", "", 16),
+        "host-d20": ("hp=9", "Max: !attack", 20),
+        "d20grid": ("hp=40 spd=3 act=2 atk=4 def=3 Rifle=12/6/1/2 Saber=20/1/1/-", "Ann 15/20 | Bob 8/20", 20),
+    }[rules]
+    chat = Chat(f"Ann: !sheet {sheet} | Bob: !sheet {sheet} | Max: !fight Ann vs Bob | {before}", rules)
+    chat(f"Ann: {mistyped} | Ann 12/{sides}")
+    assert ([roll.total for roll in chat.fight.standing.held], chat.findings) == ([12], [("unclear-roll", "Ann")])
+    chat(f"Ann: {answer}")
+    assert (chat.fight.standing.held, chat.fight.last_roll(chat.fight.bout.named("Ann")).natural) == ([], 12)
+
+
 def test_a_weapon_that_cannot_reach_is_not_swapped_for_one_that_can():
     sheet = "hp=40 spd=3 act=2 atk=4 def=3 Rifle=12/6/1/2 Axe=15/1/1/-"
     chat = Chat(f"Ann: !sheet {sheet} at=A1 | Bob: !sheet {sheet} at=A4 | Ann: !fight Ann vs Bob", rules="d20grid")

@@ -6,7 +6,7 @@ from companion.referee.output.notices import Paste
 from companion.referee.output.views import invitation
 from companion.referee.state.actions import AcceptProposal, DuelWith, End, NextProposal, NotAFight, SetUp
 from companion.store.journal import Journal
-from tests.chat import Chat
+from tests.chat import Chat, Played
 
 
 def pairs(chat):
@@ -256,6 +256,38 @@ def test_rolls_made_just_before_a_hosts_fight_are_offered_to_it():
     (fight,) = chat.table.fights.values()
     assert (fight.has_roll, "Ann 60 vs Bob 30" in chat.pastes[-1]) == (False, True)
     assert (chat.post().hp["Bob"], fight.has_roll) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "ruling"),
+    [
+        ("hits", "Ann 60 | Ann: !fight me vs Bob | Bob 30", "Ann 60 vs Bob 30"),
+        ("hits", "Ann 60 | Bob 30 | Cid 70 | Ann: !fight Ann, Cid vs Bob, Dag | Dag 20", "Cid 70 vs Dag 20"),
+        ("deathroll", "Ann 412/1000 | Ann: !fight me vs Bob | Bob 9/412", "Ann 412 of 1000"),
+    ],
+)
+def test_a_roll_from_just_before_the_fight_is_offered_with_its_answer(rules, script, ruling):
+    chat = Chat(script, rules, me="Ann")
+    (fight,) = chat.table.fights.values()
+    assert ruling in " ".join(chat.pastes)
+    assert ruling not in " ".join(each.plain for each in Played(fight).rulings)
+    chat.post()
+    assert (ruling in " ".join(each.plain for each in Played(fight).rulings), chat.findings) == (True, [])
+
+
+def test_the_answer_to_an_early_roll_stands_if_that_is_made_again():
+    chat = Chat("Ann 60 | Ann: !fight me vs Bob | Bob 30 | Ann 20", me="Ann")
+    assert (chat.rulings, len(chat.fights)) == (["Ann 20 vs Bob 30. Ann takes 1, 2/3 left."], 1)
+
+
+def test_a_call_for_loot_may_follow_a_question():
+    chat = Chat("Ann: !fight Ann vs Bob | Cid: who wants [Boots]? roll | Cid 30 | Dag 44 | Ann 15 | Bob 99 | +60")
+    assert chat("Cid: gz").hp == {"Ann": 3, "Bob": 3}
+
+
+def test_a_call_that_is_answered_on_d100_takes_no_roll_from_a_duel_on_d20():
+    chat = Chat("Ann: !fight Ann vs Bob | Ann 12/20 | Bob 7/20", "duel")
+    assert chat("Cid: roll for [Sword] | Cid 30 | Bob 80 | Ann 15/20 | Bob 4/20 | +60 | Cid: gz").hp["Bob"] == 2
 
 
 def test_a_loot_roll_decides_no_paused_fight():

@@ -96,3 +96,10 @@ def test_a_roster_s_player_needs_no_accents_though_they_have_not_spoken_yet():
 def test_a_bracket_goes_on_with_a_name_that_its_match_has_put_right(typed, name, answer):
     chat = Chat(f"Max: !bracket Ann, {typed} | Max: !bracket next | {name} 95 | {answer}", me="Max")
     assert chat(f"Ann 20 | {name} 95 | Ann 20").view.bracket.champion == name
+
+
+@pytest.mark.parametrize("typed", ["Thal", "Lady Thal"])
+def test_a_roller_whose_name_was_shortened_is_asked_about_once(typed):
+    chat = Chat(f"Ann: !fight me vs {typed} | Ann 95 | Thalindra 40 | Ann: !allow | Ann 60 | Thalindra 40", me="Ann")
+    assert chat.winners == ["Ann"]
+    assert chat(f"Ann: !fight me vs {typed} | Ann 50 | Thalindra 40").hp == {"Ann": 3, "Thalindra": 2}

@@ -134,3 +134,12 @@ RAID = "=|Hchannel:RAID|h[Raid]|h"
 def test_a_board_ends_in_the_words_of_real_raid_leaders(first_call, between):
     chat = board(f"{RAID} Max-Realm: {first_call} | Ann 55 | Bob 78 | {between} | Ann 60 | Dee 50")
     assert ([fight.winners for fight in chat.fights], chat.findings) == ([["Bob"], ["Ann"]], [])
+
+
+def test_a_deathroll_beside_a_board_is_not_on_it():
+    chat = Chat("Ann 61 | Eve 97 | Fay 40/97 | Eve 8/40 | Bob 88 | Fay 1/8 | Cid 30", "highest")
+    assert [fight.winners for fight in chat.fights] == [["Bob"]]
+
+
+def test_one_roll_up_to_the_leaders_result_is_no_deathroll():
+    assert Chat("Ann 61 | Eve 99 | Fay 40/99 | Bob 88", "highest").fights[0].winners == ["Eve"]

@@ -50,7 +50,7 @@ def rest(context: Context, action: actions.Rest) -> None:
     if not _rest(context, _callers_key(context), tuple(map(key, action.names))):
         raise Refusal("hosts_only")
     said = [phrase("some_rested", names=listed(action.names)) if action.names else Phrase("all_rested")]
-    if any(fight.running for fight in roles.within_reach(context.table, context.event)):
+    if context.table.running:
         said.append(Phrase("no_rest_in_a_fight"))
     context.reply(None, *said)
 

@@ -60,12 +60,14 @@ def join(context: Context, fight: Fight, action: Join) -> Text | None:
 
 
 def take_seat(context: Context, fight: Fight, action: TakeSeat) -> Text:
-    """Someone who has come back under another nick is known by that too. A name that was a slip is put right."""
+    """Someone who has come back under another nick is known by that too. So is anyone whose name was mistyped."""
     seat, people = Seat(fight, fight.play.fighter(action.seat).seat), context.table.people
     said = phrase("plays", who=action.person, names=seat.fighter.name)
     if people.has_rolled(seat.fighter.character):
         people.known.nicks[key(action.person)] = seat.fighter.character
     else:
+        if not people.is_known(seat.fighter.name):
+            people.known.other_names[seat.fighter.name] = key(action.person)
         beginning.put_in_seat(context, seat, [key(action.person)], action.person)
     context.reply(fight, said)
     answered = [request for request in fight.standing.requests if request.action == action]

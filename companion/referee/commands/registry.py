@@ -334,7 +334,7 @@ def _declaration(context: Context, verb: str, text: str, seats: list[Seat]) -> A
         return None
     if len(seats) == 1:
         context.acting = seats[0]
-    readings = {seat: declaring.reader(context, seat).after_verb(verb, text) for seat in seats}
+    readings = {seat: declaring.read_command(context, seat, verb, text) for seat in seats}
     if len(seats) > 1:
         ready = [seat for seat in seats if not seat.fight.play.missing_sheets]
         seats = [seat for seat in ready if seat.fight.bout.could(seat.fighter, readings[seat])] or seats[-1:]

@@ -1,10 +1,12 @@
 """This settles who a speaker or a roller is, where a fight knew them under another name or not at all."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from companion.referee import names
 from companion.referee.commands import proposed
 from companion.referee.features import ReadsChat
+from companion.referee.language.words import SHORTEST_NAME
 from companion.referee.moves import ConsoleEvent, Declared, Rolled, Said
 from companion.referee.names import key
 from companion.referee.phrases import phrase
@@ -142,7 +144,7 @@ def ask_whose_roll(context: Context, roll: Roll) -> Fight | None:
     table, bare = context.table, key(roll.who.partition("|")[0].rstrip(_ADDED_TO_A_NICK))
     returned = [seat] if bare != context.person and (seat := table.seat(bare)) and seat.running else []
     vacant = {seat.fighter.name: seat for seat in table.vacant_seats()} if table.vacant else {}
-    near = names.nearest(roll.who, vacant, NEAR_A_NAME) if vacant else None
+    near = names.nearest(roll.who, vacant, NEAR_A_NAME) or _shortened(roll.who, vacant) if vacant else None
     for seat in returned or ([vacant[near]] if near else []):
         fight, name = seat.fight, seat.fighter.name
         if not matcher.is_owed(table, fight, seat.fighter, roll):
@@ -155,6 +157,12 @@ def ask_whose_roll(context: Context, roll: Roll) -> Fight | None:
         context.reply(fight, phrase("ask_if_same", who=roll.who, name=name))
         return fight
     return None
+
+
+def _shortened(name: str, typed: Iterable[str]) -> str | None:
+    """Finds what was typed for a name, as "Lady Thal" is for Thalindra."""
+    beginnings = {names.plain(name)[:length] for length in range(SHORTEST_NAME, len(name))}
+    return next((each for each in typed if names.words(each) & beginnings), None)
 
 
 def link_roller(context: Context, chat: Chat) -> None:

@@ -142,13 +142,15 @@ class Referee:
             seen.fight = self._take_loose_roll(context, roll, message, is_seated=bool(seats))
             return
         if seats[0].fight.id in table.loose.offered:
-            accepting.pass_over_offer(context, seats[0].fight.id)
+            accepting.add_to_offer(context, seats[0].fight, roll)
         if message and message.unclosed:  # The rest of the bracket never came.
             fighters_chat.hear(context.at(message.last), seats, f"{message.unclosed})")
         elif message and not message.is_acted_on and self.announcer.live and len(seats) == 1:
             seen.hint = hints.reading_of(table, seats[0].fight, seats[0].fighter, message.whole)
         given = declaring.give_roll(context, roll, seats)
         seen.fight = given.fight
+        if given.fight.id in table.loose.offered:
+            accepting.show(context)
         if self.announcer.live and (seat := emotes.called_seat([given])):
             emotes.give(table, seat, seen, message)
 

@@ -38,7 +38,7 @@ def is_a_call(chat: Chat, language: Language, command: str) -> bool:
     if items_in(chat.text):
         return bool(chat.rank) or calls_for_an_item(chat, language)
     is_an_order = any(has(language.entries.read(clause)[:1], "roll") for clause in clauses)
-    return (is_an_order or (chat.channel == "group" and command in chat.text)) and sum(map(len, clauses)) > 1
+    return (is_an_order or (chat.channel == "group" and command in chat.text)) and len(chat.text.split()) > 1
 
 
 def calls_for_an_item(chat: Chat, language: Language) -> bool:
@@ -52,9 +52,10 @@ def hands_out(chat: Chat, language: Language) -> bool:
 
 
 def _clauses_of_an_order(chat: Chat) -> list[list[str]]:
-    """Gives the words of each clause, outside any item's name. A question or an emote has none."""
-    clauses = [] if "?" in chat.text or chat.channel == "emote" else _CLAUSE_END.split(_ITEM.sub("item", chat.text))
-    return [[piece for piece in pieces_of(clause) if piece.isalnum()] for clause in clauses]
+    """Gives the words of each clause that comes after any question, outside an item's name. An emote has none."""
+    after_questions = _ITEM.sub("item", chat.text).rpartition("?")[2] if chat.channel != "emote" else ""
+    clauses = ([piece for piece in pieces_of(each) if piece.isalnum()] for each in _CLAUSE_END.split(after_questions))
+    return [clause for clause in clauses if clause]
 
 
 def _found(phrases: list[str], text: str) -> list[str]:

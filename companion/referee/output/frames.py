@@ -44,7 +44,7 @@ def completed(fight: Fight, said: list[Text], before: Frames, is_summary: bool) 
     now = {fighter.name: _frame(fight, fighter, is_status) for fighter in fighters}
     if is_status or is_summary or _sides(now) != _sides({**before.named, **before.others}):
         after = _grouped(now, [fighter.name for fighter in fighters if not fighter.npc])
-        said = [each for each in (said[: -len(status)] if is_status else said) if not _lists_hp(each)]
+        said = [each for each in (said[: -len(status)] if is_status else said) if not lists_hp(each)]
         said = _with(fight, said, _standing(after))
     else:
         others = {name: frame for name, frame in before.others.items() if frame == now[name]}
@@ -62,7 +62,7 @@ def _with_changes(fight: Fight, said: list[Text], before: Frames, after: Frames)
     if not unsaid:
         return said
     repeated = {fight.words.text(phrase("sentence", what=entry)) for entry in unsaid}
-    said = [each for each in said if not (_lists_hp(each) and fight.words.text(each) in repeated)]
+    said = [each for each in said if not (lists_hp(each) and fight.words.text(each) in repeated)]
     return _with(fight, said, phrase("standing_now", fighters=listed(unsaid)))
 
 
@@ -127,8 +127,8 @@ def _with(fight: Fight, said: list[Text], sentence: Phrase) -> list[Text]:
     return [*said[:place], sentence, *said[place:]]
 
 
-def _lists_hp(sentence: Text) -> bool:
-    """A sentence that gives only some fighters' HP is needless beside everyone's."""
+def lists_hp(sentence: Text) -> bool:
+    """Says whether a sentence gives only some fighters' HP. A line leaves it out where it gives everyone's."""
     match sentence:
         case Phrase("left", ((_, Listed()),)) | Phrase("sentence", ((_, Phrase("name_and_health")),)):
             return True

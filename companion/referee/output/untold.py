@@ -13,7 +13,7 @@ from companion.referee.features import PLAYERS, HostCalled, RollBoard
 from companion.referee.fighter import Fighter
 from companion.referee.moves import Rolled
 from companion.referee.output import chat_lines, describing
-from companion.referee.output.frames import Frames
+from companion.referee.output.frames import Frames, lists_hp
 from companion.referee.phrases import Phrase, Text
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
@@ -201,7 +201,7 @@ def _gives_hp(sentences: list[str], fighter: Fighter[Any]) -> bool:
 def shown_rulings(fight: Fight, post: str, recorded: Fight | None) -> Iterator[Ruled]:
     """Gives each ruling of a proposal that a post tells, the latest first. Those of the `recorded` fight are old."""
     for ruled in reversed(fight.play.rulings[len(recorded.play.rulings) if recorded else 0 :][-MOST_PROPOSED:]):
-        sentences = fight.words.sentences_of(_to_paste(ruled))
+        sentences = fight.words.sentences_of([each for each in _to_paste(ruled) if not lists_hp(each)])
         parts = chat_lines.fit(sentences, fight.setup.game) if sentences else ()
         if parts and _NUMBER.search(parts[0]) and shows(post, parts[0], is_whole=False):
             yield ruled

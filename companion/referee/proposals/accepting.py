@@ -191,15 +191,25 @@ def tidy(context: Context, everything: bool = False) -> None:
     loose.lines = kept if most_kept == MOST_LINES else kept[ROOM - MOST_LINES :]
     loose.next_tidy, loose.opponent = table.now.at + LASTS, loose.opponent if loose.lines else ""
     for fight_id in list(loose.offered) if everything else ():
-        pass_over_offer(context, fight_id)
+        _pass_over_offer(context, fight_id)
 
 
-def pass_over_offer(context: Context, fight_id: str) -> None:
-    """The rolls that were made before a fight lapse once somebody rolls in it."""
+def add_to_offer(context: Context, fight: Fight, roll: Roll) -> None:
+    """The rolls that were made before a fight are offered with the answers to them, until somebody rolls again."""
+    offered = context.table.loose.offered[fight.id]
+    if fight.id in context.table.events or any(each.event.who == roll.who for each in offered):
+        _pass_over_offer(context, fight.id)
+    else:
+        offered.append(LooseRoll(roll))
+
+
+def _pass_over_offer(context: Context, fight_id: str) -> None:
+    """An audit reports the rolls that were offered to a fight, if they made a ruling by themselves."""
     table = context.table
-    if table.is_audit:
-        offers = (each for each in Proposals(context).fights if _is_offer(table, each))
-        table.lapsed += [offer.fight for offer in offers if offer.fight.id == fight_id]
+    for offer in Proposals(context).fights if table.is_audit else ():
+        if offer.fight.id == fight_id and _is_offer(table, offer):
+            is_early = clock.is_later(offer.fight.record.opening, offer.fight.play.rulings[0].move.event)
+            table.lapsed += [offer.fight] if is_early else []
     del table.loose.offered[fight_id]
     show(context)
 

@@ -156,10 +156,13 @@ def group_rolls(lines: Sequence[LooseLine], rules: type[RollBoard[Any]]) -> dict
     return {roll: board for board in groups for roll in board.people.values()}
 
 
-def deathrolls(rolls: Sequence[LooseRoll], is_answer: Callable[[LooseRoll, LooseRoll], bool]) -> set[LooseRoll]:
+def deathrolls(
+    rolls: Sequence[LooseRoll], is_answer: Callable[[LooseRoll, LooseRoll], bool], is_one_answer_enough: bool
+) -> set[LooseRoll]:
     """Finds the rolls with which two people take turns, each up to the other's last result.
 
     `is_answer` says whether a roll takes up an earlier one under the rules of a duel, and so is no such thing.
+    One answer is not enough where people roll for loot, since `/roll 99` may follow someone's 99 by chance.
     """
     by_total: dict[int, list[int]] = {}  # These are places among the rolls.
     latest: dict[str, int] = {}
@@ -184,7 +187,9 @@ def deathrolls(rolls: Sequence[LooseRoll], is_answer: Callable[[LooseRoll, Loose
     sure = (
         (roll, later)
         for roll, later in following.items()
-        if roll in followed or later in following or later.event.total == 1 or later.event.high not in USUAL_SIDES
+        if roll in followed
+        or later in following
+        or (is_one_answer_enough and (later.event.total == 1 or later.event.high not in USUAL_SIDES))
     )
     return {roll for link in sure for roll in link}
 

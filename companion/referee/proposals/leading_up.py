@@ -43,7 +43,7 @@ def _add_call(table: Table, line: LooseRoll, after: Roll | None) -> None:
     for chat in _leading_up_to(table, line.event, cues, after, ranked=True):
         if loot.hands_out(chat, language):
             line.congratulated = tuple(sorted(names.words(chat.text[:LONGEST_KEPT])))
-        if loot.is_a_call(chat, language, command):
+        if loot.is_a_call(chat, language, command) and not _is_on_another_range(table, line.event, chat):
             line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
             line.prize = loot.prize_of(line.call, language)
             line.is_for_item = chat is table.item_call or loot.calls_for_an_item(chat, language)
@@ -107,7 +107,17 @@ def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
 
 def _call_before(table: Table, roll: Roll) -> Chat | None:
     call = table.item_call
-    return call if call and clock.between(call, roll) <= ANSWERED_WITHIN else None
+    is_recent = call and clock.between(call, roll) <= ANSWERED_WITHIN
+    return call if call and is_recent and not _is_on_another_range(table, roll, call) else None
+
+
+def _is_on_another_range(table: Table, roll: Roll, call: Chat) -> bool:
+    """Says whether a call has been answered on a board's usual die, and a roll is on one that it does not name."""
+    usual = board_rules(table).rules.USUAL_DIE
+    if roll.high == usual or str(roll.high) in call.text:
+        return False
+    latest = (each for each in table.loose.lines[-LATEST_LINES:] if type(each) is LooseRoll)
+    return {each.event.high for each in latest if each.call and clock.is_later(each.event, call)} == {usual}
 
 
 def _is_emote_for(table: Table, roll: Roll, chat: Chat) -> bool:

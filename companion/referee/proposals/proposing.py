@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from companion.referee import names
 from companion.referee.features import ReadsChat, RollBoard
+from companion.referee.moves import Rolled
 from companion.referee.names import key
 from companion.referee.proposals import groups, trials
 from companion.referee.proposals.groups import Board
@@ -89,9 +90,9 @@ class Proposals:
     def boards(self) -> list[Board]:
         """Lists the boards of all the rolls that are in none of the fights."""
         lulls = self._board_rules.lulls()
-        taken: set[LooseLine] = {roll for proposal in self.fights for roll in proposal.rolls}
+        taken = self._deathrolls.union(roll for proposal in self.fights for roll in proposal.rolls)
         if not self.are_boards_selected:
-            lulls, taken = lulls._replace(newcomer=max(lulls.newcomer, SLOW_BOARD)), taken | self._deathrolls
+            lulls = lulls._replace(newcomer=max(lulls.newcomer, SLOW_BOARD))
         return groups.boards_of([line for line in self._lines if line not in taken], self._board_rules, lulls)
 
     @property
@@ -159,7 +160,7 @@ class Proposals:
                 return True
             return ruleset is not None and matcher.answers(table, ruleset.rules, roll.event, opening.event)
 
-        return {*groups.deathrolls(self._rolls, is_answer)}
+        return {*groups.deathrolls(self._rolls, is_answer, is_one_answer_enough=not self.are_boards_selected)}
 
     @cached_property
     def _outside_deathrolls(self) -> list[LooseLine]:
@@ -178,7 +179,8 @@ class Proposals:
 
     def _offers(self) -> Iterator[Proposal]:
         for fight_id, rolls in self._table.loose.offered.items():
-            if (fight := self._table.running.get(fight_id)) and not fight.has_roll:
+            fight, offered = self._table.running.get(fight_id), {roll.event.fingerprint for roll in rolls}
+            if fight and all(move.fingerprint in offered for move in fight.play.moves if type(move) is Rolled):
                 offer = Proposal(trials.of_going_on(self._context, fight, rolls), fight)
                 yield from [offer] if offer.has_ruling else []
 

@@ -12,7 +12,7 @@ from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, declarations, declaring, fighters_chat
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import command_in_english
-from companion.referee.state import preparing
+from companion.referee.state import clock, preparing
 from companion.referee.state.actions import Declare, Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LooseChat, LooseLine, LooseRoll, LooseSheet
@@ -65,6 +65,8 @@ def of_going_on(context: Context, fight: Fight, lines: Sequence[LooseLine]) -> P
         if copy.standing.paused:
             beginning.unpause(context.at(lines[0].event), copy)
             _drop_stale_rolls(copy, lines[0])
+        elif clock.is_later(copy.record.opening, lines[0].event):
+            _take_back_answers(copy)
         return copy
 
     return _played(context, (fight, fight.revision), lines, begin, _give)
@@ -76,6 +78,14 @@ def _drop_stale_rolls(fight: Fight, first: LooseLine) -> None:
     stale = tuple(move.serial for move in fight.unruled_rolls() if type(move) is Rolled and move.seat in waiting)
     if stale and type(first) is LooseRoll and not any(owed.fighter.seat in waiting for owed in fight.wait.rolls):
         fight.correct(Corrected(event=first.event, strikes=stale))
+
+
+def _take_back_answers(fight: Fight) -> None:
+    """The rolls that have been made in a fight are given again, after those that were made before it."""
+    if rolls := [move for move in fight.record.moves if isinstance(move.event, Roll)]:
+        serials = tuple(move.serial for move in rolls)
+        fight.correct(Corrected(event=rolls[-1].event, strikes=serials))
+        fight.record.findings[:] = [each for each in fight.record.findings if each.serial not in serials]
 
 
 def of_board(context: Context, ruleset: Ruleset, board: Board) -> Playout:
@@ -145,7 +155,7 @@ def _obey_declarations(context: Context, seat: Seat, line: LooseChat) -> bool:
     known = [command for command in typed if declarations.knows(fight.bout, seat.fighter, command.verb)]
     for verb, text, _ in known:
         try:
-            declaration = declaring.reader(context, seat).after_verb(verb, text)
+            declaration = declaring.read_command(context, seat, verb, text)
             declaring.declare(context, fight, Declare(fight=fight.id, seat=seat.number, declaration=declaration))
         except Refusal as refusal:
             context.refuse(fight, refusal, seat.fighter.name)

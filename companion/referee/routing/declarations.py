@@ -117,6 +117,10 @@ class DeclarationReader:
             first, _, rest = declaration.text.partition(" ")
             word = names.nearest(first, [word for option in self._options for word in _words(option)], NEAR_A_WORD)
             return self.in_brackets(f"{word} {rest}") if word else None
+        things = [option.thing for option in self._options if option.thing]
+        if declaration.thing and declaration.thing not in things:
+            thing = names.nearest(declaration.thing, things, NEAR_A_WORD)
+            return replace(declaration, thing=thing) if thing else None
         near = names.nearest(declaration.text, self._by_name, NEAR_A_NAME) if declaration.text else None
         return replace(declaration, targets=(self._by_name[near],), text="") if near else None
 

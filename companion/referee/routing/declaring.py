@@ -30,6 +30,17 @@ def reader(context: Context, seat: Seat) -> DeclarationReader:
     )
 
 
+def read_command(context: Context, seat: Seat, verb: str, text: str) -> Declaration:
+    """If a command names an action that is not known, it is refused, and the fighter's rolls wait."""
+    read = reader(context, seat)
+    try:
+        return read.after_verb(verb, text)
+    except Refusal as refusal:
+        if refusal.key in NOT_UNDERSTOOD and seat.running and not context.at_console:
+            _hold_rolls(context, seat, f"{verb} {text}".strip(), read.mended(Declaration(verb, text=text)))
+        raise
+
+
 def seats_in(fight: Fight, person: str) -> list[Seat]:
     return [Seat(fight, fighter.seat) for fighter in fight.fighters_of(key(person))]
 
@@ -54,8 +65,12 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
     except Misworded:
         raise usage(declaration.verb, fight.words) from None
     except Refusal as refusal:
-        if refusal.key in NOT_UNDERSTOOD and not refusal.kind and not context.at_console:
-            ask(context, seat, describing.typed(fight, declaration), reader(context, seat).mended(declaration))
+        if refusal.key in NOT_UNDERSTOOD and not context.at_console:
+            likeliest = reader(context, seat).mended(declaration)
+            if refusal.kind and not likeliest:  # It is no slip of the pen, so it is a finding too.
+                _hold_rolls(context, seat, describing.typed(fight, declaration), None)
+                raise
+            ask(context, seat, describing.typed(fight, declaration), likeliest)
         elif not _ask_to_redeclare(context, fight, action):
             if isinstance(refusal, Misaimed) and not context.at_console:
                 _wait_for_another_aim(context, seat, declaration)
