@@ -70,7 +70,7 @@ def test_an_action_that_is_refused_for_its_target_holds_its_roll(bracket):
 )
 def test_a_mistyped_command_holds_its_roll_as_a_bracket_does(rules, mistyped, answer):
     sheet, before, sides = {
-        "statdice": ("str=16 rea=14 sta=12 aura=18 Flare=aura x1.5, 5 MP, fire", "", 16),
+        "statdice": ("str=16 rea=14 sta=12 aura=18 Flare=aura x1.5, 5 MP, fire", "", 27),
         "host-d20": ("hp=9", "Max: !attack", 20),
         "d20grid": ("hp=40 spd=3 act=2 atk=4 def=3 Rifle=12/6/1/2 Saber=20/1/1/-", "Ann 15/20 | Bob 8/20", 20),
     }[rules]
