@@ -260,10 +260,13 @@ _BETWEEN_FIGHTS = {verb for entry in ENTRIES if not issubclass(entry.action, InF
 
 def is_about_a_fight(context: Context, command: Command) -> bool:
     """Says whether a command shows that its speaker takes themselves to be in a fight."""
-    ruleset, paused = context.table.terms.for_duels, context.table.paused_fight(context.person)
-    if command.verb in VERBS:
-        return command.verb not in _BETWEEN_FIGHTS and command.verb != "join"
-    return command.verb == "use" or any(command.verb in each.rules.VERBS for each in (ruleset, paused) if each)
+    verb, ruleset = command.verb, context.table.terms.for_duels
+    if verb in VERBS:
+        return verb not in _BETWEEN_FIGHTS and verb != "join"
+    if verb == "use" or (ruleset and verb in ruleset.rules.VERBS):
+        return True
+    paused = context.table.paused_fight(context.person)
+    return paused is not None and verb in paused.rules.VERBS
 
 
 def obey(context: Context, command: Command) -> None:

@@ -202,11 +202,11 @@ def _fight_in_the_way(context: Context, character: str) -> Fight | None:
     if seat is None:
         return None
     old, name = seat.fight, seat.fighter.name
-    has, is_own = role(table, event, old), seat.fighter in old.fighters_of(context.person)
     if not seat.running:
-        if old.bout.may_reopen(event.at) and has is Role.BYSTANDER:
+        if old.bout.may_reopen(event.at) and role(table, event, old) is Role.BYSTANDER:
             raise Refusal("not_settled", name=name)
         return None
+    has, is_own = role(table, event, old), seat.fighter in old.fighters_of(context.person)
     if old.id in table.events and clock.between(old.last_event, event) > PAUSES_AFTER:
         return old if has is Role.HOST else None  # Anyone else leaves the event to wait for its host.
     others = [fighter for fighter in old.bout.fighters if fighter not in old.fighters_of(context.person)]

@@ -66,7 +66,7 @@ def of_going_on(context: Context, fight: Fight, lines: Sequence[LooseLine]) -> P
             beginning.unpause(context.at(lines[0].event), copy)
             _drop_stale_rolls(copy, lines[0])
         elif clock.is_later(copy.record.opening, lines[0].event):
-            _take_back_answers(copy)
+            _take_back_answers(copy, lines[0])
         return copy
 
     return _played(context, (fight, fight.revision), lines, begin, _give)
@@ -80,11 +80,10 @@ def _drop_stale_rolls(fight: Fight, first: LooseLine) -> None:
         fight.correct(Corrected(event=first.event, strikes=stale))
 
 
-def _take_back_answers(fight: Fight) -> None:
+def _take_back_answers(fight: Fight, first: LooseLine) -> None:
     """The rolls that have been made in a fight are given again, after those that were made before it."""
-    if rolls := [move for move in fight.record.moves if isinstance(move.event, Roll)]:
-        serials = tuple(move.serial for move in rolls)
-        fight.correct(Corrected(event=rolls[-1].event, strikes=serials))
+    if serials := tuple(move.serial for move in fight.record.moves if isinstance(move.event, Roll)):
+        fight.correct(Corrected(event=first.event, strikes=serials))
         fight.record.findings[:] = [each for each in fight.record.findings if each.serial not in serials]
 
 

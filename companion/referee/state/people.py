@@ -249,6 +249,8 @@ class People:
 
     def other_names(self, character: str) -> list[str]:
         """Lists what else a character is called: their player's name, and any that either has been given."""
+        if not (self.known.other_names or self.known.nicks or self.known.claims or self._agreed_players):
+            return []
         people = [person for person in self.players(character) if self.main(person) == character]
         given = (*self.known.other_names.items(), *self.known.nicks.items())
         also = [name for name, person in given if person == character or person in people]
