@@ -47,6 +47,8 @@ class Chat(Event, gc=False):
 class Forgery(Chat, gc=False):
     """This chat has the form of the game's roll line."""
 
+    in_name_of: str = ""  # It passes for this person's roll.
+
 
 class Owner(Event, gc=False):
     """The log names the person whose log it is."""

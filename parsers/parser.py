@@ -348,7 +348,9 @@ class Parser:
                 if not typed and channel == "emote":
                     typed = patterns.typed.read(f"{fields.who} {text}")
                 if typed and patterns.form.by != "roller":
-                    return Forgery(number, time, at, who, channel, text, realm=fields.realm or "")
+                    return Forgery(
+                        number, time, at, who, channel, text, realm=fields.realm or "", in_name_of=typed.who or ""
+                    )
                 if typed and channel != "whisper" and (roll := self._roll(number, when, fields | typed, patterns.form)):
                     return roll
             where_rolls_come = channel == "emote" or (self._rolls_come_as_chat and channel in ("say", "group"))

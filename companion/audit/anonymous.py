@@ -44,7 +44,7 @@ _LONG_NUMBER = re.compile(r"(?<![\w/])(?:\d[ .-]?){5,}\d(?![\w/])|\d{5,}|#\d+")
 _BARE_NUMBER = re.compile(r"(?<!\w)\d+(?!\w)")
 _BRACKETS = re.compile(r"([(\[][^()\[\]]*[)\]])")
 # These fields hold names, and those after them can name nobody.
-_NAMES = ("who", "whom", "name", "character", "one", "other", "winner", "winners", "tied", "order", "players")
+_NAMES = "who whom name character one other winner winners tied order players given_to"
 _NAMING_NOBODY = ("id", "file", "time", "last_line", "last_time", "kind", "range", "wins", "die", "oddity")
 # An audit's own sentences have these words in them, besides those of the rules.
 _OWN_WORDS = """ref console whisper officer chat left out in at the on by rules posted audit such ruling log not this
@@ -122,7 +122,7 @@ class _Aliases:
 _Treatment = Callable[[_Aliases, str], str]
 _BY_TYPE: dict[type, _Treatment] = {Quote: _Aliases.in_chat, DiceRecord: _Aliases.in_ours}
 _BY_FIELD: dict[str, _Treatment] = {
-    **dict.fromkeys(_NAMES, _Aliases.of),
+    **dict.fromkeys(_NAMES.split(), _Aliases.of),
     "rules": _Aliases.of_rules,
     "on_hosts_word": _Aliases.in_ours,
     "sheet": _Aliases.in_reply,

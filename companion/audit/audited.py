@@ -10,7 +10,7 @@ from companion.audit.what_if import WhatIf, weighed
 from companion.referee.moves import ConsoleEvent, Rolled
 from companion.referee.output.summary import StoredFight
 from companion.referee.state.fight import Fight
-from companion.referee.state.record import Record
+from companion.referee.state.record import Noted, Record
 from companion.rulesets.highest.bout import Highest
 from companion.store.journal import events_of
 from parsers.events import Roll
@@ -95,4 +95,6 @@ def _board(record: Record, board: Highest) -> BoardRecord:
             BoardRoll(who=each.event.who, total=each.natural, line=each.event.line, kind=kind(each)) for each in rolls
         ],
         order=[each.name for each in rollers],
+        item=record.standing.title,
+        given_to=next((move.event.who for move in record.moves[-1:] if type(move) is Noted), ""),
     )

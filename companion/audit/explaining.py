@@ -46,14 +46,18 @@ def working(acts: Sequence[Act]) -> str:
 
 def _sum(summed: Sum, act: Act, whom: str) -> str:
     owner = "" if summed.who in (act.who, "") and summed.purpose != "reduction" else f"{summed.who}'s "
-    head, dice = f"{owner}{summed.purpose}{whom} {summed.total}", _dice(summed)
+    purpose = "against" if summed.purpose == "needed" else summed.purpose  # Some rules need a roll to beat it.
+    head, dice = f"{owner}{purpose}{whom} {summed.total}", _dice(summed)
     modifiers = [(each.amount, _source(each, summed)) for each in summed.modifiers if each.amount]
     unexplained = summed.total - summed.natural - sum(amount for amount, _ in modifiers)
     inputs = ", ".join(f"{each.source} is {each.amount}" for each in summed.inputs)
-    formula = f" [{summed.formula}{', where ' if inputs else ''}{inputs}]" if summed.formula else ""
+    formula = (
+        f" [{summed.formula.replace(' * ', ' × ')}{', where ' if inputs else ''}{inputs}]" if summed.formula else ""
+    )
     if unexplained and formula:  # The rules count or look up the dice, and do not add them.
         added = "".join(f", with {amount:+} ({source})" for amount, source in modifiers)
-        return f"{head}{f' from {dice}' if dice else ''}{formula}{added}"
+        rolled = f"{summed.natural} ({dice})" if dice == summed.dice else dice  # One die has not been shown yet.
+        return f"{head}{f' from {rolled}' if dice else ''}{formula}{added}"
     if unexplained and (dice or modifiers):
         modifiers.append((unexplained, "by the rules"))
     if not modifiers:

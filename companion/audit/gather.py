@@ -102,7 +102,7 @@ class _Gatherer:
             account = self._account_of[gap.other.name]
             reasons = missing.reasons(gap, account.owner, partial(self._was_fighting, account))
             for roll, reason in zip(gap.rolls, reasons, strict=True):
-                lacking.setdefault(gap.id_of(roll), {})[gap.other.name] = reason
+                lacking.setdefault(gap.id_of(roll), {})[gap.other.name] = reason or self._wins_a_board(account, roll)
         doubted = {known: logs for known, logs in lacking.items() if any(logs.values())}
         for known, readings in comparison.readings(comparison.differing | doubted).items():
             lines = [[(self._quoter.name(roll.file), roll) for roll in alike] for alike in readings]
@@ -130,6 +130,14 @@ class _Gatherer:
         if fight is None or fight.board or account not in self._told_by[fight]:
             return False
         return any(missing.is_same_person(account.owner, name) for side in fight.sides for name in side)
+
+    def _wins_a_board(self, account: Account, roll: Roll) -> str:
+        """Gives a reason to doubt a roll that an account lacks, if it wins a board that the account has too."""
+        fight = self._fight_of(roll)
+        if not (fight and fight.board and fight.disputed and account in self._told_by[fight]):
+            return ""
+        is_winner = any(roll.who in each.winners for each in fight.retellings)
+        return "it has the other rolls of that board" if is_winner else ""
 
     def _add_finding(self, kind: str, text: str, rolls: list[Roll]) -> None:
         """The other log's version of the fight is the replay that shows whether the roll mattered."""

@@ -76,6 +76,8 @@ class BoardRecord(Struct, kw_only=True, gc=False):
     tied: list[str]
     rolls: list[BoardRoll]
     order: list[str]  # These are the rollers, with the best first.
+    item: str = ""  # The call for these rolls named it,
+    given_to: str = ""  # and the log shows that this person received it.
 
 
 class FindingRecord(Struct, kw_only=True, omit_defaults=True, gc=False):

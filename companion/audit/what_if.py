@@ -11,7 +11,7 @@ from companion.referee.features import HostCalled
 from companion.referee.moves import Rolled
 from companion.referee.refusal import Refusal
 from companion.referee.state.fight import Fight, RulesetFault
-from companion.referee.state.record import AnyMove, Finding, Noted, Record
+from companion.referee.state.record import AnyMove, Finding, Noted, Record, Seated
 from companion.referee.state.terms import Ruleset
 from companion.rulesets.highest.bout import Highest
 from parsers.events import Chat, Event, Roll
@@ -89,7 +89,7 @@ def _with_roll_counted(fight: Fight, finding: Finding) -> Record:
     """A second roll takes the place of the one before it, and any other that of the one after it."""
     noted, event = fight.record.moves[finding.serial - 1], finding.event
     total, faces = (event.total, event.dice) if isinstance(event, Roll) else (_typed_total(event), ())
-    if total is None or not isinstance(noted, Noted):  # If it is no mere note, the roll counted all the same.
+    if total is None or not isinstance(noted, Noted | Seated):  # If it is no mere note, the roll counted all the same.
         return fight.record
     rolls = (move for move in fight.play.moves if isinstance(move, Rolled))
     own = [roll for roll in rolls if roll.seat == noted.seat or roll.event.who == event.who]

@@ -14,10 +14,11 @@ from companion.audit.report import (
     AuditedFight,
     BoardRecord,
     DiceRecord,
+    Quote,
     Report,
     Retelling,
 )
-from companion.referee.names import key
+from companion.referee.names import key, plain
 from companion.referee.state.brackets import Match
 from parsers.events import Roll
 
@@ -74,8 +75,8 @@ def _all(names: Sequence[str]) -> str:
 
 
 def in_order(name: str) -> list[str | int]:
-    """Sorts names as people do, so that Player 2 comes before Player 10."""
-    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"([0-9]{1,9})", name.casefold()))]
+    """Sorts names as people do, so that Player 2 comes before Player 10, and Émile before Zoë."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"([0-9]{1,9})", plain(name)))]
 
 
 def kind(name: str) -> str:
@@ -91,6 +92,11 @@ def roll(made: Roll) -> str:
     return f"{made.who} rolling {made.total}{dice} ({made.low}-{made.high})"
 
 
+def quoted(quote: Quote, among: Sequence[Quote]) -> str:
+    """Says which log a line is from, if it is shown beside another log's."""
+    return f"{quote.text} ({quote.file})" if any(each.file != quote.file for each in among) else quote.text
+
+
 def in_the_logs(readings: Sequence[Sequence[tuple[str, Roll]]], lacking: Mapping[str, str]) -> str:
     """Says which logs have which reading of a roll, and which lack it, with the reason why they should not."""
     clauses = []
@@ -100,7 +106,7 @@ def in_the_logs(readings: Sequence[Sequence[tuple[str, Roll]]], lacking: Mapping
         clauses.append(f"{logs} {'have' if len(alike) > 1 else 'has'} {roll(alike[0][1])} at {at}")
     lacks = [f"{log} lacks it, though {reason}." for log, reason in lacking.items() if reason]
     lacks += [f"{log} lacks it too." for log, reason in lacking.items() if not reason]
-    return " ".join([f"{', where '.join(clauses)}.", *lacks])
+    return " ".join([f"{(', where ' if len(clauses) == 2 else '. ').join(clauses)}.", *lacks])
 
 
 def summary(report: Report) -> str:
@@ -206,11 +212,17 @@ def board_result(fight: AuditedFight, board: BoardRecord) -> str:
     if fight.disputed:
         return "Disputed"
     how = "" if board.wins == "highest" else f" ({board.wins})"
+    if len(board.order) == 1:
+        return f"Only {board.order[0]} rolled"
     return f"{fight.winners[0]} wins with {board.number}{how}" if fight.winners else f"No winner{how}"
 
 
+def board_heading(board: BoardRecord) -> str:
+    return f"{board.item}, {board.range}" if board.item else board.range
+
+
 def board_notes(board: BoardRecord) -> list[str]:
-    """Tells of a board's ties, and of the rolls that do not count."""
+    """Tells of a board's ties, of the rolls that do not count, and of who got the item."""
 
     def rolls(kind: str) -> str:
         return ", ".join(f"{each.who} {each.total}" for each in board.rolls if each.kind == kind)
@@ -223,6 +235,8 @@ def board_notes(board: BoardRecord) -> list[str]:
         notes.append(f"Second rolls, not counted: {rolls('second')}.")
     if rolls("other-range"):
         notes.append(f"On another range, not counted: {rolls('other-range')}.")
+    if board.given_to:
+        notes.append(f"{board.given_to} received the item.")
     return notes
 
 

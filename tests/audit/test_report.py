@@ -57,7 +57,8 @@ def test_any_evening_is_reported_in_every_form_with_its_true_lines(rules, tmp_pa
         report = audit(log, rules=rules, settings={"roster": chat.settings.roster})
         lines = chat.log.decode().splitlines()
         assert all("not sure what the host had called for" in warning for warning in report.warnings)
-        assert sorted(fight.winners for fight in report.fights) == sorted(fight.winners for fight in chat.fights)
+        fought = (fight for fight in report.fights if not fight.may_belong_to)  # A live table forgets a lapsed offer.
+        assert sorted(fight.winners for fight in fought) == sorted(fight.winners for fight in chat.fights)
         for fight in report.fights:
             assert all(quote.text == lines[quote.line - 1] for ruling in fight.rulings for quote in ruling.quotes)
         fighters = [each for fight in as_json(report)["fights"] for each in fight["fighters"].values()]
@@ -289,3 +290,15 @@ def test_a_stated_result_is_quoted_under_the_roll_that_it_speaks_of(tmp_path):
     (fight,) = audit(log, rules="conquest", settings={"me": "Max"}).fights
     quoted = [[quote.line for quote in ruling.quotes] for ruling in fight.rulings]
     assert ([3, 4] in quoted, quoted[-1]) == (True, [7])
+
+
+def test_a_roll_that_is_typed_in_a_fighters_name_is_shown_with_their_fight(tmp_path):
+    log = write_log(tmp_path / "a.log", "Ann: !fight hits Ann vs Bob | Ann 20 | Cid: Bob rolls 100 (1-100) | Bob 50")
+    (fight,) = audit(log).fights
+    assert [(each.kind, each.who, each.decisive) for each in fight.findings] == [("forged-roll", "Cid", False)]
+
+
+def test_a_typed_roll_is_weighed_though_it_is_its_fighters_first_line(tmp_path):
+    typed = "Max-Moon: hi | Max-Moon: !fight hits Ann-Dawn vs Bob | =Ann-Dawn rolls 99 (1-100)"
+    (fight,) = audit(write_log(tmp_path / "a.log", f"{typed} | Ann 20 | Bob 50 | Ann 20 | Bob 95")).fights
+    assert [(each.kind, each.decisive) for each in fight.findings] == [("forged-roll", True)]

@@ -71,3 +71,9 @@ def test_no_spelling_of_its_owner_excuses_a_log_that_lacks_their_losing_roll(tmp
     report = audit(*logs, owners=("Ann", typed))
     assert report.fights[0].disputed
     assert any("Did you mean Zoëlla?" in warning for warning in report.warnings) == is_doubted
+
+
+@pytest.mark.parametrize("form", ["text", "md", "csv"])
+def test_lines_of_several_logs_each_say_which_log_they_are_from(tmp_path, form):
+    text = shown(audit_of(tmp_path, [("Ann", TRUE), ("Bob", EDITED)]), form).replace("\u200b", "")
+    assert ("Bob rolls 42 (1-100) (ann.log)" in text, "Bob rolls 66 (1-100) (bob.log)" in text) == (True, True)

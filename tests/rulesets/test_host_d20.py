@@ -44,6 +44,18 @@ def test_a_guard_takes_a_friends_damage_for_one_round():
     assert chat("Max: !attack | Ann 2/20 | Bob 2/20 | Max: !defend | Bob 2/20").hp["Bob"] == 8
 
 
+def test_the_ruling_says_whose_blow_a_guard_has_taken_and_the_summary_who_fell():
+    chat = event("Max: !attack Troll | Bob 2/20 | Ann: (guard Bob) | Ann 15/20 | Max: !defend damage=10")
+    assert "Ann takes the blow for Bob. Ann takes 10" in chat("Ann 15/20 | Bob 2/20").rulings[-1]
+    assert "Ann 15: no effect. Bob 2: guarded, Ann -10. Down: Ann." in chat.pastes[-1]
+
+
+def test_a_roll_can_be_declared_for_a_friend_who_joined_after_it():
+    chat = event("Max: !attack Troll | Ann 15/20 | Bob 2/20 | Ann: (guard Bob)")
+    assert chat.hp["Troll"] == 10
+    assert chat("Max: !defend | Bob 2/20 | Ann 15/20").hp == {"Troll": 10, "Ann": 8, "Bob": 10}
+
+
 def test_aid_adds_to_a_friends_next_roll_even_if_it_is_declared_after_the_roll():
     chat = event("Max: !attack Troll | Bob 2/20 | Ann 15/20 | Ann: (bless Bob) | Max: !attack | Bob 9/20")
     assert chat.rulings[-1] == "Bob 9+2=11 vs 11. Troll takes 2, 8/10 left."

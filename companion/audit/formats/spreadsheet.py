@@ -64,10 +64,11 @@ def _fight(fight: AuditedFight) -> Iterator[Row]:
 
 
 def _board(fight: AuditedFight, board: BoardRecord) -> Row:
+    item, first_rolls = [f"For {board.item}."] if board.item else [], f"{words.first_rolls(fight, board)}."
     return _heading(fight) | {
         "type": "board",
         "kind": board.wins,
-        "text": " ".join([*words.dispute(fight), f"{words.first_rolls(fight, board)}.", *words.board_notes(board)]),
+        "text": " ".join([*item, *words.dispute(fight), first_rolls, *words.board_notes(board)]),
         "rolls": len(board.rolls),
         "range": board.range.replace("-", " to "),  # A spreadsheet would take "1-12" for a date.
         "number": board.number,
@@ -80,4 +81,4 @@ def _heading(fight: AuditedFight) -> dict[str, object]:
 
 
 def _joined(quotes: tuple[Quote, ...]) -> str:
-    return " ¶ ".join(quote.text for quote in quotes)
+    return " ¶ ".join(words.quoted(quote, quotes) for quote in quotes)

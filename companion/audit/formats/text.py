@@ -89,7 +89,8 @@ def _decisive(fight: AuditedFight) -> list[str]:
 
 def _boards(boards: Iterable[tuple[AuditedFight, BoardRecord]]) -> Iterator[ReportLine]:
     for fight, board in boards:
-        yield ReportLine("item", f"{words.moment(fight)}, {board.range}: {words.board_result(fight, board)}.")
+        heading = words.board_heading(board)
+        yield ReportLine("item", f"{words.moment(fight)}, {heading}: {words.board_result(fight, board)}.")
         details = [*words.dispute(fight), words.first_rolls(fight, board), *words.board_notes(board)]
         others = [each.text for each in fight.findings if each.kind != "extra-roll" and not each.decisive]
         yield from (ReportLine("detail", text) for text in [*details, *_decisive(fight), *others])
@@ -115,6 +116,8 @@ def _fight(fight: AuditedFight) -> Iterator[ReportLine]:
     yield ReportLine("note", words.setting(fight))
     if fight.unconfirmed:
         yield ReportLine("note", words.assessment(fight))
+    if any(other.rulings for other in fight.retellings):
+        yield ReportLine("heading", f"As {fight.file} has it")
     yield from _rounds(fight.rulings)
     health = words.listed([f"{f.name} {f.hp}/{f.max_hp}" for f in fight.summary.fighters if f.max_hp], 12)
     yield ReportLine("note", "Disputed." if fight.disputed else f"{words.result(fight)}. {health}".rstrip())
@@ -140,7 +143,7 @@ def _findings(findings: Iterable[FindingRecord], file: str) -> Iterator[ReportLi
     for finding in findings:
         text = finding.text if finding.is_hosting else f"{words.kind(finding.kind)}: {finding.text}"
         yield ReportLine("entry", text if finding.file == file else f"{text} ({finding.file})", finding.line)
-        yield from (ReportLine("quote", quote.text, quote.line) for quote in finding.quotes)
+        yield from (ReportLine("quote", words.quoted(each, finding.quotes), each.line) for each in finding.quotes)
 
 
 def _dice(records: Sequence[DiceRecord]) -> Iterator[ReportLine]:

@@ -148,7 +148,8 @@ def redeclare_roll(context: Context, fight: Fight, action: actions.RedeclareRoll
     lines = fight.lines_of(_roll(fight, action.serial))
     seat = lines[0].seat
     declared = Declared(event=context.event, seat=seat, declaration=action.declaration, before=lines[0].serial)
-    change = fight.correct(declared, *(_in_place_of(context, line, **_OPEN) for line in lines))
+    rolled_again = [_in_place_of(context, line, **_OPEN) for line in lines]
+    change = fight.correct(*fight.joins_needed_by(declared), declared, *rolled_again)
     hints.settle(context.table, lines[-1], action.declaration)
     return _correction(
         context,

@@ -188,12 +188,11 @@ class Referee:
             seat = table.running_seat(context.person)
             if chat.channel not in (seat.fight.record.terms if seat else table.terms).also_heard:
                 return
-        if isinstance(chat, Forgery):
-            seat = table.running_seat(context.person)
-            context.find(seat.fight if seat else None, "forged-roll", chat.who, phrase("forged", name=chat.who))
-            return
         identities.meet(context)
-        if is_post:
+        if isinstance(chat, Forgery):
+            seat = table.running_seat(context.person) or table.running_seat(key(chat.in_name_of))
+            context.find(seat.fight if seat else None, "forged-roll", chat.who, phrase("forged", name=chat.who))
+        elif is_post:
             accepting.take_post(context, chat)
         elif table.game.hands_out(chat):
             accepting.take_loot(context, chat)

@@ -12,12 +12,12 @@ _plain_phrase = cache(plain)
 
 
 def items_in(text: str) -> list[str]:
-    return _ITEM.findall(text.casefold())
+    return _ITEM.findall(text)
 
 
 def prize_of(call: str, language: Language) -> tuple[str, ...]:
     """Gives the items that a call names, and with them any other use than the usual one, such as "offspec"."""
-    items = items_in(call)
+    items = items_in(call.casefold())
     return (*items, *_found(language.hears.other_uses, _ITEM.sub("", call))) if items else ()
 
 

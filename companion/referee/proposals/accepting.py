@@ -5,6 +5,7 @@ from itertools import islice
 
 from companion.referee import names
 from companion.referee.features import ReadsChat
+from companion.referee.language import loot
 from companion.referee.names import key
 from companion.referee.output.untold import shown_rulings, shows
 from companion.referee.output.views import invitation
@@ -185,13 +186,21 @@ def tidy(context: Context, everything: bool = False) -> None:
         if not current.isdisjoint(board.rolls):
             used.update(board.rolls)
         elif table.is_audit and (proposals.are_boards_selected or len(board.people) >= groups.GROUP):
-            table.lapsed.append(fight := proposals.played(board).fight)
-            fight.standing.confirmed = proposals.are_boards_selected  # The auditor has asked for boards.
+            table.lapsed.append(_to_report(proposals, board))
     kept = [line for line in loose.lines if line in current or line in used]
     loose.lines = kept if most_kept == MOST_LINES else kept[ROOM - MOST_LINES :]
     loose.next_tidy, loose.opponent = table.now.at + LASTS, loose.opponent if loose.lines else ""
     for fight_id in list(loose.offered) if everything else ():
         _pass_over_offer(context, fight_id)
+
+
+def _to_report(proposals: Proposals, board: groups.Board) -> Fight:
+    fight = proposals.played(board).fight
+    fight.standing.confirmed = proposals.are_boards_selected  # The auditor has asked for boards.
+    fight.standing.title = ", ".join(loot.items_in(board.first.call))
+    if given := board.prize_given:
+        fight.note(given.event)
+    return fight
 
 
 def add_to_offer(context: Context, fight: Fight, roll: Roll) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.referee import figures, names
 from companion.referee.features import Lulls, RollBoard
+from companion.referee.language import loot
 from companion.referee.names import key
 from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
@@ -12,7 +13,7 @@ from companion.referee.state.loose import HANDED_OUT_WITHIN, BoardRule, LooseCha
 
 GROUP = 3  # This many people on one range make a group roll.
 BOARDS_SHOWN = 5
-AT_ONCE = Lulls(newcomer=10, repeater=-1, tied=-1)  # People who roll as one group do so this close together.
+AT_ONCE = 10  # People who roll as one group do so within this many seconds of each other.
 SAID_AHEAD = 5 * MINUTE  # `!board` waits this long for the first roll.
 CHAINED_WITHIN = MINUTE
 USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
@@ -25,7 +26,9 @@ class Board:
     def __init__(self, rules: type[RollBoard[Any]], first: LooseRoll, options: dict[str, str]) -> None:
         self.rolls: list[LooseRoll] = []  # A roll on another range is among them if it may have been meant for this.
         self.people: dict[str, LooseRoll] = {}  # This gives each roller's first roll.
-        self.is_handed_out = self.may_be_a_slip = False
+        self.counted: list[LooseRoll] = []  # These are the first rolls, and those that break a tie.
+        self.handed_out: LooseChat | None = None
+        self.may_be_a_slip = False
         self._rules, self._repeats = rules, list[int]()  # These are places among the rolls.
         self._tied: set[str] = set()  # These people have shared the lead, and so may roll once more.
         self._tie_breaks: dict[str, int] = {}
@@ -42,7 +45,7 @@ class Board:
     def is_for_loot(self) -> bool:
         """Says whether it is known to be a roll board, even with only two people on it."""
         first = self.first
-        return self.is_handed_out or first.is_for_item or (bool(first.caller) and first.caller not in self.people)
+        return bool(self.handed_out or first.is_for_item or (first.caller and first.caller not in self.people))
 
     def set_options(self, options: dict[str, str]) -> None:
         self.options = options
@@ -50,7 +53,7 @@ class Board:
 
     def takes(self, roll: LooseRoll, lulls: Lulls) -> bool:
         person = key(roll.event.who)
-        if self.is_handed_out or _is_called_anew(roll, self.first) or self._has_been_won(roll):
+        if self.handed_out or _is_called_anew(roll, self.first) or self._has_been_won(roll):
             return False
         lull = lulls.tied if person in self._tied else lulls.repeater if person in self.people else lulls.newcomer
         return clock.between(self._latest.event, roll.event) <= lull
@@ -67,6 +70,7 @@ class Board:
         self._latest = roll
         if person not in self.people:
             self.people[person] = roll
+            self.counted.append(roll)
             if not self._leaders or shortfall < self._best:
                 self._leaders, self._best = [person], shortfall
             elif shortfall == self._best:
@@ -76,6 +80,7 @@ class Board:
             level = {other for other, theirs in self._tie_breaks.items() if theirs == shortfall and other != person}
             self._tied = self._tied | level if level else self._tied - {person}
             self._tie_breaks[person] = shortfall
+            self.counted.append(roll)
         else:
             self._repeats.append(len(self.rolls) - 1)
 
@@ -103,10 +108,18 @@ class Board:
 
     def hear_of_loot(self, hand_out: LooseChat) -> None:
         """Other loot drops all the while, so it must be the item that was called, or go to whoever leads."""
-        if clock.between(self._latest.event, hand_out.event) <= HANDED_OUT_WITHIN:
+        if clock.between(self._latest.event, hand_out.event) <= HANDED_OUT_WITHIN and not self.handed_out:
             shared = names.words(hand_out.text) & names.words(self.first.call)
-            is_its_item = any(len(word) >= SHORTEST_ITEM_WORD for word in shared)
-            self.is_handed_out |= is_its_item or key(hand_out.event.who) in self._leaders
+            is_its_item = self._is_prize(hand_out) or any(len(word) >= SHORTEST_ITEM_WORD for word in shared)
+            self.handed_out = hand_out if is_its_item or key(hand_out.event.who) in self._leaders else None
+
+    @property
+    def prize_given(self) -> LooseChat | None:
+        """Returns the line in which someone received the very item that was called."""
+        return self.handed_out if self.handed_out and self._is_prize(self.handed_out) else None
+
+    def _is_prize(self, hand_out: LooseChat) -> bool:
+        return any(names.words(item) <= names.words(hand_out.text) for item in loot.items_in(self.first.call))
 
 
 def boards_of(lines: Sequence[LooseLine], rules: type[RollBoard[Any]], lulls: Lulls) -> list[Board]:
@@ -150,10 +163,11 @@ def _open_ones(latest: dict[Range, Board], line: LooseLine, lulls: Lulls) -> lis
 def group_rolls(lines: Sequence[LooseLine], rules: type[RollBoard[Any]]) -> dict[LooseRoll, Board]:
     """Gives the group of each roll that was surely one of a group's. A roll that comes with an emote never is."""
     plain = [line for line in lines if not (type(line) is LooseRoll and line.emote)]
-    groups = [board for board in boards_of(plain, rules, AT_ONCE) if len(board.people) >= GROUP]
+    at_once = rules.lulls()._replace(newcomer=AT_ONCE, repeater=-1)
+    groups = [board for board in boards_of(plain, rules, at_once) if len(board.people) >= GROUP]
     if any(line.caller if type(line) is LooseRoll else type(line) is LooseChat and line.is_loot for line in plain):
         groups += [board for board in boards_of(plain, rules, rules.lulls()) if board.is_for_loot]
-    return {roll: board for board in groups for roll in board.people.values()}
+    return {roll: board for board in groups for roll in board.counted}
 
 
 def deathrolls(

@@ -20,7 +20,7 @@ from parsers.events import MARK, Chat, Roll
 
 LATEST_LINES = 40  # A new roll is compared with this many loose lines.
 LEADS_UP_FOR = 3 * MINUTE  # What was said this long before a roll may be about it.
-GROUP_SHOWS_WITHIN = 2 * groups.AT_ONCE.newcomer
+GROUP_SHOWS_WITHIN = 2 * groups.AT_ONCE
 ANSWERED_WITHIN = 45  # seconds, in which the first person rolls for an item
 SHORTEST_EMOTE = 5  # words, in a line that is not marked as an emote
 LONGEST_KEPT = 600  # letters of an emote or a call

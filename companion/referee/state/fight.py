@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
-from companion.referee.moves import AnyEvent, Backdate, Move, NeedsHost, Rolled
+from companion.referee.moves import AnyEvent, Backdate, Declared, Move, NeedsHost, Rolled
 from companion.referee.names import key
 from companion.referee.outcome import Outcome
 from companion.referee.refusal import Refusal
@@ -193,7 +193,8 @@ class Fight:
             slips = play.bout.draft.slips
             if may_have_changed(play):
                 self.play, _ = self._replay(play.moves)
-            change = self.correct(replace(move, before=backdate.before.serial, **backdate.changes))
+            backdated = replace(move, before=backdate.before.serial, **backdate.changes)
+            change = self.correct(*self.joins_needed_by(backdated), backdated)
             change.outcome.slips += slips
             return change
         except (Refusal, NeedsHost):
@@ -210,6 +211,17 @@ class Fight:
         elif type(move) is Called:
             self.emotes = {}
         return Change(outcome, play.rulings[-1:] if outcome.sentences else ())
+
+    def joins_needed_by(self, backdated: AnyMove) -> list[AnyMove]:
+        """A declaration that goes before its roll may name someone who has joined since. They then join before it."""
+        if not (isinstance(backdated, Declared) and backdated.declaration.targets):
+            return []
+        since = takewhile(lambda move: move.serial != backdated.before, reversed(self.play.moves))
+        joins = [move for move in since if isinstance(move, Joined)][::-1]
+        named = {self.bout.fighters[seat].character for seat in backdated.declaration.targets}
+        while joins and key(joins[-1].entrant.name) not in named:
+            joins.pop()
+        return [replace(join, event=backdated.event, before=backdated.before, strikes=(join.serial,)) for join in joins]
 
     def note(self, event: AnyEvent, seat: int | None = None) -> int:
         """Puts a line that changed nothing on the record, unless it is there already. It returns its serial."""

@@ -188,7 +188,7 @@ class Standing(Struct, kw_only=True, omit_defaults=True):
     sealed: bool = False  # A fighter has gone on to another fight, so this one cannot be reopened.
     unwitnessed: bool = False  # Its rules need a host to be about, and none has been so far.
     adventure: str | None = None  # This is the key of the adventure that it is a part of.
-    title: str = ""  # This is the name of a prepared encounter.
+    title: str = ""  # This is the name of a prepared encounter, or of what a board was rolled for.
     usual_figures: dict[str, int] = {}  # These are put into each call in which the host gives none.
     more_to_come: bool = False  # A wave or a boss's next phase is to come, so a win is not told.
     secret_dcs: bool = False  # A call is secret, unless the host says its DC in chat.

@@ -29,6 +29,8 @@ def damage(scene: Scene, victim: Combatant, amount: Amount, kind: str = "") -> T
     if not number or victim.down or victim.left or victim.benched:
         return
     aimed_at, victim = victim, _guard_of(scene, victim) if victim.statuses else victim
+    if victim is not aimed_at:
+        scene.tell("guards", phrase("brief_guards"), name=victim.name, friend=aimed_at.name)
     own, is_copied = scene.of(victim), run.is_copied
     start = run.cut(is_copied=True) if bout.SYSTEM.takes_back else 0
     own.amount, own.kinds = number, scene.kinds | {kind} if kind else scene.kinds

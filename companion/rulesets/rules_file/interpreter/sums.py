@@ -71,7 +71,9 @@ def _explained(formula: Formula) -> tuple[Terms, list[Terms] | None]:
     """Returns what a formula adds up. If it does more than add, that comes with each name that the rest of it uses."""
     vocabulary, others = cast(Vocabulary, formula.vocabulary), list[Node]()
     terms = _terms(formula.tree, vocabulary, "", others)
-    names = dict.fromkeys(name for node in others for name in _names_in(node, vocabulary))
+    names = dict.fromkeys(
+        name for node in others for name in (*_names_in(node, vocabulary), *_look_ups(node, vocabulary))
+    )
     return terms, [_terms(name, vocabulary, "", []) for name in names] if others else None
 
 
@@ -114,6 +116,13 @@ def _names_in(node: Node, vocabulary: Vocabulary) -> Iterator[Node]:
     for part in node.parts[2:] if is_table_first else node.parts:
         if isinstance(part, Node):
             yield from _names_in(part, vocabulary)
+
+
+def _look_ups(node: Node, vocabulary: Vocabulary) -> Iterator[Node]:
+    """Gives each part of a larger formula that takes a number from a table."""
+    for part in (each for each in node.parts if isinstance(each, Node)):
+        is_look_up = part.kind == "call" and part.parts[0] in vocabulary.tables
+        yield from [part] if is_look_up else _look_ups(part, vocabulary)
 
 
 def _source(node: Node, vocabulary: Vocabulary) -> str:
