@@ -69,6 +69,7 @@ def test_a_late_arrival_is_right_after_the_next_summary_however_many_lines_it_ta
     rolls = (f"{name} {number % 19 + 1}/20" for number, name in enumerate(names))
     play(chat, "Max: !hazard", early)
     assert late.frames == {}
+    chat("=|Hchannel:RAID|h[Raid]|h Zed: sorry that I am late")
     parts = play(chat, " | ".join(rolls), early, late)
     check(late, chat.fight, parts)
     check(early, chat.fight, parts)

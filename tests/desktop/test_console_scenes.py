@@ -56,9 +56,8 @@ def test_an_evening_is_played_with_one_button(host, until):
     assert (clipboard(), host.console.scene.notes.text()) == ("The crypt door looms.", "The third step is trapped.")
     host.chat("Max: The crypt door looms.")
     until(lambda: clipboard() == "Something scratches behind it.")
-    assert next_step(host) == ("Call for perception", "primary")
-    go_on(host)
-    host.chat("Ann 14/20 | Bob 15/20")
+    host.chat("Max: Everyone roll perception, DC 15 | Ann 14/20 | Bob 15/20")
+    assert len(host.fight.rounds) == 1
     assert "15" in host.pasted and "Success" in host.pasted and "Failure" in host.pasted
     go_on(host)
     assert host.hp == {"Ann": 10, "Bob": 10, "Ghoul 1": 2, "Ghoul 2": 2}
@@ -86,7 +85,7 @@ def test_a_fallen_boss_changes_only_if_the_phase_is_for_that(host, at_hp, offere
     host.chat("Max: Roll to attack | Ann 15/20 | Bob 2/20")
     assert next_step(host) == (offered, "primary")
     go_on(host)
-    assert (host.hp["Lich"], host.fight.over) == ((0, True) if at_hp else (2, False))
+    assert (host.hp.get("Lich"), host.fight.over) == (None if at_hp else 2, False)
 
 
 def test_a_boss_who_falls_past_a_phase_rises_with_the_last_and_is_beaten_only_once(host):
@@ -103,6 +102,24 @@ def test_a_boss_who_falls_past_a_phase_rises_with_the_last_and_is_beaten_only_on
     assert host.hp["Lich"] == 2
     host.chat("Max: Roll to attack | Ann 20/20 | Bob 3/20")
     assert "Ann, Bob win!" in host.pasted
+
+
+@pytest.mark.parametrize("before", [DOOR, Scene(id="t", name="Tale", rules="host-d20", narration="It is dark.")])
+def test_a_call_to_attack_brings_on_the_foes_who_are_next(host, before):
+    host = ready(host(rules="host-d20"), before, replace(CRYPT, narration="Two ghouls wake."))
+    host.chat("Ann 14/20 | Bob 15/20 | +300 | Max: Ghouls! Roll to attack, DC 12")
+    host.chat("Ann: (Ghoul 1) | Ann 12/20 | Bob 11/20")
+    assert (host.fight.name, host.hp) == ("The crypt", {"Ann": 10, "Bob": 10, "Ghoul 1": 0, "Ghoul 2": 2})
+    assert [fight.name for fight in host.link.snapshot.table.fights if fight.state == "running"] == ["The crypt"]
+
+
+def test_rolls_from_before_a_check_are_on_its_sheet_with_what_was_said(host):
+    host = host()
+    host.chat("Ann 12/20 | Ann: 12+3=15 | Bob 3/20")
+    ready(host, DOOR).turn_to("Fight")
+    assert host.lit == {"Ann": ["Count?"], "Bob": ["Count?"]}
+    host.take_all()
+    assert "Ann 15: Success" in host.pasted
 
 
 def test_a_wave_can_come_early_and_the_place_in_the_evening_is_kept(host):

@@ -28,6 +28,22 @@ def test_each_row_says_how_its_roll_went(host):
     assert [row.result.verdict for row in host.page.rolls.rows] == ["miss", "hit", "miss"]
 
 
+def test_an_emote_may_name_a_foe_whom_a_misread_roll_has_felled(host):
+    host = begin(host(), foes=(3, "Ghoul", 2))
+    host.chat("Max: Roll to attack Ghoul 1 | /me Ann heals Cid. | Ann 15/20")
+    host.chat("/me Bob hacks at ghoul 1. | Bob 15/20 | Cid 2/20")
+    host.take_all()
+    assert (ghouls(host), host.row("Bob").whom) == ([0, 2, 2], "Ghoul 1")
+
+
+def test_a_d100_that_the_host_reads_leaves_the_next_round_alone(host):
+    host = begin(host())
+    host.chat("Max: Roll to defend | Ann 15/20 | Bob 15/20 | Cid 15/20")
+    host.chat("Max: Everyone roll a d100, under 30 and the curse takes you | Ann 55 | Bob 12 | Cid 80")
+    host.chat("Max: Right, roll to attack! | Ann 18/20")
+    assert [(row.total, row.result.verdict) for row in host.page.rolls.rows if row.state != "awaited"] == [(18, "hit")]
+
+
 def test_an_earlier_rounds_dc_is_one_edit_and_one_undo(host):
     host = begin(host())
     full, head = host.hp["Ann"], host.page.head
@@ -342,4 +358,4 @@ def test_a_changed_dc_has_the_round_told_again(host):
     host.chat("Max: Roll to attack, DC 13 | Ann 12/20 | Bob 15/20 | Cid 3/20")
     host.chat(f"Max: {clipboard()}")
     host.enter(host.page.head.figures["dc"], 12)
-    assert "Ann 12, Bob 15: Ghoul -2." in clipboard() and clipboard().count("16/20") == 1
+    assert "Ann 12, Bob 15: Ghoul -2 each." in clipboard() and clipboard().count("16/20") == 1

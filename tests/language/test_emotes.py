@@ -28,6 +28,9 @@ def read(text):
     [
         ("tries to stab the hag.", "attack", "Bog Hag"),
         ("tries her luck.", None, ""),
+        ("heels Mir", "heal", "Mirabelle"),
+        ("drinks a potion.", "heal", "Dara"),
+        ("plants herself between the hag and Mir.", "guard", "Mirabelle"),
         ("swings wildly at the nearest ghoul", "attack", ""),
         ("steps past the hag and cuts at ghoul 2", "attack", "Ghoul 2"),
         ("turns on {rt8} with a snarl", None, "Ghoul 1"),
@@ -106,10 +109,14 @@ def test_no_typo_turns_help_for_a_friend_into_a_plain_attack():
         ("14+3=19", None),
         ("9+3=12", None),
         ("back at 14-15 past", None),
+        ("(( that's 16 with my bonus ))", 2),
+        ("total: 17", 3),
+        ("hits ghoul 4 with my axe", None),
+        ("90 gold in total", None),
     ],
 )
 def test_a_stated_modifier_is_read_if_it_fits_the_roll(said, modifier):
-    assert stated_modifier(said, 14) == modifier
+    assert stated_modifier(said, 14, languages.load()) == modifier
 
 
 def test_a_marker_is_known_by_its_name_in_the_tables_language():

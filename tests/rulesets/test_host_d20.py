@@ -56,6 +56,26 @@ def test_a_roll_can_be_declared_for_a_friend_who_joined_after_it():
     assert chat("Max: !defend | Bob 2/20 | Ann 15/20").hp == {"Troll": 10, "Ann": 8, "Bob": 10}
 
 
+def test_a_plain_round_of_eight_against_four_foes_is_one_paste():
+    party = ["Aldric", "Brannoc", "Dara", "Fizzwick", "Joren", "Mira", "Sylwen", "Thokk"]
+    ghouls = "Ghoul 1, Ghoul 2, Ghoul 3, Ghoul 4"
+    chat = event(f"Max: !as {ghouls} | Max: !fight {', '.join(party)} vs {ghouls}")
+    for call in ("!defend 12", "!attack Ghoul 1", "!defend 9"):
+        rolls = " | ".join(f"{name} {5 + 2 * place}/20" for place, name in enumerate(party))
+        assert len(chat.post()(f"Max: {call}").post()(rolls).pastes) == 1
+
+
+def test_a_round_does_not_wait_for_someone_who_is_raised_in_it():
+    chat = event("Max: !fight Ann, Bob vs Troll | Max: !set Ann hp=0 | Max: !attack | Bob: (heal Ann) | Bob 15/20")
+    assert (chat.hp["Ann"], chat.fight.wait.awaited()) == (2, [])
+
+
+def test_a_check_asks_for_its_skill_and_says_who_was_critical():
+    chat = event("Max: !fight Ann, Bob vs Troll | Max: !check stealth 12")
+    assert "/roll 20 (stealth)" in chat.prompt
+    assert "Ann 20 (critical), Bob 12: Success." in chat("Ann 20/20 | Bob 12/20").pastes[-1]
+
+
 def test_aid_adds_to_a_friends_next_roll_even_if_it_is_declared_after_the_roll():
     chat = event("Max: !attack Troll | Bob 2/20 | Ann 15/20 | Ann: (bless Bob) | Max: !attack | Bob 9/20")
     assert chat.rulings[-1] == "Bob 9+2=11 vs 11. Troll takes 2, 8/10 left."

@@ -36,10 +36,13 @@ class BracketPage(Page):
         self.people = having(Rows("Who fights"), fixedWidth=190, itemChanged=self._ticked)
         self.rules, self.tree = RulesChoice(link, one_on_one=True), BracketTree()
         close = partial(if_sure, self, "Close this bracket?", partial(self.do, RunBracket(step="end")))
-        self._running = [
+        self._for_matches = [
             button("Start the &next match", partial(self.do, RunBracket(step="next")), look="primary"),
             button("Start &all that are ready", partial(self.do, RunBracket(step="all"))),
             menu_button("Ad&vance", self._those_waiting, "Put someone through whose opponent is not there"),
+        ]
+        self._running = [
+            *self._for_matches,
             button("&Copy what is to come", partial(self.do, RunBracket(step="show"))),
             button("Close the bracket…", close, look="danger"),
         ]
@@ -52,8 +55,9 @@ class BracketPage(Page):
     def draw(self, snapshot: Snapshot) -> None:
         self._list_people()
         self.tree.draw(snapshot.table)
+        bracket = snapshot.table.bracket
         for control in self._running:
-            control.setEnabled(snapshot.table.bracket is not None)
+            control.setEnabled(bracket is not None and not (bracket.champion and control in self._for_matches))
 
     def _typed(self) -> tuple[list[str], str]:
         """Splits what is in the box into the names, and the options that follow them."""

@@ -148,7 +148,9 @@ def _hardest_blow(summary: Summary) -> str:
 def _cost(summary: Summary) -> str:
     """Says who fell, apart from a beaten side, and who was nearest to falling."""
     own = [each for each in summary.fighters if not each.npc and (each.name in summary.winners or not summary.winners)]
-    if fallen := [fighter.character for fighter in own if fighter.out and fighter.hp == 0]:
+    downed = (change.seat for ruling in summary.rulings for change in ruling.hp_changes if change.after == 0)
+    was_down = {summary.fighters[seat].name for seat in downed if summary.fighters[seat].max_hp}
+    if fallen := [each.character for each in own if each.name in was_down or (each.out and each.hp == 0)]:
         names = _names(fallen)
         return tr("{names} fell along the way.", names=names) if summary.winners else tr("{names} fell.", names=names)
     close = [each for each in own if each.hp and each.max_hp and each.hp * 3 <= each.max_hp]

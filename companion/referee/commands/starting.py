@@ -62,7 +62,8 @@ def start_fight(context: Context, action: StartFight) -> None:
     said += [phrase("begins", sides=describing.line_up(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
     context.reply(fight, *said)
     if call := action.first_call:
-        events.make_call(context, MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill))
+        first = MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill)
+        events.make_call(context, replace(first, times=call.times, then=call.then))
     elif isinstance(fight.bout, HostCalled) and not fight.wait.awaited() and not context.at_console:
         calls = (f"{fight.record.terms.prefix}{fight.language.word_for(name)}" for name in fight.bout.CALLS)
         context.reply(fight, phrase("how_to_call", calls=listed(calls)), paste=False)
@@ -91,7 +92,7 @@ def _is_owners_to_say(context: Context, duel: Proposal) -> bool:
 def _offer_earlier_rolls(context: Context, fight: Fight, duel: Proposal | None) -> None:
     """People often roll as soon as a host asks, before the fight is declared. Those rolls become a proposal."""
     table, loose = context.table, context.table.loose
-    if not loose.lines:
+    if not loose.lines or (context.at_console and isinstance(fight.bout, HostCalled)):  # The round's sheet offers them.
         return
     if duel:
         rolls = duel.rolls

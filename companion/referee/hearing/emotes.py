@@ -38,7 +38,7 @@ def hear(table: Table, seat: Seat, message: Message, earlier: Message | None) ->
         each.emote = f"{each.emote.removesuffix(piece).strip()} {message.whole}".strip()[-LONGEST_KEPT:]
         each.hint = None if is_declared else hints.together(None if is_only_message else each.hint, reading)
     for seen in rolls:
-        if (modifier := stated_modifier(message.whole, seen.roll.total)) is not None:
+        if (modifier := stated_modifier(message.whole, seen.roll.total, fight.language)) is not None:
             seen.modifier = modifier
 
 
@@ -53,7 +53,7 @@ def give(table: Table, seat: Seat, seen: SeenRoll, message: Message | None) -> N
         seen.emote, seen.hint = "", None
     elif message and not message.is_acted_on:
         seen.hint = hints.hint_in(table, fight, seat.fighter, message.whole)
-    seen.modifier = stated_modifier(seen.emote, seen.roll.total)
+    seen.modifier = stated_modifier(seen.emote, seen.roll.total, fight.language)
 
 
 def _is_for_two(fight: Fight) -> bool:

@@ -1,15 +1,16 @@
 """This works out whom a call is for."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from companion.referee.language.clauses import Clause
 from companion.referee.language.orders import ADDRESS, Order
-from companion.referee.language.words import Someone, Word, has
+from companion.referee.language.words import Someone, Word, has, is_unknown
 
 _ADDRESSING = ADDRESS | {
     "figure", "preposition", "a_roll", "subject", "players_turn", "order", "foe", "definite", "article",
 }  # fmt: skip
 _ONLY_NAMES = {"player", "and", "everyone", "figure"}
+_AMONG_NAMES = {"player", "and", "purpose", "definite"}
 
 
 def who_is_called(
@@ -25,7 +26,7 @@ def who_is_called(
         is_excepting = "except" in word.senses or (is_excepting and bool(word.senses & {"player", "purpose"}))
     is_for_all = has(addressed, "everyone")
     is_unclear = has(addressed, "shared_by_players") or _may_mean_others(clauses, order, capitalised)
-    is_unclear = is_unclear or not is_plain
+    is_unclear = is_unclear or not is_plain or _spares_someone_unknown(clauses, order)
     if called and (is_for_all or spared):
         is_unclear = True
     if any("player" in word.senses and not set(word.names) <= {*called, *spared} for word in after):
@@ -44,6 +45,17 @@ def who_is_called(
                 called += word.names
                 is_unclear = is_unclear or not is_aimed_at or "shared_by_players" in word.senses
     return tuple(dict.fromkeys(called)), not is_unclear
+
+
+def _spares_someone_unknown(clauses: list[Clause], order: Order) -> bool:
+    """Says whether a word that is nobody's name is among those who are left out, as in "everyone but the elf"."""
+    sentence = clauses[order.place].sentence
+    words = [word for clause in clauses if clause.sentence == sentence for word in clause.words]
+    for place, (before, word) in enumerate(pairwise(words), 2):
+        if "everyone" in before.senses and "except" in word.senses:
+            spared = takewhile(lambda each: not each.senses or each.senses & _AMONG_NAMES, words[place:])
+            return any(map(is_unknown, spared))
+    return False
 
 
 def _parts(clauses: list[Clause], order: Order) -> tuple[list[Word], list[Word], list[Word]]:

@@ -26,6 +26,7 @@ from companion.referee.language.words import (
     plain,
     with_foes_counted,
     with_names,
+    with_short_names_spelt_out,
 )
 
 MOST_ROLLS = 4  # A call for more rolls each is taken for a misreading.
@@ -73,7 +74,8 @@ def read_call(
     """
     vocabulary = _vocabulary(language, tuple(calls.items()), skills)
     entries = with_names(language, vocabulary.entries, players, foes)
-    read = _with_typos_mended(with_foes_counted(entries.read(pieces_outside_speech(text))), entries)
+    pieces = pieces_outside_speech(with_short_names_spelt_out(text, players, entries))
+    read = _with_typos_mended(with_foes_counted(entries.read(pieces)), entries)
     clauses = clauses_of(with_numbers_read(read, language.hears.die_letters, sides))
     if last_call in calls and (meant := what_was_meant(text, clauses)):
         amendment = _amendment(meant, vocabulary, calls, last_call, entries)
@@ -87,6 +89,8 @@ def read_call(
     has_dc = bool(meanings & {"dc", "lowest"})
     order = max(orders, key=_rank)
     names = _calls_named(order, vocabulary, "damage" in meanings)
+    if not order.about and "other_die" in meanings:  # The host reads such rolls themselves.
+        return None
     if not order.about:
         names = list(calls) if len(calls) == 1 else [open_call.name if open_call else ""]
     is_sure = _is_plain(order, orders, clauses, has_dc)
@@ -218,6 +222,9 @@ def _is_plain(order: Order, orders: list[Order], clauses: list[Clause], has_dc: 
         return has_dc
     if order.says_roll:
         return order.plainness is Plainness.PLAIN
+    sentence = [word for each in clauses if each.sentence == clauses[order.place].sentence for word in each.words]
+    if has(sentence, "everyone") and all(word in order.about or word.senses & ADDRESS for word in sentence):
+        return True  # This is as in "Everyone, attack!"
     explains = len(order.lead) == 1 and "purpose" in order.lead[0].senses  # "To attack, roll a d20" is a rule.
     return not explains and any(each.plainness is Plainness.PLAIN for each in orders)
 
@@ -293,7 +300,7 @@ def _figures(
             value = word.number
             if meaning == "lowest":
                 meaning, value = "dc", value - 1 if form and form.ties_fail else value
-            if meaning in ("die", "label", "round") or (is_narration and meaning in ("", "times", "bare")):
+            if meaning in ("die", "label", "round") or (is_narration and meaning in ("", "times", "bare", "other_die")):
                 continue
             if is_narration and meaning == "damage" and meaning not in own:
                 continue

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import dropwhile, takewhile
 
 from msgspec import Struct
@@ -22,16 +22,17 @@ from companion.referee.language.words import (
     plain,
     with_foes_counted,
     with_names,
+    with_short_names_spelt_out,
 )
 
 _ASIDE = re.compile(r"\(\(([^()]*)(?:\)\)|$)")  # This is talk out of character.
 _BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")  # This is a declaration, or else no prose.
-_SHORT_NAME = re.compile(r"(?<=[\w,] )(\w\w)(?:['’]s)?\b")
 _TERMS = r"((?: ?[+-] ?[0-9]{1,3}){1,5})"
 _SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1,4}}))?")
 _BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
 SHARE_WITHIN = 5  # words
 MENDED_WITHIN = 80  # words
+LARGEST_BONUS = 10  # A total that is further from the roll is some other number.
 
 
 class EmoteReading(Struct, frozen=True, kw_only=True):
@@ -55,7 +56,7 @@ def read_emote(
     """Returns what a player's message suggests for their roll."""
     text = text[:LONGEST_TEXT]
     entries = with_names(language, _actions(language, options), tuple(dict.fromkeys((actor, *friends))), foes)
-    prose = _with_short_names_spelt_out(_BRACKET.sub(" . ", _ASIDE.sub(" . ", text)), friends)
+    prose = with_short_names_spelt_out(_BRACKET.sub(" . ", _ASIDE.sub(" . ", text)), friends, entries)
     words = with_foes_counted(entries.read(pieces_outside_speech(prose)))
     place = _place_of_action(words, actor, options)
     if place is None or not has(words, "foe", "marker_name"):
@@ -88,16 +89,6 @@ def read_emote(
         friend=next((name for name in mentioned if name not in (actor.name, target)), ""),
         unknown=doubts[0].text if doubts else "",
     )
-
-
-def _with_short_names_spelt_out(prose: str, friends: Sequence[Someone]) -> str:
-    """Two letters name a friend only with a capital, and inside a sentence, as in "to Al"."""
-
-    def spelt_out(found: re.Match[str]) -> str:
-        named = [each.name for each in friends if found[1].istitle() and plain(each.name).startswith(plain(found[1]))]
-        return named[0] if len(named) == 1 else found[0]
-
-    return _SHORT_NAME.sub(spelt_out, prose)
 
 
 def _other_things(words: list[Word]) -> list[Word]:
@@ -179,7 +170,7 @@ def _target(words: list[Word], start: int, among: tuple[Someone, ...], actor: So
     for places in (range(start, len(words)), reversed(range(start))):
         for place in places:
             word = words[place]
-            if actor and "oneself" in word.senses and place > start:
+            if actor and "oneself" in word.senses and place >= start:
                 return actor.name
             # "Moon" is a marker in "the moon ghoul", "the moon one" and "at moon", and otherwise only a word.
             is_aimed = has(words[place + 1 : place + 2], "foe", "number") or has(
@@ -203,11 +194,21 @@ def stated_shares(text: str, language: Language, fighters: tuple[Someone, ...]) 
     return shares
 
 
-def stated_modifier(text: str, roll: int | None) -> int | None:
-    """Reads "14+3=17", or "(+3)". A sum that does not add up is left alone."""
+def stated_modifier(text: str, roll: int, language: Language) -> int | None:
+    """Reads "14+3=17", "(+3)" or "17 with my bonus". A sum that does not add up is left alone."""
     for found in _SUM.finditer(text):
         modifier = sum(map(int, re.findall(r"[+-][0-9]+", found[2].replace(" ", ""))))
         adds_up = int(found[3]) == int(found[1]) + modifier if found[3] else "+" in found[2]
-        if adds_up and roll in (None, int(found[1])):
+        if adds_up and roll == int(found[1]):
             return modifier
-    return int(bonus[1]) if (bonus := _BONUS.search(text)) else None
+    if bonus := _BONUS.search(text):
+        return int(bonus[1])
+    total = _total_in(language).search(plain(text[:LONGEST_TEXT]))
+    added = int(total[1] or total[2]) - roll if total else 0
+    return added if 0 < abs(added) <= LARGEST_BONUS else None
+
+
+@cache
+def _total_in(language: Language) -> re.Pattern[str]:
+    words = "|".join(re.escape(plain(each)) for each in language.hears.totals) or "(?!)"
+    return re.compile(rf"\b([0-9]{{1,4}}) (?:{words})\b|\b(?:{words}) (?:[:=] )?([0-9]{{1,4}})\b")

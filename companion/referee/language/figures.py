@@ -11,8 +11,8 @@ LOWEST_BARE_DC = 5  # A smaller number with no word beside it could as well be t
 class Number(NamedTuple):
     """`meaning` is "dc", "damage", "times", "die", "round", a figure's name, or empty if it is not understood.
 
-    It is "lowest" for the lowest roll that passes, "bare" for a lone number that could be a DC, and "label" for one
-    that no call needs, such as a distance.
+    It is "lowest" for the lowest roll that passes, "bare" for a lone number that could be a DC, "other_die" for a die
+    that the rules do not roll, and "label" for a number that no call needs, such as a distance.
     """
 
     meaning: str
@@ -43,19 +43,22 @@ def _read(words: list[Word], place: int, first: int, die_letters: str, sides: in
     def at(index: int) -> Word:
         return words[index] if first <= index < len(words) else NOTHING
 
+    def die(faces: int) -> str:
+        return "die" if sides in (None, faces) else "other_die"
+
     word, before, after, end = words[place], at(place - 1), at(place + 1), place + 1
     if (value := word.number) is None:
         return Number("times", 2, place, end)
     if len(after.text) == 1 and after.text in die_letters and (faces := at(end + 1).number):
-        return Number("die" if value == 1 and sides in (None, faces) else "", faces, place, end + 2)
+        return Number(die(faces) if value == 1 else "", faces, place, end + 2)
     if value <= 1 and after.text in ("-", "–") and (faces := at(end + 1).number):
-        return Number("die" if sides in (None, faces) else "", faces, place, end + 2)
+        return Number(die(faces), faces, place, end + 2)
     if (len(before.text) == 1 and before.text in die_letters) or "die" in before.senses:
-        return Number("die" if sides in (None, value) else "", value, place - 1, end)
+        return Number(die(value), value, place - 1, end)
 
     for ahead in (1, 2):  # This is as in "a 20-sided die".
         if "die" in at(place + ahead).senses and at(place + ahead + 1).number is None:
-            return Number("die" if sides in (None, value) else "", value, place, end + ahead)
+            return Number(die(value), value, place, end + ahead)
 
     start = place - 1
     while "between" in at(start).senses and place - start < 4:
@@ -83,7 +86,7 @@ def _read(words: list[Word], place: int, first: int, die_letters: str, sides: in
     if "number" in word.senses and value < LOWEST_BARE_DC:
         return None  # This is "the big one", or "two ghouls".
     if "roll" in before.senses and past == end and value in (sides, 100):
-        return Number("die" if value == sides else "", value, place, end)
+        return Number("die" if value == sides else "other_die", value, place, end)
     closing = at(past).senses
     past += 1 if closing & {"succeeds", "more_than"} else 0
     if "dc" in label:

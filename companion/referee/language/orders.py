@@ -84,8 +84,8 @@ def _is_only_a_figure(clause: list[Word]) -> bool:
 
 def _goes_on(clauses: list[Clause], place: int) -> bool:
     """Says whether a sentence goes on to something else, as in "Defence rolls next, but first a word"."""
-    following = clauses[place + 1 : place + 2]
-    return any(each.sentence == clauses[place].sentence and any(map(is_unknown, each.words)) for each in following)
+    following = (each.words for each in clauses[place + 1 : place + 2] if each.sentence == clauses[place].sentence)
+    return any(any(map(is_unknown, words)) or (has(words, "kind") and not has(words, "a_roll")) for words in following)
 
 
 def _order_at(clause: list[Word], index: int) -> Order | None:

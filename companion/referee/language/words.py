@@ -16,6 +16,7 @@ from companion.referee.wording import Plurals
 SHORTEST_NAME = 3  # So many letters are enough to name someone, or to be a stem.
 LIKENESS = 0.75  # A word of four letters with one wrong is so like the right one.
 _APOSTROPHES_AND_ACCENTS = re.compile(r"['‘’ʼ`´\u0300-\u036f]")
+_SHORT_NAME = re.compile(r"(?<=[\w,] )(\w{2,3})(?:['’]s)?\b")
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[0-9]+|\{\w{1,12}\}|\(\(|\)\)|\.\.+|:\((?!\S)|[^\w\s*/]")
 
@@ -36,6 +37,7 @@ class Hears(Struct, forbid_unknown_fields=True):
     elisions: list[str] = []
     of_a_blow: list[str] = []
     hand_outs: list[str] = []
+    totals: list[str] = []
     other_uses: list[str] = []
     compounds: list[str] = []
     declines_names: bool = False
@@ -263,6 +265,17 @@ def pieces_of(text: str) -> list[str]:
 
 def plain(text: str) -> str:
     return " ".join(pieces_of(text))
+
+
+def with_short_names_spelt_out(text: str, players: Iterable[Someone], known: Entries) -> str:
+    """Two or three letters name a player only with a capital, and inside a sentence, as in "to Al"."""
+
+    def spelt_out(found: re.Match[str]) -> str:
+        start = plain(found[1])
+        named = [each.name for each in players if plain(each.name).startswith(start)]
+        return named[0] if len(named) == 1 and found[1].istitle() and not known.senses_of(start) else found[0]
+
+    return _SHORT_NAME.sub(spelt_out, text)
 
 
 @lru_cache(maxsize=32)

@@ -199,9 +199,12 @@ class Announcer:
         for bracket in table.between.brackets.values():
             if said and fight.bout.over and fight.id in bracket.fights.values() and roles.is_trusted(table, bracket):
                 said.append(describing.to_come(bracket))
-        to_say, shown = [*said, *told.remarks], told.frames
+        to_say, shown, onlookers = [*said, *told.remarks], told.frames, set[str]()
         if table.game.frames and (to_say or told.corrections) and not isinstance(fight.bout, RollBoard):
-            to_say, shown = frames.completed(fight, to_say, shown, ends_a_round(fight, told))
+            is_summary = ends_a_round(fight, told)
+            if is_summary or (fight.id in table.events and not any(shown)):
+                onlookers = table.people.group() - fight.people - {fight.standing.host} - told.onlookers
+            to_say, shown = frames.completed(fight, to_say, shown, is_summary, has_new_readers=bool(onlookers))
         sentences = fight.words.sentences_of(to_say)
         if told.remarks or (told.corrections and not sentences):  # The prompt is then what matters, and must fit.
             sentences, prompt = [*sentences, prompt] if prompt else sentences, ""
@@ -209,7 +212,7 @@ class Announcer:
         is_left_out = parts and prompt not in parts[-1] and parts == chat_lines.fit(sentences, table.game)
         if is_left_out:  # A crowd's names did not fit.
             parts = chat_lines.fit(sentences, table.game, describing.prompt_for_all(fight, table.game))
-        told.offers.append(OfferedLine(parts, len(fight.record.moves), told.remarks, shown))
+        told.offers.append(OfferedLine(parts, len(fight.record.moves), told.remarks, shown, onlookers))
         self._offered.pop(fight.id, None)
         self._offered[fight.id] = fight
         if len(self._offered) > POSTED_AMONG:

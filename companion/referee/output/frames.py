@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from companion.referee.fighter import Fighter
-from companion.referee.output import describing
+from companion.referee.output import chat_lines, describing
 from companion.referee.phrases import Listed, Phrase, Text, listed, phrase, term
 from companion.referee.state.fight import Fight
 
@@ -31,10 +31,26 @@ class Frames(NamedTuple):
     others: Mapping[str, Frame] = {}  # These share one frame, and the addon does not know their names.
 
 
-def completed(fight: Fight, said: list[Text], before: Frames, is_summary: bool) -> tuple[list[Text], Frames]:
-    """Gives the sentences to paste, and what the frames will show after them. `before` is what they show now."""
+def completed(
+    fight: Fight, said: list[Text], before: Frames, is_summary: bool, has_new_readers: bool
+) -> tuple[list[Text], Frames]:
+    """Gives the sentences to paste, and what the frames will show after them. `before` is what they show now.
+
+    A round's summary lists everyone, unless that would take one more paste and nobody has arrived who needs it.
+    """
+
+    def pastes(choice: tuple[list[Text], Frames]) -> int:
+        return len(chat_lines.fit(fight.words.sentences_of(choice[0]), fight.setup.game))
+
+    fullest = _completed(fight, said, before, lists_everyone=is_summary)
+    if has_new_readers or not is_summary:
+        return fullest
+    return min(fullest, _completed(fight, said, before, lists_everyone=False), key=pastes)
+
+
+def _completed(fight: Fight, said: list[Text], before: Frames, lists_everyone: bool) -> tuple[list[Text], Frames]:
     bout = fight.bout
-    staying = () if is_summary else {*before.named, *before.others}  # Whoever leaves keeps a frame until a summary.
+    staying = () if lists_everyone else {*before.named, *before.others}  # Whoever leaves keeps a frame until a summary.
     fighters = [each for each in bout.fighters if each.shown and (not each.left or each.name in staying)]
     is_end_shown = any(before) and bout.result in said
     if (bout.over and not is_end_shown) or not any(_is_hp(each, each.health) for each in fighters):
@@ -42,7 +58,7 @@ def completed(fight: Fight, said: list[Text], before: Frames, is_summary: bool) 
     status = describing.status(fight) if said and type(said[-1]) is Phrase and said[-1].key == "sentence" else []
     is_status = bool(status) and said[-len(status) :] == status
     now = {fighter.name: _frame(fight, fighter, is_status) for fighter in fighters}
-    if is_status or is_summary or _sides(now) != _sides({**before.named, **before.others}):
+    if is_status or lists_everyone or _sides(now) != _sides({**before.named, **before.others}):
         after = _grouped(now, [fighter.name for fighter in fighters if not fighter.npc])
         said = [each for each in (said[: -len(status)] if is_status else said) if not lists_hp(each)]
         said = _with(fight, said, _standing(after))
@@ -57,13 +73,15 @@ def _with_changes(fight: Fight, said: list[Text], before: Frames, after: Frames)
     """Adds each frame that has changed, unless the addon can read its HP from what is said."""
     if after == before:
         return said
-    read = _read(" ".join(fight.words.sentences_of(said)), before.named)
-    unsaid = [_entry(name, frame) for name, frame in after.named.items() if frame != read.get(name)]
-    if not unsaid:
+
+    def unsaid_by(sentences: list[Text]) -> list[Text]:
+        read = _read(" ".join(fight.words.sentences_of(sentences)), before.named)
+        return [_entry(name, frame) for name, frame in after.named.items() if frame != read.get(name)]
+
+    if not unsaid_by(said):
         return said
-    repeated = {fight.words.text(phrase("sentence", what=entry)) for entry in unsaid}
-    said = [each for each in said if not (lists_hp(each) and fight.words.text(each) in repeated)]
-    return _with(fight, said, phrase("standing_now", fighters=listed(unsaid)))
+    said = [each for each in said if not lists_hp(each)]
+    return _with(fight, said, phrase("standing_now", fighters=listed(unsaid_by(said))))
 
 
 def _is_hp(fighter: Fighter[Any], health: Text) -> bool:

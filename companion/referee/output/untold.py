@@ -36,6 +36,7 @@ class OfferedLine(Struct):
     moves: int
     remarks: list[Text]
     frames: Frames
+    onlookers: set[str]  # They gave these people all that their frames need.
 
 
 class Told(Struct):
@@ -46,6 +47,7 @@ class Told(Struct):
     changed: set[int] = set()  # Corrections have changed the HP in these seats since.
     remarks: list[Text] = []  # These answer the latest line that led to no ruling.
     frames: Frames = Frames()  # This is what their addons show.
+    onlookers: set[str] = set()  # These members of the group are not in the fight, and have had everyone's frame.
     offers: deque[OfferedLine] = field(default_factory=lambda: deque(maxlen=8))
 
     def note_correction(self, fight: Fight, change: Change, said: Sequence[Text]) -> None:
@@ -63,6 +65,7 @@ class Told(Struct):
     def take(self, offer: OfferedLine, fight: Fight) -> None:
         """Notes that an offer has been posted."""
         self.moves, self.frames = max(self.moves, offer.moves), offer.frames
+        self.onlookers |= offer.onlookers
         if self.remarks is offer.remarks:
             self.remarks = []
         if not any(move.strikes or move.before for move in fight.record.moves[self.moves :]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import dropwhile
 from typing import Any, cast
 
 from msgspec import Struct
@@ -180,7 +181,8 @@ class Proposals:
     def _offers(self) -> Iterator[Proposal]:
         for fight_id, rolls in self._table.loose.offered.items():
             fight, offered = self._table.running.get(fight_id), {roll.event.fingerprint for roll in rolls}
-            if fight and all(move.fingerprint in offered for move in fight.play.moves if type(move) is Rolled):
+            since_its_first_roll = dropwhile(lambda move: type(move) is not Rolled, fight.play.moves if fight else ())
+            if fight and all(move.fingerprint in offered for move in since_its_first_roll):
                 offer = Proposal(trials.of_going_on(self._context, fight, rolls), fight)
                 yield from [offer] if offer.has_ruling else []
 

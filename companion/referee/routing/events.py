@@ -91,7 +91,10 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
     for fight in fights:
         if heard := _heard_in(table, fight, text):
             earlier = fight.offered_call
-            earlier = earlier if earlier and earlier.likely and earlier.is_open_at(context.event.at) else None
+            is_its_beginning = (
+                earlier and earlier.likely and earlier.is_open_at(context.event.at) and not earlier.unread
+            )
+            earlier = earlier if is_its_beginning else None
             heard = _weighed(heard, fight, earlier) if heard.sure else heard
             if heard.sure:
                 return _made(heard, text, fight=fight.id)

@@ -1,6 +1,7 @@
 """Prose is a hint, and never an order. This finds what an emote seems to say of a roll, and whom a text names."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from companion.referee.language.words import Someone, pieces_of, with_names
 from companion.referee.moves import Rolled
 from companion.referee.names import key
 from companion.referee.state.fight import Fight
+from companion.referee.state.record import Called
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Table
 
@@ -39,15 +41,20 @@ def hint_in(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> De
             amounts = tuple(amount if each.side == fighter.side else -amount for each, amount in given.items())
             return Declaration(targets=tuple(each.seat for each in given), amounts=amounts)
     friends = [each for each in bout.fighters if each.side == fighter.side and each.shown]
-    foes = bout.enemies(fighter)
-    if fighter.target and fighter.target not in friends + foes:  # The roll may have felled them before its emote came.
-        foes = [*foes, fighter.target]
+    in_reach = {*bout.enemies(fighter), fighter.target, *_hurt_in_this_round(fight)}  # A change may raise the fallen.
+    foes = [each for each in bout.fighters if each in in_reach and each not in friends]
     (actor,) = as_named(table, [fighter])
     found = read_emote(emote, fight.language, options, actor, as_named(table, friends), as_named(table, foes))
     if found.option and found.option.hinted:
         return Declaration(found.option.verb, found.option.thing, (seats[found.target],) if found.target else ())
     named = tuple(seats[name] for name in (found.target, found.friend) if name)
     return Declaration(targets=named, text=found.unknown) if found != EmoteReading() else None
+
+
+def _hurt_in_this_round(fight: Fight) -> list[Fighter[Any]]:
+    rulings = reversed(fight.play.rulings) if isinstance(fight.bout, HostCalled) else ()
+    since_the_call = takewhile(lambda ruled: type(ruled.move) is not Called, rulings)
+    return [fight.bout.fighters[change.seat] for ruled in since_the_call for change in ruled.outcome.hp_changes]
 
 
 def together(earlier: Declaration | None, later: Declaration | None) -> Declaration | None:
@@ -65,7 +72,7 @@ def read_late(table: Table, fight: Fight, fighter: Fighter[Any], seen: SeenRoll)
         later = table.messages.get(key(seen.roll.who))
         seen.emote = f"{seen.emote} {later.whole}".strip() if later else seen.emote
         seen.hint = hint_in(table, fight, fighter, seen.emote)
-        seen.modifier = stated_modifier(seen.emote, seen.roll.total)
+        seen.modifier = stated_modifier(seen.emote, seen.roll.total, fight.language)
 
 
 def settle(table: Table, roll: Rolled, meant: Declaration) -> None:

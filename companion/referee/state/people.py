@@ -228,6 +228,9 @@ class People:
         heard = self.known.heard
         return list(takewhile(lambda person: abs(self._now - heard[person].minute) * MINUTE < RECENT, reversed(heard)))
 
+    def group(self) -> set[str]:
+        return {person for person, heard in self.known.heard.items() if heard.in_group}
+
     def is_known(self, name: str) -> bool:
         character = key(name)
         return character in self.known.heard or character in self.known.claims or character in self._listed

@@ -104,6 +104,8 @@ def _result(fight: StoredFight) -> str:
         return "Not confirmed"
     if len(summary.winners) > MOST_WINNERS and not summary.board:
         return f"{summary.winners[0]} and {len(summary.winners) - 1} others win!"
+    if summary.over and len({fighter.side for fighter in summary.fighters}) == 1 and not summary.board:
+        return "Finished"  # With no foe, there was nothing to win.
     if summary.over or summary.board:
         return summary.result
     return "Paused" if standing.paused else "Still running"

@@ -30,6 +30,7 @@ class SceneBar(QWidget):
         self.hide()
         self._prepared.changed.connect(self._draw)
         link.changed.connect(self._draw)
+        link.changed.connect(lambda: self._prepared.take_if_called_for(self, answered))
 
     def go_on(self) -> None:
         if step := self._prepared.next_step():

@@ -34,14 +34,16 @@ class SceneStep(NamedTuple):
 
 
 def steps_of(scene: Scene) -> list[SceneStep]:
-    steps = [SceneStep(scene, NARRATION, "Copy the narration", scene.narration)] if scene.narration else []
-    if scene.check:
-        steps.append(SceneStep(scene, CHECK, f"Call for {scene.check.skill or 'the check'}"))
+    """The narration goes with the first step, since a host may call for rolls as soon as they have told it."""
+    steps = [SceneStep(scene, CHECK, f"Call for {scene.check.skill or 'the check'}")] if scene.check else []
     if any(foes.name for foes in scene.foes):
         steps.append(SceneStep(scene, FIGHT, "Start the fight"))
         for number, twist in enumerate(scene.twists):
             label = f"{twist.boss} changes" if twist.boss else "Bring in the next wave"
             steps.append(SceneStep(scene, str(number), label, twist.narration, twist))
+    if scene.narration:
+        first = steps[0] if steps else SceneStep(scene, NARRATION, "Copy the narration")
+        steps[:1] = [first._replace(narration=scene.narration)]
     return steps
 
 
@@ -69,6 +71,14 @@ def is_due(step: SceneStep, fight: FightView | None) -> bool:
     if fight is None or fight.over:
         return True
     return not any(each.awaited or (each.side and not (each.out or each.benched)) for each in fight.fighters)
+
+
+def attack_on_nobody(fight: FightView) -> Call | None:
+    """Returns a call for everyone to attack that has just been made in an event with no foe."""
+    if fight.state != "running" or not (fight.rounds and fight.owners) or any(each.side for each in fight.fighters):
+        return None
+    call, is_answered = fight.rounds[-1].call, any(each.rolled for each in fight.fighters)
+    return call if fight.calls[call.name].aimed and not (call.who or is_answered) else None
 
 
 def actions_of(step: SceneStep, party: Party, terms: Terms, fight: FightView | None) -> list[Action]:

@@ -79,7 +79,10 @@ def option_offers(
     """Offers each of a fighter's actions, with its targets beside it."""
 
     def aimed(option: Option) -> Iterator[Offer]:
-        yield from target_offers(fight, fighter, lambda seat: choosing(Declaration(option.verb, option.thing, (seat,))))
+        def choosing_at(seat: int) -> Callable[[], None]:
+            return choosing(Declaration(option.verb, option.thing, (seat,)))
+
+        yield from target_offers(fight, fighter, choosing_at, friends_first=option.for_friends)
         yield SEPARATOR
         yield Offer("No target", choosing(Declaration(option.verb, option.thing)))
 
@@ -91,17 +94,17 @@ def option_offers(
 
 
 def target_offers(
-    fight: FightView, fighter: FighterView, choosing: Callable[[int], Callable[[], None]]
+    fight: FightView, fighter: FighterView, choosing: Callable[[int], Callable[[], None]], friends_first: bool = False
 ) -> Iterator[Offer]:
-    """Offers the enemies first. The fallen come last, since they can be healed, or fell after the roll."""
+    """The fallen come last on each side, since they can be healed, or fell after the roll."""
 
     def offer(other: FighterView) -> Offer:
         return Offer(f"{other.name}  (out)" if other.out else other.name, choosing(other.seat))
 
     listed = sorted(fight.fighters, key=lambda other: other.out)
-    yield from (offer(other) for other in listed if other.side != fighter.side)
+    yield from (offer(other) for other in listed if (other.side == fighter.side) == friends_first)
     yield SEPARATOR
-    yield from (offer(other) for other in listed if other.side == fighter.side)
+    yield from (offer(other) for other in listed if (other.side == fighter.side) != friends_first)
 
 
 def as_label(name: str) -> str:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from companion.referee.declarations import Call
+from companion.referee.moves import Dice
 from companion.referee.names import key
 from companion.referee.output.views import FighterView, FightView, RollView, RoundView, TableView
 
@@ -26,8 +27,9 @@ def sheet_of(table: TableView, fight: FightView, serial: int) -> RoundSheet:
     rounds = [*fight.rounds, None]
     place = next(place for place, each in enumerate(rounds) if each is None or each.serial == serial)
     shown, is_latest = rounds[place], place == len(rounds) - 2
-    rolls = [*_early(table, fight, place)] if (is_latest and not fight.over) or shown is None else []
+    rolls = _early(table, fight, place) if (is_latest and not fight.over) or shown is None else []
     if shown:
+        rolls = [roll for roll in rolls if roll.span in _spans_in_use(table, fight)]
         moved_on = _early(table, fight, place + 1) if place == len(rounds) - 3 else []
         rolls += [roll for roll in _made_in(table, fight, place) if roll not in moved_on]
     own = sorted((roll for roll in rolls if roll.fight == fight.id and roll.seat is not None), key=_order)
@@ -71,9 +73,18 @@ def _unaimed(table: TableView, fight: FightView) -> list[RollView]:
     return [] if fight.over else [roll for roll in own if roll.result.lacks_target]
 
 
+def _spans_in_use(table: TableView, fight: FightView) -> set[str]:
+    """Gives the dice that have counted in a fight, or are awaited there."""
+    counted = {roll.span for roll in table.rolls if roll.fight == fight.id and roll.state == "counted"}
+    return counted.union(*(_spans_of(each.owes) for each in fight.fighters if each.owes))
+
+
+def _spans_of(dice: Dice) -> tuple[str, str]:
+    return str(dice), f"{dice.lowest}-{dice.sides}"
+
+
 def is_owed(roll: RollView, fighter: FighterView) -> bool:
-    dice = fighter.owes
-    return dice is not None and roll.span in (str(dice), f"{dice.lowest}-{dice.sides}")
+    return fighter.owes is not None and roll.span in _spans_of(fighter.owes)
 
 
 def _made_in(table: TableView, fight: FightView, place: int) -> Iterator[RollView]:
@@ -133,11 +144,11 @@ def _newcomers(table: TableView, fight: FightView) -> list[RollView]:
         loose = (roll for roll in table.rolls if 0 <= fight.began[0] - roll.at <= WAITS_FOR_A_FIGHT and not roll.fight)
         rolls = [*loose, *rolls]
     fighting = {key(player) for each in fight.fighters for player in each.players}
-    spans = {roll.span for roll in table.rolls if roll.fight == fight.id and roll.state == "counted"}
+    spans = _spans_in_use(table, fight)
     rolled = fighting & {key(roll.who) for roll in rolls if roll.fight}
     latest = {
         roll.who: roll for roll in rolls if roll.seat is None and key(roll.who) not in {*rolled, key(table.owner)}
     }.values()
-    friends = [roll for roll in latest if is_in_group(table, roll.who)]
+    friends = [roll for roll in latest if key(roll.who) in fighting or is_in_group(table, roll.who)]
     alike = [roll for roll in latest if roll not in friends and (roll.span in spans or not spans) and not fight.over]
     return [*friends, *alike[-STRANGERS_SHOWN:]]

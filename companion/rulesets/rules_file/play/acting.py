@@ -69,7 +69,8 @@ def _offers_for(bout: Course, fighter: Combatant, intent: Intent) -> Offers:
             unrolled.append(action.label)
         elif opening.lacking.dice not in offered:
             pay = partial(_start_by_roll, bout, action, scene, targets, intent)
-            due = due_from(fighter, scene.target, opening.lacking, Tray(), action.why, bool(action.roll))
+            why = phrase("why_action", action=bout.skill) if bout.skill and action.why else action.why
+            due = due_from(fighter, scene.target, opening.lacking, Tray(), why, bool(action.roll))
             found.append(due.owed(pay, optional=bool(offered)))
             is_known = intent.action or (
                 not offered and action is bout.usual_action and _is_faced(bout, fighter, targets)

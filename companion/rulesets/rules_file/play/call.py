@@ -23,6 +23,7 @@ class OpenCall:
         self.given = {name: call.figures.get(name, figure) for name, figure in usual.items()}
         self.begun: set[Combatant] = set()  # These have had their turn in the phase, or are having it.
         self.answered: set[Combatant] = set()
+        self.fallen = {each for each in bout.fighters if each.down}  # If they are raised, the round need not wait.
         self._present = len(bout.fighters)  # Those in later seats have come since the call.
 
     def _npc(self) -> Combatant | None:

@@ -85,7 +85,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
 
     def is_awaited(self, fighter: Combatant) -> bool:
         """Someone who may be an NPC can answer the players' calls, and is awaited once they have."""
-        if fighter in self._attendance.passers_by:
+        if fighter in self._attendance.passers_by or (self.called and fighter in self.called.fallen):
             return False
         if fighter.acted_in or fighter in self.intents or not self.called:
             return True

@@ -8,6 +8,7 @@ from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Run
 
 _NO_EFFECT = (Phrase("brief_nothing"),)
+_ADDING_UP = ("brief_deals", "brief_deals_nobody", "brief_heals")
 
 
 class RoundSummary:
@@ -34,13 +35,17 @@ class RoundSummary:
             key = "name_and_critical" if run.critical_by is run.actor else "name_and_roll"
             entry = name if run.shown == "" else phrase(key, name=name, roll=run.shown)
             groups.setdefault(tuple(run.briefs) or _NO_EFFECT, []).append(entry)
-        said: list[Text] = [
-            phrase("summed", names=listed(names), effects=listed(effects)) for effects, names in groups.items()
-        ]
+        said = [_summed(names, effects) for effects, names in groups.items()]
         changed = [fighter for fighter in self.bout.fighters if fighter.lost != self._lost.get(fighter, 0)]
         if fallen := [fighter.name for fighter in changed if fighter.down]:
             said.append(phrase("fallen", names=listed(fallen)))
         return [*said, phrase("left", healths=healths_of(changed))] if changed else said
+
+
+def _summed(names: list[Text], effects: tuple[Text, ...]) -> Text:
+    """Without a word such as "each", several blows would read as one."""
+    adds_up = len(names) > 1 and type(last := effects[-1]) is Phrase and last.key in _ADDING_UP
+    return phrase("summed_each" if adds_up else "summed", names=listed(names), effects=listed(effects))
 
 
 def healths_of(fighters: Iterable[Combatant]) -> Text:
