@@ -76,6 +76,12 @@ def test_a_check_asks_for_its_skill_and_says_who_was_critical():
     assert "Ann 20 (critical), Bob 12: Success." in chat("Ann 20/20 | Bob 12/20").pastes[-1]
 
 
+def test_the_summary_of_two_kinds_of_roll_keeps_them_apart():
+    chat = event("Max: !fight Ann, Bob vs Troll | Max: Two rolls each: one to dodge, one to attack. DC 12")
+    told = chat("Ann 15/20 | Bob 3/20 | Ann 4/20 | Bob 16/20").pastes[-1]
+    assert "Defend. Ann 15: no effect. Bob 3: takes 2. Attack. Ann 4: no effect. Bob 16: Troll -2." in told
+
+
 def test_aid_adds_to_a_friends_next_roll_even_if_it_is_declared_after_the_roll():
     chat = event("Max: !attack Troll | Bob 2/20 | Ann 15/20 | Ann: (bless Bob) | Max: !attack | Bob 9/20")
     assert chat.rulings[-1] == "Bob 9+2=11 vs 11. Troll takes 2, 8/10 left."

@@ -17,7 +17,7 @@ from companion.rulesets.rules_file.interpreter import ahead, choices
 from companion.rulesets.rules_file.play import acting, results
 from companion.rulesets.rules_file.play.bout import FileBout
 from companion.rulesets.rules_file.play.call import OpenCall
-from companion.rulesets.rules_file.play.summary import RoundSummary
+from companion.rulesets.rules_file.play.summary import RoundSummary, SummaryByKind
 from companion.rulesets.rules_file.state.fight import BARE
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Due, Run, Task
@@ -194,7 +194,7 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
             self.invite(called, self.usual_action)
 
     def new_summary(self, heading: Text) -> RoundSummary:
-        return RoundSummary(self)
+        return SummaryByKind(self, *self.called.phases) if self.called and self.called.call.then else RoundSummary(self)
 
     def invite(self, called: OpenCall, action: Action) -> None:
         """Says how to answer a call, where there is nobody yet to prompt."""
