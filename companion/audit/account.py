@@ -13,7 +13,7 @@ from companion.audit.exported import FittedExport
 from companion.audit.posted import PostedRulings
 from companion.audit.quoting import Quoter
 from companion.audit.rebinding import lacking_rolls, rebind
-from companion.audit.report import RECORD_DIFFERS, AuditedFight, FindingRecord, PackedRulings
+from companion.audit.report import HOSTING, RECORD_DIFFERS, AuditedFight, FindingRecord, PackedRulings
 from companion.audit.what_if import WhatIf, weighed
 from companion.engine.engine import Engine
 from companion.engine.saved_table import BRACKET
@@ -255,8 +255,9 @@ class Account:
             return
         self._keep(audited, fight)
         self.on_fight(stored)
-        if not known and roles.is_taken_for_host(self.engine.table, record.opening):
-            self.taken_for_hosts[record.opening.who] = None
+        for event in (record.opening, *(each.event for each in record.findings if each.kind == HOSTING)):
+            if not known and roles.is_taken_for_host(self.engine.table, event):
+                self.taken_for_hosts[event.who] = None
 
     def _differences(self, record: Record, what_if: WhatIf, known: _FromJournal) -> Iterator[FindingRecord]:
         """Gives a finding for each roll on which a fight's stored record and the log disagree."""

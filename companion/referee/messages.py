@@ -33,6 +33,11 @@ class Message(Struct, gc=False):
         return is_marked or (self.number is not None and self.number[0] < self.number[1])
 
 
+def after_a_roll(message: Message) -> Message | None:
+    """Gives what the pieces after a roll still need of the message before it, if any are sure to come."""
+    return Message(message.last, "", "", message.unclosed, message.number) if message.is_unfinished else None
+
+
 def joined(earlier: Message | None, chat: Chat) -> Message:
     """Returns the speaker's message, now that this line has come after their earlier one."""
     text = chat.text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 LONGEST = 1000  # A longer message is plain chat. No game lets anyone type half as many characters.
 EMOTE_MARKS = ("::", "*", "-", "~")  # People emote in plain chat by starting with one of these.
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_BRACKETS = re.compile(r"(?:\(|(?<!\w)\[)([^()\[\]]*)[)\]]")  # The [rp] of Bob[rp] is a part of his nick.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2066-\u2069]")
 
 

@@ -302,3 +302,11 @@ def test_a_typed_roll_is_weighed_though_it_is_its_fighters_first_line(tmp_path):
     typed = "Max-Moon: hi | Max-Moon: !fight hits Ann-Dawn vs Bob | =Ann-Dawn rolls 99 (1-100)"
     (fight,) = audit(write_log(tmp_path / "a.log", f"{typed} | Ann 20 | Bob 50 | Ann 20 | Bob 95")).fights
     assert [(each.kind, each.decisive) for each in fight.findings] == [("forged-roll", True)]
+
+
+@pytest.mark.parametrize(("warner", "winners"), [("Bob", []), ("Max", ["Bob"])])
+def test_a_raid_warning_makes_nobody_the_host_of_their_own_duel(tmp_path, warner, winners):
+    script = f"Ann: !fight hits Ann vs Bob | Ann 60 | Bob 40 | =[Raid Warning] {warner}: !end Bob wins"
+    report = audit(write_log(tmp_path / "a.log", script))
+    is_told = any(f"{warner} was taken for one" in each for each in report.warnings)
+    assert (report.fights[0].winners, is_told) == (winners, bool(winners))

@@ -81,6 +81,28 @@ def test_a_mistyped_command_holds_its_roll_as_a_bracket_does(rules, mistyped, an
     assert (chat.fight.standing.held, chat.fight.last_roll(chat.fight.bout.named("Ann")).natural) == ([], 12)
 
 
+@each_called_ruleset
+@pytest.mark.parametrize("bracket", ["(heal Zoë as best I possibly can)", "(heal the one on the far left)"])
+def test_a_long_bracket_that_begins_with_an_action_and_a_target_is_asked_about(rules, bracket):
+    chat = called(rules)(f"Ann: {bracket} | Ann 15/20")
+    assert outcome(chat) == (False, False)
+    assert outcome(chat("Ann: (heal Zoë)")) == (True, False)
+
+
+@each_called_ruleset
+def test_a_roll_inside_a_bracket_waits_for_the_rest_of_it(rules):
+    chat = called(rules)("/me Ann kneels (heal >> | Ann 15/20")
+    assert outcome(chat) == (False, False)
+    assert outcome(chat("/me Ann >> Zoë) softly")) == (True, False)
+
+
+def test_a_roll_between_the_pieces_of_an_emote_makes_no_figure_of_their_numbers():
+    chat = Chat(
+        "Ann: !fight Ann vs Bob | /me Bob raises his axe, (1/2) | Bob 4 | /me Bob and swings. (2/2)", "accuracy"
+    )
+    assert chat.hp["Bob"] is None
+
+
 def test_a_weapon_that_cannot_reach_is_not_swapped_for_one_that_can():
     sheet = "hp=40 spd=3 act=2 atk=4 def=3 Rifle=12/6/1/2 Axe=15/1/1/-"
     chat = Chat(f"Ann: !sheet {sheet} at=A1 | Bob: !sheet {sheet} at=A4 | Ann: !fight Ann vs Bob", rules="d20grid")

@@ -6,6 +6,7 @@ from companion.referee.state.actions import GiveName, MakeHost, TakeSeat
 from companion.store.journal import Journal
 from tests.chat import Chat
 
+each_called_ruleset = pytest.mark.parametrize("rules", ["check", "host-d20"])
 ROUND = "Max: Roll to defend! DC 12 | Ann 3/20 | Bob 4/20"
 
 
@@ -103,3 +104,30 @@ def test_a_roller_whose_name_was_shortened_is_asked_about_once(typed):
     chat = Chat(f"Ann: !fight me vs {typed} | Ann 95 | Thalindra 40 | Ann: !allow | Ann 60 | Thalindra 40", me="Ann")
     assert chat.winners == ["Ann"]
     assert chat(f"Ann: !fight me vs {typed} | Ann 50 | Thalindra 40").hp == {"Ann": 3, "Thalindra": 2}
+
+
+@each_called_ruleset
+def test_a_new_foes_name_is_not_taken_for_the_beginning_of_a_players(rules):
+    chat = Chat("Max: !defend 12 | Wolfgang 15/20 | Max: !attack Wolf 12 | Wolfgang 15/20", rules, me="Max")
+    assert [(each.name, each.lost > 0) for each in chat.fight.bout.fighters] == [("Wolfgang", False), ("Wolf", True)]
+
+
+def test_a_player_who_types_a_call_too_soon_still_joins_the_hosts_event():
+    chat = Chat(f"Ann: !attack Troll | {ROUND}", "host-d20", me="Max")
+    assert chat.hp == {"Ann": 8, "Bob": 8}
+
+
+def test_a_host_can_be_listed_by_their_characters_name():
+    roster = 'hosts = ["Sir Aldric"]\n[characters."Sir Aldric"]\nplayer = "Max"'
+    chat = Chat(ROUND, "host-d20", roster)
+    assert (chat.hp, chat.table.people.is_npc("siraldric")) == ({"Ann": 8, "Bob": 8}, False)
+
+
+@pytest.mark.parametrize("nick", ["Bob|rp", "Bob[rp]"])
+def test_a_nick_with_marks_in_it_can_be_named(nick):
+    said = [f"{nick}\thi", f"Ann\t!fight me vs {nick}"]
+    said += [f"GameServ\t{who} rolled 1d100: {total}  <Total: {total}>" for who, total in (("Ann", 60), (nick, 40))]
+    chat = Chat(profile="irc", me="Ann").raw(
+        "".join(f"2026-11-14 20:00:0{at}\t{each}\n" for at, each in enumerate(said))
+    )
+    assert (chat.hp, chat.fight.standing.confirmed) == ({"Ann": 3, nick: 2}, True)

@@ -128,6 +128,8 @@ class Referee:
     def _take_roll(self, context: Context, roll: Roll) -> None:
         table = self.table
         message = table.messages.pop(context.person, None)
+        if rest := message and messages.after_a_roll(message):
+            table.messages[context.person] = rest
         table.seen_rolls.append(seen := SeenRoll(roll, message.whole if message else ""))
         seats = table.seats(context.person, running=True)
         if not seats and table.setting_up in ("", context.person):
@@ -143,8 +145,8 @@ class Referee:
             return
         if seats[0].fight.id in table.loose.offered:
             accepting.add_to_offer(context, seats[0].fight, roll)
-        if message and message.unclosed:  # The rest of the bracket never came.
-            fighters_chat.hear(context.at(message.last), seats, f"{message.unclosed})")
+        if message and message.unclosed:
+            fighters_chat.hear_half_a_bracket(context.at(message.last), seats, message)
         elif message and not message.is_acted_on and self.announcer.live and len(seats) == 1:
             seen.hint = hints.reading_of(table, seats[0].fight, seats[0].fighter, message.whole)
         given = declaring.give_roll(context, roll, seats)
@@ -156,7 +158,8 @@ class Referee:
 
     def _hear_newcomer(self, context: Context, seats: list[Seat], message: Message | None) -> None:
         """What someone declared just before they answered a call counts, though they were not yet in the event."""
-        if message and clock.between(message.last, context.event) <= DECLARED_AHEAD:
+        calls = [event.record.opening for event in self.table.events.values()]
+        if message and message.last not in calls and clock.between(message.last, context.event) <= DECLARED_AHEAD:
             earlier = context.at(message.last)
             for command in self._commands(earlier, message.last, message.whole):
                 if command.verb not in registry.VERBS:

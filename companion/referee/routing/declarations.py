@@ -105,11 +105,13 @@ class DeclarationReader:
             not declaration.text or (each.more and re.fullmatch(each.more, declaration.text)) for each in fitting
         )
 
-    def is_meant_as_one(self, declaration: Declaration) -> bool:
+    def is_meant_as_one(self, declaration: Declaration, may_be_long: bool = False) -> bool:
         """Says whether a bracket with unknown words in it would change what a bare roll does, if they were known."""
-        is_short = len(declaration.text.split()) <= LONGEST_NAME
+        words = declaration.text.split()
+        is_aimed = may_be_long and words and (self._small.article.match(declaration.text) or self._seats(words[0]))
         has_a_choice = len(self._bout.enemies(self._fighter)) > 1
-        return is_short and any(each.targeted and (each.hinted or has_a_choice) for each in self._fitting(declaration))
+        could_matter = any(each.targeted and (each.hinted or has_a_choice) for each in self._fitting(declaration))
+        return could_matter and bool(len(words) <= LONGEST_NAME or is_aimed)
 
     def mended(self, declaration: Declaration) -> Declaration | None:
         """Returns what a declaration most likely is, if its unknown words nearly name an action or a fighter."""
@@ -121,6 +123,8 @@ class DeclarationReader:
         if declaration.thing and declaration.thing not in things:
             thing = names.nearest(declaration.thing, things, NEAR_A_WORD)
             return replace(declaration, thing=thing) if thing else None
+        if " " in declaration.text and (named := self._seats(declaration.text.split()[0], strictly=True)):
+            return replace(declaration, targets=named, text="")
         near = names.nearest(declaration.text, self._by_name, NEAR_A_NAME) if declaration.text else None
         return replace(declaration, targets=(self._by_name[near],), text="") if near else None
 

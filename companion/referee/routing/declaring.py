@@ -37,7 +37,7 @@ def read_command(context: Context, seat: Seat, verb: str, text: str) -> Declarat
         return read.after_verb(verb, text)
     except Refusal as refusal:
         if refusal.key in NOT_UNDERSTOOD and seat.running and not context.at_console:
-            _hold_rolls(context, seat, f"{verb} {text}".strip(), read.mended(Declaration(verb, text=text)))
+            hold_rolls(context, seat, f"{verb} {text}".strip(), read.mended(Declaration(verb, text=text)))
         raise
 
 
@@ -68,7 +68,7 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
         if refusal.key in NOT_UNDERSTOOD and not context.at_console:
             likeliest = reader(context, seat).mended(declaration)
             if refusal.kind and not likeliest:  # It is no slip of the pen, so it is a finding too.
-                _hold_rolls(context, seat, describing.typed(fight, declaration), None)
+                hold_rolls(context, seat, describing.typed(fight, declaration), None)
                 raise
             ask(context, seat, describing.typed(fight, declaration), likeliest)
         elif not _ask_to_redeclare(context, fight, action):
@@ -83,7 +83,7 @@ def _wait_for_another_aim(context: Context, seat: Seat, declaration: Declaration
     """Keeps the fighter's roll from being taken for another action, or from going to anyone else."""
     if seat.running and not declaration.amounts and reader(context, seat).is_meant_as_one(declaration):
         at_the_first = replace(declaration, targets=declaration.targets[:1]) if declaration.targets[1:] else None
-        _hold_rolls(context, seat, describing.typed(seat.fight, declaration), at_the_first)
+        hold_rolls(context, seat, describing.typed(seat.fight, declaration), at_the_first)
 
 
 def _waits_for_target(seat: Seat) -> bool:
@@ -97,11 +97,12 @@ def usage(verb: str, words: Words) -> Refusal:
 
 
 def ask(context: Context, seat: Seat, typed: str, likeliest: Declaration | None) -> None:
-    """Asks what a fighter meant. Until someone says, their rolls wait."""
-    context.reply(seat.fight, describing.question(seat.fight, _hold_rolls(context, seat, typed, likeliest)))
+    """Asks what a fighter meant, and holds their rolls meanwhile."""
+    context.reply(seat.fight, describing.question(seat.fight, hold_rolls(context, seat, typed, likeliest)))
 
 
-def _hold_rolls(context: Context, seat: Seat, typed: str, likeliest: Declaration | None) -> Unclear:
+def hold_rolls(context: Context, seat: Seat, typed: str, likeliest: Declaration | None) -> Unclear:
+    """Has a fighter's rolls wait until someone says what was meant."""
     fight, earlier = seat.fight, seat.fight.unclear(seat.number)
     held = earlier.held if earlier else []
     unclear = Unclear(event=context.event, seat=seat.number, typed=typed, likeliest=likeliest, held=held)

@@ -258,8 +258,8 @@ def make_call(context: Context, action: MakeCall) -> None:
     context.words = fight.words
     if not {action.name, action.then or action.name} <= calls_of(fight.rules).keys():
         raise Refusal("no_command", verb=action.name[:20])
-    name = names.match(action.npc, [fighter.name for fighter in fight.bout.fighters]) if action.npc else None
-    newcomer = table.people.resolve(action.npc) if action.npc and name is None else ""
+    name = _fighter_called(fight, action.npc) if action.npc else None
+    newcomer = table.people.npc_named(action.npc) if action.npc and name is None else ""
     if newcomer and (table.is_fighting(key(newcomer)) or table.people.has_rolled(key(newcomer))):
         raise Refusal("no_target", name=newcomer)
     if fight.id not in table.fights:
@@ -280,6 +280,13 @@ def make_call(context: Context, action: MakeCall) -> None:
     context.play(fight, Called(event=context.event, call=call))
     for fighter in fight.wait.awaited() if action.hint else ():
         fight.emotes[fighter.seat] = Emote(f"(( {action.hint} ))", hints.hint_in(table, fight, fighter, action.hint))
+
+
+def _fighter_called(fight: Fight, typed: str) -> str | None:
+    """Only a foe's name can be shortened here, since "Wolf" is a new foe and not the player Wolfgang."""
+    everyone = {each.name: each.name for each in fight.bout.fighters}
+    foes = [each.name for each in fight.bout.fighters if each.npc or each.side != PLAYERS]
+    return names.find(typed, everyone, beginnings=False) or names.match(typed, foes)
 
 
 def _try_call(context: Context, event: Fight, action: MakeCall, npc: str) -> None:
@@ -357,9 +364,10 @@ def _seat_in_first(context: Context, is_answered: Callable[[Fight, HostCalled[An
     """A real host's event, or the owner's, comes before a stranger's, and takes its players with a newer call."""
     table = context.table
     character, seat = table.people.main(context.person), table.running_seat(context.person)
-    if any(each.standing.host == context.person for each in table.events.values()):
-        return []
-    events = [each for each in reversed(table.events.values()) if not _runs(context, each)]
+    own = [each for each in table.events.values() if each.standing.host == context.person]
+    others = (each for each in reversed(table.events.values()) if not _runs(context, each))
+    # A player who types a call too soon hosts an event that nobody answers.
+    events = [each for each in others if all(_outranks(each, theirs) and not theirs.has_roll for theirs in own)]
     for fight in sorted(events, key=lambda each: not each.standing.by_real_host):
         bout = fight.bout
         if isinstance(bout, HostCalled) and (seat is None or _outranks(fight, seat.fight)) and is_answered(fight, bout):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled, ReadsChat
 from companion.referee.language.words import has, pieces_of
+from companion.referee.messages import Message
 from companion.referee.moves import Said
 from companion.referee.output import describing
 from companion.referee.phrases import phrase
@@ -32,6 +33,15 @@ def hear(context: Context, seats: list[Seat], text: str) -> bool:
     if len(seats) == 1 and (has_brackets or ":" in text):
         is_heard |= claims.check(context, seats[0], text)
     return _give_to_ruleset(context, seats, text) or is_heard
+
+
+def hear_half_a_bracket(context: Context, seats: list[Seat], message: Message) -> None:
+    """A roll has come inside a bracket. It waits if the rest is sure to come, and otherwise closes the bracket."""
+    inside = message.unclosed.lstrip("([ ")
+    if not message.is_unfinished:
+        hear(context, seats, f"{message.unclosed})")
+    elif so_far := declaring.reader(context, seats[0]).in_brackets(inside):
+        declaring.hold_rolls(context, seats[0], inside, so_far)
 
 
 def offer_reading(context: Context, seat: Seat, text: str) -> None:
@@ -103,9 +113,9 @@ def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> boo
         return False
     reader = declaring.reader(context, seat)
     reading = reader.in_brackets(inside)
-    if reading and not reader.is_meant_as_one(reading):
-        return False
     is_talk = bracket.string[: bracket.start()].rstrip().endswith("(")
+    if reading and not reader.is_meant_as_one(reading, may_be_long=not is_talk):
+        return False
     likeliest = reader.mended(reading) if reading else reader.nearly(inside) or _in_other_words(context, seat, inside)
     if is_talk:
         is_unclear = likeliest is not None and bool(reading or likeliest.targets) and not _is_praise(seat, inside)

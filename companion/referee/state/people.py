@@ -112,6 +112,7 @@ class People:
         self.agreed: dict[str, Character] = {key(spelt[name]): each for name, each in roster.characters.items()}
         self._listed = {key(name): name for name in spelt.values()}
         self._agreed_players = {c: key(spelt[each.player]) for c, each in self.agreed.items() if each.player}
+        self.hosts |= {self._agreed_players[host] for host in self.hosts if host in self._agreed_players}
         self._agreed_by: dict[str, list[str]] = {}
         for character, player in self._agreed_players.items():
             if character != player:
@@ -237,12 +238,17 @@ class People:
 
     def resolve(self, typed: str, beginnings: bool = True) -> str:
         """Returns the name of whoever `typed` stands for, or else `typed` itself. All typed names come here."""
-        if self.is_known(typed := names.checked(typed)):
+        if self.is_known(typed) or self.is_known(typed := names.checked(typed)):  # A nick may hold marks such as |.
             return self.spelling(key(typed))
         about = [character for person in self.recent() for character in self.characters(person)]
         bearers = {self.spelling(each): each for each in (*about, *self._listed)} | self.known.other_names
         found = names.find(typed, bearers | self.known.nicks, beginnings)
         return self.spelling(found) if found else typed
+
+    def npc_named(self, typed: str) -> str:
+        """Returns the name of a foe. It is never taken for the beginning of the name of someone who has been heard."""
+        name = self.resolve(typed)
+        return self.resolve(typed, beginnings=False) if key(name) in self.known.heard else name
 
     def character_named(self, typed: str, beginnings: bool = True) -> str:
         """Returns the character whom a name stands for. A player's own name stands for the character they play."""
@@ -273,7 +279,7 @@ class People:
         if claim := self.known.claims.get(character):
             return claim.npc
         agreed = self.agreed.get(character)
-        played_by_host = self._agreed_players.get(character, character) in self.hosts - {character}
+        played_by_host = character not in self.hosts and self._agreed_players.get(character) in self.hosts
         return bool(agreed and (agreed.npc or played_by_host))
 
     def characters(self, person: str) -> list[str]:

@@ -40,14 +40,13 @@ def is_appointed(table: Table, event: Event, fight: Fight | None = None) -> bool
 
 def is_real_host(table: Table, event: Event, fight: Fight | None = None) -> bool:
     """Says whether the speaker has the last word. The owner has it in a fight without them or a host."""
-    if is_appointed(table, event, fight) or is_taken_for_host(table, event):
-        return True
     person = key(event.who)
-    if fight and fight.standing.by_real_host and person == fight.standing.host:
+    if is_appointed(table, event, fight) or (fight and fight.standing.by_real_host and person == fight.standing.host):
         return True
-    if fight and (fight.standing.host not in ("", person) or any(not each.npc for each in fight.fighters_of(person))):
+    if fight and any(not each.npc for each in fight.fighters_of(person)):
         return False
-    return table.is_owner(person)
+    has_another_host = fight and fight.standing.host not in ("", person)
+    return is_taken_for_host(table, event) or (table.is_owner(person) and not has_another_host)
 
 
 def is_taken_for_host(table: Table, event: Event) -> bool:
