@@ -113,6 +113,18 @@ def test_a_call_to_attack_brings_on_the_foes_who_are_next(host, before):
     assert [fight.name for fight in host.link.snapshot.table.fights if fight.state == "running"] == ["The crypt"]
 
 
+@pytest.mark.parametrize("chosen", ["hits", "host-d20"])
+@pytest.mark.parametrize("twist", [Twist(boss="Lich", figures="hp=4"), Twist(foes=(Foes(name="Wight", hp=4),))])
+def test_a_call_after_the_last_foe_brings_on_what_was_to_follow(host, chosen, twist):
+    lair = Scene(id="s", name="Lair", rules="host-d20", foes=(Foes(name="Lich", hp=2),), twists=(twist,))
+    host = ready(host(rules=chosen), lair)
+    host.chat("Max: Roll to defend | Ann 2/20 | Bob 15/20 | Max: Roll to attack | Ann 15/20 | Bob 2/20")
+    host.chat("Max: It is not over. Everyone roll defence, DC 12")
+    host.chat("Ann 11/20 | Bob 12/20")
+    assert (list(host.hp.values()), next_step(host)[0]) == ([6, 10, 4], None)
+    assert {fight.name for fight in host.link.snapshot.table.fights} == {"Lair"}
+
+
 def test_rolls_from_before_a_check_are_on_its_sheet_with_what_was_said(host):
     host = host()
     host.chat("Ann 12/20 | Ann: 12+3=15 | Bob 3/20")

@@ -44,6 +44,28 @@ def test_a_d100_that_the_host_reads_leaves_the_next_round_alone(host):
     assert [(row.total, row.result.verdict) for row in host.page.rolls.rows if row.state != "awaited"] == [(18, "hit")]
 
 
+def test_a_silent_stranger_in_an_open_event_is_put_out_with_one_click(host):
+    host = host(rules="host-d20")
+    host.chat(" | ".join(f"=|Hchannel:RAID|h[Raid]|h {name}: ready" for name in ("Ann", "Bob")))
+    host.chat("Max: Roll to defend | Ann 15/20 | Shopper 14/20 | Bob 15/20")
+    assert (host.lit, host.unsure, host.page.head.take_all.isVisible()) == (
+        {"Shopper": ["Put out?"]},
+        {"Shopper"},
+        False,
+    )
+    host.on_roll("Shopper", "Put out?")
+    host.chat("Max: Roll to defend")
+    assert awaited(host) == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(("said", "healed"), [("mends Ann's arm", 2), ("one for Ann, one for the troll", 1)])
+def test_an_amount_can_be_shared_in_plain_words(host, said, healed):
+    host = host(rules="conquest")
+    host.chat(f"Max: !combat Troll | Ann 3/20 | Bob 15/20 | /me Bob {said}")
+    host.take_all()
+    assert (host.hp["Ann"], host.hp["Troll"]) == (7 + healed, 8 + healed)
+
+
 def test_an_earlier_rounds_dc_is_one_edit_and_one_undo(host):
     host = begin(host())
     full, head = host.hp["Ann"], host.page.head

@@ -17,6 +17,7 @@ OPTIONS = [
 ]
 FRIENDS = (Someone("Aldrîc", also=("Sir Ironhand",)), Someone("Mirabelle"))
 FOES = (Someone("Ghoul 1", marker="skull"), Someone("Ghoul 2", marker="moon"), Someone("Bog Hag", marker="cross"))
+FOES += (Someone("Mud Lurker 2"), Someone("Mud Lurker 3"))
 
 
 def read(text):
@@ -28,6 +29,7 @@ def read(text):
     [
         ("tries to stab the hag.", "attack", "Bog Hag"),
         ("tries her luck.", None, ""),
+        ("chops at lurker 3", "attack", "Mud Lurker 3"),
         ("heels Mir", "heal", "Mirabelle"),
         ("drinks a potion.", "heal", "Dara"),
         ("plants herself between the hag and Mir.", "guard", "Mirabelle"),

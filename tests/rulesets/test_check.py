@@ -203,3 +203,8 @@ def test_a_file_of_ones_own_cannot_take_its_name(home):
 def test_a_newcomer_can_say_what_their_first_roll_is_for_before_they_make_it():
     chat = event(f"{BOB_IS_HURT} | Cid: (heal Bob) | Cid 15/20", LAIR)
     assert (chat.hp["Dragon"], chat.hp["Bob"]) == (9, 4)
+
+
+def test_a_call_in_plain_words_brings_in_the_foe_that_it_needs():
+    chat = Chat("Max: Roll to attack the Bog Hag, you need 11 | Ann 15/20", "check", me="Max")
+    assert [(each.name, each.lost) for each in chat.fight.bout.fighters] == [("Bog Hag", 1), ("Ann", 0)]

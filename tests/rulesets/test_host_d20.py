@@ -82,6 +82,25 @@ def test_the_summary_of_two_kinds_of_roll_keeps_them_apart():
     assert "Defend. Ann 15: no effect. Bob 3: takes 2. Attack. Ann 4: no effect. Bob 16: Troll -2." in told
 
 
+RATS = "Max: !as Rat, Bat, Cat | Max: !fight Ann, Bob vs Rat, Bat, Cat | Max: !set Rat hp=2 | Max: !attack"
+
+
+@pytest.mark.parametrize("script", ["Bob: (Rat) | Ann: (Rat) | Ann 15/20", "Ann: (Rat) | Ann 15/20 | Bob: (Rat)"])
+def test_a_blow_at_a_foe_who_has_fallen_is_still_a_blow(script):
+    assert event(f"{RATS} | {script} | Bob 15/20 | Bob: (Bat)").hp["Bat"] == 8
+
+
+def test_a_hit_that_never_had_a_target_is_in_the_last_summary():
+    chat = event(f"{RATS} | Max: !set Bat hp=2 | Bob 15/20 | Max: !set Cat hp=0 | Max: !set Bat hp=0 | Ann 15/20")
+    assert "Bob 15: no foe left." in " ".join(chat.pastes)
+
+
+@pytest.mark.parametrize(("call", "dc"), [("Roll to attack again", 14), ("Roll to attack", 11)])
+def test_a_call_to_roll_again_has_the_last_ones_dc(call, dc):
+    chat = event("Max: !fight Ann vs Troll | Max: Roll to attack, DC 14 | Ann 3/20 | Max: !defend 9 | Ann 15/20")
+    assert f"Ann 12 vs {dc}." in chat(f"Max: {call} | Ann 12/20").rulings[-1]
+
+
 def test_aid_adds_to_a_friends_next_roll_even_if_it_is_declared_after_the_roll():
     chat = event("Max: !attack Troll | Bob 2/20 | Ann 15/20 | Ann: (bless Bob) | Max: !attack | Bob 9/20")
     assert chat.rulings[-1] == "Bob 9+2=11 vs 11. Troll takes 2, 8/10 left."

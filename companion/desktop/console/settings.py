@@ -55,7 +55,7 @@ class SettingsPage(Page):
 
     def _lay_out(self) -> None:
         refereeing: dict[str, QWidget | QLayout] = {
-            "Rules for duels": self.rules,
+            "Rules": self.rules,
             "Language": self.language,
             **{label: self.lines[setting] for setting, label in _LINES.items()},
             "Commands also count in": column(*self.channels.values()),

@@ -77,7 +77,7 @@ def recap(evening: str, stored: Sequence[StoredFight], brackets: Iterable[Bracke
 
 
 def _was_fought(summary: Summary) -> bool:
-    return not summary.board and bool(summary.rulings or summary.rounds > 1)
+    return not summary.board and bool(summary.fighters) and bool(summary.rulings or summary.rounds > 1)
 
 
 def _opening(fights: Sequence[StoredFight]) -> str:

@@ -62,8 +62,7 @@ def start_fight(context: Context, action: StartFight) -> None:
     said += [phrase("begins", sides=describing.line_up(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
     context.reply(fight, *said)
     if call := action.first_call:
-        first = MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill)
-        events.make_call(context, replace(first, times=call.times, then=call.then))
+        events.make_call(context, MakeCall.repeating(call, fight.id))
     elif isinstance(fight.bout, HostCalled) and not fight.wait.awaited() and not context.at_console:
         calls = (f"{fight.record.terms.prefix}{fight.language.word_for(name)}" for name in fight.bout.CALLS)
         context.reply(fight, phrase("how_to_call", calls=listed(calls)), paste=False)

@@ -19,7 +19,7 @@ from companion.referee.phrases import phrase
 from companion.referee.proposals import accepting, groups, leading_up
 from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Refusal
-from companion.referee.routing import declaring, events, fighters_chat, hints
+from companion.referee.routing import declaring, fighters_chat, hints, hosts_words, welcoming
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import command_in_english, labels_in_english
 from companion.referee.state import clock
@@ -137,7 +137,7 @@ class Referee:
             table.set_aside.append(roll)
             return
         may_join = len(table.events) > 1 if seats else bool(table.events)  # A real host's event can outrank another.
-        if may_join and (joined := events.welcome(context, roll)):
+        if may_join and (joined := welcoming.welcome(context, roll)):
             seats = joined
             self._hear_newcomer(context, seats, message)
         if not seats or leading_up.may_be_for_something_else(table, seats[0], roll, message):
@@ -171,7 +171,7 @@ class Referee:
         if not is_seated:
             if fight := (
                 identities.ask_whose_roll(context, roll)
-                or events.take_late_answer(context, roll)
+                or welcoming.take_late_answer(context, roll)
                 or proposed.add_to_accepted_board(context, roll)
             ):
                 return fight
@@ -224,7 +224,7 @@ class Referee:
         table, chat, text = self.table, message.last, message.new
         commands = self._commands(context, chat, text)
         if table.events and not table.running_seat(context.person):
-            events.welcome_declaration(context, text, commands)
+            welcoming.welcome_declaration(context, text, commands)
         identities.link_roller(context, chat)
         is_command = any(registry.is_about_a_fight(context, command) for command in commands)
         may_be_a_move = is_command or (not commands and ("(" in text or _is_for_a_paused_fight(context, text)))
@@ -254,8 +254,8 @@ def _call_in(context: Context, message: Message, earlier: Message | None) -> Act
         context.table.writer = context.person
         return None
     if not (earlier and earlier.is_unfinished and message.whole != message.new):
-        return events.from_words(context, message.new)
-    call = events.from_words(context, message.whole)
+        return hosts_words.from_words(context, message.new)
+    call = hosts_words.from_words(context, message.whole)
     return replace(call, since=(earlier.last.at, earlier.last.line)) if isinstance(call, MakeCall) else call
 
 

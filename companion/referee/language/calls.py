@@ -1,8 +1,9 @@
 """This reads a host's line of chat as a call for rolls."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -30,6 +31,7 @@ from companion.referee.language.words import (
 )
 
 MOST_ROLLS = 4  # A call for more rolls each is taken for a misreading.
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class HeardCall(Struct, frozen=True, kw_only=True):
@@ -47,6 +49,8 @@ class HeardCall(Struct, frozen=True, kw_only=True):
     unread: tuple[int, ...] = ()  # These numbers were not understood.
     moves_on: bool = False  # It says that a new round begins.
     helps: bool = False  # It asks for something like a heal, which is not what a bare roll does.
+    stranger: str = ""  # It is for rolls against this foe, who is not in the fight.
+    repeats: bool = False  # It says "again" or "the same".
     amends: bool = False  # It is like "DC 14" or "just Dara", which may be a change to the last call.
 
 
@@ -131,6 +135,8 @@ def read_call(
         then=then,
         unread=unread,
         moves_on="round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text)),
+        stranger=_stranger(order, text),
+        repeats=any(word.text in map(plain, language.hears.the_same) for word in words),
         amends=bool(figures) and not (order.about or order.says_roll or "die" in meanings),
     )
     return None if open_call and not heard.moves_on and _is_reminder(heard, open_call, form) else heard
@@ -223,7 +229,8 @@ def _is_plain(order: Order, orders: list[Order], clauses: list[Clause], has_dc: 
     if order.says_roll:
         return order.plainness is Plainness.PLAIN
     sentence = [word for each in clauses if each.sentence == clauses[order.place].sentence for word in each.words]
-    if has(sentence, "everyone") and all(word in order.about or word.senses & ADDRESS for word in sentence):
+    others = [word for word in sentence if word not in order.about and word.meaning != "die"]
+    if has(others, "everyone") and all(word.senses & ADDRESS for word in others):
         return True  # This is as in "Everyone, attack!"
     explains = len(order.lead) == 1 and "purpose" in order.lead[0].senses  # "To attack, roll a d20" is a rule.
     return not explains and any(each.plainness is Plainness.PLAIN for each in orders)
@@ -320,6 +327,13 @@ def _foe(line: list[Word], order: list[Word]) -> str:
     names = {name for word in ordered or narrated for name in word.names}
     is_marked = any("marker" in word.senses for word in narrated)
     return names.pop() if len(names) == 1 and (ordered or not is_marked) else ""
+
+
+def _stranger(order: Order, text: str) -> str:
+    """Finds the name in "roll to attack the Harpy", as it was spelt."""
+    named = [*takewhile(is_unknown, order.tail[1:])] if has(order.tail[:1], "definite") else []
+    spelt = {plain(each): each for each in _LETTERS.findall(text)}
+    return " ".join(spelt.get(word.text, word.text) for word in named).title() if len(named) <= 2 else ""
 
 
 def _may_spare_a_foe(clauses: list[Clause]) -> bool:

@@ -187,8 +187,8 @@ def stated_shares(text: str, language: Language, fighters: tuple[Someone, ...]) 
     entries = with_names(language, language.entries, fighters, ())
     words, shares = entries.read(pieces_outside_speech(text[:LONGEST_TEXT])), {}
     for place, word in enumerate(words):
-        if word.text.isdecimal() and word.number:
-            following = takewhile(lambda each: not each.text.isdecimal(), words[place + 1 : place + 1 + SHARE_WITHIN])
+        if word.number and (word.text.isdecimal() or has(words[place + 1 : place + 2], "purpose")):
+            following = takewhile(lambda each: each.number is None, words[place + 1 : place + 1 + SHARE_WITHIN])
             if named := next((each for each in following if "player" in each.senses and len(each.names) == 1), None):
                 shares[named.names[0]] = word.number
     return shares

@@ -38,6 +38,7 @@ class Hears(Struct, forbid_unknown_fields=True):
     of_a_blow: list[str] = []
     hand_outs: list[str] = []
     totals: list[str] = []
+    the_same: list[str] = []
     other_uses: list[str] = []
     compounds: list[str] = []
     declines_names: bool = False
@@ -293,6 +294,9 @@ def with_names(language: Language, known: Entries, players: tuple[Someone, ...],
                     cut = [part[:length] for length in range(SHORTEST_NAME + 1, len(part))]
                     for text in [*language.forms(part), *(cut if someone in players else ())]:
                         parts.setdefault(text, []).append(someone)
+            if (number := name.split()[-1:]) and number[0].isdecimal():  # Bog Lurker 3 is also "lurker 3".
+                for part in name.split()[:-1]:
+                    parts.setdefault(f"{part} {number[0]}", []).append(someone)
         for marker in language.marker_names(someone.marker):
             side = "player" if someone in players else "foe"
             entries.put(Word(f"{{{marker.replace(' ', '')}}}", frozenset({side, "marker"}), names=(someone.name,)))

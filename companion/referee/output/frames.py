@@ -148,6 +148,10 @@ def _with(fight: Fight, said: list[Text], sentence: Phrase) -> list[Text]:
 def lists_hp(sentence: Text) -> bool:
     """Says whether a sentence gives only some fighters' HP. A line leaves it out where it gives everyone's."""
     match sentence:
-        case Phrase("left", ((_, Listed()),)) | Phrase("sentence", ((_, Phrase("name_and_health")),)):
+        case (
+            Phrase("left", ((_, Listed()),))
+            | Phrase("sentence", ((_, Phrase("name_and_health")),))
+            | Phrase("many_start_on")
+        ):
             return True
     return False

@@ -116,6 +116,7 @@ class FightView(Struct, frozen=True, kw_only=True):
     unconfirmed: bool = False  # It is a proposal.
     goes_on: bool = False  # It proposes the next moves of a fight that has begun.
     sealed: bool = False  # It can no longer be corrected.
+    is_open_to_all: bool = False  # Whoever answers a call is in it.
     owners: bool = True  # The log's owner declared it, rolled in it or hosts it.
     fighters: tuple[FighterView, ...]
     winners: tuple[str, ...] = ()
@@ -260,6 +261,7 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         unconfirmed=not (standing.confirmed or is_board),
         goes_on=not standing.confirmed and fight.id in table.fights,
         sealed=standing.sealed,
+        is_open_to_all=not fight.setup.entrants,
         owners=roles.concerns_owner(table, fight),
         fighters=tuple(_fighter_view(fight, each, each in awaited, table) for each in bout.in_order() if each.shown),
         winners=tuple(fighter.name for fighter in bout.winners or ()),

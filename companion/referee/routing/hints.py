@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from companion.referee.declarations import Declaration
+from companion.referee.declarations import Declaration, Option
 from companion.referee.features import HostCalled
 from companion.referee.fighter import Fighter
 from companion.referee.language.emotes import EmoteReading, read_emote, stated_modifier, stated_shares
@@ -17,6 +17,8 @@ from companion.referee.state.fight import Fight
 from companion.referee.state.record import Called
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import Table
+
+_SHARED_AS_HEALING = Option("heal", for_friends=True)  # An amount that goes to a friend heals them.
 
 
 def as_named(table: Table, fighters: Iterable[Fighter[Any]]) -> tuple[Someone, ...]:
@@ -35,7 +37,8 @@ def hint_in(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> De
     """
     bout = fight.bout
     options, seats = tuple(bout.options_of(fighter)), {each.name: each.seat for each in bout.fighters}
-    if any(option.shares for option in options):
+    if sharing := next((option for option in options if option.shares), None):
+        options = (_SHARED_AS_HEALING, *options)
         shares = stated_shares(emote, fight.language, as_named(table, bout.fighters))
         if given := {each: shares[each.name] for each in bout.fighters if each.name in shares}:
             amounts = tuple(amount if each.side == fighter.side else -amount for each, amount in given.items())
@@ -45,6 +48,8 @@ def hint_in(table: Table, fight: Fight, fighter: Fighter[Any], emote: str) -> De
     foes = [each for each in bout.fighters if each in in_reach and each not in friends]
     (actor,) = as_named(table, [fighter])
     found = read_emote(emote, fight.language, options, actor, as_named(table, friends), as_named(table, foes))
+    if sharing and found.option is _SHARED_AS_HEALING:
+        return Declaration(sharing.verb, targets=(seats[found.target],)) if found.target else Declaration(text=emote)
     if found.option and found.option.hinted:
         return Declaration(found.option.verb, found.option.thing, (seats[found.target],) if found.target else ())
     named = tuple(seats[name] for name in (found.target, found.friend) if name)

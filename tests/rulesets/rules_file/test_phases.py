@@ -147,7 +147,7 @@ def test_a_wounded_party_is_listed_in_one_sentence():
     wounds = " | ".join(f"Maera: !set {name} hp=4" for name in ("Ann", "Bob", "Cid", "Dee"))
     fight = "Maera: !fight Ann, Bob, Cid, Dee vs Orc"
     chat = play(TIERS, f"Maera: !adventure | {fight} | {wounds} | Maera: !end | {fight}", npcs="Orc")
-    assert "Starting HP: Ann 4/10, Bob 4/10, Cid 4/10, Dee 4/10." in chat.pastes[-1]
+    assert chat.pastes[-1].count("HP: Ann 4/10, Bob 4/10, Cid 4/10, Dee 4/10") == 1
 
 
 def test_a_target_that_is_named_late_says_whose_it_is():

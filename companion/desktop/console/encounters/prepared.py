@@ -40,7 +40,7 @@ class Prepared(QObject):
         self._is_busy = False  # A step is on its way, so a second click must not take it again.
         self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each fight, when last seen.
         self._with_more_to_come = ""  # The referee has been told that this fight goes on after its last foe.
-        self._called_for = ("", 0)  # This round of this event was the last to begin a scene's fight.
+        self._called_for = ("", 0)  # This round of this event was the last to take a step.
         self.read()
         self.changed.connect(self._tell_of_more_to_come)
         link.changed.connect(self._tell_of_more_to_come)
@@ -129,20 +129,19 @@ class Prepared(QObject):
         self.save(Progress(scene=step.scene.id, done=(*done, step.key)))
 
     def take_if_called_for(self, page: QWidget, then: Answer) -> None:
-        """A host who calls for attacks when the foes are next has no need to press Next first."""
+        """A host who calls for rolls against the foes who are next has no need to press Next first."""
         step, fights = self.next_step(), self._link.snapshot.table.fights
-        call = steps.attack_on_nobody(fights[-1]) if step and step.key == steps.FIGHT and fights else None
-        if step and call and self._called_for != (fights[-1].id, fights[-1].rounds[-1].serial):
-            self._called_for = fights[-1].id, fights[-1].rounds[-1].serial
-            if fights[-1].rules == step.scene.rules:
-                self.take(page, step._replace(narration=""), then, called_in=fights[-1])
+        if step and fights and steps.is_called_for(step, event := fights[-1], self.fight_of(step.scene)):
+            is_new, self._called_for = self._called_for != (event.id, len(event.rounds)), (event.id, len(event.rounds))
+            if is_new:
+                self.take(page, step._replace(narration=""), then, called_in=event)
 
     def take(
         self, page: QWidget, step: SceneStep, then: Answer, afresh: bool = False, called_in: FightView | None = None
     ) -> None:
         """If the party is still fighting, the host is asked whether to close that fight first.
 
-        The latest call of the event `called_in` is made again in the fight that the step begins.
+        The latest call of the event `called_in` is made again in the step's fight.
         """
         party, snapshot = self.party_of(step.scene), self._link.snapshot
         if snapshot.game is None:
@@ -166,10 +165,11 @@ class Prepared(QObject):
 
         begins_another = any(not isinstance(action, InFight) for action in actions)
         in_the_way = self._fights_of(party) if begins_another else []
-        if called_in:
-            actions = [replace(action, first_call=called_in.rounds[-1].call) for action in actions]
-            in_the_way = [called_in, *(fight for fight in in_the_way if fight.id != called_in.id)]
-        go = partial(self._do, [*(End(fight=fight.id) for fight in in_the_way), *actions], finish)
+        endings = [End(fight=fight.id) for fight in in_the_way]
+        if called_in and actions:
+            actions = steps.with_call_of(called_in, actions, self.fight_of(step.scene))
+            endings += [] if called_in.fighters else [End(fight=called_in.id, how="called off")]
+        go = partial(self._do, [*endings, *actions], finish)
         if titles := [title_of(fight) for fight in in_the_way if any(each.side for each in fight.fighters)]:
             if_sure(page, f"Close {' and '.join(titles)} with no winner, and start {step.scene.name}?", go)
         elif not self._is_busy:

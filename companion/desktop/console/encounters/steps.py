@@ -14,7 +14,16 @@ from companion.referee.features import HostCalled
 from companion.referee.output import chat_lines
 from companion.referee.output.views import FighterView, FightView
 from companion.referee.refusal import Refusal
-from companion.referee.state.actions import Action, Join, Newcomer, Resume, SetFigures, SetUsualFigures, StartFight
+from companion.referee.state.actions import (
+    Action,
+    Join,
+    MakeCall,
+    Newcomer,
+    Resume,
+    SetFigures,
+    SetUsualFigures,
+    StartFight,
+)
 from companion.referee.state.terms import Terms
 from companion.store.encounters import Party, Scene, Twist
 from parsers.errors import BadInput
@@ -73,12 +82,27 @@ def is_due(step: SceneStep, fight: FightView | None) -> bool:
     return not any(each.awaited or (each.side and not (each.out or each.benched)) for each in fight.fighters)
 
 
-def attack_on_nobody(fight: FightView) -> Call | None:
-    """Returns a call for everyone to attack that has just been made in an event with no foe."""
-    if fight.state != "running" or not (fight.rounds and fight.owners) or any(each.side for each in fight.fighters):
-        return None
-    call, is_answered = fight.rounds[-1].call, any(each.rolled for each in fight.fighters)
-    return call if fight.calls[call.name].aimed and not (call.who or is_answered) else None
+def is_called_for(step: SceneStep, event: FightView, fight: FightView | None) -> bool:
+    """Says whether a call that has just been made in an event with no foe is meant for the foes of this step.
+
+    `fight` is the scene's latest.
+    """
+    if not (event.state == "running" and event.rounds and event.owners and event.rules == step.scene.rules):
+        return False
+    if event.rounds[-1].call.who or any(each.side or each.rolled for each in event.fighters):
+        return False
+    if step.twist:
+        return fight is not None and fight.over and is_due(step, fight)
+    return step.key == FIGHT and event.calls[event.rounds[-1].call.name].aimed
+
+
+def with_call_of(event: FightView, actions: list[Action], fight: FightView | None) -> list[Action]:
+    """Has a step's actions end with the call that was made for its foes in another event."""
+    call, last = event.rounds[-1].call, actions[-1]
+    if isinstance(last, StartFight):
+        return [*actions[:-1], replace(last, first_call=call)]
+    assert fight
+    return [*actions, MakeCall.repeating(call, fight.id)]
 
 
 def actions_of(step: SceneStep, party: Party, terms: Terms, fight: FightView | None) -> list[Action]:

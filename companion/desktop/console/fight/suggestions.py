@@ -27,6 +27,7 @@ class Suggestion(NamedTuple):
     action: actions.InFight | None = None
     choices: tuple["Suggestion", ...] = ()  # Only the host can say which of these was meant.
     comes_last: bool = False  # It must not fell a foe whom someone else has named.
+    is_only_by_hand: bool = False  # "Take all" leaves it.
 
 
 def for_sheet(table: TableView, fight: FightView, sheet: RoundSheet) -> dict[str, list[Suggestion]]:
@@ -38,7 +39,7 @@ def for_sheet(table: TableView, fight: FightView, sheet: RoundSheet) -> dict[str
 
 def to_take(table: TableView, fight: FightView, sheet: RoundSheet) -> list[actions.InFight]:
     """Lists what "Take all" would do, in its order."""
-    suggested = (each for row in for_sheet(table, fight, sheet).values() for each in row)
+    suggested = (each for row in for_sheet(table, fight, sheet).values() for each in row if not each.is_only_by_hand)
     return [each.action for each in sorted(suggested, key=lambda each: each.comes_last) if each.action]
 
 
@@ -67,6 +68,11 @@ def as_offer(page: Page, suggestion: Suggestion) -> Offer:
 
 def _for_row(table: TableView, fight: FightView, sheet: RoundSheet, roll: RollView) -> Iterator[Suggestion]:
     if roll.state == "counted":
+        if sheet.is_latest and roll.seat is not None and _may_be_passing_by(table, fight, roll):
+            leaving = actions.Leave(fight=fight.id, seat=roll.seat)
+            yield Suggestion(
+                "Put out?", "They are not in your group, and have said nothing", leaving, is_only_by_hand=True
+            )
         if roll.unadded:
             adding = actions.AddToRoll(fight=fight.id, serial=roll.serial, amount=roll.unadded)
             yield Suggestion(f"{roll.unadded:+}?", "They say that they add this", adding)
@@ -74,6 +80,16 @@ def _for_row(table: TableView, fight: FightView, sheet: RoundSheet, roll: RollVi
             yield suggestion
     elif sheet.is_latest and roll.state in ("refused", "free") and not roll.entered:
         yield from _for_uncounted(table, fight, sheet, roll)
+
+
+def _may_be_passing_by(table: TableView, fight: FightView, roll: RollView) -> bool:
+    """Says whether a silent stranger has just walked into an event whose other players are nearly all in the group."""
+    if not fight.is_open_to_all or roll.emote or rounds.is_in_group(table, roll.who):
+        return False
+    has_rolled_before = any(each.who == roll.who and 0 < each.round < roll.round for each in table.rolls)
+    players = [each for each in fight.fighters if not each.npc]
+    in_group = sum(any(rounds.is_in_group(table, name) for name in each.players) for each in players)
+    return not has_rolled_before and in_group >= max(2, len(players) - rounds.STRANGERS_SHOWN)
 
 
 def for_counted(fight: FightView, roll: RollView) -> Suggestion | None:
@@ -150,7 +166,8 @@ def _redeclaring(fight: FightView, roll: RollView, meant: Declaration, mark: str
     if meant.amounts:
         label = ", ".join(f"{name} {amount:+}" for name, amount in zip(names, meant.amounts, strict=False))
     else:
-        label = " ".join([as_label(meant.thing or meant.verb or "at"), *names])
+        is_shared = any(each.shares and each.verb == meant.verb for one in fight.fighters for each in one.options)
+        label = " ".join([as_label("for" if is_shared else meant.thing or meant.verb or "at"), *names])
     redeclared = actions.RedeclareRoll(fight=fight.id, serial=roll.serial, declaration=meant)
     return Suggestion(label + mark, "The emote suggests this", redeclared)
 

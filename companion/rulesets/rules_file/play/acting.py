@@ -42,7 +42,8 @@ def make_offers(bout: Course, has_turn: Callable[[Combatant], bool]) -> Combatan
 def _offers(bout: Course, fighter: Combatant) -> Offers:
     """Lists what would start the fighter's action. It is empty if they have no action that they may use."""
     intent = bout.intents.get(fighter, BARE)
-    found = _offers_for(bout, fighter, intent)
+    has_lost_its_foe = intent.targets and all(each.out and each.side != fighter.side for each in intent.targets)
+    found = [] if has_lost_its_foe and not intent.action else _offers_for(bout, fighter, intent)
     if found or intent is BARE:
         return found
     bout.note("intent_lapsed", name=fighter.name)

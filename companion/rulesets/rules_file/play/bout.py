@@ -135,6 +135,10 @@ class FileBout(Course):
 
     def finish(self, side: int | None, otherwise: str = "draw") -> None:
         summary, said, self._has_finished = self.summary, len(self.draft.sentences), True
+        for run in self.runs:
+            if summary and run.need == "target" and run.first_of(run.actor) and run not in summary.runs:
+                run.briefs.append(phrase("brief_no_foe_left"))
+                summary.add(run)
         if self.SYSTEM.ending.do:
             self._closing = self.begin_change()
             for fighter in self.fighters:
