@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from companion.audit.post_languages import language_of, worded_in
 from companion.audit.what_if import replayed
 from companion.referee.features import PLAYERS, HostCalled, RollBoard
+from companion.referee.moves import ConsoleEvent
 from companion.referee.outcome import Outcome
 from companion.referee.output import chat_lines, describing
 from companion.referee.phrases import phrase
@@ -74,7 +75,7 @@ class PostedRulings:
     def take(self, post: Chat, recent: Iterable[Fight]) -> None:
         """Judges a post by the fights as they stand when it is made."""
         fights = _fights_for(post, recent)
-        if fights and not self._has_export and _lists_unknown_foes(post, fights[0]):
+        if fights and self._may_lack_corrections(fights[0]) and _lists_unknown_foes(post, fights[0]):
             self.corrected.setdefault(fights[0].id, post)
             self._with_unknown_foes = self._with_unknown_foes or post
         code = (fights[0] if fights else self._rulesets).language.code
@@ -85,6 +86,11 @@ class PostedRulings:
                     self._judge(post, sentences, fights)
         self.languages[code] += 1
 
+    def _may_lack_corrections(self, fight: Fight) -> bool:
+        """A fight that has anything from the console comes from the host's own record."""
+        events = (fight.record.opening, *(move.event for move in fight.record.moves))
+        return not (self._has_export or any(isinstance(event, ConsoleEvent) for event in events))
+
     def _in_doubt(self, post: Chat, fights: list[Fight]) -> list[str]:
         """Lists a post's sentences, unless it is plainly right."""
         sentences = [each for each in _sentences(post.text[:1000]) if not any(_lists_hp(each, f) for f in fights)]
@@ -94,10 +100,10 @@ class PostedRulings:
         return sentences
 
     def _judge(self, post: Chat, sentences: list[str], fights: list[Fight]) -> None:
-        if any(_is_unknown_correction(each, fights) for each in sentences) and not self._has_export:
+        if any(_is_unknown_correction(each, fights) for each in sentences) and self._may_lack_corrections(fights[0]):
             self.corrected.setdefault(fights[0].id, post)
             return
-        judged = [(fight, found) for fight in fights if (found := _compare(post, sentences, fight))]
+        judged = [(fight, found) for fight in fights if (found := _compare_then_and_now(post, sentences, fight))]
         if right := next((fight for fight, found in judged if not found.posted), None):
             self._agrees[right.id] = True
             return
@@ -247,6 +253,15 @@ def _asides(fight: Fight) -> list[str]:
     said = [begins, *fight.play.starts_on, *fight.play.opening.sentences, *describing.status(fight)]
     said += [fight.bout.result] if fight.bout.over and fight.bout.result else []
     return _as_posted(fight, [*fight.words.sentences_of(said), *(each.text for each in fight.record.findings)])
+
+
+def _compare_then_and_now(post: Chat, sentences: list[str], fight: Fight) -> Mismatch | None:
+    """A fight from a journal has the corrections that came after the post, so it is also played without them."""
+    found, moves = _compare(post, sentences, fight), fight.record.moves
+    until = sum(move.event.at <= post.at for move in moves)
+    if found and found.posted and any(move.strikes or move.before for move in moves[until:]):
+        return _compare(post, sentences, replayed(fight, replace(fight.record, moves=moves[:until]))) or found
+    return found
 
 
 def _compare(post: Chat, sentences: list[str], fight: Fight) -> Mismatch | None:

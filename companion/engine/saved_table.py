@@ -67,6 +67,8 @@ class SavedTable:
         self._ruled_live.update(fight for fight in table.fights.values() if not fight.standing.before_start)
         recorded = {move.event.fingerprint for fight in table.running.values() for move in fight.record.moves}
         table.loose.remove(line for line in table.loose.lines if line.event.fingerprint in recorded)
+        if table.loose.lines:  # Until the next line comes, their proposals stand as they did.
+            table.now = table.loose.lines[-1].event
         kept = journal.load(LATEST_ROLLS, list[seen_rolls.KeptRoll]) or []
         table.seen_rolls.extend(seen_rolls.recalled(table.fights.values(), kept))
 

@@ -72,6 +72,17 @@ def test_an_audit_agrees_with_what_was_ruled_live_unless_it_is_afresh(log):
     assert len(audit(log, afresh=True).fights[0].rulings) == 3
 
 
+def test_a_ruling_that_was_right_when_it_was_posted_is_no_finding_after_many_corrections(tmp_path):
+    with closing(Journal.to_keep()) as journal:
+        chat = Chat("Max: !fight Ann vs Bob | Max: !set Bob hp=9 | Ann 50 | Bob 40", journal=journal).post()
+        chat("+5 | Max: hm").do("void Bob")
+        for _ in range(4):
+            chat("Bob 60").do("void Bob")
+        (tmp_path / "host.log").write_bytes(chat.log)
+    report = audit(tmp_path / "host.log")
+    assert (set(kinds(report)), report.warnings) == ({"override"}, [])
+
+
 def test_a_fight_from_the_journal_has_the_lines_of_the_log_in_hand(log):
     copy = log.with_name("copy.log")
     copy.write_bytes(b"11/14 19:00:00.000  Zed says: hi\r\n" * 10 + log.read_bytes())

@@ -38,3 +38,10 @@ def test_a_tie_break_is_no_second_roll_and_only_a_second_roll_that_wins_matters(
     report = audit(log, rules="highest")
     assert "A tie on 88 between Bob, Cid. Rolled again: Bob 23, Cid 70." in shown(report, "text")
     assert [(finding.line, finding.decisive) for finding in report.findings] == [(6, False), (7, True)]
+
+
+def test_a_duel_that_nobody_accepted_is_reported_though_its_rematch_was(tmp_path):
+    first = "/me Ann lunges at Bob. | Ann 93 | /me Bob turns on Ann. | Bob 21 | Cid 50 | Ann 56 | Bob 33"
+    script = f"{first} | Ann 27 | Bob 66 | Bob: !status"
+    report = audit(write_log(tmp_path / "a.log", script, pace=30))
+    assert [(fight.unconfirmed, fight.summary.winners) for fight in report.fights] == [(True, ["Ann"]), (False, [])]

@@ -83,6 +83,15 @@ def test_rolls_keep_their_emotes_through_a_restart(host, start, log, until):
     assert [(roll.who, roll.emote) for roll in before if roll.emote] == [("Ann", "heals Bob."), ("Dee", "bursts in.")]
 
 
+def test_an_emote_that_came_while_rollref_was_stopped_goes_with_its_roll(host, start, log, until):
+    host = begin(host())
+    host.chat("Max: Roll to attack")
+    host.daemon.close()
+    with log.open("ab") as file:
+        file.write(host.script("Ann 15/20 | /me Ann heals Bob.").encode())
+    assert Host(start(), log, until, host.script).lit == {"Ann": ["Heal Bob?"]}
+
+
 def test_a_row_is_painted_anew_when_its_hp_or_the_theme_changes(host, qapp):
     host = begin(host())
     pictures = [host.page.tracker.grab().toImage()]

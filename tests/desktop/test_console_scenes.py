@@ -119,10 +119,20 @@ def test_a_call_after_the_last_foe_brings_on_what_was_to_follow(host, chosen, tw
     lair = Scene(id="s", name="Lair", rules="host-d20", foes=(Foes(name="Lich", hp=2),), twists=(twist,))
     host = ready(host(rules=chosen), lair)
     host.chat("Max: Roll to defend | Ann 2/20 | Bob 15/20 | Max: Roll to attack | Ann 15/20 | Bob 2/20")
-    host.chat("Max: It is not over. Everyone roll defence, DC 12")
-    host.chat("Ann 11/20 | Bob 12/20")
+    assert "win" not in host.fight.ruling
+    host.chat("Max: It is not over. Ann, roll defence, DC 12")
+    host.chat("Ann 11/20")
+    assert not any(each.awaited for each in host.fight.fighters)
     assert (list(host.hp.values()), next_step(host)[0]) == ([6, 10, 4], None)
     assert {fight.name for fight in host.link.snapshot.table.fights} == {"Lair"}
+
+
+def test_a_roll_from_just_before_the_next_scene_can_be_counted_in_it(host):
+    host = ready(host(), DOOR, replace(CRYPT, foes=(Foes(name="Ghoul", hp=9),)))
+    host.chat("Ann 14/20 | Bob 15/20 | +300 | Ann 16/20 | Max: Roll to attack")
+    host.turn_to("Fight")
+    host.take_all()
+    assert host.hp["Ghoul 1"] == 7
 
 
 def test_rolls_from_before_a_check_are_on_its_sheet_with_what_was_said(host):

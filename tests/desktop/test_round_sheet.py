@@ -66,6 +66,16 @@ def test_an_amount_can_be_shared_in_plain_words(host, said, healed):
     assert (host.hp["Ann"], host.hp["Troll"]) == (7 + healed, 8 + healed)
 
 
+def test_a_slow_player_who_rolls_twice_after_an_unsure_call_has_rolled_for_both_rounds(host):
+    host = begin(host(), foes=(1, "Ghoul", 20))
+    host.chat("Max: Roll to defend | Ann 15/20 | Bob 15/20 | Max: Can't wait for Cid. Attack rolls, go!")
+    host.chat("Cid 4/20 | Ann 15/20 | /me Ann heals Cid. | Bob 2/20 | Cid 17/20")
+    host.click("Yes")
+    assert (host.hp["Cid"], host.row("Cid").total, host.lit) == (8, 17, {"Ann": ["Heal Cid?"]})
+    host.chat("Max: Roll to attack or defend | Ann 15/20")
+    assert host.row("Ann").emote == ""
+
+
 def test_an_earlier_rounds_dc_is_one_edit_and_one_undo(host):
     host = begin(host())
     full, head = host.hp["Ann"], host.page.head

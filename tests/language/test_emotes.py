@@ -113,6 +113,7 @@ def test_no_typo_turns_help_for_a_friend_into_a_plain_attack():
         ("back at 14-15 past", None),
         ("(( that's 16 with my bonus ))", 2),
         ("total: 17", 3),
+        ("16 w/ mod", 2),
         ("hits ghoul 4 with my axe", None),
         ("90 gold in total", None),
     ],
@@ -127,3 +128,15 @@ def test_a_marker_is_known_by_its_name_in_the_tables_language():
     chat.do(StartFight(rules="host-d20", sides=((Newcomer("Ann"),), ghouls)))
     chat("Max: Angriffswurf bitte | /me Ann schlägt nach dem {Totenschädel}. | Ann 15/20")
     assert chat.hp == {"Ann": 10, "Ghul 1": 10, "Ghul 2": 8}
+
+
+@pytest.mark.parametrize(
+    ("emote", "is_in_doubt"),
+    [
+        ("slashes the chain of the bell above the hag", True),
+        ("slashes the ugly hag", False),
+        ("swings an axe at the hag", False),
+    ],
+)
+def test_a_blow_at_a_thing_is_in_doubt_though_it_names_a_foe(emote, is_in_doubt):
+    assert bool(read(emote).unknown) == is_in_doubt

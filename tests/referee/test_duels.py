@@ -280,6 +280,41 @@ def test_the_answer_to_an_early_roll_stands_if_that_is_made_again():
     assert (chat.rulings, len(chat.fights)) == (["Ann 20 vs Bob 30. Ann takes 1, 2/3 left."], 1)
 
 
+def exchange(anns, bobs):
+    return f"/me Ann lunges at Bob. | Ann {anns} | /me Bob swings at Ann. | Bob {bobs}"
+
+
+def test_rolls_that_were_no_fight_are_in_no_later_duel_of_the_same_two():
+    chat = Chat("Ann 25 | Bob 69", me="Ann")
+    chat.do(NotAFight(fight=chat.fight.id))
+    assert chat(f"+30 | {exchange(88, 42)}").rulings == ["Ann 88 vs Bob 42. Bob takes 1, 2/3 left."]
+
+
+def test_a_paste_cannot_take_an_opponent_whom_the_emotes_name():
+    chat = Chat(f"Uri 86 | +30 | {exchange(63, 24)} | Bob: ((Ref: Uri 86 vs Bob 24. Bob takes 1, 2/3 left.))", me="Ann")
+    assert (chat.table.fights, chat.hp) == ({}, {"Ann": 3, "Bob": 2})
+
+
+@pytest.mark.parametrize("pastes", [False, True])
+def test_an_opponents_request_in_a_proposed_duel_waits_for_the_owner(pastes):
+    chat = Chat(f"{exchange(47, 27)} | {exchange(28, 84)}", me="Ann")
+    line = chat.pastes[-1]
+    chat("Bob: !undo")(f"Ann: {line}" if pastes else "")
+    assert (chat("Ann: !allow").hp, chat.fight.standing.confirmed) == ({"Ann": 3, "Bob": 2}, True)
+
+
+def test_rolls_for_an_item_are_not_offered_to_a_fight():
+    chat = Chat("Max: Roll for [Boots] | Max 53 | Ann 12 | Bob 83 | +40 | Ann: !fight me vs Bob", me="Ann")
+    assert (chat.rulings, chat.table.loose.offered) == ([], {})
+
+
+def test_a_proposal_is_shown_again_after_a_restart():
+    journal = Journal()
+    Chat(exchange(62, 24), journal=journal, me="Ann")
+    (shown,) = Chat(journal=journal, me="Ann").view.fights
+    assert (shown.unconfirmed, shown.title) == (True, "Ann vs Bob")
+
+
 def test_a_call_for_loot_may_follow_a_question():
     chat = Chat("Ann: !fight Ann vs Bob | Cid: who wants [Boots]? roll | Cid 30 | Dag 44 | Ann 15 | Bob 99 | +60")
     assert chat("Cid: gz").hp == {"Ann": 3, "Bob": 3}

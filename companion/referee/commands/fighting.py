@@ -92,6 +92,7 @@ def record_acting_for(
         wish = describing.typed(fight, action.declaration) if action.declaration else "roll"
     else:
         wish = action.text if isinstance(action, DeclareInWords) else "leave"
-    is_routine = fighter.npc or isinstance(action, SayWhatWasMeant)
+    names_a_target = isinstance(action, Declare) and not action.declaration.verb and isinstance(fight.bout, HostCalled)
+    is_routine = fighter.npc or names_a_target or isinstance(action, SayWhatWasMeant)
     is_real_host = roles.is_real_host(context.table, context.event, fight)
     context.override(fight, phrase("acted_for", name=fighter.name, wish=wish), routine=is_routine and is_real_host)

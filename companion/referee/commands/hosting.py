@@ -98,12 +98,17 @@ def _count_after_all(context: Context, fight: Fight, roll: Roll, skip: record.Sk
 
 
 def take_back_answers(context: Context, call: actions.MakeCall) -> set[str]:
-    """Rolls that answered an offered call may have gone to the round before. It returns their fingerprints."""
+    """Rolls that answered an offered call may have gone to the round before. It returns their fingerprints.
+
+    Whoever has rolled twice since the call has rolled once for each round.
+    """
     fight = context.table.fights.get(call.fight)
     if not (fight and fight.offered_call and call.since and call.since == fight.offered_call.call.since):
         return set()
     rolls = (move for move in fight.play.moves if isinstance(move, Rolled) and isinstance(move.event, Roll))
     called = {each.seat for each in fight.bout.fighters if each.name in call.who or not call.who}
+    since = [move for move in fight.record.moves if (move.event.at, move.event.line) >= call.since]
+    called -= {move.seat for move in since if isinstance(move, record.Noted) and isinstance(move.event, Roll)}
     answers = [move for move in rolls if (move.event.at, move.event.line) >= call.since and move.seat in called]
     if answers:
         change = fight.correct(record.Corrected(event=context.event, strikes=tuple(move.serial for move in answers)))

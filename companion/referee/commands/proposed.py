@@ -29,6 +29,8 @@ def not_a_fight(context: Context, action: actions.NotAFight) -> None:
     table, proposal = context.table, accepting.shown_as(context, action.fight)
     own = [roll for roll in proposal.rolls if table.is_owner(key(roll.event.who))]
     _set_aside(context, own if own and not proposal.goes_on else proposal.rolls)
+    for roll in proposal.rolls if own else ():
+        roll.not_against = table.people.main(key(table.owner or ""))
     table.loose.offered.pop(action.fight, None)
     context.reply(None, Phrase("not_a_fight"), paste=False)
     accepting.show(context)

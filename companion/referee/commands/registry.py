@@ -28,6 +28,7 @@ from companion.referee.routing.translating import command_in_english
 from companion.referee.state import actions, clock, roles
 from companion.referee.state.actions import Action, InFight, Wish
 from companion.referee.state.fight import Fight
+from companion.referee.state.loose import LooseChat
 from companion.referee.state.record import Answered, Request
 from companion.referee.state.roles import Role, role
 from companion.referee.state.seating import Seat
@@ -186,7 +187,8 @@ def _make_call(context: Context, action: actions.MakeCall) -> None:
     except Misworded:
         raise context.kept_for_audit(declaring.usage(action.name, context.words)) from None
     for counting in hosting.waiting_rolls(context, action, taken_back):
-        carry_out(context, counting)
+        fight = context.table.fights[counting.fight]
+        context.override(fight, hosting.count_roll(context, fight, counting), routine=True)
 
 
 def _typed(context: Context, action: actions.Typed) -> None:
@@ -261,6 +263,9 @@ _BETWEEN_FIGHTS = {verb for entry in ENTRIES if not issubclass(entry.action, InF
 def is_about_a_fight(context: Context, command: Command) -> bool:
     """Says whether a command shows that its speaker takes themselves to be in a fight."""
     verb, ruleset = command.verb, context.table.terms.for_duels
+    if verb in ("allow", "deny"):  # It may answer a command that waits for a duel to be accepted.
+        said = (line.text for line in context.table.loose.lines if type(line) is LooseChat)
+        return any(commands_in(text, context.table.terms.prefix, is_emote=False) for text in said)
     if verb in VERBS:
         return verb not in _BETWEEN_FIGHTS and verb != "join"
     if verb == "use" or (ruleset and verb in ruleset.rules.VERBS):

@@ -1,6 +1,6 @@
 """This handler starts a fight that someone has declared."""
 
-from itertools import islice
+from itertools import filterfalse, islice
 
 from msgspec.structs import replace
 
@@ -62,7 +62,7 @@ def start_fight(context: Context, action: StartFight) -> None:
     said += [phrase("begins", sides=describing.line_up(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
     context.reply(fight, *said)
     if call := action.first_call:
-        events.make_call(context, MakeCall.repeating(call, fight.id))
+        events.make_call(context, MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill))
     elif isinstance(fight.bout, HostCalled) and not fight.wait.awaited() and not context.at_console:
         calls = (f"{fight.record.terms.prefix}{fight.language.word_for(name)}" for name in fight.bout.CALLS)
         context.reply(fight, phrase("how_to_call", calls=listed(calls)), paste=False)
@@ -97,7 +97,8 @@ def _offer_earlier_rolls(context: Context, fight: Fight, duel: Proposal | None) 
         rolls = duel.rolls
     elif table.is_owner(context.person) or roles.may_overrule(table, context.event, fight):
         earlier = proposed.rolls_by(context, fight, JUST_BEFORE)
-        rolls = [roll for roll in earlier if matcher.could_be_for(table, fight, roll.event)]
+        fitting = [roll for roll in earlier if matcher.could_be_for(table, fight, roll.event)]
+        rolls = [*filterfalse(Proposals(context).is_for_an_item, fitting)] if fitting else []
     else:
         rolls = []
     if rolls:

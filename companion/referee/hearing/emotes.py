@@ -49,7 +49,7 @@ def give(table: Table, seat: Seat, seen: SeenRoll, message: Message | None) -> N
     is_spent = is_counted and not _is_for_two(fight)
     if written := fight.emotes.pop(seat.number, None) if is_spent else fight.emotes.get(seat.number):
         seen.emote, seen.hint = written.emote, written.hint
-    elif is_counted and message and _is_stale(table, fight, message):
+    elif message and _is_stale(table, fight, message):
         seen.emote, seen.hint = "", None
     elif message and not message.is_acted_on:
         seen.hint = hints.hint_in(table, fight, seat.fighter, message.whole)

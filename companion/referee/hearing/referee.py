@@ -63,6 +63,8 @@ class Referee:
             self._take_chat(context, event)
         else:
             identities.rename(table, event)
+        if table.unobeyed:
+            self._obey_what_waited(context)
 
     def pass_over(self, event: Roll | Chat) -> None:
         """Takes a line that has been ruled on before. It shows only who is about."""
@@ -95,7 +97,18 @@ class Referee:
             registry.carry_out(context, action)
         except Refusal as refusal:
             return context.words.text(refusal.reason)
+        finally:
+            self._obey_what_waited(context)
         return ""
+
+    def _obey_what_waited(self, context: Context) -> None:
+        """A command such as `!undo` needs a fight. One that came after a proposal's last roll counts once it is one."""
+        waiting, self.table.unobeyed = self.table.unobeyed, []
+        for line in waiting:
+            earlier = context.at(line.event)
+            for command in self._commands(earlier, line.event, line.text):
+                if command.verb in registry.VERBS:
+                    registry.obey(earlier, command)
 
     def notices(self) -> list[Notice]:
         if event := self.table.unshown:
@@ -153,7 +166,7 @@ class Referee:
         seen.fight = given.fight
         if given.fight.id in table.loose.offered:
             accepting.show(context)
-        if self.announcer.live and (seat := emotes.called_seat([given])):
+        if not table.is_audit and (seat := emotes.called_seat([given])):
             emotes.give(table, seat, seen, message)
 
     def _hear_newcomer(self, context: Context, seats: list[Seat], message: Message | None) -> None:
@@ -206,7 +219,7 @@ class Referee:
             message.is_acted_on = self._act_on_chat(context, message, earlier)
             if table.running and "[" in chat.text and not message.is_acted_on:
                 leading_up.note_item_call(table, chat)
-            seat = emotes.called_seat(table.seats(context.person)) if self.announcer.live else None
+            seat = None if table.is_audit else emotes.called_seat(table.seats(context.person))
             if seat and chat.channel not in PRIVATE and _is_listening(context, seat):
                 emotes.hear(table, seat, message, earlier)
 
@@ -230,6 +243,7 @@ class Referee:
         may_be_a_move = is_command or (not commands and ("(" in text or _is_for_a_paused_fight(context, text)))
         if may_be_a_move and accepting.take_chat(context, chat, text, is_command):
             return True
+        self._obey_what_waited(context)
         for command in commands:
             registry.obey(context, command)
         is_obeyed = bool(commands) and bool(table.running_seat(context.person) or not table.events)

@@ -212,7 +212,8 @@ def _rank(order: Order) -> tuple[bool, ...]:
     """Of several orders in a line, the one that says most is the call."""
     names_a_call = bool(order.about)
     is_plain = order.plainness is Plainness.PLAIN
-    return names_a_call and order.says_roll, names_a_call and not _only_gives_the_turn(order), names_a_call, is_plain
+    says_which = names_a_call and not _only_gives_the_turn(order)
+    return names_a_call and order.says_roll, says_which, names_a_call, is_plain, has(order.about, "kind")
 
 
 def _only_gives_the_turn(order: Order) -> bool:

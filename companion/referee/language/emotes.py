@@ -80,6 +80,8 @@ def read_emote(
     doubts = [word for aside in asides for word in aside if _is_hinted(word, options)]
     if not (option and option.hinted) and not (target or has(words, "foe")):  # This is as in "throws a potion".
         doubts += [word for word in words if _is_hinted(word, options)] or _other_things(words)
+    elif not (option and option.hinted):  # This is as in "cuts the rope above the troll".
+        doubts += _other_things(words, only_the_first=True)
     if not (option or any("blow" in word.senses and not _is_denied(words, place) for place, word in enumerate(words))):
         doubts += [word for word in written if is_unknown(word) or "negation" in word.senses]
     mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
@@ -91,13 +93,14 @@ def read_emote(
     )
 
 
-def _other_things(words: list[Word]) -> list[Word]:
+def _other_things(words: list[Word], only_the_first: bool = False) -> list[Word]:
     """Lists the things after a blow that have no part in one, as in "slashes the rope" but not "swings a heavy axe"."""
     later, things = list(dropwhile(lambda word: "blow" not in word.senses, words)), []
-    for place, word in enumerate(later):
+    for place, word in enumerate(later[:2] if only_the_first else later):
         if has([word], "article", "definite"):
             thing = list(takewhile(lambda each: is_unknown(each) or "of_a_blow" in each.senses, later[place + 1 :]))
-            things += [] if has([word, *thing], "of_a_blow") else thing[:1]
+            describes_a_foe = has(later[place + len(thing) + 1 :][:1], "foe", "marker_name", "number")
+            things += [] if describes_a_foe or has([word, *thing], "of_a_blow") else thing[:1]
     return things
 
 

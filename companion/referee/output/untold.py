@@ -78,6 +78,8 @@ def untold(fight: Fight, told: Told) -> list[Text]:
     fresh = _since(fight, told.moves)
     pasted = _worth_pasting(fight, fresh)
     retold = _ruled_again(fight, told.moves) if told.corrections else []
+    summed_up = {ruled.round for ruled in pasted if _is_summary(ruled)}
+    retold = [ruled for ruled in retold if not (ruled.outcome.paste == [] and ruled.round in summed_up)]
     if len(retold) > MOST_RETOLD:
         pasted, retold = pasted or _latest_summary(fight, retold), []
     news = (said for serial, said in told.corrections.items() if not _is_news_itself(fight, told, serial, pasted))
@@ -94,6 +96,10 @@ def untold(fight: Fight, told: Told) -> list[Text]:
     result = fight.bout.result if fight.bout.over else ""
     if result and result not in said and (told.changed or any(result in _to_paste(ruled) for ruled in fresh)):
         said.append(result)
+    return without_false_win(fight, said)
+
+
+def without_false_win(fight: Fight, said: list[Text]) -> list[Text]:
     return said if _is_won(fight) else [each for each in said if not _names_winners(each)]
 
 
@@ -198,7 +204,8 @@ def _hp_left_unsaid(fight: Fight, told: Told, fresh: list[Ruled], said: list[Rul
 def _gives_hp(sentences: list[str], fighter: Fighter[Any]) -> bool:
     hp = f" {fighter.hp}/{fighter.max_hp}"
     in_a_list = re.compile(rf"[:,] {re.escape(fighter.name)}{hp}\b")
-    return any((each.startswith(fighter.name) and f"{hp} " in each) or in_a_list.search(each) for each in sentences)
+    own = (each for each in sentences if each.startswith(fighter.name))
+    return any(f"{hp} " in f"{each[:-1]} " for each in own) or any(map(in_a_list.search, sentences))
 
 
 def shown_rulings(fight: Fight, post: str, recorded: Fight | None) -> Iterator[Ruled]:

@@ -16,6 +16,7 @@ from companion.referee.moves import Declared, Dice, Otherwise, Rolled
 from companion.referee.names import key
 from companion.referee.outcome import Act
 from companion.referee.output import chat_lines, describing, prompts
+from companion.referee.output.untold import without_false_win
 from companion.referee.phrases import Phrase, listed, phrase
 from companion.referee.state import roles
 from companion.referee.state.brackets import Match
@@ -243,7 +244,8 @@ class Views:
 def fight_view(fight: Fight, table: Table) -> FightView:
     bout, words, standing = fight.bout, fight.words, fight.standing
     is_board, status = isinstance(bout, RollBoard), words.sentences_of(describing.status(fight))
-    latest = words.sentences_of(fight.play.rulings[-1].outcome.sentences) if fight.play.rulings else []
+    said = fight.play.rulings[-1].outcome.sentences if fight.play.rulings else []
+    latest = words.sentences_of(without_false_win(fight, said))
     requests = [
         RequestView(each.event.who, each.wish, hasattr(each.action, "declaration")) for each in standing.requests
     ]

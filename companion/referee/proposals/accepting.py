@@ -1,7 +1,7 @@
 """This takes the lines that no fight has taken, shows the best proposal, and accepts one when someone has said so."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from companion.referee import names
 from companion.referee.features import ReadsChat
@@ -21,7 +21,7 @@ from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, range_of
 from companion.referee.state.seen_rolls import ROLLS_SHOWN
 from companion.referee.state.table import Table
-from parsers.events import Chat, Roll
+from parsers.events import MARK, Chat, Roll
 
 CROWDED = 200  # loose lines
 ROOM = 100  # So many lines can come after the limit was passed, before it is passed again.
@@ -131,6 +131,8 @@ def accept(context: Context, proposal: Proposal) -> Fight:
     """Makes a proposal a fight, or the next moves of one. From here on only a correction can change it."""
     table, loose, proposed = context.table, context.table.loose, proposal.fight
     fight, lines = proposal.goes_on or proposed, proposal.trial.lines
+    if table.is_audit and not proposal.goes_on:
+        _report_earlier_duels(context, proposal)
     loose.remove(lines)
     loose.offered.pop(fight.id, None)
     if key(table.owner or "") in fight.people:
@@ -145,12 +147,24 @@ def accept(context: Context, proposal: Proposal) -> Fight:
         beginning.begin(context.at(fight.record.opening), fight)
     if context.event is not lines[-1].event and context.event.who:
         context.note(fight)
+    since_the_last_roll = [*takewhile(lambda line: type(line) is not LooseRoll, reversed(lines))][::-1]
+    table.unobeyed += [line for line in since_the_last_roll if type(line) is LooseChat and MARK not in line.text]
     events = {id(line.event) for line in lines}
     for seen in islice(reversed(table.seen_rolls), ROLLS_SHOWN):
         seen.fight = fight if id(seen.roll) in events else seen.fight
     context.announcer.accepted(proposed, fight, context.event)
     show(context)
     return fight
+
+
+def _report_earlier_duels(context: Context, rematch: Proposal) -> None:
+    """Once a rematch is accepted, the duel before it cannot be. An audit reports that one as unconfirmed."""
+    proposals = Proposals(context)
+    for each in proposals.fights:
+        is_earlier = clock.is_later(rematch.trial.lines[0].event, each.trial.lines[-1].event) and not each.goes_on
+        if is_earlier and each.fight.people == rematch.fight.people and each.has_ruling and proposals.is_shown(each):
+            context.table.lapsed.append(each.fight)
+            context.table.loose.remove(each.trial.lines)
 
 
 def accept_what_goes_on(context: Context) -> None:
@@ -267,6 +281,8 @@ def _open_to(context: Context, proposals: Proposals) -> list[Proposal]:
     """Lists what a post could be of. Only the owner can take someone from the owner, or from a clear duel."""
     table, best = context.table, proposals.current()
     character, is_owner = table.people.main(context.person), context.person == table.owner_to_ask
+    if not is_owner and any(each.is_named and character in each.fight.players for each in best):
+        return best
     kept = [each.fight for each in best if each.fight.play.exchanges > 1 or key(table.owner or "") in each.fight.people]
     taken = {each for fight in kept if character not in fight.players for each in fight.players}
     posted = names.words(context.event.text) if isinstance(context.event, Chat) else frozenset()

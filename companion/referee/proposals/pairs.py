@@ -33,6 +33,7 @@ class LooseMove(Struct, frozen=True, cache_hash=True, gc=False):
     group: LooseRoll | None = None  # It was in the group that began with that roll, unless it only fell among them.
     names: frozenset[str] = frozenset()  # These characters are named by, or have just named, its roller.
     gave_figures: bool = False  # Its character has said a figure of the rules'.
+    not_against: str = ""  # It is known to be in no duel with this character.
 
 
 class Pair(NamedTuple):
@@ -86,7 +87,9 @@ class Pairing:
     def _best_pair(self, ones: tuple[LooseMove, ...], others: tuple[LooseMove, ...]) -> Pair | None:
         """Finds the run of exchanges that best explains two people's rolls. What both rolled in one group is loot."""
         shared = {turn.group for turn in ones} & {turn.group for turn in others} - {None}
-        turns = sorted((turn for turn in (*ones, *others) if turn.group not in shared), key=_place)
+        both = {turn.character for turn in (*ones[:1], *others[:1])}
+        possible = (turn for turn in (*ones, *others) if turn.group not in shared and turn.not_against not in both)
+        turns = sorted(possible, key=_place)
         changes = [place for place in range(1, len(turns)) if turns[place].character != turns[place - 1].character]
         if not changes:
             return None
@@ -157,7 +160,8 @@ class Pairing:
         turns = pair.turns
         for turn in reversed([turn for turn in free if turn.place < turns[0].place]):
             answer = next(each for each in turns if each.character != turn.character)
-            if turn.character not in pair.characters or turn.group or not self._fit(turn, answer):
+            is_theirs = turn.character in pair.characters and turn.not_against not in pair.characters
+            if not is_theirs or turn.group or not self._fit(turn, answer):
                 continue
             wait = _seconds(turn, turns[0])
             others = (each for each in free if each.character not in pair.characters and not each.group)

@@ -41,6 +41,7 @@ class Proposal(Struct, eq=False):
     goes_on: Fight | None = None  # The lines would be the next moves of this fight.
     is_evident: bool = False  # Its rolls alone are enough to accept it, where there is no owner to ask.
     is_match: bool = False  # A bracket has drawn these two, so nobody need be asked.
+    is_named: bool = False  # What one of the two has written names the other.
 
     @property
     def fight(self) -> Fight:
@@ -129,6 +130,10 @@ class Proposals:
         group = self._groups.get(self._rolls[-1]) if self._rolls else None
         taken = {roll for proposal in self.fights for roll in proposal.rolls}
         return [roll for roll in group.people.values() if roll not in taken] if group else []
+
+    def is_for_an_item(self, roll: LooseRoll) -> bool:
+        group = self._groups.get(roll)
+        return group is not None and bool(group.first.prize or group.handed_out)
 
     def opponents(self, person: str) -> list[str]:
         """Lists each character whom this person's rolls could have been a duel with, the likeliest first."""
@@ -265,7 +270,8 @@ class Proposals:
             if trial := trials.of_duel(self._context, ruleset, pair.characters, own):
                 needed = 3 if any(_is_just_before(other, pair) for other in pairs) else 2
                 is_evident = trial.fight.play.exchanges >= needed and self._is_alone(trial)
-                duels.append(Proposal(trial, is_evident=is_evident))
+                is_named = any(not turn.names.isdisjoint(pair.characters) for turn in pair.turns)
+                duels.append(Proposal(trial, is_evident=is_evident, is_named=is_named))
                 if len(trial.lines) < len(own):  # The duel has ended, so the later rolls are paired afresh.
                     yield duels[-1]
                     rest = [line for line in lines if line not in duels[-1].rolls]
@@ -301,7 +307,8 @@ class Proposals:
             if type(line) is LooseRoll:
                 group = self._groups[line].first if line in self._groups else None
                 named = frozenset(self._named_with(line) - {character})
-                turns.append(LooseMove(line, character, place, line in opening, group, named, has_figures))
+                move = LooseMove(line, character, place, line in opening, group, named, has_figures, line.not_against)
+                turns.append(move)
             elif line in answers:
                 turns.append(LooseMove(line, character, place, opens=False, gave_figures=has_figures))
         return turns

@@ -22,7 +22,10 @@ from companion.referee.state.terms import Ruleset
 
 def from_words(context: Context, text: str) -> MakeCall | Rest | None:
     """Reads a host's message that is surely a call. Nobody becomes a host by plain words."""
-    table, selected = context.table, _rules_to_go_on_under(context) or context.table.terms.selected
+    table, selected = context.table, context.table.terms.selected
+    if (won := _between_waves(context)) and (heard := _heard_in(table, won, text)) and heard.sure:
+        _offer(context, won, heard, text)  # The console brings on the next foes, and makes the call there.
+        return None
 
     def sure(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> HeardCall | None:
         has_a_cue = any(cue.casefold() in text.casefold() for cue in cues_of(ruleset, forms))
@@ -32,11 +35,7 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
     fights = [fight for fight in hosted(context) if role(table, context.event, fight) is Role.HOST]
     for fight in fights:
         if heard := _heard_in(table, fight, text):
-            earlier = fight.offered_call
-            is_its_beginning = (
-                earlier and earlier.likely and earlier.is_open_at(context.event.at) and not earlier.unread
-            )
-            earlier = earlier if is_its_beginning else None
+            earlier = _beginning_of_a_call(fight, context.event.at)
             heard = _with_what_goes_unsaid(heard, calls_of(fight.rules), fight)
             heard = _weighed(heard, fight, earlier) if heard.sure else heard
             if heard.sure:
@@ -51,11 +50,17 @@ def from_words(context: Context, text: str) -> MakeCall | Rest | None:
     return rest_called(context, lambda ruleset, name, form: bool(form.phrases and sure(ruleset, {name: form})))
 
 
-def _rules_to_go_on_under(context: Context) -> Ruleset | None:
-    """Between two waves, a host's call is heard under the rules of their scene."""
+def _beginning_of_a_call(fight: Fight, at: float) -> OfferedCall | None:
+    """Returns the host's last words, if they were likely a call, and the next ones may go on with it."""
+    offered = fight.offered_call
+    return offered if offered and offered.likely and offered.is_open_at(at) and not offered.unread else None
+
+
+def _between_waves(context: Context) -> Fight | None:
+    """Returns the speaker's fight, if its foes have fallen and they have more in store."""
     latest = next(context.table.fights_of(context.person), None)
-    is_between_waves = latest and latest.standing.more_to_come and latest.standing.host == context.person
-    return context.table.terms.rulesets.get(latest.rules.NAME) if latest and is_between_waves else None
+    is_waiting = latest and latest.bout.over and latest.standing.more_to_come and calls_of(latest.rules)
+    return latest if latest and is_waiting and latest.standing.host == context.person else None
 
 
 def cues_of(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> list[str]:
@@ -114,7 +119,7 @@ def _offer(context: Context, fight: Fight, heard: HeardCall, text: str) -> None:
     described = ", ".join(detail.replace("_", " ") for detail in details if detail)
     change = _change_to(last, fight, call) if last else None
     call = replace(call, since=(context.event.at, context.event.line))
-    fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at, change, heard.likely)
+    fight.offered_call = OfferedCall(call, described, heard.unread, context.event.at, change, heard.likely, heard.sure)
     fight.revision += 1
 
 

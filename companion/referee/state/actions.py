@@ -170,13 +170,6 @@ class MakeCall(Action, frozen=True, kw_only=True):
     hint: str = ""  # The host asked for a heal or the like in these words, which go with each roll as an emote would.
     since: tuple[float, int] | None = None  # The rolls that have waited from this time and line on answer it.
 
-    @classmethod
-    def repeating(cls, call: Call, fight: str) -> "MakeCall":
-        """Makes the same call in a fight, for everyone there."""
-        return cls(
-            name=call.name, fight=fight, figures=call.figures, skill=call.skill, times=call.times, then=call.then
-        )
-
 
 # A fighter takes these.
 

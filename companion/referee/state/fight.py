@@ -70,6 +70,7 @@ class OfferedCall(Struct, frozen=True):
     at: float
     change: ChangeCall | None = None  # The words were more likely this change to the last call.
     likely: bool = True  # Otherwise they were more likely talk, and are offered only once the players answer them.
+    sure: bool = False  # They were surely a call, and it waits for the fight's next foes.
 
     def is_open_at(self, at: float) -> bool:
         return at - self.at < CALL_OFFERED_FOR

@@ -18,7 +18,7 @@ from companion.referee.state.brackets import Bracket
 from companion.referee.state.carryover import Carryover, Earnings
 from companion.referee.state.clock import HOUR, MINUTE
 from companion.referee.state.fight import Fight
-from companion.referee.state.loose import Loose
+from companion.referee.state.loose import Loose, LooseChat
 from companion.referee.state.people import Known, People
 from companion.referee.state.record import Finding
 from companion.referee.state.seating import REACHABLE, Seat, Seating
@@ -65,6 +65,7 @@ class Table(Seating):
         self.brackets = list(between.brackets.values())  # The closed ones are here too.
         self.vacant: dict[str, Fight] = {}  # These fights may have a fighter who has never been heard.
         self.worked_out: dict[Hashable, Any] = {}  # This spares work on loose lines, and is cleared when people change.
+        self.unobeyed: list[LooseChat] = []  # These commands waited for a duel that has just been accepted.
         self.lapsed: list[Fight] = []  # An audit reports these proposals, which nothing has accepted.
         self.findings: list[Finding] = []  # These belong to no fight.
         self.seen_rolls: deque[SeenRoll] = deque(maxlen=ROLLS_SHOWN)

@@ -60,6 +60,7 @@ class EveningsView(QWidget):
     def _list_fights(self, evening: str, fights: list[StoredFight]) -> None:
         if evening != self.evening:
             return
+        fights = [fight for fight in fights if fight.summary.fighters]  # Nobody answered the others' calls.
         self._fights = {fight.record.id: fight for fight in fights}
         self.fights.fill((fight.record.id, _cells(fight)) for fight in fights)
         self._buttons.setEnabled(bool(evening))

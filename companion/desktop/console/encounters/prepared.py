@@ -14,10 +14,11 @@ from companion.desktop.console.encounters.steps import SceneStep
 from companion.desktop.console.fight.fights import title_of
 from companion.desktop.link import Link
 from companion.engine.news import News
+from companion.engine.session import Session
 from companion.referee.names import key
 from companion.referee.output.notices import Paste
 from companion.referee.output.views import FightView
-from companion.referee.state.actions import Action, End, InFight, SetMoreToCome
+from companion.referee.state.actions import Action, End, InFight, MakeCall, SetMoreToCome
 from companion.store import encounters
 from companion.store.encounters import Document, Party, Progress, Scene, Stored
 from parsers.errors import BadInput
@@ -40,7 +41,7 @@ class Prepared(QObject):
         self._is_busy = False  # A step is on its way, so a second click must not take it again.
         self._present: dict[str, dict[str, bool]] = {}  # This says who took part in each fight, when last seen.
         self._with_more_to_come = ""  # The referee has been told that this fight goes on after its last foe.
-        self._called_for = ("", 0)  # This round of this event was the last to take a step.
+        self._called_ahead: MakeCall | None = None  # This call was the last to take a step.
         self.read()
         self.changed.connect(self._tell_of_more_to_come)
         link.changed.connect(self._tell_of_more_to_come)
@@ -130,19 +131,25 @@ class Prepared(QObject):
 
     def take_if_called_for(self, page: QWidget, then: Answer) -> None:
         """A host who calls for rolls against the foes who are next has no need to press Next first."""
-        step, fights = self.next_step(), self._link.snapshot.table.fights
-        if step and fights and steps.is_called_for(step, event := fights[-1], self.fight_of(step.scene)):
-            is_new, self._called_for = self._called_for != (event.id, len(event.rounds)), (event.id, len(event.rounds))
-            if is_new:
-                self.take(page, step._replace(narration=""), then, called_in=event)
+        step, fights, game = self.next_step(), self._link.snapshot.table.fights, self._link.snapshot.game
+        call = steps.call_ahead_of(step, latest := fights[-1]) if step and fights else None
+        if not (step and call and game) or call == self._called_ahead:
+            return
+        self._called_ahead = call
+        self.narrated = steps.lines_of(step.narration, game) or self.narrated  # The Scene menu can still copy it.
 
-    def take(
-        self, page: QWidget, step: SceneStep, then: Answer, afresh: bool = False, called_in: FightView | None = None
-    ) -> None:
-        """If the party is still fighting, the host is asked whether to close that fight first.
+        def make_call(refusal: str) -> None:
+            if refusal:
+                then(refusal)
+            else:
+                self._link.ask(partial(_call_in_latest_fight, call), then)
 
-        The latest call of the event `called_in` is made again in the step's fight.
-        """
+        if not latest.fighters:  # The call began an event of its own.
+            self._link.do(End(fight=latest.id, how="called off"))
+        self.take(page, step._replace(narration=""), make_call)
+
+    def take(self, page: QWidget, step: SceneStep, then: Answer, afresh: bool = False) -> None:
+        """If the party is still fighting, the host is asked whether to close that fight first."""
         party, snapshot = self.party_of(step.scene), self._link.snapshot
         if snapshot.game is None:
             then("Say something in the game first, so that rollref knows which game it is.")
@@ -165,11 +172,7 @@ class Prepared(QObject):
 
         begins_another = any(not isinstance(action, InFight) for action in actions)
         in_the_way = self._fights_of(party) if begins_another else []
-        endings = [End(fight=fight.id) for fight in in_the_way]
-        if called_in and actions:
-            actions = steps.with_call_of(called_in, actions, self.fight_of(step.scene))
-            endings += [] if called_in.fighters else [End(fight=called_in.id, how="called off")]
-        go = partial(self._do, [*endings, *actions], finish)
+        go = partial(self._do, [*(End(fight=fight.id) for fight in in_the_way), *actions], finish)
         if titles := [title_of(fight) for fight in in_the_way if any(each.side for each in fight.fighters)]:
             if_sure(page, f"Close {' and '.join(titles)} with no winner, and start {step.scene.name}?", go)
         elif not self._is_busy:
@@ -220,6 +223,11 @@ class Prepared(QObject):
             was = before.get(fight.id, now)
             if changes := {name: now.get(name, False) for name in was | now if now.get(name) != was.get(name)}:
                 self.mark(self.party_of(named[fight.name]), changes)
+
+
+def _call_in_latest_fight(call: MakeCall, session: Session) -> str:
+    latest = session.snapshot().table.fights[-1]
+    return session.live.act(replace(call, fight=latest.id, since=None)) if session.live else ""
 
 
 def new_id() -> str:

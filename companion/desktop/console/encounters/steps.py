@@ -82,27 +82,18 @@ def is_due(step: SceneStep, fight: FightView | None) -> bool:
     return not any(each.awaited or (each.side and not (each.out or each.benched)) for each in fight.fighters)
 
 
-def is_called_for(step: SceneStep, event: FightView, fight: FightView | None) -> bool:
-    """Says whether a call that has just been made in an event with no foe is meant for the foes of this step.
-
-    `fight` is the scene's latest.
-    """
-    if not (event.state == "running" and event.rounds and event.owners and event.rules == step.scene.rules):
-        return False
-    if event.rounds[-1].call.who or any(each.side or each.rolled for each in event.fighters):
-        return False
-    if step.twist:
-        return fight is not None and fight.over and is_due(step, fight)
-    return step.key == FIGHT and event.calls[event.rounds[-1].call.name].aimed
-
-
-def with_call_of(event: FightView, actions: list[Action], fight: FightView | None) -> list[Action]:
-    """Has a step's actions end with the call that was made for its foes in another event."""
-    call, last = event.rounds[-1].call, actions[-1]
-    if isinstance(last, StartFight):
-        return [*actions[:-1], replace(last, first_call=call)]
-    assert fight
-    return [*actions, MakeCall.repeating(call, fight.id)]
+def call_ahead_of(step: SceneStep, latest: FightView) -> MakeCall | None:
+    """Returns a call that the host has just made in the latest fight, if it is for the foes whom a step brings on."""
+    if latest.over:
+        offered = latest.offered_call
+        return offered.call if step.twist and offered and offered.sure and is_due(step, latest) else None
+    is_unanswered = latest.rounds and not any(each.side or each.rolled for each in latest.fighters)
+    if not (step.key == FIGHT and is_unanswered and latest.owners and latest.rules == step.scene.rules):
+        return None
+    call, place = latest.rounds[-1].call, latest.rounds[-1].place
+    who = tuple(each.name for each in latest.fighters if each.seat in call.who)
+    made = MakeCall(name=call.name, figures=call.figures, who=who, times=call.times, then=call.then, since=place)
+    return made if latest.calls[call.name].aimed else None
 
 
 def actions_of(step: SceneStep, party: Party, terms: Terms, fight: FightView | None) -> list[Action]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from companion.referee.declarations import Call
 from companion.referee.moves import Dice
 from companion.referee.names import key
@@ -141,7 +143,9 @@ def _newcomers(table: TableView, fight: FightView) -> list[RollView]:
     early = [*takewhile(lambda roll: roll.state != "counted", before)]
     rolls = [*reversed(early), *_made_in(table, fight, len(fight.rounds) - 1)]
     if len(fight.rounds) < 2:  # The fight may have been begun because these were rolled.
-        loose = (roll for roll in table.rolls if 0 <= fight.began[0] - roll.at <= WAITS_FOR_A_FIGHT and not roll.fight)
+        just_before = (roll for roll in table.rolls if 0 <= fight.began[0] - roll.at <= WAITS_FOR_A_FIGHT)
+        unused = (roll for roll in just_before if roll.state in ("free", "refused") and roll.fight != fight.id)
+        loose = (replace(roll, fight="", seat=None, state="free", reason="") for roll in unused)
         rolls = [*loose, *rolls]
     fighting = {key(player) for each in fight.fighters for player in each.players}
     spans = _spans_in_use(table, fight)

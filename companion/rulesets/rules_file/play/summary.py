@@ -34,7 +34,8 @@ class RoundSummary:
         self.is_pasted = True
         said = self._actions()
         changed = [fighter for fighter in self.bout.fighters if fighter.lost != self._lost.get(fighter, 0)]
-        if fallen := [fighter.name for fighter in changed if fighter.down]:
+        # A secret HP is given as "down" anyway.
+        if fallen := [fighter.name for fighter in changed if fighter.down and not fighter.entrant.secret]:
             said.append(phrase("fallen", names=listed(fallen)))
         return [*said, phrase("left", healths=healths_of(changed))] if changed else said
 
