@@ -178,12 +178,12 @@ def test_a_duel_is_thrown_out_stepped_to_and_yielded_by_hotkey(screen, log):
         until(lambda: screen.clipboard() == RULING and screen.window("rollref overlay"))
         screen.xdotool("key", "ctrl+shift+F7")
         until(lambda: not screen.clipboard())
-        append(log, "Bob rolls 42 (1-100)", time="20:02:10")
+        append(log, "Dax rolls 42 (1-100)", time="20:01:30")
         append(log, "Ann rolls 60 (1-100)", time="20:03:00")
         append(log, "Cid rolls 7 (1-100)", time="20:03:20")
         until(lambda: "Ann 60 vs Cid 7" in screen.clipboard())
         screen.xdotool("key", "ctrl+shift+F5")
-        until(lambda: "Bob 42 vs Ann 60" in screen.clipboard())
+        until(lambda: "Dax 42 vs Ann 60" in screen.clipboard())
         until(lambda: screen.xdotool("key", "ctrl+shift+F8") or "Ann wins" in screen.clipboard())
 
 
