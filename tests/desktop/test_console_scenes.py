@@ -127,6 +127,23 @@ def test_a_call_after_the_last_foe_brings_on_what_was_to_follow(host, chosen, tw
     assert {fight.name for fight in host.link.snapshot.table.fights} == {"Lair"}
 
 
+def test_the_end_of_a_check_is_not_left_to_paste_in_the_next_scene(host):
+    host = ready(host(), DOOR, CRYPT)
+    host.chat("Max: Everyone roll perception, DC 15 | Ann 14/20 | Bob 15/20")
+    host.chat(f"Max: {host.pasted}")
+    go_on(host)
+    assert host.daemon.pastes.waiting_fights == [host.fight.id]
+
+
+def test_an_emote_may_begin_with_a_possessive(host):
+    host = ready(host(), CRYPT)
+    host.chat("Max: Roll to attack")
+    with host.log.open("ab") as file:
+        file.write(host.script("/me Ann hands glow as she mends Bob.").replace(" hands", "'s hands").encode())
+    host.chat("Ann 15/20")
+    assert host.link.snapshot.table.rolls[-1].hint.verb == "heal"
+
+
 def test_a_roll_from_just_before_the_next_scene_can_be_counted_in_it(host):
     host = ready(host(), DOOR, replace(CRYPT, foes=(Foes(name="Ghoul", hp=9),)))
     host.chat("Ann 14/20 | Bob 15/20 | +300 | Ann 16/20 | Max: Roll to attack")

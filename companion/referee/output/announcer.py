@@ -8,7 +8,7 @@ from companion.referee.names import key
 from companion.referee.output import chat_lines, describing, frames
 from companion.referee.output.notices import Found, Notice, Paste, Posted, Prompt, Ruling
 from companion.referee.output.untold import OfferedLine, Told, ends_a_round, shown_rulings, shows, untold
-from companion.referee.phrases import Text
+from companion.referee.phrases import Text, phrase
 from companion.referee.state import roles
 from companion.referee.state.fight import Change, Fight
 from companion.referee.state.play import Ruled
@@ -189,8 +189,17 @@ class Announcer:
 
     def _offer(self, fight: Fight) -> None:
         if self.has_clipboard and roles.concerns_owner(self._table, fight):
+            if fight.id not in self._offered:
+                self._take_back_closings(fight)
             self._to_paste.pop(fight, None)
             self._to_paste[fight] = None
+
+    def _take_back_closings(self, fight: Fight) -> None:
+        """Once a fight has begun, word that its players' last one is closed would be taken for word of this one."""
+        for earlier in self._offered.values():
+            is_theirs = earlier.bout.over and not earlier.people.isdisjoint(fight.people)
+            if is_theirs and untold(earlier, self._told[earlier]) == [phrase("ended")]:
+                self.take_back(earlier)
 
     def _paste(self, fight: Fight) -> Paste:
         """Makes a fight's lines for the clipboard. The last of a bracket's match says what is to come."""
