@@ -87,6 +87,8 @@ def test_a_number_that_is_not_understood_is_given_back(read):
         ("Next round! Roll to defend, DC 15", "defend 15"),
         ("Dara stumbles as the floor tilts. Defence phase!", "defend"),
         ("The club is still coming down. Defence rolls!", "-"),
+        ("(( in the chapel, jump in and roll with the rest ))", "-"),
+        ("She's weakening. Attacks please! Same as before, 12.", "?"),
         ("Come on folks, chop chop. Defence rolls!", "-"),
         ("Roll to attack", "attack"),
         ("Your turn, Dara. Roll!", "?"),

@@ -260,7 +260,7 @@ def _is_likely(order: Order, orders: list[Order], clauses: list[Clause], is_hedg
     if has(line, "aside") or (is_hedged and not has(order.tail, "condition")):
         return False
     is_ordered = any(each.plainness is Plainness.PLAIN and not each.is_a_heading for each in orders)
-    sentence = clauses[order.place].sentence if has(line, "everyone") else 0  # Narration may come before that.
+    sentence = clauses[order.place].sentence if has(line, "everyone", "figure") else 0  # Narration may come first.
     from_there = (word for clause in clauses if clause.sentence >= sentence for word in clause.words)
     is_all_known = all(word.senses & (ADDRESS | {"figure", "kind", "skill"}) for word in from_there)
     return is_ordered or is_all_known or (has(order.tail, "everyone") and has(line, "figure"))

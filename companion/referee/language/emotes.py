@@ -29,7 +29,7 @@ _ASIDE = re.compile(r"\(\(([^()]*)(?:\)\)|$)")  # This is talk out of character.
 _BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")  # This is a declaration, or else no prose.
 _TERMS = r"((?: ?[+-] ?[0-9]{1,3}){1,5})"
 _SUM = re.compile(rf"(?<![\w+-])([0-9]{{1,4}}){_TERMS}(?![0-9])(?: ?= ?([0-9]{{1,4}}))?")
-_BONUS = re.compile(r"(?:^|\()\s*([+-][0-9]{1,3})(?![0-9])")
+_BONUS = re.compile(r"(?:(?:^|\()\s*(?=[+-])|(?<=[^\W\d] )(?=\+))([+-][0-9]{1,3})(?![0-9])")
 SHARE_WITHIN = 5  # words
 MENDED_WITHIN = 80  # words
 LARGEST_BONUS = 10  # A total that is further from the roll is some other number.
@@ -175,14 +175,17 @@ def _target(words: list[Word], start: int, among: tuple[Someone, ...], actor: So
             word = words[place]
             if actor and "oneself" in word.senses and place >= start:
                 return actor.name
-            # "Moon" is a marker in "the moon ghoul", "the moon one" and "at moon", and otherwise only a word.
-            is_aimed = has(words[place + 1 : place + 2], "foe", "number") or has(
-                words[:place][-1:], "towards", "action"
-            )
-            is_name = word.senses & {"foe", "player"} or ("marker_name" in word.senses and is_aimed)
+            is_name = word.senses & {"foe", "player"} or ("marker_name" in word.senses and _is_a_marker(words, place))
             if is_name and len(word.names) == 1 and word.names[0] in wanted:
                 return word.names[0]
     return ""
+
+
+def _is_a_marker(words: list[Word], place: int) -> bool:
+    """The moon is one in "the moon one", "at the moon" and "the ghoul with the moon", but not "beneath the moon"."""
+    before = [word for word in words[:place] if "definite" not in word.senses]
+    describes_a_foe = has(before[-1:], "preposition") and has(before[-3:], "foe")
+    return describes_a_foe or has(before[-1:], "towards", "action") or has(words[place + 1 :][:1], "foe", "number")
 
 
 def stated_shares(text: str, language: Language, fighters: tuple[Someone, ...]) -> dict[str, int]:
@@ -199,6 +202,7 @@ def stated_shares(text: str, language: Language, fighters: tuple[Someone, ...]) 
 
 def stated_modifier(text: str, roll: int, language: Language) -> int | None:
     """Reads "14+3=17", "(+3)" or "17 with my bonus". A sum that does not add up is left alone."""
+    text = _plus_in(language).sub("+", text)
     for found in _SUM.finditer(text):
         modifier = sum(map(int, re.findall(r"[+-][0-9]+", found[2].replace(" ", ""))))
         adds_up = int(found[3]) == int(found[1]) + modifier if found[3] else "+" in found[2]
@@ -207,11 +211,21 @@ def stated_modifier(text: str, roll: int, language: Language) -> int | None:
     if bonus := _BONUS.search(text):
         return int(bonus[1])
     total = _total_in(language).search(plain(text[:LONGEST_TEXT]))
-    added = int(total[1] or total[2]) - roll if total else 0
+    added = int(next(filter(None, total.groups()))) - roll if total else 0
     return added if 0 < abs(added) <= LARGEST_BONUS else None
 
 
 @cache
+def _plus_in(language: Language) -> re.Pattern[str]:
+    return re.compile(rf"(?i)\b{_any_of(['plus', *language.words_for('plus')])} (?=[0-9])")
+
+
+@cache
 def _total_in(language: Language) -> re.Pattern[str]:
-    words = "|".join(re.escape(plain(each)) for each in language.hears.totals) or "(?!)"
-    return re.compile(rf"\b([0-9]{{1,4}}) (?:{words})\b|\b(?:{words}) (?:[:=] )?([0-9]{{1,4}})\b")
+    words, using = _any_of(language.hears.totals), _any_of(["with", *language.words_for("with")])
+    number = "([0-9]{1,4})"
+    return re.compile(rf"\b{number} {words}\b|\b{words} (?:[:=] )?{number}\b|^\W*{number} {using}\b")
+
+
+def _any_of(phrases: list[str]) -> str:
+    return f"(?:{'|'.join(re.escape(plain(each)) for each in phrases) or '(?!)'})"

@@ -16,7 +16,7 @@ from companion.referee.wording import Plurals
 SHORTEST_NAME = 3  # So many letters are enough to name someone, or to be a stem.
 LIKENESS = 0.75  # A word of four letters with one wrong is so like the right one.
 _APOSTROPHES_AND_ACCENTS = re.compile(r"['‘’ʼ`´\u0300-\u036f]")
-_SHORT_NAME = re.compile(r"(?<=[\w,] )(\w{2,3})(?:['’]s)?\b")
+_SHORT_NAME = re.compile(r"(?<=[\w,] )(\w{2,3}|\w+(?=['’]s\b))(?:['’]s)?\b")
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[0-9]+|\{\w{1,12}\}|\(\(|\)\)|\.\.+|:\((?!\S)|[^\w\s*/]")
 
@@ -269,10 +269,12 @@ def plain(text: str) -> str:
 
 
 def with_short_names_spelt_out(text: str, players: Iterable[Someone], known: Entries) -> str:
-    """Two or three letters name a player only with a capital, and inside a sentence, as in "to Al"."""
+    """Two or three letters, or a possessive, begin a player's name only with a capital inside a sentence: "to Al"."""
 
     def spelt_out(found: re.Match[str]) -> str:
         start = plain(found[1])
+        if "player" in known.senses_of(start):
+            return found[1]
         named = [each.name for each in players if plain(each.name).startswith(start)]
         return named[0] if len(named) == 1 and found[1].istitle() and not known.senses_of(start) else found[0]
 
