@@ -237,6 +237,16 @@ def test_a_secret_dc_stays_secret_when_it_is_changed(host):
     assert not any(dc in line for lines in host.pastes for line in lines for dc in ("13", "17"))
 
 
+def test_take_all_leaves_an_emote_that_may_be_for_a_friend_or_at_a_foe(host):
+    host = begin(host())
+    host.chat("Max: Roll to attack | /me Ann sneaks past Bob to ghoul 2. | Ann 15/20")
+    host.chat("/me Bob stabs ghoul 1. | Bob 15/20")
+    host.take_all()
+    assert ghouls(host) == [2, 4]
+    host.on_roll("Ann", "At Ghoul 2?")
+    assert ghouls(host) == [2, 2]
+
+
 def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
     host = begin(host())
     host.command("set Bob hp=5")
@@ -253,6 +263,7 @@ def test_a_heal_for_nobody_known_is_never_given_to_the_healer_or_a_foe(host):
         ("heels Bob", ["Heal Bob?"]),
         ("prays over Bob", ["For Bob?"]),
         ("throws a potion to Bob", ["For Bob?"]),
+        ("sneaks past Bob to ghoul 2", ["For Bob?", "At Ghoul 2?"]),
         ("hums a tune", None),
         ("shoves Bob out of the way", ["For Bob?"]),
         ("defends the door", None),

@@ -78,6 +78,8 @@ def _for_row(table: TableView, fight: FightView, sheet: RoundSheet, roll: RollVi
             yield Suggestion(f"{roll.unadded:+}?", "They say that they add this", adding)
         if suggestion := for_counted(fight, roll):
             yield suggestion
+            if suggestion.choices and (attack := _as_an_attack(fight, roll)):
+                yield attack._replace(is_only_by_hand=True)
     elif sheet.is_latest and roll.state in ("refused", "free") and not roll.entered:
         yield from _for_uncounted(table, fight, sheet, roll)
 
@@ -121,6 +123,15 @@ def for_counted(fight: FightView, roll: RollView) -> Suggestion | None:
     could_be_more = is_aimed or (len(verbs) > 1 and roll.result.verdict != "miss")  # No foe may have been left.
     is_unread = (hint.text or hint.verb) and is_usual and could_be_more
     return Suggestion("", "The emote was not understood") if is_unread else None
+
+
+def _as_an_attack(fight: FightView, roll: RollView) -> Suggestion | None:
+    """A roll that may be for a friend may as well be an attack, on a foe whom its emote names too."""
+    fighter, hint = fight.fighter(roll.seat), roll.hint or Declaration()
+    if fighter is None or _foes_of(fight, fighter).isdisjoint(hint.targets):
+        return None
+    aimed = _for_another_foe(fight, fighter, roll, hint)
+    return aimed if aimed and aimed.action else None
 
 
 def _is_as_ruled(roll: RollView, hint: Declaration) -> bool:
