@@ -41,6 +41,8 @@ def read(text):
         ("smites the moon.", "attack", "Ghoul 2"),
         ("hammers away, and hits the ghoul marked with the moon", "attack", "Ghoul 2"),
         ("mends Mira's wounds", "heal", "Mirabelle"),
+        ("whispers a prayer over Aldric, and his cuts begin to close", "heal", "Aldrîc"),
+        ("lays a glowing hand on Mira", "heal", "Mirabelle"),
         ("charges the hag and tries to knock her prone", "stunt", "Bog Hag"),
         ("cleaves the second ghoul", "attack", "Ghoul 2"),
         ("cleaves the 1st ghoul", "attack", "Ghoul 1"),
