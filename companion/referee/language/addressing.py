@@ -2,9 +2,9 @@
 
 from itertools import pairwise, takewhile
 
-from companion.referee.language.clauses import Clause
+from companion.referee.language.clauses import Clause, words_of, words_of_sentence
 from companion.referee.language.orders import ADDRESS, Order
-from companion.referee.language.words import Someone, Word, has, is_unknown
+from companion.referee.language.words import Someone, Word, has, is_unknown, players_in
 
 _ADDRESSING = ADDRESS | {
     "figure", "preposition", "a_roll", "subject", "players_turn", "order", "foe", "definite", "article",
@@ -32,7 +32,7 @@ def who_is_called(
     if any("player" in word.senses and not set(word.names) <= {*called, *spared} for word in after):
         is_unclear = is_unclear or not is_attack or has(after, "negation", "except")
     if has(clauses[order.place].words, "others"):
-        spared += _players_in([word for clause in clauses for word in clause.words])
+        spared += players_in(words_of(clauses))
     if spared:
         called = [each.name for each in players if each.name not in spared]
         is_unclear = is_unclear or not called
@@ -49,8 +49,7 @@ def who_is_called(
 
 def _spares_someone_unknown(clauses: list[Clause], order: Order) -> bool:
     """Says whether a word that is nobody's name is among those who are left out, as in "everyone but the elf"."""
-    sentence = clauses[order.place].sentence
-    words = [word for clause in clauses if clause.sentence == sentence for word in clause.words]
+    words = words_of_sentence(clauses, clauses[order.place].sentence)
     for place, (before, word) in enumerate(pairwise(words), 2):
         if "everyone" in before.senses and "except" in word.senses:
             spared = takewhile(lambda each: not each.senses or each.senses & _AMONG_NAMES, words[place:])
@@ -86,24 +85,20 @@ def _parts(clauses: list[Clause], order: Order) -> tuple[list[Word], list[Word],
 def _without_mentions(addressed: list[Word], clauses: list[Clause], order: Order) -> tuple[list[Word], bool]:
     """Leaves out those who are only mentioned, as in "insight on Dara". It also says whether each name is plain."""
     own, later = clauses[order.place], clauses[order.place + 1 :]
-    earlier = _players_in([*order.lead, *(word for each in clauses[: order.place] for word in each.words)])
-    has_addressee = not earlier.isdisjoint(_players_in(addressed))
+    earlier = set(players_in([*order.lead, *words_of(clauses[: order.place])]))
+    has_addressee = not earlier.isdisjoint(players_in(addressed))
     mentioned, doubtful = set[str](), set[str]()
     for before, word in pairwise(own.words[-len(order.tail) - 1 :]):
         if "towards" in before.senses and (has_addressee or "purpose" not in before.senses):
-            mentioned |= _players_in([word])
+            mentioned.update(players_in([word]))
         elif has([before], "kind", "skill", "phrase"):  # "Roll defence Dara" is for her, unlike "roll to heal Dara".
-            (mentioned if has_addressee else doubtful).update(_players_in([word]))
+            (mentioned if has_addressee else doubtful).update(players_in([word]))
     for sentence in {each.sentence for each in later}:  # This is as in "Good luck, Dara".
-        words = [word for each in later if each.sentence == sentence for word in each.words]
+        words = words_of_sentence(later, sentence)
         if not has(words, "except") and not all(word.senses & _ONLY_NAMES for word in words):
-            (doubtful if sentence == own.sentence else mentioned).update(_players_in(words))
+            (doubtful if sentence == own.sentence else mentioned).update(players_in(words))
     kept = [word for word in addressed if (mentioned - earlier).isdisjoint(word.names)]
-    return kept, ((mentioned | doubtful) - earlier).isdisjoint(_players_in(addressed))
-
-
-def _players_in(words: list[Word]) -> set[str]:
-    return {name for word in words if "player" in word.senses for name in word.names}
+    return kept, ((mentioned | doubtful) - earlier).isdisjoint(players_in(addressed))
 
 
 def _spoken_to(clauses: list[Clause], narration: list[Word]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from companion.referee.language.clauses import Clause
+from companion.referee.language.clauses import Clause, words_of
 from companion.referee.language.words import Word, has
 
 _PARTS_OF_A_CALL = {"figure", "kind", "skill", "phrase", "player"}
@@ -11,8 +11,7 @@ _AROUND_THEM = {"correction", "only", "filler", "and", "article", "a_roll", "rol
 
 def what_was_meant(text: str, clauses: list[Clause]) -> list[Word]:
     """Gives the words that say what the call should have been, or none if the line is about anything else."""
-    line = [word for clause in clauses for word in clause.words]
-    words = list(takewhile(lambda word: "negation" not in word.senses, line))  # "Defence, not attack."
+    words = list(takewhile(lambda word: "negation" not in word.senses, words_of(clauses)))  # "Defence, not attack."
     if any(each.is_question for each in clauses) or not all(
         w.senses & (_PARTS_OF_A_CALL | _AROUND_THEM) for w in words
     ):

@@ -12,7 +12,14 @@ from msgspec.structs import replace
 from companion.referee.declarations import CallForm, form_of
 from companion.referee.language.addressing import who_is_called
 from companion.referee.language.amendments import what_was_meant
-from companion.referee.language.clauses import Clause, capitalised_in, clauses_of, pieces_outside_speech
+from companion.referee.language.clauses import (
+    Clause,
+    capitalised_in,
+    clauses_of,
+    pieces_outside_speech,
+    words_of,
+    words_of_sentence,
+)
 from companion.referee.language.figures import with_numbers_read
 from companion.referee.language.orders import ADDRESS, JOINS, Order, Plainness, orders_in
 from companion.referee.language.words import (
@@ -25,6 +32,7 @@ from companion.referee.language.words import (
     nearest,
     pieces_of,
     plain,
+    players_in,
     with_foes_counted,
     with_names,
     with_short_names_spelt_out,
@@ -58,6 +66,7 @@ class _Vocabulary(NamedTuple):
     entries: Entries
     call_of_kind: dict[str, str]
     helping: set[str]  # These words are for actions that help a friend.
+    the_same: set[str]  # With one of these, a call has the figures of the last.
 
 
 def read_call(
@@ -88,7 +97,7 @@ def read_call(
     orders = orders_in(clauses)
     if not orders:
         return None
-    words = [word for clause in clauses for word in clause.words]
+    words = words_of(clauses)
     meanings = {word.meaning for word in words}
     has_dc = bool(meanings & {"dc", "lowest"})
     order = max(orders, key=_rank)
@@ -136,7 +145,7 @@ def read_call(
         unread=unread,
         moves_on="round" in meanings or has(words, "new_round") or (not who and _moves_on(order, clauses, text)),
         stranger=_stranger(order, text),
-        repeats=any(word.text in map(plain, language.hears.the_same) for word in words),
+        repeats=not vocabulary.the_same.isdisjoint(word.text for word in words),
         amends=bool(figures) and not (order.about or order.says_roll or "die" in meanings),
     )
     return None if open_call and not heard.moves_on and _is_reminder(heard, open_call, form) else heard
@@ -154,7 +163,7 @@ def _amendment(
         sure=False,
         skill=next((word.skill for word in about if word.skill), ""),
         figures=figures,
-        who=tuple(dict.fromkeys(name for word in meant if "player" in word.senses for name in word.names)),
+        who=tuple(players_in(meant)),
         times=times,
         unread=unread,
         amends=True,
@@ -193,7 +202,8 @@ def _vocabulary(language: Language, calls: tuple[tuple[str, CallForm], ...], ski
                     entries.put(Word(" ".join([*pieces[:-1], last]), frozenset({"phrase", shape}), names=(name,)))
     named = {kind: set(by_name.get(kind) or by_phrase.get(kind, [])) for kind in language.hears.kinds}
     helping = {text for text, action in language.actions() if action in language.hears.for_friends}
-    return _Vocabulary(entries, {kind: names.pop() for kind, names in named.items() if len(names) == 1}, helping)
+    call_of_kind = {kind: names.pop() for kind, names in named.items() if len(names) == 1}
+    return _Vocabulary(entries, call_of_kind, helping, set(map(plain, language.hears.the_same)))
 
 
 def _with_typos_mended(words: list[Word], entries: Entries) -> list[Word]:
@@ -229,7 +239,7 @@ def _is_plain(order: Order, orders: list[Order], clauses: list[Clause], has_dc: 
         return has_dc
     if order.says_roll:
         return order.plainness is Plainness.PLAIN
-    sentence = [word for each in clauses if each.sentence == clauses[order.place].sentence for word in each.words]
+    sentence = words_of_sentence(clauses, clauses[order.place].sentence)
     others = [word for word in sentence if word not in order.about and word.meaning != "die"]
     if has(others, "everyone") and all(word.senses & ADDRESS for word in others):
         return True  # This is as in "Everyone, attack!"
@@ -254,14 +264,14 @@ def _asks_for_both(orders: list[Order], line: list[Word]) -> bool:
 
 def _is_likely(order: Order, orders: list[Order], clauses: list[Clause], is_hedged: bool, has_dc: bool) -> bool:
     """Hosts talk about rolls more often than they call for them, and their talk seldom gives a DC."""
-    line = [word for clause in clauses for word in clause.words]
+    line = words_of(clauses)
     if has_dc:
         return order.says_roll or not order.about or not has(line, "remark", "praise")
     if has(line, "aside") or (is_hedged and not has(order.tail, "condition")):
         return False
     is_ordered = any(each.plainness is Plainness.PLAIN and not each.is_a_heading for each in orders)
     sentence = clauses[order.place].sentence if has(line, "everyone", "figure") else 0  # Narration may come first.
-    from_there = (word for clause in clauses if clause.sentence >= sentence for word in clause.words)
+    from_there = words_of(clause for clause in clauses if clause.sentence >= sentence)
     is_all_known = all(word.senses & (ADDRESS | {"figure", "kind", "skill"}) for word in from_there)
     return is_ordered or is_all_known or (has(order.tail, "everyone") and has(line, "figure"))
 
@@ -333,8 +343,10 @@ def _foe(line: list[Word], order: list[Word]) -> str:
 def _stranger(order: Order, text: str) -> str:
     """Finds the name in "roll to attack the Harpy", as it was spelt."""
     named = [*takewhile(is_unknown, order.tail[1:])] if has(order.tail[:1], "definite") else []
+    if not 0 < len(named) <= 2:
+        return ""
     spelt = {plain(each): each for each in _LETTERS.findall(text)}
-    return " ".join(spelt.get(word.text, word.text) for word in named).title() if len(named) <= 2 else ""
+    return " ".join(spelt.get(word.text, word.text) for word in named).title()
 
 
 def _may_spare_a_foe(clauses: list[Clause]) -> bool:
@@ -344,7 +356,7 @@ def _may_spare_a_foe(clauses: list[Clause]) -> bool:
 
 def _lacks_a_number(clauses: list[Clause], meanings: set[str]) -> bool:
     """Says whether a figure is spoken of with no number, as in "same DC as before" or "no damage"."""
-    words = [word for clause in clauses for word in clause.words if "preposition" not in word.senses]
+    words = [word for word in words_of(clauses) if "preposition" not in word.senses]
     lacks_dc = has(words, "dc") and meanings.isdisjoint({"dc", "lowest", "bare"})
     return lacks_dc or (has(words, "damage") and "damage" not in meanings)
 
@@ -352,8 +364,7 @@ def _lacks_a_number(clauses: list[Clause], meanings: set[str]) -> bool:
 def _is_hedged(clauses: list[Clause], order: Order, has_dc: bool) -> bool:
     """Says whether the rest of the line puts an order off, or makes it a part of an explanation."""
     sentence = clauses[order.place].sentence
-    later = [word for clause in clauses[order.place + 1 :] if clause.sentence == sentence for word in clause.words]
-    later = [word for word in later if "except" not in word.senses]
+    later = [word for word in words_of_sentence(clauses[order.place + 1 :], sentence) if "except" not in word.senses]
     if has(later, "negation", "praise") and not (has_dc and order.says_roll):
         return True
     if has(order.tail, "new_round") or any(word.meaning == "label" for word in order.lead):
@@ -368,7 +379,7 @@ def _is_hedged(clauses: list[Clause], order: Order, has_dc: bool) -> bool:
 
 def _moves_on(order: Order, clauses: list[Clause], text: str) -> bool:
     """A host who tells more of the story and then announces a phase has gone on without the slow players."""
-    told = [word for clause in clauses if clause.sentence < clauses[order.place].sentence for word in clause.words]
+    told = words_of(clause for clause in clauses if clause.sentence < clauses[order.place].sentence)
     is_story = any(not word.senses for word in told) and "((" not in text
     return order.announces and is_story and not has(told, "aside", "remark", "negation", "everyone", "some", "subject")
 

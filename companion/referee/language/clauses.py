@@ -1,6 +1,7 @@
 """This splits a line into clauses, and leaves out what its characters say."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from companion.referee.language.words import Word, pieces_of
@@ -15,6 +16,14 @@ class Clause(NamedTuple):
     words: list[Word]
     sentence: int  # The clauses of one sentence share this number.
     is_question: bool
+
+
+def words_of(clauses: Iterable[Clause]) -> list[Word]:
+    return [word for clause in clauses for word in clause.words]
+
+
+def words_of_sentence(clauses: Iterable[Clause], sentence: int) -> list[Word]:
+    return words_of(clause for clause in clauses if clause.sentence == sentence)
 
 
 def pieces_outside_speech(text: str) -> list[str]:

@@ -20,6 +20,7 @@ from companion.referee.language.words import (
     nearest,
     pieces_of,
     plain,
+    players_in,
     with_foes_counted,
     with_names,
     with_short_names_spelt_out,
@@ -84,11 +85,10 @@ def read_emote(
         doubts += _other_things(words, only_the_first=True)
     if not (option or any("blow" in word.senses and not _is_denied(words, place) for place, word in enumerate(words))):
         doubts += [word for word in written if is_unknown(word) or "negation" in word.senses]
-    mentioned = (name for word in words + aiming if "player" in word.senses for name in word.names)
     return EmoteReading(
         option=option,
         target=target if option is None or option.targeted else "",
-        friend=next((name for name in mentioned if name not in (actor.name, target)), ""),
+        friend=next((name for name in players_in(words + aiming) if name not in (actor.name, target)), ""),
         unknown=doubts[0].text if doubts else "",
     )
 

@@ -7,7 +7,7 @@ make rollref offer a call, and cannot make it act.
 from enum import IntEnum
 from typing import NamedTuple
 
-from companion.referee.language.clauses import Clause
+from companion.referee.language.clauses import Clause, words_of
 from companion.referee.language.words import Word, has, is_unknown
 
 ADDRESS = frozenset({"filler", "everyone", "player", "and", "except", "new_round"})
@@ -64,7 +64,7 @@ def orders_in(clauses: list[Clause]) -> list[Order]:
 
 def _with_two_kinds(order: Order, clauses: list[Clause]) -> Order:
     """In "Two rolls each: one to attack, one to defend", the kinds come after the order."""
-    later = [word for clause in clauses[order.place + 1 :] for word in clause.words]
+    later = words_of(clauses[order.place + 1 :])
     kinds = [word for word in later if word.senses & _NAMES_A_CALL]
     is_for_two = any(word.meaning == "times" and word.number == 2 for word in clauses[order.place].words)
     if order.about or not is_for_two or len(kinds) != 2 or has(later, "or", *_TALK):

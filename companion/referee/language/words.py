@@ -82,6 +82,11 @@ def has(words: Iterable[Word], *senses: str) -> bool:
     return any(not word.senses.isdisjoint(senses) for word in words)
 
 
+def players_in(words: Iterable[Word]) -> list[str]:
+    """Lists the players whom some words name, each once and in their order."""
+    return list(dict.fromkeys(name for word in words if "player" in word.senses for name in word.names))
+
+
 def is_unknown(word: Word) -> bool:
     return not word.senses and word.text.isalpha()
 
