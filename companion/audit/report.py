@@ -212,7 +212,7 @@ class Report(Struct, kw_only=True):
     year_is_guessed: bool = False
     sources: list[Basis] = []
     warnings: list[str] = []  # These say why the report may be incomplete.
-    is_full: bool = True  # It has all that `Options.full` asks for.
+    is_full: bool = True  # It has all that `AuditOptions.full` asks for.
 
     @property
     def is_clean(self) -> bool:

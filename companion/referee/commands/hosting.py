@@ -67,9 +67,7 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
     fighter, roll, owed = fight.play.fighter(action.seat), seen.roll, _owed_by(fight, action.seat)
     said = phrase("counted", who=roll.who, total=roll.total, name=fighter.name)
     if owed:
-        dice = _dice_for(fight, owed, roll.total, roll.dice)
-        move = matcher.move_for(owed, context.event, dice, roll.total, roll.dice, roll.verifiable)
-        matcher.pay(context, Seat(fight, action.seat), owed, replace(move, stands_for=roll.fingerprint))
+        matcher.pay(context, Seat(fight, action.seat), owed, _counted_as(context, fight, roll, owed))
     elif skipped := fight.skipped(action.seat):
         context.corrected(fight, _count_after_all(context, fight, roll, *skipped))
     else:
@@ -86,11 +84,17 @@ def count_roll(context: Context, fight: Fight, action: actions.CountRoll) -> Tex
     return said
 
 
-def _count_after_all(context: Context, fight: Fight, roll: Roll, skip: record.Skipped, owed: Owed) -> Change:
-    """Puts a late roll into the round that was closed without it."""
+def _counted_as(context: Context, fight: Fight, roll: Roll, owed: Owed) -> Rolled:
+    """Makes the move by which a roll that was set aside pays what is owed."""
     dice = _dice_for(fight, owed, roll.total, roll.dice)
     move = matcher.move_for(owed, context.event, dice, roll.total, roll.dice, roll.verifiable)
-    moves: list[record.AnyMove] = [replace(move, stands_for=roll.fingerprint, before=skip.serial)]
+    return replace(move, stands_for=roll.fingerprint)
+
+
+def _count_after_all(context: Context, fight: Fight, roll: Roll, skip: record.Skipped, owed: Owed) -> Change:
+    """Puts a late roll into the round that was closed without it."""
+    move = _counted_as(context, fight, roll, owed)
+    moves: list[record.AnyMove] = [replace(move, before=skip.serial)]
     if others := tuple(seat for seat in skip.seats if seat != move.seat):
         moves.append(record.Skipped(event=context.event, seats=others, before=skip.serial))
     moves[-1].strikes = (skip.serial,)

@@ -178,7 +178,7 @@ def _worth_pasting(fight: Fight, fresh: list[Ruled]) -> list[Ruled]:
     if len(by_hand) > 1:
         pasted = [ruled for ruled in pasted if ruled not in by_hand]
     if isinstance(fight.bout, HostCalled):
-        summaries = [ruled for ruled in pasted if _to_paste(ruled) != ruled.outcome.sentences][-1:]
+        summaries = [ruled for ruled in pasted if _is_summary(ruled)][-1:]
         later = pasted[pasted.index(summaries[0]) + 1 :] if summaries else pasted
         return summaries + [each for each in later if type(each.move) is not Called or each.round == fight.bout.round]
     return pasted[-MOST_RULINGS if fight.standing.confirmed else -MOST_PROPOSED :]

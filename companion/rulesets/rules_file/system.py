@@ -73,9 +73,8 @@ class StepForm(NamedTuple):
 class Step(ABC):
     """Each kind of step is one subclass of this, in `steps/kinds.py`."""
 
-    BY_WORD: ClassVar[
-        dict[str, tuple[type["Step"], StepForm]]
-    ] = {}  # Every form of every step is here, by its first word.
+    # Every form of every step is here, by its first word.
+    BY_WORD: ClassVar[dict[str, tuple[type["Step"], StepForm]]] = {}
 
     FORMS: ClassVar[Sequence[StepForm]] = ()
     NAMED: ClassVar[str] = ""  # The name in it must be that of a "status", "figure", "action" or "action with uses".

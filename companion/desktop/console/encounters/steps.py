@@ -45,7 +45,7 @@ class SceneStep(NamedTuple):
 def steps_of(scene: Scene) -> list[SceneStep]:
     """The narration goes with the first step, since a host may call for rolls as soon as they have told it."""
     steps = [SceneStep(scene, CHECK, f"Call for {scene.check.skill or 'the check'}")] if scene.check else []
-    if any(foes.name for foes in scene.foes):
+    if _has_foes(scene):
         steps.append(SceneStep(scene, FIGHT, "Start the fight"))
         for number, twist in enumerate(scene.twists):
             label = f"{twist.boss} changes" if twist.boss else "Bring in the next wave"
@@ -201,5 +201,5 @@ def _is_passed(from_here: list[SceneStep], done: Collection[str]) -> bool:
     return any(names.key(each.boss) == names.key(twist.boss) and each.at_hp < twist.at_hp for each in taken)
 
 
-def _has_foes(twist: Twist) -> bool:
-    return any(foes.name for foes in twist.foes)
+def _has_foes(prepared: Scene | Twist) -> bool:
+    return any(foes.name for foes in prepared.foes)
