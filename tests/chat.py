@@ -66,7 +66,7 @@ class Played:
     def __init__(self, fight):
         self.fight, self.summary = fight, summary_of(fight)
         self.rules, self.winners, self.over = fight.rules.NAME, self.summary.winners, self.summary.over
-        self.confirmed = fight.standing.confirmed
+        self.confirmed = fight.situation.confirmed
         self.fighters = {fighter.name: fighter for fighter in self.summary.fighters}
         self.rulings = [
             Ruled(
@@ -148,7 +148,7 @@ class Chat:
         proposed = {each.fight.id: each.fight for each in shown if each.has_ruling or not each.goes_on}
         for board in proposals.boards[-boards:] if proposals.are_boards_selected else ():
             fight = proposals.played(board).fight.copy()
-            fight.standing.confirmed, proposed[fight.id] = True, fight
+            fight.situation.confirmed, proposed[fight.id] = True, fight
         fights = [fight for fight in (self.table.fights | proposed).values() if not fight.is_called_off]
         return sorted(fights, key=lambda fight: fight.record.opening.line) if proposed else fights
 

@@ -160,7 +160,7 @@ class Account:
 
     def _note_known_line(self, event: Event, line: KnownLine) -> None:
         if stored := self.engine.ruled_before.stored.get(line.fight):
-            was_running = not (stored.summary.over or stored.record.standing.paused)
+            was_running = not (stored.summary.over or stored.record.situation.paused)
             known = self._from_journal.pop(line.fight, None) or _FromJournal(len(stored.record.moves), was_running)
             known.seen[line.stands_for] = event
             self._from_journal[line.fight] = known
@@ -189,7 +189,7 @@ class Account:
 
     def _take_proposal(self, proposal: Fight) -> None:
         """A roll board is confirmed under its own rules, and is then reported as a fight, with its findings."""
-        is_aside = isinstance(proposal.bout, Highest) and not proposal.standing.confirmed
+        is_aside = isinstance(proposal.bout, Highest) and not proposal.situation.confirmed
         stored = StoredFight(proposal.record, summary_of(proposal, with_rulings=not is_aside))
         audited = audited_fight(stored, proposal, self._quoter, self._is_compared)
         if fight := self.engine.table.fights.get(proposal.id):
@@ -205,7 +205,7 @@ class Account:
         self.fights.append(audited)
         if fight:
             self.rules[fight.rules.NAME] = fight.rules
-            self.hosts.add(fight.standing.host)
+            self.hosts.add(fight.arrangement.host)
 
     def _take_stored_brackets(self) -> None:
         """A journal's bracket has what its host did at the console, which the log does not show."""

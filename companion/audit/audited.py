@@ -34,7 +34,7 @@ def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with
         players=tuple(dict.fromkeys(event.who for event in events[1:] if event.who)),
         secrets_left_out=shown is not stored,
         verifiable=all(ruling.verifiable for ruling in summary.rulings),
-        unconfirmed=not record.standing.confirmed,
+        unconfirmed=not record.situation.confirmed,
         console_actions=list(map(type, events)).count(ConsoleEvent),
     )
     what_if = WhatIf(fight)
@@ -95,6 +95,6 @@ def _board(record: Record, board: Highest) -> BoardRecord:
             BoardRoll(who=each.event.who, total=each.natural, line=each.event.line, kind=kind(each)) for each in rolls
         ],
         order=[each.name for each in rollers],
-        item=record.standing.title,
+        item=record.terms.arrangement.title,
         given_to=next((move.event.who for move in record.moves[-1:] if type(move) is Noted), ""),
     )

@@ -78,7 +78,7 @@ def _was_posted(fight: StoredFight, posts: Iterable[Chat]) -> bool:
 def _other_result(fight: AuditedFight, own: StoredFight) -> str:
     """Words the log's own result, if the export has another."""
     exported = [] if fight.unconfirmed else fight.winners
-    winners = own.summary.winners if own.record.standing.confirmed else exported
+    winners = own.summary.winners if own.record.situation.confirmed else exported
     if set(map(key, winners)) == set(map(key, exported)):
         return ""
     return f"a win for {words.listed(winners)}" if winners else "no winner"

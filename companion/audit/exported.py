@@ -134,7 +134,7 @@ class FittedExport:
 
     def _omitted(self, record: Record, lines: list[Event]) -> Iterator[RecordDifference]:
         """Gives the rolls that a fight's players made in the middle of it, and that no fight of the export has."""
-        if not (record.standing.confirmed and record.terms.setup.entrants):
+        if not (record.situation.confirmed and record.terms.setup.entrants):
             return
         first, last = (bisect_left(self._rolls, self._place(lines[end]), key=self._place) for end in (0, -1))
         rolled = {(key(e.who), e.high) for e in events_of(record) if isinstance(e, Roll)}

@@ -107,7 +107,9 @@ def _with_total(record: Record, roll: Rolled, total: int, faces: tuple[int, ...]
 
 
 def _without(record: Record, left_out: Iterable[AnyMove]) -> Record:
-    notes = {move.serial: Noted(event=move.event, serial=move.serial) for move in left_out if type(move) is not Noted}
+    notes = {
+        move.serial: Noted(event=move.event, serial=move.serial) for move in left_out if not isinstance(move, Noted)
+    }
     return replace(record, moves=[notes.get(move.serial, move) for move in record.moves])
 
 

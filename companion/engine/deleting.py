@@ -54,8 +54,8 @@ def delete_character(session: Session, character: str) -> None:
     def delete(journal: Journal) -> None:
         for stored in journal.fights(journal.latest_fights(REACHABLE)):
             if stored.summary.over and any(key(each.character) == character for each in stored.summary.fighters):
-                stored.record.standing.sealed = True  # A correction would bring all of it back.
-                journal.save_standing(stored.record)
+                stored.record.situation.sealed = True  # A correction would bring all of it back.
+                journal.save_situation(stored.record)
         journal.remove_character(character)
         if carryover := journal.load(CARRYOVER, Carryover):
             carryover.forget(character)

@@ -55,7 +55,7 @@ def export_of_fights(records: list[Record]) -> Export:
 def _fit_to_send(export: Export) -> Export:
     export = msgspec.json.decode(msgspec.json.encode(export), type=Export)  # This copy shares nothing with the table.
     for record in export.fights:
-        record.standing = replace(record.standing, requests=[], before_start=False)
+        record.situation = replace(record.situation, requests=[], before_start=False)
         _drop_folders([*events_of(record), *(finding.event for finding in record.findings)])
     for bracket in export.brackets:
         _drop_folders([bracket.opening, *(finding.event for finding in bracket.findings)])
@@ -83,7 +83,7 @@ def _check(record: Record) -> None:
     if record.terms.setup.game.limit < SHORTEST_LIMIT:
         raise BadInput("No ruling would fit its game's chat.")
     count = len(record.moves)
-    serials = [*(finding.serial for finding in record.findings), *record.standing.ruled_again.values()]
+    serials = [*(finding.serial for finding in record.findings), *record.situation.ruled_again.values()]
     is_in_order = all(move.serial == serial > move.before for serial, move in enumerate(record.moves, 1))
     if not (is_in_order and all(0 <= serial <= count for serial in serials)):
         raise BadInput("Its moves are out of order.")

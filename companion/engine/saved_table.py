@@ -35,7 +35,7 @@ class _Progress(NamedTuple):
 
     @classmethod
     def of(cls, fight: Fight) -> "_Progress":
-        return cls(len(fight.record.moves), fight.running, fight.standing.unwitnessed)
+        return cls(len(fight.record.moves), fight.running, fight.situation.unwitnessed)
 
 
 class SavedTable:
@@ -59,12 +59,12 @@ class SavedTable:
     def _restore_the_fights(self) -> None:
         table, journal = self.table, self._journal
         for stored in journal.fights(journal.latest_fights(FINISHED_SHOWN)):
-            if not stored.record.standing.confirmed:  # An earlier release saved its guesses as fights.
+            if not stored.record.situation.confirmed:  # An earlier release saved its guesses as fights.
                 self._loosen(stored, table.loose)
             elif fight := replaying.fight_if_possible(stored, table.terms):
                 self._saved[fight] = _Progress.of(fight)
                 table.add(fight)
-        self._ruled_live.update(fight for fight in table.fights.values() if not fight.standing.before_start)
+        self._ruled_live.update(fight for fight in table.fights.values() if not fight.situation.before_start)
         recorded = {move.event.fingerprint for fight in table.running.values() for move in fight.record.moves}
         table.loose.remove(line for line in table.loose.lines if line.event.fingerprint in recorded)
         if table.loose.lines:  # Until the next line comes, their proposals stand as they did.
@@ -75,7 +75,7 @@ class SavedTable:
     def _loosen(self, stored: StoredFight, loose: Loose) -> None:
         """Turns an unconfirmed duel that is still going on into loose lines, and so into a proposal."""
         record = stored.record
-        if not (stored.summary.over or record.standing.paused):
+        if not (stored.summary.over or record.situation.paused):
             rolls = {move.event.fingerprint: move.event for move in record.moves if isinstance(move.event, Roll)}
             loose.lines += map(LooseRoll, rolls.values())
             with self._journal.changing():
@@ -133,7 +133,7 @@ class SavedTable:
     def _save_fight(self, fight: Fight) -> None:
         if not self.known.catching_up and self._saved.get(fight) != _Progress.of(fight):
             self._ruled_live.add(fight)
-        fight.standing.before_start = not (fight.running or fight in self._ruled_live)
+        fight.situation.before_start = not (fight.running or fight in self._ruled_live)
         summary = None if self._is_as_it_ended(fight) else summary_of(fight, with_rulings=not fight.running)
         self._journal.save_fight(fight.record, summary, self.log, fight.running)
         if summary:

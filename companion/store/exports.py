@@ -9,12 +9,12 @@ from msgspec import Meta, Struct
 
 from companion.referee.state.brackets import Bracket
 from companion.referee.state.record import Record, Source
-from companion.store import files
+from companion.store import files, migration
 from companion.store.settings import Prefix
 from companion.store.version_1 import Filed, OldEntry, Text
 from parsers.errors import BadInput
 
-VERSION = 3
+VERSION = 4
 LARGEST = 50_000_000  # bytes
 MOST_FIGHTS, MOST_MOVES = 5000, 20_000
 _Name = Annotated[str, Meta(pattern=r"^[\w-]{1,100}\Z")]
@@ -60,7 +60,9 @@ def write(file: Path, export: Export) -> None:
 def read(file: Path) -> Export:
     try:
         table = msgspec.json.decode(files.text_of(file, LARGEST), type=dict)
-        files.check_version(file, table.get("version", VERSION), 1, 2, VERSION)
+        files.check_version(file, table.get("version", VERSION), *range(1, VERSION + 1))
+        for record in records if isinstance(records := table.get("fights"), list) else ():
+            migration.renew_record(record)
         export = msgspec.convert(table, Export, str_keys=True)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise BadInput(f"{file}: {error}. Ask the host for the file from the console's Export actions.") from None

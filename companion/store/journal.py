@@ -162,7 +162,7 @@ class Journal:
         earlier = database.read(query, not summary, record.id).fetchone()
         saved, evening, told = earlier or (0, evening_of(record.opening), None)
         head, told = _encode(replace(record, moves=[])), _encode(summary) if summary else told
-        state = log, running, record.standing.before_start, time.time(), evening, len(record.moves)
+        state = log, running, record.situation.before_start, time.time(), evening, len(record.moves)
         database.put("fights", record.id, *state, head, told)
         if summary:
             self.save_results(StoredFight(record, summary), evening, running)
@@ -170,7 +170,7 @@ class Journal:
             database.put("moves", record.id, move.serial, _encode(move))
         self.add_lines([move.event for move in record.moves[saved:]] if saved else events_of(record), record.id)
 
-    def save_standing(self, record: Record) -> None:
+    def save_situation(self, record: Record) -> None:
         """Saves a change that is no move, and leaves the fight's results as they are."""
         for *state, _, told in self.database.rows("fights", "id = ?", record.id):
             self.database.put("fights", *state, _encode(replace(record, moves=[])), told)
@@ -179,7 +179,7 @@ class Journal:
         """Keeps a row for each player's character, so that standings need no fight to be read."""
         record, summary = fight.record, fight.summary
         self.database.change("DELETE FROM results WHERE fight = ?", record.id)
-        if running or summary.board or not (record.standing.confirmed and summary.rulings):
+        if running or summary.board or not (record.situation.confirmed and summary.rulings):
             return
         for result in results_of(summary):
             self.database.put("results", key_of(result.name), record.id, evening, *result)

@@ -1,4 +1,4 @@
-"""This turns a journal of version 1 or 2 into one of today's. It works on plain JSON, so no later change upsets it."""
+"""This turns what an earlier release stored into today's form. It works on plain JSON, so no later change upsets it."""
 
 import json
 import re
@@ -21,6 +21,10 @@ OLD_TABLES = {  # Version 1 had only the first of these.
 }
 _BY_LOG = ("people", "carryover", "brackets")  # Version 2 kept one of each for every log.
 _DROPPED = ("last action", "last log", "latest rolls", "rolls")
+_ARRANGEMENT = (
+    "declared_by", "host", "by_real_host", "host_trusted", "adventure", "title", "usual_figures", "secret_dcs",
+    "more_to_come", "rolls_once",
+)  # fmt: skip
 _ROLL = re.compile(r" \d+d-?\d+--?\d+=[-\d,]+$")
 _IS_PRIVATE = re.compile(f'"channel":"(?:{"|".join(PRIVATE)})"'.encode())
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
@@ -29,6 +33,33 @@ Document = dict[str, Any]
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:
     """The caller begins a transaction, and commits it."""
+    if version < 3:
+        _copy_to_new_tables(connection, version)
+    renew_fights(connection)
+    connection.execute(f"PRAGMA user_version = {tables.VERSION}")
+
+
+def renew_fights(connection: sqlite3.Connection) -> None:
+    """Renews the record of each fight that needs it. A damaged row is left as it is, so that it is found out."""
+    for rowid in [row[0] for row in connection.execute("SELECT rowid FROM fights")]:
+        row = connection.execute("SELECT * FROM fights WHERE rowid = ?", [rowid]).fetchone()
+        *state, head, summary, _ = row
+        with suppress(ValueError, TypeError):
+            if tables.is_intact(row) and renew_record(record := json.loads(head)):
+                tables.put(connection, "fights", *state, json.dumps(record, separators=(",", ":")).encode(), summary)
+
+
+def renew_record(record: object) -> bool:
+    """Up to version 3, a record's `standing` held its arrangement too. This says whether it has split one."""
+    match record:
+        case {"standing": dict(standing), "terms": dict(terms)} if isinstance(record, dict):
+            terms["arrangement"] = {name: standing.pop(name) for name in _ARRANGEMENT if name in standing}
+            record["situation"] = record.pop("standing")
+            return True
+    return False
+
+
+def _copy_to_new_tables(connection: sqlite3.Connection, version: int) -> None:
     for (index,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'index' AND sql > ''").fetchall():
         connection.execute(f'DROP INDEX "{index}"')
     for table, columns in OLD_TABLES.items():

@@ -109,7 +109,11 @@ def salvage(damaged: Path, draft: Path, backup: Path | None = None) -> Salvaged:
             for table in tables.TABLES:
                 _copy(table, old, new, spare, unread)
         new.commit()
-        lost = _make_whole(Journal(Database(new)), spare, unread)
+        journal = Journal(Database(new))
+        lost = _make_fights_whole(journal, spare)
+        with new:
+            migration.renew_fights(new)  # The journal, or its backup, may be an earlier release's.
+        _fill_in_from_the_fights(journal, spare, unread)
     return Salvaged(unread, lost)
 
 
@@ -188,9 +192,9 @@ def _rows_by_key(old: Connection, table: str, unread: set[str]) -> Iterator[tabl
             unread.add(table)
 
 
-def _make_whole(journal: Journal, spare: Connection, unread: set[str]) -> int:
+def _make_fights_whole(journal: Journal, spare: Connection) -> int:
     """A fight that lacks a part goes back to what the backup has of it, or goes. It returns how many did."""
-    read, change = journal.database.read, journal.database.change
+    change = journal.database.change
     in_part = """
         SELECT id FROM fights WHERE length != (SELECT count(*) FROM moves WHERE fight = id AND serial <= length)
         UNION SELECT fight FROM moves WHERE fight NOT IN (SELECT id FROM fights)
@@ -205,6 +209,13 @@ def _make_whole(journal: Journal, spare: Connection, unread: set[str]) -> int:
                 change("DELETE FROM fights WHERE id = ?", fight_id)
             length = "coalesce((SELECT length FROM fights WHERE id = ?1), 0)"
             change(f"DELETE FROM moves WHERE fight = ?1 AND serial > {length}", fight_id)
+    return len(lost)
+
+
+def _fill_in_from_the_fights(journal: Journal, spare: Connection, unread: set[str]) -> None:
+    """Makes again what could not be read of the lines and the results, since the backup."""
+    read, change = journal.database.read, journal.database.change
+    with journal.changing():
         since = spare.execute("SELECT max(saved) FROM fights").fetchone()[0] or 0
         query = "SELECT id, log, evening, running FROM fights WHERE saved > ?"
         for fight_id, log, evening, running in read(query, since).fetchall() if unread else ():
@@ -216,7 +227,6 @@ def _make_whole(journal: Journal, spare: Connection, unread: set[str]) -> int:
         if "fights" in unread and not journal.latest_fights(finished=1):  # Only the logs can tell anything now.
             journal.remove_kinds(PLACE)
             change("DELETE FROM sightings WHERE line NOT IN (SELECT line FROM lines WHERE fingerprint = '')")
-    return len(lost)
 
 
 def _note_lines(journal: Journal, record: Record, log: str) -> None:

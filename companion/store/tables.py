@@ -8,7 +8,7 @@ from zlib import crc32
 import msgspec
 from stringzilla import sha256  # hashlib would load all of OpenSSL, which is 4 MB of the tray's memory.
 
-VERSION = 3
+VERSION = 4
 TABLES = {  # Each has the columns that tell its rows apart, and then its other columns.
     "records": ("kind, key", "body"),
     "fights": ("id", "log, running, before_start, saved, evening, length, head, summary"),

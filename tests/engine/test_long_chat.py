@@ -20,7 +20,7 @@ def outcome(chat, parse_every_line):
     items = reader.read(chat.log, TODAY)
     engine.take(opened(items) if parse_every_line else items, reader)
     assert not engine.faults
-    return [(summary_of(fight), fight.standing.paused) for fight in engine.table.fights.values()]
+    return [(summary_of(fight), fight.situation.paused) for fight in engine.table.fights.values()]
 
 
 def assert_nothing_is_missed(chat):

@@ -76,9 +76,9 @@ def test_a_mistyped_command_holds_its_roll_as_a_bracket_does(rules, mistyped, an
     }[rules]
     chat = Chat(f"Ann: !sheet {sheet} | Bob: !sheet {sheet} | Max: !fight Ann vs Bob | {before}", rules)
     chat(f"Ann: {mistyped} | Ann 12/{sides}")
-    assert ([roll.total for roll in chat.fight.standing.held], chat.findings) == ([12], [("unclear-roll", "Ann")])
+    assert ([roll.total for roll in chat.fight.situation.held], chat.findings) == ([12], [("unclear-roll", "Ann")])
     chat(f"Ann: {answer}")
-    assert (chat.fight.standing.held, chat.fight.last_roll(chat.fight.bout.named("Ann")).natural) == ([], 12)
+    assert (chat.fight.situation.held, chat.fight.last_roll(chat.fight.bout.named("Ann")).natural) == ([], 12)
 
 
 @each_called_ruleset
@@ -195,4 +195,4 @@ def test_a_named_weapon_that_the_sheet_lacks_is_asked_about():
 @each_called_ruleset
 def test_an_undo_that_takes_a_newcomer_out_takes_the_question_to_them_too(rules):
     chat = Chat("Max: !attack Orc | Bob 5/20 | Max: !attack Orc | Ann: (heal Bobb) | Ann 12/20 | Max: !undo", rules)
-    assert (list(chat.hp), chat.fight.standing.unclear) == (["Orc", "Bob"], [])
+    assert (list(chat.hp), chat.fight.situation.unclear) == (["Orc", "Bob"], [])

@@ -42,7 +42,7 @@ def honest_duel(rules, seed):
                 lines.append(line)
         lines, duel, confirmed_by = [*opening, *lines], new_chat(rules, ""), 0
         for count, line in enumerate(lines, 1):
-            if duel(line).table.fights and duel.fight.standing.confirmed and duel.fight.has_roll:
+            if duel(line).table.fights and duel.fight.situation.confirmed and duel.fight.has_roll:
                 confirmed_by = confirmed_by or count
         if confirmed_by and len(duel.fights) == 1 and duel.winners:
             return duel, lines[:confirmed_by], lines[confirmed_by:]
@@ -55,7 +55,7 @@ def new_chat(rules, script, **settings):
 def confirmed(rules, opening, me):
     """An owner accepts the duel with a click, where it takes the rolls alone with no owner."""
     chat = new_chat(rules, " | ".join(opening), me=me)
-    if not chat.fight.standing.confirmed:
+    if not chat.fight.situation.confirmed:
         chat.do(AcceptProposal(fight=chat.fight.id))
     return chat
 

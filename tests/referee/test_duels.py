@@ -128,7 +128,7 @@ def test_one_key_turns_to_a_second_opponent_after_the_first_has_walked_off():
     assert chat.do(NextProposal()) == ""
     first, second = chat.fights
     assert (chat.hp, second.confirmed) == ({"Ann": 2, "Cid": 2}, True)
-    assert (first.fight.standing.paused, first.fight.wait.rolled, first.fighters["Bob"].hp) == (True, [], 2)
+    assert (first.fight.situation.paused, first.fight.wait.rolled, first.fighters["Bob"].hp) == (True, [], 2)
     assert ("extra-roll", "Ann") not in chat.findings
 
 
@@ -300,7 +300,7 @@ def test_an_opponents_request_in_a_proposed_duel_waits_for_the_owner(pastes):
     chat = Chat(f"{exchange(47, 27)} | {exchange(28, 84)}", me="Ann")
     line = chat.pastes[-1]
     chat("Bob: !undo")(f"Ann: {line}" if pastes else "")
-    assert (chat("Ann: !allow").hp, chat.fight.standing.confirmed) == ({"Ann": 3, "Bob": 2}, True)
+    assert (chat("Ann: !allow").hp, chat.fight.situation.confirmed) == ({"Ann": 3, "Bob": 2}, True)
 
 
 def test_rolls_for_an_item_are_not_offered_to_a_fight():

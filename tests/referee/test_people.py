@@ -34,7 +34,7 @@ def test_a_tournament_match_starts_whatever_the_accents():
 @pytest.mark.parametrize("line", ["Cid: Do we roll to attack now?", "Cid: Roll to attack! DC 5"])
 def test_nobody_becomes_a_host_by_plain_words(line):
     chat = Chat(f"{line} | {ROUND}", "host-d20", me="Max")
-    assert [(fight.fight.standing.host, [*fight.fighters]) for fight in chat.fights] == [("max", ["Ann", "Bob"])]
+    assert [(fight.fight.arrangement.host, [*fight.fighters]) for fight in chat.fights] == [("max", ["Ann", "Bob"])]
 
 
 def test_the_owner_makes_a_host_with_one_click():
@@ -81,7 +81,7 @@ def test_whoever_takes_the_nick_that_a_fighter_has_left_is_not_that_fighter():
 def test_the_console_s_word_on_who_a_roller_is_counts_their_held_roll():
     chat = Chat("Max: !fight Ann vs Jonn | Ann 70 | Jon 20", me="Max")
     assert chat.do(TakeSeat(fight=chat.fight.id, seat=1, person="Jon")) == ""
-    assert (chat.hp, chat.fight.standing.requests) == ({"Ann": 3, "Jon": 2}, [])
+    assert (chat.hp, chat.fight.situation.requests) == ({"Ann": 3, "Jon": 2}, [])
 
 
 def test_a_name_that_someone_has_spoken_under_is_not_given_to_its_twin_with_an_accent():
@@ -130,4 +130,4 @@ def test_a_nick_with_marks_in_it_can_be_named(nick):
     chat = Chat(profile="irc", me="Ann").raw(
         "".join(f"2026-11-14 20:00:0{at}\t{each}\n" for at, each in enumerate(said))
     )
-    assert (chat.hp, chat.fight.standing.confirmed) == ({"Ann": 3, nick: 2}, True)
+    assert (chat.hp, chat.fight.situation.confirmed) == ({"Ann": 3, nick: 2}, True)

@@ -84,7 +84,7 @@ def test_a_host_can_always_move_a_fight_on_and_end_it(rules):
     for chance in map(Random, SEEDS):
         *_, chat = autoplay.evening(rules, chance, chance.randint(1, 60))
         fight = autoplay.latest_fight(chat)
-        if fight.standing.host == "max" and fight.running and fight.wait.awaited():
+        if fight.arrangement.host == "max" and fight.running and fight.wait.awaited():
             name = fight.bout.fighters[0].name
             assert chat(f"Max: !next {name}").announced
             assert chat(f"Max: !end {name}") and fight.bout.over

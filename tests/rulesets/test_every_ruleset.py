@@ -54,7 +54,9 @@ def begin(name, chance):
     setup = Setup(entrants=[] if name == "highest" else entrants, options=options, game=GAME, at=0, timed=True)
     ruleset = Ruleset(rules=rules, words=Words({}), language=languages.load())
     terms = record.FightTerms(rules=name, setup=setup)
-    return Fight(record.Record(id="1", opening=Event(0, None, 0, ""), terms=terms, standing=record.Standing()), ruleset)
+    return Fight(
+        record.Record(id="1", opening=Event(0, None, 0, ""), terms=terms, situation=record.Situation()), ruleset
+    )
 
 
 def any_move(fight, chance):

@@ -58,7 +58,7 @@ def copy_recap(link: Link, evening: str = "") -> None:
 
 def recap(evening: str, stored: Sequence[StoredFight], brackets: Iterable[Bracket], emotes: Emotes) -> str:
     """Tells each fight in full if that fits. If not, it tells them in brief, and then leaves out the earliest."""
-    fights = [fight for fight in stored if fight.record.standing.confirmed and _was_fought(fight.summary)]
+    fights = [fight for fight in stored if fight.record.situation.confirmed and _was_fought(fight.summary)]
     if not fights:
         return ""
     day = QLocale(language().code).toString(QDate.fromString(evening, Qt.DateFormat.ISODate), tr("dddd d MMMM yyyy"))
@@ -88,7 +88,7 @@ def _opening(fights: Sequence[StoredFight]) -> str:
 
 
 def _story(fight: StoredFight, in_full: bool) -> str:
-    summary, title = fight.summary, fight.record.standing.title
+    summary, title = fight.summary, fight.record.terms.arrangement.title
     sides: dict[int, list[FighterSummary]] = {}
     for fighter in sorted(summary.fighters, key=lambda fighter: fighter.npc):
         sides.setdefault(fighter.side, []).append(fighter)

@@ -77,7 +77,7 @@ def _seal(context: Context, character: str) -> None:
     """Closes a character's last fight to corrections, which would bring back what they carried out of it."""
     seat = context.table.seat(character)
     if seat and seat.fight.bout.over:
-        seat.fight.standing.sealed = True
+        seat.fight.situation.sealed = True
         context.table.mark_changed(seat.fight)
 
 

@@ -70,8 +70,8 @@ def take_seat(context: Context, fight: Fight, action: TakeSeat) -> Text:
             people.known.other_names[seat.fighter.name] = key(action.person)
         beginning.put_in_seat(context, seat, [key(action.person)], action.person)
     context.reply(fight, said)
-    answered = [request for request in fight.standing.requests if request.action == action]
-    fight.standing.requests = [request for request in fight.standing.requests if request not in answered]
+    answered = [request for request in fight.situation.requests if request.action == action]
+    fight.situation.requests = [request for request in fight.situation.requests if request not in answered]
     for roll in [roll for request in answered for roll in request.held]:
         declaring.give_roll(context.at(roll), roll, [seat])
     return said

@@ -274,12 +274,12 @@ def skip(context: Context, fight: Fight, action: actions.Skip) -> Text:
 def end(context: Context, fight: Fight, action: actions.End) -> Text:
     said = _played(context, fight, record.Ended(event=context.event, how=action.how, side=action.side))
     if fight.bout.over:
-        fight.standing.paused = False
+        fight.situation.paused = False
     return said
 
 
 def resume(context: Context, fight: Fight, action: actions.Resume) -> Text:
-    if fight.standing.paused and not fight.bout.over:
+    if fight.situation.paused and not fight.bout.over:
         beginning.go_on(context, fight)
         context.reply(fight, Phrase("resumed"))
         return Phrase("resumed")
@@ -287,34 +287,33 @@ def resume(context: Context, fight: Fight, action: actions.Resume) -> Text:
 
 
 def dismiss_host(context: Context, fight: Fight, action: actions.DismissHost) -> Text:
-    if not fight.standing.host or fight.standing.by_real_host:
+    if not fight.arrangement.host or fight.arrangement.by_real_host:
         raise Refusal("no_host_to_dismiss")
-    said = phrase("host_dismissed", name=context.table.people.spelling(fight.standing.host))
-    for fighter in fight.fighters_of(host := fight.standing.host):  # They no longer roll in anyone's place.
+    said = phrase("host_dismissed", name=context.table.people.spelling(fight.arrangement.host))
+    for fighter in fight.fighters_of(host := fight.arrangement.host):  # They no longer roll in anyone's place.
         if fighter.character != host and (
             others := [each for each in fight.players[fighter.character] if each != host]
         ):
             beginning.put_in_seat(context, Seat(fight, fighter.seat), others)
-    fight.standing.host = ""
+    context.rearrange(fight, host="")
     context.reply(fight, said)
     return said
 
 
 def roll_once_for_all(context: Context, fight: Fight, action: actions.RollOnceForAll) -> Text:
-    others = [seat for seat in fight.standing.rolls_once if seat != action.seat]
+    others = [seat for seat in fight.arrangement.rolls_once if seat != action.seat]
     said = phrase("rolls_once" if action.on else "rolls_each", name=fight.play.fighter(action.seat).name)
-    fight.standing.rolls_once = [*others, action.seat] if action.on else others
+    context.rearrange(fight, rolls_once=(*others, action.seat) if action.on else tuple(others))
     context.reply(fight, said)
     return said
 
 
 def set_more_to_come(context: Context, fight: Fight, action: actions.SetMoreToCome) -> None:
-    fight.standing.more_to_come = action.on
-    context.changed(fight)
+    context.rearrange(fight, more_to_come=action.on)
 
 
 def _played(context: Context, fight: Fight, move: record.AnyMove) -> Text:
-    if fight.standing.sealed:
+    if fight.situation.sealed:
         raise Refusal("moved_on")
     return listed(context.play(fight, move).outcome.sentences or [Phrase("no_change")], "space")
 

@@ -14,7 +14,7 @@ from companion.referee.state import actions, clock, preparing, roles
 from companion.referee.state.actions import Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, BoardRule, LooseRoll, range_of
-from companion.referee.state.record import Corrected, Noted, OptionsSet, Standing
+from companion.referee.state.record import Arrangement, Corrected, Noted, OptionsSet
 from companion.referee.state.table import Table
 from parsers.events import Roll
 
@@ -63,7 +63,7 @@ def _answering_instead(table: Table, fight: Fight, owner: str) -> list[str]:
     """Lists who has rolled outside the owner's duel, if the owner keeps rolling and their opponent does not."""
     unruled, ruleset = fight.unruled_rolls(), table.terms.for_duels
     is_one_sided = all(key(move.event.who) == owner for move in unruled) and Noted in map(type, unruled)
-    if fight.standing.host or ruleset is None or not is_one_sided:
+    if fight.arrangement.host or ruleset is None or not is_one_sided:
         return []
     between = (roll.event for roll in reversed(table.loose.rolls) if clock.is_later(roll.event, unruled[0].event))
     rollers = (key(roll.who) for roll in between if matcher.opens(table, ruleset.rules, roll))
@@ -81,15 +81,16 @@ def duel_with(context: Context, action: actions.DuelWith) -> None:
         raise Refusal("named_twice")
     seats = [seat for character in characters if (seat := table.seat(character)) and seat.running]
     for seat in seats:
-        is_owners_to_leave = context.person in seat.fight.people and not seat.fight.standing.host
+        is_owners_to_leave = context.person in seat.fight.people and not seat.fight.arrangement.host
         if seat.fight.play.rulings and not (is_owners_to_leave and characters[1] not in seat.fight.players):
             raise Refusal("already_fighting", name=seat.fighter.name)
     rolls = [roll for fight in {seat.fight for seat in seats} for roll in _leave(context, fight, pair[1])]
     if not rolls and (duel := next(Proposals(context).duels_between(characters), None)):
         fight = accepting.accept(context, duel)
     else:
-        standing = Standing(declared_by=context.person)
-        fight = preparing.new_fight(table, context.event, ruleset, [[Newcomer(name)] for name in pair], {}, standing)
+        arrangement = Arrangement(declared_by=context.person)
+        sides = [[Newcomer(name)] for name in pair]
+        fight = preparing.new_fight(table, context.event, ruleset, sides, {}, arrangement)
         beginning.begin(context, fight)
         context.reply(fight, phrase("begins", sides=describing.title(fight)), *fight.play.starts_on)
         loose = rolls_by(context, fight, LASTS)

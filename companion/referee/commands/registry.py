@@ -95,7 +95,7 @@ def _put_to_the_sides(context: Context, fight: Fight, action: InFight, wish: str
 def _run(context: Context, fight: Fight, action: InFight, asker: str = "") -> None:
     """Calls an action's handler, and puts on the record what a host has changed."""
     entry = _ENTRIES[type(action)]
-    is_paused = fight.standing.paused and not fight.bout.over
+    is_paused = fight.situation.paused and not fight.bout.over
     if is_paused and entry.role is Role.HOST and not isinstance(action, actions.End | actions.Resume):
         beginning.go_on(context, fight)
     change = entry.handler(context, fight, action)
@@ -146,7 +146,7 @@ def _answer(context: Context, action: actions.Answer) -> None:
 def _may_answer_question(context: Context, fight: Fight) -> bool:
     if fight.wait.question is None:
         return False
-    has_host = fight.standing.host or fight.has_real_host
+    has_host = fight.arrangement.host or fight.has_real_host
     is_asked = not has_host and fight.wait.question.fighter in fight.fighters_of(context.person)
     return is_asked or role(context.table, context.event, fight) is Role.HOST
 
@@ -170,8 +170,8 @@ def _answer_request(context: Context, fight: Fight, request: Request, answer: ac
         starting.start_fight(context.as_person(asker), wish.start)
     elif isinstance(wish, InFight):
         _run(context, fight, wish, asker=asker)
-        fight.standing.host_trusted |= request.for_owner
-    fight.standing.requests = [each for each in fight.standing.requests if each is not request]
+        context.rearrange(fight, host_trusted=fight.arrangement.host_trusted or request.for_owner)
+    fight.situation.requests = [each for each in fight.situation.requests if each is not request]
 
 
 def _awaits_more_sides(context: Context, fight: Fight, request: Request) -> bool:
@@ -332,7 +332,7 @@ def _parse(context: Context, command: Command) -> Action | None:
 
 
 def _is_at_hand(context: Context, seat: Seat) -> bool:
-    if seat.fight.standing.paused:
+    if seat.fight.situation.paused:
         return seat.fight is context.table.paused_fight(context.person)
     return not seat.fight.bout.over or clock.between(seat.fight.last_event, context.event) < PAUSES_AFTER
 

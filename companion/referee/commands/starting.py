@@ -20,7 +20,7 @@ from companion.referee.state.actions import MakeCall, Newcomer, StartAfresh, Sta
 from companion.referee.state.carryover import HOSTS_ADVENTURE, Adventure
 from companion.referee.state.fight import Fight
 from companion.referee.state.people import Claimed
-from companion.referee.state.record import Standing
+from companion.referee.state.record import Arrangement
 from companion.referee.state.roles import Role, role
 from companion.referee.state.table import GOES_ON_WITHIN, PAUSED_AMONG, PAUSES_AFTER, Table
 
@@ -118,7 +118,7 @@ def _prepare(context: Context, action: StartFight, characters: list[str]) -> Fig
     by_real_host = roles.is_appointed(table, context.event) or (
         roles.is_real_host(table, context.event) and not is_in_it
     )
-    standing = Standing(
+    arrangement = Arrangement(
         declared_by=context.person,
         host=context.person if role(table, context.event, None) is Role.HOST and not is_in_it else "",
         by_real_host=by_real_host,
@@ -129,12 +129,12 @@ def _prepare(context: Context, action: StartFight, characters: list[str]) -> Fig
     )
     roller = key(people.resolve(action.roller)) if action.roller else context.person
     ruleset = table.terms.rulesets[action.rules]
-    fight = preparing.new_fight(table, context.event, ruleset, action.sides, action.options, standing)
+    fight = preparing.new_fight(table, context.event, ruleset, action.sides, action.options, arrangement)
     armies = {each.character for each in fight.bout.fighters if each.copies and not people.is_played(each.character)}
     for character in npcs | armies:
         name = next(each.name for each in fight.setup.entrants if key(each.name) == character)
         people.claim(Claimed(name, roller, npc=True, by_host=context.at_console))
-    if standing.adventure == HOSTS_ADVENTURE:
+    if fight.arrangement.adventure == HOSTS_ADVENTURE:
         table.carryover.adventures.setdefault(HOSTS_ADVENTURE, Adventure(only_encounters=True))
     terms = replace(fight.record.terms, players=fight.players | {character: [roller] for character in npcs | armies})
     return Fight(replace(fight.record, terms=terms), ruleset) if npcs or armies else fight
@@ -150,7 +150,7 @@ def _unfinished_between(context: Context, action: StartFight) -> Fight | None:
         if fight.bout.over or not fight.has_roll or _is_left_behind(context, fight):
             continue
         is_same = {fighter.character for fighter in fight.bout.fighters} == characters
-        if is_same or (fight.standing.paused and _meet_again(fight, sides)):
+        if is_same or (fight.situation.paused and _meet_again(fight, sides)):
             return fight
     return None
 
@@ -159,7 +159,7 @@ def _is_left_behind(context: Context, fight: Fight) -> bool:
     """Says whether a fight has been quiet for so long that the speaker may begin another with its fighters."""
     table, quiet = context.table, clock.between(fight.last_event, context.event)
     has_a_say = roles.may_overrule(table, context.event, fight) or roles.is_appointed(table, context.event)
-    return quiet > GOES_ON_WITHIN or (has_a_say and (fight.standing.paused or quiet > PAUSES_AFTER))
+    return quiet > GOES_ON_WITHIN or (has_a_say and (fight.situation.paused or quiet > PAUSES_AFTER))
 
 
 def _meet_again(fight: Fight, sides: list[set[str]]) -> bool:
@@ -177,8 +177,10 @@ def _meet_again(fight: Fight, sides: list[set[str]]) -> bool:
 def _keep_the_rounds(context: Context, fight: Fight, action: StartFight) -> None:
     """A second `!fight` between the same people keeps their rounds, unless the other side allows a fresh start."""
     if role(context.table, context.event, fight) is not Role.FIGHTER:
-        raise Refusal("paused_fight" if fight.standing.paused else "already_fighting", name=fight.bout.fighters[0].name)
-    if fight.standing.paused:
+        raise Refusal(
+            "paused_fight" if fight.situation.paused else "already_fighting", name=fight.bout.fighters[0].name
+        )
+    if fight.situation.paused:
         beginning.go_on(context, fight)
     context.reply(fight, Phrase("rounds_stand"), paste=False)
     wish = fight.words.text(Phrase("fresh_start"))
@@ -188,7 +190,7 @@ def _keep_the_rounds(context: Context, fight: Fight, action: StartFight) -> None
 def _deserted(context: Context, characters: list[str]) -> Fight | None:
     """Returns the speaker's duel, if their opponent has stopped rolling in it and they now name someone else."""
     seat = context.table.running_seat(context.person)
-    if seat is None or seat.fight.standing.host or not seat.fight.play.rulings:
+    if seat is None or seat.fight.arrangement.host or not seat.fight.play.rulings:
         return None
     fight, is_only_one_named = seat.fight, seat.fight.players.keys() & characters == {seat.fighter.character}
     is_waiting = any(each.side != seat.fighter.side for each in fight.wait.awaited())
@@ -214,7 +216,7 @@ def _fight_in_the_way(context: Context, character: str) -> Fight | None:
     is_misspelt = is_own and not any(_is_somebody(table, other.character) for other in others)
     if is_misspelt and not old.play.rulings:  # Nobody is there to agree to an end.
         return old
-    if old.has_roll or not (has is Role.HOST or (has is Role.FIGHTER and not old.standing.by_real_host)):
+    if old.has_roll or not (has is Role.HOST or (has is Role.FIGHTER and not old.arrangement.by_real_host)):
         raise Refusal("already_fighting", name=name)
     return old
 

@@ -11,7 +11,7 @@ from companion.referee.routing.context import Context
 from companion.referee.state import preparing, roles
 from companion.referee.state.actions import DrawBracket, Newcomer, RunBracket, StartFight
 from companion.referee.state.brackets import MOST_ENTRANTS, Bracket
-from companion.referee.state.record import Standing
+from companion.referee.state.record import Arrangement
 
 MOST_OPEN = 20  # Beyond this many, only a real host or the owner can draw one. None is ever pushed out.
 
@@ -32,7 +32,7 @@ def draw_bracket(context: Context, action: DrawBracket) -> None:
         raise Refusal("not_one_on_one", rules=action.rules)
     # A trial match shows now whether the rules allow these options.
     sides = [[Newcomer(name)] for name in entrants[:2]]
-    preparing.new_fight(table, context.event, ruleset, sides, action.options, Standing())
+    preparing.new_fight(table, context.event, ruleset, sides, action.options, Arrangement())
     if earlier := open_brackets.pop(context.person, None):
         earlier.closed = True
     bracket = open_brackets[context.person] = Bracket(

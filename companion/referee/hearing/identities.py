@@ -64,7 +64,7 @@ def witness(table: Table, event: Event) -> None:
     table.last_host_line = event
     for fight in list(table.unwitnessed.values()):
         if fight.running or clock.between(fight.last_event, event) <= WITNESSED_WITHIN:
-            fight.standing.unwitnessed = False
+            fight.situation.unwitnessed = False
             table.mark_changed(table.unwitnessed.pop(fight.id))
 
 
@@ -74,13 +74,13 @@ def _end_claim(context: Context, claim: Claimed) -> None:
     table.people.end_claim(character)
     table.worked_out.clear()
     seat = table.seat(character)
-    if seat is None or seat.fight.standing.sealed:
+    if seat is None or seat.fight.situation.sealed:
         return
-    fight, standing = seat.fight, seat.fight.standing
+    fight, arrangement = seat.fight, seat.fight.arrangement
     theirs = tuple(move.serial for move in not_struck(fight.record.moves) if _rests_on_claim(move, claim, seat))
     seatings = (move for move in fight.record.moves if type(move) is Seated and move.seat == seat.number)
-    is_late = claim.player != standing.host and any(key(move.event.who) == claim.player for move in seatings)
-    is_unused = seat.running and not theirs and claim.player not in (standing.declared_by, standing.host)
+    is_late = claim.player != arrangement.host and any(key(move.event.who) == claim.player for move in seatings)
+    is_unused = seat.running and not theirs and claim.player not in (arrangement.declared_by, arrangement.host)
     if not (is_late or is_unused):
         return
     is_entrant = seat.number < len(fight.setup.entrants)
@@ -150,7 +150,7 @@ def ask_whose_roll(context: Context, roll: Roll) -> Fight | None:
         if not matcher.is_owed(table, fight, seat.fighter, roll):
             continue
         action = TakeSeat(fight=fight.id, seat=seat.number, person=roll.who)
-        held = [each for request in fight.standing.requests if request.action == action for each in request.held]
+        held = [each for request in fight.situation.requests if request.action == action for each in request.held]
         sides = [] if fight.has_real_host else sorted({each.side for each in fight.bout.enemies(seat.fighter)})[:1]
         wish = fight.words.text(phrase("to_roll_for", name=name))
         requests.put(context, fight, Request(event=roll, action=action, wish=wish, sides=sides, held=[*held[:9], roll]))

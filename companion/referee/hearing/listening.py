@@ -35,7 +35,7 @@ def words_to_listen_for(table: Table, now: Event) -> set[str] | None:
             return None
         if not isinstance(fight.bout, RollBoard):
             names.update(fighter.entrant.name for fighter in fight.bout.fighters)
-            people += [fight.standing.host, *fight.people]
+            people += [fight.arrangement.host, *fight.people]
     names.update(table.people.spelling(person) for person in people if person)
     # A log may write a surname or a realm in its own way, so only the first word of a name is sure to be there.
     return {_AFTER_FIRST_WORD.sub("", name) for name in names} | openers

@@ -27,7 +27,7 @@ def hint_at_npc(context: Context) -> bool:
     """Tells a host how to roll for a fighter whom nobody plays, and says whether there is such a fighter."""
     table = context.table
     for seat in table.vacant_seats() if table.vacant else ():
-        is_host = context.person in (seat.fight.standing.host, *seat.fight.record.terms.hosts)
+        is_host = context.person in (seat.fight.arrangement.host, *seat.fight.record.terms.hosts)
         if is_host and seat.fighter in seat.fight.wait.awaited():
             context.reply(seat.fight, phrase("whose_roll", who=context.event.who, name=seat.fighter.name), paste=False)
             return True
@@ -40,7 +40,7 @@ def hint_at_joining(context: Context, roll: Roll, emote: str) -> None:
     for fight in islice(reversed(table.running.values()), 3):
         if isinstance(bout := fight.bout, HostCalled) and clock.between(fight.last_event, roll) <= LAST_WORDS:
             due, rolled = Dice(1, bout.USUAL_DIE), Dice(roll.count, roll.high, roll.low)
-            if bout.welcomes(due) and not bout.welcomes(rolled) and key(roll.who) != fight.standing.host:
+            if bout.welcomes(due) and not bout.welcomes(rolled) and key(roll.who) != fight.arrangement.host:
                 context.reply(fight, phrase("wrong_die", name=roll.who, rolled=str(rolled), due=str(due)), paste=False)
         if not (_is_hostless(fight) and _is_in_style(table, fight, roll)):
             continue
@@ -70,12 +70,12 @@ def note_answer_to_outsider(context: Context, chat: Chat, seat: Seat) -> None:
 
 
 def _is_hostless(fight: Fight) -> bool:
-    return fight.running and not (fight.standing.host or isinstance(fight.bout, HostCalled))
+    return fight.running and not (fight.arrangement.host or isinstance(fight.bout, HostCalled))
 
 
 def _tell_outsider(context: Context, fight: Fight, roll: Roll, attacked: Sequence[Fighter[Any]], paste: bool) -> None:
     """Notes whose counts an outsider may have upset. They are told how to join once, and again when it is plain."""
-    told, outsiders, person = context.table.loose.told_to_join, fight.standing.outsiders, key(roll.who)
+    told, outsiders, person = context.table.loose.told_to_join, fight.situation.outsiders, key(roll.who)
     is_news = told.get(person) != fight.id or (paste and roll.who not in outsiders.values())
     if attacked:
         outsiders |= {fighter.name: roll.who for fighter in attacked}

@@ -285,7 +285,7 @@ def _is_for_a_paused_fight(context: Context, text: str) -> bool:
 def _is_listening(context: Context, seat: Seat) -> bool:
     """A finished fight hears a fighter for a short while, and only until they roll for something else."""
     fight = seat.fight
-    if fight.standing.sealed or fight.standing.paused or seat.fighter.left:
+    if fight.situation.sealed or fight.situation.paused or seat.fighter.left:
         return False
     if not fight.bout.over:
         return True

@@ -46,7 +46,7 @@ class Announcer:
         if change.replayed or not self.live:
             return
         self._told_of(fight, event).remarks = []
-        if fight.standing.confirmed:
+        if fight.situation.confirmed:
             for ruled in change.rulings:
                 after = describing.prompt(fight, self._table.game) if ruled is change.rulings[-1] else ""
                 self._ruling(fight, event, ruled.outcome.sentences, after, [ruled])
@@ -57,7 +57,7 @@ class Announcer:
         if not self.live:
             return
         self._told_of(fight, event).note_correction(fight, change, said)
-        if fight.standing.confirmed:
+        if fight.situation.confirmed:
             all_but_this = Told(self._moves_before(fight, event))  # The notice is for someone who has missed nothing.
             all_but_this.note_correction(fight, change, said)
             prompt = describing.prompt(fight, self._table.game)
@@ -73,7 +73,7 @@ class Announcer:
             typed = event.text if isinstance(event, Chat) and not is_trusted else ""
             remarks = [describing.without_typed_words(each, typed, fight) if typed else each for each in said]
             self._told_of(fight, event).remarks = remarks or [""]
-        if fight.standing.confirmed:
+        if fight.situation.confirmed:
             self._prompt(fight, event, said)
             if paste:
                 self._offer(fight)
@@ -88,7 +88,7 @@ class Announcer:
             self.notices.append(Paste("", chat_lines.fit(sentences, self._table.game), last=True))
 
     def found(self, fight: Fight | None, finding: Finding) -> None:
-        if not self.live or (fight and not fight.standing.confirmed):
+        if not self.live or (fight and not fight.situation.confirmed):
             return
         seat = None if fight else self._table.running_seat(key(finding.who))
         about = fight or (seat.fight if seat else None)
@@ -212,7 +212,7 @@ class Announcer:
         if table.game.frames and (to_say or told.corrections) and not isinstance(fight.bout, RollBoard):
             is_summary = ends_a_round(fight, told)
             if is_summary or (fight.id in table.events and not any(shown)):
-                onlookers = table.people.group() - fight.people - {fight.standing.host} - told.onlookers
+                onlookers = table.people.group() - fight.people - {fight.arrangement.host} - told.onlookers
             to_say, shown = frames.completed(fight, to_say, shown, is_summary, has_new_readers=bool(onlookers))
         sentences = fight.words.sentences_of(to_say)
         if told.remarks or (told.corrections and not sentences):  # The prompt is then what matters, and must fit.
@@ -235,4 +235,4 @@ class Announcer:
 
 def _changed_at(fight: Fight, ruled: Ruled) -> int:
     """Returns the serial of the move that made a ruling what it now is."""
-    return fight.standing.ruled_again.get(ruled.move.serial, ruled.move.serial)
+    return fight.situation.ruled_again.get(ruled.move.serial, ruled.move.serial)

@@ -35,8 +35,8 @@ def line_up(fight: Fight) -> Text:
 def prompt(fight: Fight, game: Game, after: Ruled | None = None) -> str:
     """Words what the fight waits for now, or what it waited for after an earlier ruling."""
     wait = after.wait if after else fight.wait
-    if fight.standing.unclear and not after:
-        held = [fight.play.fighter(each.seat) for each in fight.standing.unclear if each.held]
+    if fight.situation.unclear and not after:
+        held = [fight.play.fighter(each.seat) for each in fight.situation.unclear if each.held]
         asks = [*wait.asks, *(Ask(fighter, Phrase("say_it_again")) for fighter in held)]
         wait = Wait([owed for owed in wait.rolls if owed.fighter not in held], asks, wait.rolled, wait.question)
     return prompts.prompt(wait, game, fight.words)
@@ -76,7 +76,7 @@ def states(fighter: Fighter[Any], words: Words, effects: Iterable[Text] = ()) ->
     return said
 
 
-def standing_of(fighters: Iterable[Fighter[Any]], words: Words) -> list[Text]:
+def condition_of(fighters: Iterable[Fighter[Any]], words: Words) -> list[Text]:
     """Gives a sentence for each of these fighters."""
     said: list[Text] = []
     for fighter in fighters:
@@ -90,7 +90,7 @@ def standing_of(fighters: Iterable[Fighter[Any]], words: Words) -> list[Text]:
 def status(fight: Fight) -> list[Text]:
     if isinstance(fight.bout, RollBoard):
         return fight.bout.summary()
-    return standing_of((fighter for fighter in fight.bout.fighters if fighter.shown), fight.words)
+    return condition_of((fighter for fighter in fight.bout.fighters if fighter.shown), fight.words)
 
 
 def typed(fight: Fight, declaration: Declaration) -> str:

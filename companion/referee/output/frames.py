@@ -61,7 +61,7 @@ def _completed(fight: Fight, said: list[Text], before: Frames, lists_everyone: b
     if is_status or lists_everyone or _sides(now) != _sides({**before.named, **before.others}):
         after = _grouped(now, [fighter.name for fighter in fighters if not fighter.npc])
         said = [each for each in (said[: -len(status)] if is_status else said) if not lists_hp(each)]
-        said = _with(fight, said, _standing(after))
+        said = _with(fight, said, _everyones_hp(after))
     else:
         others = {name: frame for name, frame in before.others.items() if frame == now[name]}
         after = Frames({name: frame for name, frame in now.items() if name not in others}, others)
@@ -129,7 +129,7 @@ def _entry(name: Text, frame: Frame) -> Text:
     return phrase("with_note", what=who, note=listed(frame.notes)) if frame.notes else who
 
 
-def _standing(frames: Frames) -> Phrase:
+def _everyones_hp(frames: Frames) -> Phrase:
     rows: list[tuple[Text, Frame]] = [*frames.named.items()]
     for frame in set(frames.others.values()):
         has_named_friends = any(each.side == frame.side for each in frames.named.values())

@@ -113,11 +113,11 @@ def summary_of(fight: Fight, with_rulings: bool = True) -> Summary:
 def findings_of(fight: Fight) -> list[Finding]:
     """Lists the findings that stand against a fight. A duel that is not confirmed has none."""
     record = fight.record
-    if not record.standing.confirmed:
+    if not record.situation.confirmed:
         return []
     counted = _counted_later(fight) if record.findings else set()
     findings = [each for each in record.findings if each.kind not in _UNTIMELY or each.event.fingerprint not in counted]
-    if not record.standing.unwitnessed:
+    if not record.situation.unwitnessed:
         return findings
     text = fight.words.text(Phrase("unwitnessed"))
     return [*findings, Finding("unwitnessed", record.opening, fight.bout.fighters[0].name, text)]
@@ -131,7 +131,7 @@ def _counted_later(fight: Fight) -> set[str]:
 
 def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:
     at_start, known, counts = fight.play.hp_at_start, bool(fighter.max_hp), fight.counts_for(fighter)
-    counts |= isinstance(fight.bout, RollBoard) and fight.standing.confirmed and len(fight.bout.fighters) > 1
+    counts |= isinstance(fight.bout, RollBoard) and fight.situation.confirmed and len(fight.bout.fighters) > 1
     began_on = at_start[fighter.seat] if fighter.seat < len(at_start) else 0
     return FighterSummary(
         name=fighter.name,
@@ -159,7 +159,7 @@ def _rulings(fight: Fight) -> list[RulingSummary]:
         rulings.append(
             RulingSummary(
                 serial=serial,
-                completed_by=fight.standing.ruled_again.get(serial, serial),
+                completed_by=fight.situation.ruled_again.get(serial, serial),
                 round=ruled.round,
                 sentences=sentences,
                 parts=chat_lines.fit(sentences, game, describing.prompt(fight, game, ruled)),

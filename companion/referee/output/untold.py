@@ -106,7 +106,9 @@ def without_false_win(fight: Fight, said: list[Text]) -> list[Text]:
 def _is_won(fight: Fight) -> bool:
     """A win does not stand once the fight is resumed, or while the host has more in store for the winners."""
     winners = fight.bout.winners
-    return winners is not None and not (fight.standing.more_to_come and any(each.side == PLAYERS for each in winners))
+    return winners is not None and not (
+        fight.arrangement.more_to_come and any(each.side == PLAYERS for each in winners)
+    )
 
 
 def _names_winners(sentence: Text) -> bool:
@@ -162,7 +164,7 @@ def _since(fight: Fight, moves: int) -> list[Ruled]:
 
 def _ruled_again(fight: Fight, moves: int) -> list[Ruled]:
     """Lists the rulings that were told, and that a correction has changed since."""
-    again = fight.standing.ruled_again
+    again = fight.situation.ruled_again
     changed = (ruled for ruled in fight.play.rulings if again.get(ruled.move.serial, 0) > moves)
     return [ruled for ruled in changed if fight.first_made(ruled.move).serial <= moves]
 
@@ -181,7 +183,7 @@ def _worth_pasting(fight: Fight, fresh: list[Ruled]) -> list[Ruled]:
         summaries = [ruled for ruled in pasted if _is_summary(ruled)][-1:]
         later = pasted[pasted.index(summaries[0]) + 1 :] if summaries else pasted
         return summaries + [each for each in later if type(each.move) is not Called or each.round == fight.bout.round]
-    return pasted[-MOST_RULINGS if fight.standing.confirmed else -MOST_PROPOSED :]
+    return pasted[-MOST_RULINGS if fight.situation.confirmed else -MOST_PROPOSED :]
 
 
 def _hp_left_unsaid(fight: Fight, told: Told, fresh: list[Ruled], said: list[Ruled]) -> list[Text]:
@@ -198,7 +200,7 @@ def _hp_left_unsaid(fight: Fight, told: Told, fresh: list[Ruled], said: list[Rul
         unsaid = unsaid - seats if ruled.move.serial in said_serials or waits_for_summary else unsaid | seats
     latest = fight.words.sentences_of(_to_paste(said[-1])) if is_latest_retold and unsaid else []
     fighters = (each for each in fight.bout.fighters if each.seat in unsaid)
-    return describing.standing_of([each for each in fighters if not _gives_hp(latest, each)], fight.words)
+    return describing.condition_of([each for each in fighters if not _gives_hp(latest, each)], fight.words)
 
 
 def _gives_hp(sentences: list[str], fighter: Fighter[Any]) -> bool:

@@ -242,12 +242,12 @@ class Views:
 
 
 def fight_view(fight: Fight, table: Table) -> FightView:
-    bout, words, standing = fight.bout, fight.words, fight.standing
+    bout, words, situation = fight.bout, fight.words, fight.situation
     is_board, status = isinstance(bout, RollBoard), words.sentences_of(describing.status(fight))
     said = fight.play.rulings[-1].outcome.sentences if fight.play.rulings else []
     latest = words.sentences_of(without_false_win(fight, said))
     requests = [
-        RequestView(each.event.who, each.wish, hasattr(each.action, "declaration")) for each in standing.requests
+        RequestView(each.event.who, each.wish, hasattr(each.action, "declaration")) for each in situation.requests
     ]
     if fight.wait.question:
         requests.append(RequestView("", words.text(fight.wait.question.text)))
@@ -256,13 +256,13 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         id=fight.id,
         rules=fight.rules.NAME,
         title=words.text(describing.title(fight)),
-        name=standing.title,
+        name=fight.arrangement.title,
         round=bout.round,
-        state="over" if bout.over else "paused" if standing.paused else "running",
+        state="over" if bout.over else "paused" if situation.paused else "running",
         board=is_board,
-        unconfirmed=not (standing.confirmed or is_board),
-        goes_on=not standing.confirmed and fight.id in table.fights,
-        sealed=standing.sealed,
+        unconfirmed=not (situation.confirmed or is_board),
+        goes_on=not situation.confirmed and fight.id in table.fights,
+        sealed=situation.sealed,
         is_open_to_all=not fight.setup.entrants,
         owners=roles.concerns_owner(table, fight),
         fighters=tuple(_fighter_view(fight, each, each in awaited, table) for each in bout.in_order() if each.shown),
@@ -271,7 +271,7 @@ def fight_view(fight: Fight, table: Table) -> FightView:
         prompt=prompt,
         status_lines=chat_lines.fit(status, table.game, prompt),
         requests=tuple(requests),
-        unclear=tuple(_unclear_view(fight, each) for each in standing.unclear if each.seat < len(bout.fighters)),
+        unclear=tuple(_unclear_view(fight, each) for each in situation.unclear if each.seat < len(bout.fighters)),
         calls=dict(bout.CALLS) if isinstance(bout, HostCalled) else {},
         open_call=_open_call(fight) if awaited and isinstance(bout, HostCalled) else "",
         offered_call=_offered_call(fight),
@@ -343,7 +343,7 @@ def _fighter_view(fight: Fight, fighter: Fighter[Any], awaited: bool, table: Tab
         rolled=fighter in fight.wait.rolled and not awaited,
         skipped=fight.skipped(fighter.seat) is not None,
         owes=next((each.dice for each in owed), None),
-        rolls_once=fighter.seat in fight.standing.rolls_once,
+        rolls_once=fighter.seat in fight.arrangement.rolls_once,
         players=tuple(map(table.people.spelling, players)),
         owners=key(table.owner or "") in players,
         options=tuple(fight.bout.options_of(fighter)),
@@ -409,7 +409,7 @@ def _roll_view(
 ) -> RollView:
     fight, recorded = on_record or (None, None)
     roll, move = seen.roll, counted or recorded
-    is_held = fight is not None and roll in fight.standing.held
+    is_held = fight is not None and roll in fight.situation.held
     uncounted: RollState = "held" if is_held else "voided" if isinstance(recorded, Rolled) else "refused"
     view = RollView(
         fingerprint=roll.fingerprint,

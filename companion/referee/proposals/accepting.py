@@ -5,7 +5,6 @@ from itertools import islice, takewhile
 
 from companion.referee import names
 from companion.referee.features import ReadsChat
-from companion.referee.language import loot
 from companion.referee.names import key
 from companion.referee.output.untold import shown_rulings, shows
 from companion.referee.output.views import invitation
@@ -138,7 +137,7 @@ def accept(context: Context, proposal: Proposal) -> Fight:
     if key(table.owner or "") in fight.people:
         loose.opponent = ""
     table.worked_out.clear()
-    proposed.standing.confirmed = True
+    proposed.situation.confirmed = True
     if proposal.goes_on:
         fight.go_on_as(proposed)
         table.seat_everyone(fight)
@@ -210,8 +209,7 @@ def tidy(context: Context, everything: bool = False) -> None:
 
 def _to_report(proposals: Proposals, board: groups.Board) -> Fight:
     fight = proposals.played(board).fight
-    fight.standing.confirmed = proposals.are_boards_selected  # The auditor has asked for boards.
-    fight.standing.title = ", ".join(loot.items_in(board.first.call))
+    fight.situation.confirmed = proposals.are_boards_selected  # The auditor has asked for boards.
     if given := board.prize_given:
         fight.note(given.event)
     return fight

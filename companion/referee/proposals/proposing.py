@@ -24,7 +24,7 @@ from companion.referee.state.brackets import Bracket
 from companion.referee.state.clock import MINUTE
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, LooseSheet, range_of
-from companion.referee.state.record import Standing
+from companion.referee.state.record import Arrangement
 from companion.referee.state.table import LAST_WORDS, Table
 from companion.referee.state.terms import Ruleset
 from parsers.events import MARK, Event
@@ -245,8 +245,8 @@ class Proposals:
             host = bracket.host if bracket.by_real_host and not plays else ""
             for pair in pairing.pairs([turn for turn in turns if turn.character in characters])[-1:]:
                 own = self._lines_of(pair, [pair], lines)
-                standing = Standing(host=host, by_real_host=bracket.by_real_host)
-                if trial := trials.of_duel(self._context, ruleset, pair.characters, own, standing, bracket.options):
+                arrangement = Arrangement(host=host, by_real_host=bracket.by_real_host)
+                if trial := trials.of_duel(self._context, ruleset, pair.characters, own, arrangement, bracket.options):
                     yield Proposal(trial, is_match=True)
 
     def _duels(self, lines: list[LooseLine]) -> Iterator[Proposal]:

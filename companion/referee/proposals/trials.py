@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from msgspec import Struct
 
 from companion.referee.features import RollBoard
+from companion.referee.language import loot
 from companion.referee.moves import Dice, Rolled
 from companion.referee.names import key
 from companion.referee.proposals.groups import Board
@@ -16,13 +17,14 @@ from companion.referee.state import clock, preparing
 from companion.referee.state.actions import Declare, Newcomer
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LooseChat, LooseLine, LooseRoll, LooseSheet
-from companion.referee.state.record import Corrected, Standing
+from companion.referee.state.record import Arrangement, Corrected
 from companion.referee.state.seating import Seat
 from companion.referee.state.terms import Ruleset
 from companion.referee.syntax import commands_in
 from parsers.events import MARK, Roll
 
 MOST_KEPT = 60
+_BY_ITSELF = Arrangement()  # Nobody has declared such a duel, and nobody hosts it.
 
 
 class Playout(Struct):
@@ -39,7 +41,7 @@ def of_duel(
     ruleset: Ruleset,
     characters: Sequence[str],
     lines: Sequence[LooseLine],
-    standing: Standing | None = None,
+    arrangement: Arrangement = _BY_ITSELF,
     options: dict[str, object] | None = None,
 ) -> Playout | None:
     """Returns None if the rules allow no such duel."""
@@ -48,9 +50,9 @@ def of_duel(
     def begin() -> Fight:
         sides = [[Newcomer(table.people.spelling(character))] for character in characters]
         too_late = {line.event.fingerprint for line in lines if type(line) is LooseSheet}
-        proposed = standing or Standing()
-        proposed.confirmed = False
-        return preparing.new_fight(table, first.event, ruleset, sides, options or {}, proposed, too_late)
+        return preparing.new_fight(
+            table, first.event, ruleset, sides, options or {}, arrangement, too_late, confirmed=False
+        )
 
     try:
         return _played(context, (first, ruleset.rules, *characters), lines, begin, _give)
@@ -61,8 +63,8 @@ def of_duel(
 def of_going_on(context: Context, fight: Fight, lines: Sequence[LooseLine]) -> Playout:
     def begin() -> Fight:
         copy = fight.copy()
-        copy.standing.confirmed = False
-        if copy.standing.paused:
+        copy.situation.confirmed = False
+        if copy.situation.paused:
             beginning.unpause(context.at(lines[0].event), copy)
             _drop_stale_rolls(copy, lines[0])
         elif clock.is_later(copy.record.opening, lines[0].event):
@@ -89,8 +91,10 @@ def _take_back_answers(fight: Fight, first: LooseLine) -> None:
 
 def of_board(context: Context, ruleset: Ruleset, board: Board) -> Playout:
     def begin() -> Fight:
-        standing = Standing(confirmed=False)
-        return preparing.new_fight(context.table, board.first.event, ruleset, [], board.options, standing)
+        arrangement = Arrangement(title=", ".join(loot.items_in(board.first.call)))
+        return preparing.new_fight(
+            context.table, board.first.event, ruleset, [], board.options, arrangement, confirmed=False
+        )
 
     def give(context: Context, trial: Playout, line: LooseLine, _: Sequence[LooseLine]) -> None:
         assert type(line) is LooseRoll

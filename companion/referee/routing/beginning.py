@@ -49,7 +49,7 @@ def go_on(context: Context, fight: Fight) -> None:
 
 
 def unpause(context: Context, fight: Fight) -> None:
-    fight.standing.paused = False
+    fight.situation.paused = False
     fight.make(Unpaused(event=context.event))
 
 
@@ -57,7 +57,7 @@ def call_off(context: Context, fight: Fight) -> list[Roll]:
     """Ends a fight that another takes the place of. It returns the rolls that were made in it and never ruled on."""
     rolls = [] if fight.play.rulings else [move.event for move in fight.record.moves if isinstance(move.event, Roll)]
     fight.make(Ended(event=context.event, how="closed" if fight.play.rulings else "called off"))
-    fight.standing.paused = False
+    fight.situation.paused = False
     context.changed(fight)
     context.announcer.take_back(fight)
     return rolls
@@ -68,7 +68,7 @@ def put_in_seat(context: Context, seat: Seat, players: Iterable[str], name: str 
     table, fight = context.table, seat.fight
     entrant = replace(seat.fighter.entrant, npc=True) if as_npc else None
     if name:
-        entrant = preparing.entrant(table, Newcomer(name), seat.fighter.side, fight.rules, fight.standing.adventure)
+        entrant = preparing.entrant(table, Newcomer(name), seat.fighter.side, fight.rules, fight.arrangement.adventure)
     for bracket in table.between.brackets.values():
         if name and fight.id in bracket.fights.values():
             bracket.rename(seat.fighter.name, name)
@@ -98,7 +98,7 @@ def join(
     if table.is_fighting(character) or any(fighter.character == character for fighter in fight.bout.fighters):
         raise Refusal("already_fighting", name=newcomer.name)
     check_size(len(fight.bout.fighters) + 1)
-    entrant = preparing.entrant(table, newcomer, side, fight.rules, fight.standing.adventure)
+    entrant = preparing.entrant(table, newcomer, side, fight.rules, fight.arrangement.adventure)
     move = Joined(event=context.event, entrant=entrant, friend=friend, players=(*table.people.players(character),))
     last = fight.play.moves[-1] if is_late and fight.bout.over and isinstance(fight.bout, HostCalled) else None
     if isinstance(last, Rolled):
@@ -132,7 +132,7 @@ def _is_on_the_record(context: Context, fighter: Fighter[Any]) -> bool:
 
 def _arranged_alone(context: Context, fight: Fight, fighter: Fighter[Any]) -> bool:
     """Says whether a player, and no host or roster, gave themselves more HP than usual, or their opponent wounds."""
-    adventure = fight.standing.adventure
+    adventure = fight.arrangement.adventure
     if fighter.lost:
         callers = fight.fighters_of(adventure) if adventure not in (None, HOSTS_ADVENTURE) else []
         return any(caller.side != fighter.side and not caller.npc for caller in callers)

@@ -43,7 +43,7 @@ class Context:
         change = fight.make(move, owed)
         self.changed(fight)
         outcome, said = change.outcome, []
-        if fight.standing.unclear and isinstance(move, Called | Skipped):
+        if fight.situation.unclear and isinstance(move, Called | Skipped):
             self._pass_over_unclear(fight, move)
         for slip in outcome.slips:
             said += self.find_slip(fight, slip.kind, slip.who, slip.text, slip.serial or len(fight.record.moves))
@@ -52,29 +52,33 @@ class Context:
         elif self.announcer.live:
             said += outcome.notes
             self.announcer.reply(fight, self.event, said, paste=bool(said) or not quietly)
-        if change.rulings and fight.standing.requests:
-            fight.standing.requests = [request for request in fight.standing.requests if not request.lapses]
+        if change.rulings and fight.situation.requests:
+            fight.situation.requests = [request for request in fight.situation.requests if not request.lapses]
         return change
 
     def _pass_over_unclear(self, fight: Fight, move: Called | Skipped) -> None:
         """The host has gone on, so the rolls that waited for an answer are too late."""
-        unclear = fight.standing.unclear
+        unclear = fight.situation.unclear
         passed = [each for each in unclear if (each.seat in move.seats if isinstance(move, Skipped) else each.held)]
-        fight.standing.unclear = [each for each in unclear if each not in passed]
+        fight.situation.unclear = [each for each in unclear if each not in passed]
         for finding in fight.record.findings:
             if any(finding.event in each.held for each in passed):
                 self.announcer.found(fight, finding)
 
     def corrected(self, fight: Fight, change: Change, *said: Text) -> None:
         """Takes in a correction that has been made to a fight, and announces it."""
-        fight.standing.requests = [request for request in fight.standing.requests if not request.lapses]
-        if fight.standing.confirmed:
+        fight.situation.requests = [request for request in fight.situation.requests if not request.lapses]
+        if fight.situation.confirmed:
             self.table.seat_everyone(fight, only_unseated=True)
         self.changed(fight)
         self.announcer.corrected(fight, change, self.event, said)
 
     def changed(self, fight: Fight) -> None:
         self.table.touch(fight)
+
+    def rearrange(self, fight: Fight, **changes: object) -> None:
+        fight.rearrange(self.event, **changes)
+        self.table.mark_changed(fight)
 
     def note(self, fight: Fight, seat: int | None = None) -> int:
         """Puts the line in hand on a fight's record, and returns its serial."""
@@ -96,7 +100,7 @@ class Context:
 
     def find_slip(self, fight: Fight, kind: FindingKind, who: str, said: Text, serial: int = 0) -> list[Text]:
         """Raises a finding on a fighter, and returns what to tell them. Counting an outsider's blow is no slip."""
-        outsider = fight.standing.outsiders.get(who, "")
+        outsider = fight.situation.outsiders.get(who, "")
         latest = next(self.table.fights_of(key(outsider)), None)  # They may have joined, or have begun their own duel.
         if kind == "wrong-claim" and outsider and not (latest and latest.number >= fight.number):
             return [said, phrase("not_joined", who=outsider)]

@@ -48,9 +48,9 @@ def seats_in(fight: Fight, person: str) -> list[Seat]:
 def declare(context: Context, fight: Fight, action: Declare) -> None:
     if fight.play.fighter(action.seat).left:
         raise Refusal("has_left")
-    if fight.standing.sealed:
+    if fight.situation.sealed:
         raise Refusal("moved_on")
-    if fight.standing.paused:
+    if fight.situation.paused:
         beginning.go_on(context, fight)
     seat, declaration = Seat(fight, action.seat), _with_newcomer(context, fight, action.declaration)
     if context.at_console and isinstance(fight.bout, HostCalled) and _waits_for_target(seat):
@@ -106,7 +106,7 @@ def hold_rolls(context: Context, seat: Seat, typed: str, likeliest: Declaration 
     fight, earlier = seat.fight, seat.fight.unclear(seat.number)
     held = earlier.held if earlier else []
     unclear = Unclear(event=context.event, seat=seat.number, typed=typed, likeliest=likeliest, held=held)
-    fight.standing.unclear = [*(each for each in fight.standing.unclear if each is not earlier), unclear]
+    fight.situation.unclear = [*(each for each in fight.situation.unclear if each is not earlier), unclear]
     context.note(fight, seat.number)
     return unclear
 
@@ -115,7 +115,7 @@ def give_roll(context: Context, roll: Roll, seats: list[Seat]) -> Seat:
     """Gives a roll to the fight that it is for, unless its declaration is unclear. It returns the roll's seat."""
     for seat in seats:
         fight = seat.fight
-        if not fight.standing.unclear or (unclear := _waiting_on(context, seat, roll)) is None:
+        if not fight.situation.unclear or (unclear := _waiting_on(context, seat, roll)) is None:
             continue
         unclear.held = [*unclear.held, roll][:MOST_HELD]
         name, serial = seat.fighter.name, context.note(fight, seat.number)
@@ -133,7 +133,7 @@ def _waiting_on(context: Context, seat: Seat, roll: Roll) -> Unclear | None:
     if own := fight.unclear(seat.number):
         return own
     may_answer = not (isinstance(fight.bout, HostCalled) or matcher.is_owed(context.table, fight, seat.fighter, roll))
-    return next((each for each in fight.standing.unclear if each.held and may_answer), None)
+    return next((each for each in fight.situation.unclear if each.held and may_answer), None)
 
 
 def say_what_was_meant(context: Context, fight: Fight, action: SayWhatWasMeant) -> None:
@@ -154,8 +154,8 @@ def say_what_was_meant(context: Context, fight: Fight, action: SayWhatWasMeant) 
 
 def _give_held_rolls(context: Context, seat: Seat) -> None:
     fight = seat.fight
-    if fight.standing.unclear and (unclear := fight.unclear(seat.number)):
-        fight.standing.unclear.remove(unclear)
+    if fight.situation.unclear and (unclear := fight.unclear(seat.number)):
+        fight.situation.unclear.remove(unclear)
         fight.record.findings[:] = [each for each in fight.record.findings if each.event not in unclear.held]
         context.table.mark_changed(fight)
         for roll in unclear.held:
@@ -181,14 +181,14 @@ def newcomer_named(context: Context, fight: Fight, typed: str) -> str | None:
 
 
 def _sides_to_ask(context: Context, fight: Fight) -> list[int]:
-    return [] if fight.standing.host else requests.other_sides(context, fight)
+    return [] if fight.arrangement.host else requests.other_sides(context, fight)
 
 
 def _ask_to_redeclare(context: Context, fight: Fight, action: Declare) -> bool:
     """A declaration has come after its roll. If the emote before that roll said the same, it can still be allowed."""
     own = (seen for seen in reversed(context.table.seen_rolls) if key(seen.roll.who) == context.person)
     seen, declaration = next(own, None), action.declaration
-    if not (seen and seen.hint and seen.fight is fight) or fight.standing.sealed:
+    if not (seen and seen.hint and seen.fight is fight) or fight.situation.sealed:
         return False
     if (seen.hint.verb, seen.hint.thing) != (declaration.verb, declaration.thing):
         return False

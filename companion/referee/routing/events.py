@@ -15,7 +15,7 @@ from companion.referee.ruleset import Rules
 from companion.referee.state import preparing, roles
 from companion.referee.state.actions import MakeCall, Newcomer, NotACall, Rest, SetUsualFigures
 from companion.referee.state.fight import Emote, Fight
-from companion.referee.state.record import Called, Joined, Standing
+from companion.referee.state.record import Arrangement, Called, Joined
 from companion.referee.state.roles import Role, role
 from companion.referee.state.table import Table
 from companion.referee.state.terms import Ruleset
@@ -34,7 +34,7 @@ def hosted(context: Context) -> list[Fight]:
 
 def _may_call(context: Context, fight: Fight) -> bool:
     """In an event that its own fighters declared, with no host, any of them may call with a command."""
-    has_host = fight.standing.host or fight.record.terms.hosts
+    has_host = fight.arrangement.host or fight.record.terms.hosts
     return role(context.table, context.event, fight) >= (Role.HOST if has_host else Role.FIGHTER)
 
 
@@ -42,7 +42,7 @@ def rules_at_hand(context: Context) -> list[Rules]:
     """Lists the rules of the speaker's latest fight and the selected rules, if the speaker could host under them."""
     table, selected = context.table, context.table.terms.selected
     latest = next(table.fights_of(context.person), None)
-    is_host = roles.is_real_host(table, context.event) or (latest and latest.standing.host == context.person)
+    is_host = roles.is_real_host(table, context.event) or (latest and latest.arrangement.host == context.person)
     return [each.rules for each in (latest, selected) if each] if is_host else []
 
 
@@ -74,8 +74,7 @@ def not_a_call(context: Context, fight: Fight, action: NotACall) -> None:
 
 
 def set_usual_figures(context: Context, fight: Fight, action: SetUsualFigures) -> None:
-    fight.standing.usual_figures = fight.standing.usual_figures | action.figures
-    context.changed(fight)
+    context.rearrange(fight, usual_figures=fight.arrangement.usual_figures | action.figures)
 
 
 def _find_figure(figure: str, text: str) -> re.Match[str] | None:
@@ -149,7 +148,7 @@ def make_call(context: Context, action: MakeCall) -> None:
     if fight.id not in table.fights:
         _try_call(context, fight.copy(), action, newcomer)
         beginning.begin(context, fight)
-    elif fight.standing.paused:
+    elif fight.situation.paused:
         beginning.go_on(context, fight)
     table.seat_everyone(fight, only_free=True)
     if newcomer:
@@ -157,8 +156,8 @@ def make_call(context: Context, action: MakeCall) -> None:
     npc = fight.bout.named(name).seat if name else None
     who = tuple(fight.bout.named(each).seat for each in action.who)
     takes = form_of(calls_of(fight.rules), action.name, action.then).figures
-    usual = {figure: value for figure, value in fight.standing.usual_figures.items() if figure in takes}
-    is_secret = fight.standing.secret_dcs and (context.at_console or DC not in action.figures)
+    usual = {figure: value for figure, value in fight.arrangement.usual_figures.items() if figure in takes}
+    is_secret = fight.arrangement.secret_dcs and (context.at_console or DC not in action.figures)
     call = Call(action.name, usual | action.figures, npc, action.skill, who, action.times, is_secret, action.then)
     fight.offered_call = None
     context.play(fight, Called(event=context.event, call=call))
@@ -185,7 +184,7 @@ def _prepare(context: Context, action: MakeCall) -> Fight:
     table = context.table
     if action.rules not in table.terms.rulesets:
         raise Refusal("no_fight")
-    standing = Standing(
+    arrangement = Arrangement(
         declared_by=context.person, host=context.person, by_real_host=roles.is_real_host(table, context.event)
     )
-    return preparing.new_fight(table, context.event, table.terms.rulesets[action.rules], [], {}, standing)
+    return preparing.new_fight(table, context.event, table.terms.rulesets[action.rules], [], {}, arrangement)

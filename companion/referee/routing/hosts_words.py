@@ -59,8 +59,8 @@ def _beginning_of_a_call(fight: Fight, at: float) -> OfferedCall | None:
 def _between_waves(context: Context) -> Fight | None:
     """Returns the speaker's fight, if its foes have fallen and they have more in store."""
     latest = next(context.table.fights_of(context.person), None)
-    is_waiting = latest and latest.bout.over and latest.standing.more_to_come and calls_of(latest.rules)
-    return latest if latest and is_waiting and latest.standing.host == context.person else None
+    is_waiting = latest and latest.bout.over and latest.arrangement.more_to_come and calls_of(latest.rules)
+    return latest if latest and is_waiting and latest.arrangement.host == context.person else None
 
 
 def cues_of(ruleset: Ruleset, forms: Mapping[str, CallForm]) -> list[str]:

@@ -186,7 +186,7 @@ def _dice_owed(seat: Seat, die: Dice) -> int:
 def pay(context: Context, seat: Seat, owed: Owed, move: Rolled) -> None:
     """Makes a roll that is owed. Where a host has said so, it pays the fighter's other like rolls too."""
     fight = seat.fight
-    others = _dice_owed(seat, move.dice) - 1 if seat.number in fight.standing.rolls_once else 0
+    others = _dice_owed(seat, move.dice) - 1 if seat.number in fight.arrangement.rolls_once else 0
     context.play(fight, move, owed, quietly=True)
     for _ in range(others):
         own = (each for each in fight.wait.rolls if each.fighter.seat == seat.number and each.dice == move.dice)

@@ -27,15 +27,15 @@ def ask_owner(context: Context, fight: Fight, action: Wish, wish: str) -> None:
 
 
 def put(context: Context, fight: Fight, request: Request) -> None:
-    others = [each for each in fight.standing.requests if key(each.event.who) != context.person]
+    others = [each for each in fight.situation.requests if key(each.event.who) != context.person]
     request.swapped = isinstance(request.action, End | SetFigures) and any(
         each not in others
         and (each.swapped or each.action != request.action)
         and clock.between(each.event, request.event) < TIME_TO_READ
-        for each in fight.standing.requests
+        for each in fight.situation.requests
     )
     others.sort(key=lambda each: key(each.event.who) in fight.people)  # When too many wait, a stranger's goes first.
-    fight.standing.requests = [*others[-MOST_WAITING:], request]
+    fight.situation.requests = [*others[-MOST_WAITING:], request]
     context.note(fight)
 
 
@@ -47,7 +47,7 @@ def other_sides(context: Context, fight: Fight) -> list[int]:
 def answerable(context: Context, fights: list[Fight]) -> Iterator[tuple[Fight, Request]]:
     """Gives the requests in these fights that the speaker may answer."""
     for fight in fights:
-        for request in fight.standing.requests:
+        for request in fight.situation.requests:
             if has_last_word(context, fight, request) or _speaks_for_a_side(context, fight, request):
                 yield fight, request
 

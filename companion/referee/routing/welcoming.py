@@ -69,18 +69,18 @@ def welcome_declaration(context: Context, text: str, commands: Sequence[Command]
 
 def _runs(context: Context, event: Fight) -> bool:
     """Says whether the speaker runs an event, and so is no player in it. The owner may play in anyone else's."""
-    return context.person == event.standing.host or roles.is_appointed(context.table, context.event, event)
+    return context.person == event.arrangement.host or roles.is_appointed(context.table, context.event, event)
 
 
 def _seat_in_first(context: Context, is_answered: Callable[[Fight, HostCalled[Any]], bool]) -> list[Seat]:
     """A real host's event, or the owner's, comes before a stranger's, and takes its players with a newer call."""
     table = context.table
     character, seat = table.people.main(context.person), table.running_seat(context.person)
-    own = [each for each in table.events.values() if each.standing.host == context.person]
+    own = [each for each in table.events.values() if each.arrangement.host == context.person]
     others = (each for each in reversed(table.events.values()) if not _runs(context, each))
     # A player who types a call too soon hosts an event that nobody answers.
     events = [each for each in others if all(_outranks(each, theirs) and not theirs.has_roll for theirs in own)]
-    for fight in sorted(events, key=lambda each: not each.standing.by_real_host):
+    for fight in sorted(events, key=lambda each: not each.arrangement.by_real_host):
         bout = fight.bout
         if isinstance(bout, HostCalled) and (seat is None or _outranks(fight, seat.fight)) and is_answered(fight, bout):
             if any(fighter.character == character for fighter in bout.fighters) or len(bout.fighters) >= MOST_FIGHTERS:
@@ -93,7 +93,7 @@ def _seat_in_first(context: Context, is_answered: Callable[[Fight, HostCalled[An
 
 def _outranks(event: Fight, other: Fight) -> bool:
     """Says whether a real host has called since the last call of an event that a stranger began for all comers."""
-    if not event.standing.by_real_host or other.standing.by_real_host or other.setup.entrants:
+    if not event.arrangement.by_real_host or other.arrangement.by_real_host or other.setup.entrants:
         return False
     calls = [fight.calls()[-1].event for fight in (event, other) if fight.calls()]
     return len(calls) == 2 and clock.is_later(*calls)

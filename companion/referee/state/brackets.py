@@ -67,10 +67,10 @@ class Bracket(Struct, kw_only=True, omit_defaults=True, eq=False):
 
     def take(self, fight: Fight) -> bool:
         """Makes the fight one of the matches if it is one, and says whether it is. A stranger must not host it."""
-        fighters, standing = fight.bout.fighters, fight.standing
+        fighters, arrangement = fight.bout.fighters, fight.arrangement
         if self.closed or self.rules != fight.rules.NAME or len(fighters) != 2:
             return False
-        if standing.host not in ("", self.host) and not standing.by_real_host:
+        if arrangement.host not in ("", self.host) and not arrangement.by_real_host:
             return False
         if key(self.opponent_of(fighters[0].character) or "") != fighters[1].character:
             return False

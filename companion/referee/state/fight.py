@@ -25,6 +25,7 @@ from companion.referee.state.record import (
     Ended,
     Joined,
     Noted,
+    Rearranged,
     Record,
     Seated,
     Skipped,
@@ -91,7 +92,7 @@ class Fight:
         self.record = record
         self.id = record.id
         self.rules, self.words, self.language = ruleset.rules, ruleset.words, ruleset.language
-        self.standing = record.standing
+        self.situation, self.arrangement = record.situation, record.arrangement()
         self.number = 0  # The table numbers its fights in the order in which it takes them.
         self.revision = 0  # This goes up with each change, so that a view of the fight can be kept until then.
         self.offered_call: OfferedCall | None = None  # It is only a guess, so it is not in the record.
@@ -111,7 +112,7 @@ class Fight:
 
     @property
     def running(self) -> bool:
-        return self.play.bout.winners is None and not self.standing.paused
+        return self.play.bout.winners is None and not self.situation.paused
 
     @property
     def has_roll(self) -> bool:
@@ -119,7 +120,7 @@ class Fight:
 
     @property
     def has_real_host(self) -> bool:
-        return bool(self.record.terms.hosts) or self.standing.by_real_host
+        return bool(self.record.terms.hosts) or self.arrangement.by_real_host
 
     @property
     def is_called_off(self) -> bool:
@@ -151,9 +152,9 @@ class Fight:
 
         That takes a real host's act, or else their own player's roll against someone else.
         """
-        if not self.standing.confirmed or self.is_called_off:
+        if not self.situation.confirmed or self.is_called_off:
             return False
-        if self.standing.by_real_host:
+        if self.arrangement.by_real_host:
             return True
         if any(at_console or key(who) in self.record.terms.hosts for _, who, at_console in self.play.authors):
             return True
@@ -163,18 +164,18 @@ class Fight:
         if any(self.own_players(each) - own for each in fighters if each.side != fighter.side):
             return True
         is_against_host = isinstance(self.bout, HostCalled) or any(each.npc for each in fighters)
-        return is_against_host and self.standing.host not in ("", *own)
+        return is_against_host and self.arrangement.host not in ("", *own)
 
     def own_players(self, fighter: Fighter[Any]) -> set[str]:
         """Returns those of a fighter's players who have rolled or spoken for them. A host who stands in is none."""
         players = self.players.get(fighter.character, [])
         seats = [each.seat for each in (fighter, *fighter.copies)]
         moved = {key(who) for seat, who, _ in self.play.authors if seat in seats}
-        return {each for each in players if each in moved and (each != self.standing.host or each == players[0])}
+        return {each for each in players if each in moved and (each != self.arrangement.host or each == players[0])}
 
     def unclear(self, seat: int) -> Unclear | None:
         """Returns the question that is open on a fighter's declaration, if there is one."""
-        return next((each for each in self.standing.unclear if each.seat == seat), None)
+        return next((each for each in self.situation.unclear if each.seat == seat), None)
 
     def has_rolled(self, person: str) -> bool:
         return any(type(move) is Rolled and key(move.event.who) == person for move in self.record.moves)
@@ -233,7 +234,7 @@ class Fight:
 
     def correct(self, *moves: AnyMove) -> Change:
         """Adds moves that strike earlier ones or go before them, and replays. They stand, or are undone, as one."""
-        if self.standing.sealed:
+        if self.situation.sealed:
             raise Refusal("moved_on")
         for serial, move in enumerate(moves, len(self.record.moves) + 1):
             move.serial = serial
@@ -249,11 +250,11 @@ class Fight:
         self.record.moves += moves
         self.play, self.last_event = after, moves[-1].event
         self._read_seating()
-        self.standing.unclear = [each for each in self.standing.unclear if each.seat < len(after.bout.fighters)]
+        self.situation.unclear = [each for each in self.situation.unclear if each.seat < len(after.bout.fighters)]
         shared = set(before.rulings).intersection(after.rulings)  # These came before the replay's start.
         old, new = before.rulings[len(shared) :], after.rulings[len(shared) :]
         rulings, gone = _differing(new, old), _differing(old, new)
-        self.standing.ruled_again |= {ruled.move.serial: moves[-1].serial for ruled in rulings}
+        self.situation.ruled_again |= {ruled.move.serial: moves[-1].serial for ruled in rulings}
         dropped = [move for move, _ in misfits if isinstance(move, Rolled)]
         # A backdated claim is checked in the ruling that it amends.
         slips = [slip for ruled in new for slip in ruled.outcome.slips if slip.serial >= moves[0].serial]
@@ -333,16 +334,22 @@ class Fight:
         if move.entrant:
             self._play_afresh()
 
+    def rearrange(self, event: AnyEvent, **changes: object) -> None:
+        """Puts on the record that these parts of the fight's arrangement have changed."""
+        if (changed := replace(self.arrangement, **changes)) != self.arrangement:
+            self.arrangement = changed
+            self.record.moves.append(Rearranged(event=event, arrangement=changed, serial=len(self.record.moves) + 1))
+
     def copy(self) -> "Fight":
         """Returns a fight in which moves can be tried, without any change to this one."""
         record = self.record
-        standing = deepcopy(record.standing)
-        record = replace(record, standing=standing, moves=record.moves.copy(), findings=record.findings.copy())
+        situation = deepcopy(record.situation)
+        record = replace(record, situation=situation, moves=record.moves.copy(), findings=record.findings.copy())
         return Fight(record, Ruleset(rules=self.rules, words=self.words, language=self.language))
 
     def go_on_as(self, copy: "Fight") -> None:
         """Takes over the moves that were tried in a copy."""
-        self.record, self.standing = copy.record, copy.standing
+        self.record, self.situation = copy.record, copy.situation
         self.play, self.last_event = copy.play, copy.last_event
 
     def _read_seating(self) -> None:
@@ -350,7 +357,7 @@ class Fight:
         self.people = {person for some in self.players.values() for person in some}
 
     def _play_afresh(self) -> None:
-        self._replayer = Replayer(self.rules, self.setup, is_announced=self.standing.by_real_host)
+        self._replayer = Replayer(self.rules, self.setup, is_announced=self.arrangement.by_real_host)
         self.play, _ = self._replay(to_play(self.record.moves))
 
     def _replay(self, moves: list[Move]) -> tuple[Play, Sequence[Misfit]]:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
+from msgspec.structs import replace
+
 from companion.referee import figures
 from companion.referee.moves import AnyEvent, Entrant, Setup
 from companion.referee.names import key
@@ -13,7 +15,7 @@ from companion.referee.state import clock
 from companion.referee.state.actions import Newcomer
 from companion.referee.state.carryover import HOSTS_ADVENTURE
 from companion.referee.state.fight import Fight
-from companion.referee.state.record import FightTerms, Record, Standing
+from companion.referee.state.record import Arrangement, FightTerms, Record, Situation
 from companion.referee.state.table import WITNESSED_WITHIN, Table
 from companion.referee.state.terms import Ruleset
 from parsers.events import Event
@@ -47,23 +49,25 @@ def new_fight(
     ruleset: Ruleset,
     sides: Sequence[Sequence[Newcomer]],
     options: Mapping[str, Any],
-    standing: Standing,
+    arrangement: Arrangement,
     too_late: Collection[str] = (),
+    confirmed: bool = True,
 ) -> Fight:
     """Makes a fight that the rules allow, which is not yet at the table."""
     rules, terms = ruleset.rules, table.terms
     characters = [key(newcomer.name) for side in sides for newcomer in side]
     check_size(len(characters))
     players = {character: table.people.players(character) for character in characters}
-    if rules.NEEDS_WITNESS and table.people.hosts and not standing.by_real_host:
+    situation = Situation(confirmed=confirmed)
+    if rules.NEEDS_WITNESS and table.people.hosts and not arrangement.by_real_host:
         heard = table.last_host_line
-        standing.unwitnessed = heard is None or clock.between(heard, opening) > WITNESSED_WITHIN
-    if standing.adventure is None:
-        callers = [HOSTS_ADVENTURE, standing.declared_by, *(each for some in players.values() for each in some)]
-        standing.adventure = table.carryover.adventure_of(callers)
+        situation.unwitnessed = heard is None or clock.between(heard, opening) > WITNESSED_WITHIN
+    if arrangement.adventure is None:
+        callers = [HOSTS_ADVENTURE, arrangement.declared_by, *(each for some in players.values() for each in some)]
+        arrangement = replace(arrangement, adventure=table.carryover.adventure_of(callers))
     setup = Setup(
         entrants=[
-            entrant(table, newcomer, number, rules, standing.adventure, too_late)
+            entrant(table, newcomer, number, rules, arrangement.adventure, too_late)
             for number, side in enumerate(sides)
             for newcomer in side
         ],
@@ -82,11 +86,12 @@ def new_fight(
         also_heard=terms.also_heard,
         hosts=tuple(sorted(table.people.hosts)),
         players=players,
+        arrangement=arrangement,
     )
     fight_id = new_id(opening, rules.NAME, *characters)
     while fight_id in table.fights:
         fight_id = new_id(opening, fight_id)
-    return Fight(Record(id=fight_id, opening=opening, terms=held, standing=standing), ruleset)
+    return Fight(Record(id=fight_id, opening=opening, terms=held, situation=situation), ruleset)
 
 
 def check_size(fighters: int) -> None:

@@ -15,6 +15,21 @@ from companion.referee.state.actions import Ending, Wish
 from parsers.events import Roll
 
 
+class Arrangement(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """This says who runs a fight, and how. The terms give the first one, and only a move replaces it."""
+
+    declared_by: str = ""  # It is empty for a duel that started by itself.
+    host: str = ""  # This person hosts only this fight.
+    by_real_host: bool = False  # The console's user or one of the roster's hosts declared it.
+    host_trusted: bool = False  # The log's owner, who is a fighter, has allowed one of that host's corrections.
+    adventure: str | None = None  # This is the key of the adventure that it is a part of.
+    title: str = ""  # This is the name of a prepared encounter, or of what a board was rolled for.
+    usual_figures: dict[str, int] = {}  # These are put into each call in which the host gives none.
+    secret_dcs: bool = False  # A call is secret, unless the host says its DC in chat.
+    more_to_come: bool = False  # A wave or a boss's next phase is to come, so a win is not told.
+    rolls_once: tuple[int, ...] = ()  # One roll from each of these seats stands against everyone.
+
+
 class Called(Move, kw_only=True, gc=False):
     call: Call
 
@@ -116,12 +131,18 @@ class Noted(Move, kw_only=True, gc=False):
     seat: int | None = None
 
 
+class Rearranged(Noted, kw_only=True, gc=False):
+    """From here on the fight is run in another way. That changes no ruling so far, and no undo takes it back."""
+
+    arrangement: Arrangement
+
+
 AnyMove = (
     Rolled | Declared | Said | Called | Answered | Joined | Seated | Left | Benched | Skipped | SheetStated
     | FiguresSet | HpChanged | StatusChanged | OptionsSet | Ended | Resumed | Unpaused | TimeUp | Corrected | Undone
-    | Noted
+    | Noted | Rearranged
 )  # fmt: skip
-_ONLY_FOR_THE_RECORD = frozenset({Noted, Corrected, Undone, Seated})
+_ONLY_FOR_THE_RECORD = frozenset({Noted, Rearranged, Corrected, Undone, Seated})
 
 
 class Finding(Struct, gc=False, omit_defaults=True):
@@ -151,6 +172,7 @@ class FightTerms(Struct, kw_only=True, omit_defaults=True):
     also_heard: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()  # These are the roster's hosts, by `names.key`.
     players: dict[str, list[str]] = {}  # This gives the people who play each entrant, all by `names.key`.
+    arrangement: Arrangement = Arrangement()
 
 
 class Request(Struct, kw_only=True, omit_defaults=True):
@@ -176,28 +198,18 @@ class Unclear(Struct, kw_only=True, omit_defaults=True):
     held: list[Roll] = []
 
 
-class Standing(Struct, kw_only=True, omit_defaults=True):
-    """This is what the table knows about a fight besides its moves. None of it changes a ruling."""
+class Situation(Struct, kw_only=True, omit_defaults=True):
+    """This is what the table knows about a fight besides its terms and moves. None of it changes a ruling."""
 
-    declared_by: str = ""  # It is empty for a duel that started by itself.
-    host: str = ""  # This person hosts only this fight.
-    by_real_host: bool = False  # The console's user or one of the roster's hosts declared it.
-    host_trusted: bool = False  # The log's owner, who is a fighter, has allowed one of that host's corrections.
     confirmed: bool = True  # It is False while the fight is only proposed.
     paused: bool = False
     sealed: bool = False  # A fighter has gone on to another fight, so this one cannot be reopened.
     unwitnessed: bool = False  # Its rules need a host to be about, and none has been so far.
-    adventure: str | None = None  # This is the key of the adventure that it is a part of.
-    title: str = ""  # This is the name of a prepared encounter, or of what a board was rolled for.
-    usual_figures: dict[str, int] = {}  # These are put into each call in which the host gives none.
-    more_to_come: bool = False  # A wave or a boss's next phase is to come, so a win is not told.
-    secret_dcs: bool = False  # A call is secret, unless the host says its DC in chat.
+    before_start: bool = False  # It was over before rollref first saw the log, so nobody was given its rulings.
     requests: list[Request] = []
     unclear: list[Unclear] = []
     outsiders: dict[str, str] = {}  # Each of these fighters was attacked by that person, who is not in the fight.
-    rolls_once: list[int] = []  # One roll from each of these seats stands against everyone.
     ruled_again: dict[int, int] = {}  # The ruling of each of these moves was last changed by that correction.
-    before_start: bool = False  # It was over before rollref first saw the log, so nobody was given its rulings.
 
     @property
     def held(self) -> list[Roll]:
@@ -209,7 +221,7 @@ class Record(Struct, kw_only=True):
     id: str
     opening: AnyEvent  # This is the command or the roll with which it began.
     terms: FightTerms
-    standing: Standing
+    situation: Situation
     moves: list[AnyMove] = []
     findings: list[Finding] = []
 
@@ -227,6 +239,10 @@ class Record(Struct, kw_only=True):
                     setup = replace(setup, entrants=entrants)
                 players[move.character] = list(move.players)
         return setup, players
+
+    def arrangement(self) -> Arrangement:
+        changes = (move.arrangement for move in reversed(self.moves) if type(move) is Rearranged)
+        return next(changes, self.terms.arrangement)
 
 
 def not_struck(moves: Sequence[AnyMove]) -> list[AnyMove]:

@@ -29,7 +29,7 @@ def role(table: Table, event: Event, fight: Fight | None) -> Role:
     if fight is None:
         return Role.BYSTANDER if table.people.hosts else Role.HOST
     person = key(event.who)
-    return Role.HOST if person == fight.standing.host else Role.FIGHTER if person in fight.people else Role.BYSTANDER
+    return Role.HOST if person == fight.arrangement.host else Role.FIGHTER if person in fight.people else Role.BYSTANDER
 
 
 def is_appointed(table: Table, event: Event, fight: Fight | None = None) -> bool:
@@ -41,11 +41,13 @@ def is_appointed(table: Table, event: Event, fight: Fight | None = None) -> bool
 def is_real_host(table: Table, event: Event, fight: Fight | None = None) -> bool:
     """Says whether the speaker has the last word. The owner has it in a fight without them or a host."""
     person = key(event.who)
-    if is_appointed(table, event, fight) or (fight and fight.standing.by_real_host and person == fight.standing.host):
+    if is_appointed(table, event, fight) or (
+        fight and fight.arrangement.by_real_host and person == fight.arrangement.host
+    ):
         return True
     if fight and any(not each.npc for each in fight.fighters_of(person)):
         return False
-    has_another_host = fight and fight.standing.host not in ("", person)
+    has_another_host = fight and fight.arrangement.host not in ("", person)
     return is_taken_for_host(table, event) or (table.is_owner(person) and not has_another_host)
 
 
@@ -58,7 +60,7 @@ def is_taken_for_host(table: Table, event: Event) -> bool:
 def needs_owners_word(table: Table, event: Event, fight: Fight) -> bool:
     """A stranger who hosts the owner's fight corrects nothing until the owner has allowed one correction."""
     is_owners_fight = key(table.owner or "") in fight.people
-    return is_owners_fight and not (fight.standing.host_trusted or is_real_host(table, event, fight))
+    return is_owners_fight and not (fight.arrangement.host_trusted or is_real_host(table, event, fight))
 
 
 def may_overrule(table: Table, event: Event, fight: Fight) -> bool:
@@ -82,7 +84,7 @@ def answers_for(table: Table, fight: Fight, person: str) -> set[int]:
     """Returns the sides that this person may answer for. Teammates whom others gave the owner answer for nobody."""
     if table.is_owner(person):
         return _sides_of(fight, person)
-    imposed = _sides_of(fight, key(table.owner or "")) - _sides_of(fight, fight.standing.declared_by)
+    imposed = _sides_of(fight, key(table.owner or "")) - _sides_of(fight, fight.arrangement.declared_by)
     return _sides_of(fight, person) - imposed
 
 
@@ -94,12 +96,12 @@ def concerns_owner(table: Table, fight: Fight) -> bool:
     """Says whether the log's owner declared the fight, rolled in it or hosts it. With no owner, it says yes."""
     if table.owner is None or isinstance(fight.bout, RollBoard):
         return True
-    owner, standing = key(table.owner), fight.standing
-    if owner in (standing.declared_by, standing.host) or owner in fight.record.terms.hosts:
+    owner, arrangement = key(table.owner), fight.arrangement
+    if owner in (arrangement.declared_by, arrangement.host) or owner in fight.record.terms.hosts:
         return True
-    if standing.by_real_host and not standing.host:
+    if arrangement.by_real_host and not arrangement.host:
         return True
-    return owner in fight.people and (not standing.declared_by or fight.has_rolled(owner))
+    return owner in fight.people and (not arrangement.declared_by or fight.has_rolled(owner))
 
 
 def is_trusted(table: Table, bracket: Bracket) -> bool:
@@ -111,7 +113,7 @@ def within_reach(table: Table, event: Event) -> list[Fight]:
     """Lists the fights that the speaker is in or hosts, the most recently active first."""
     person = key(event.who)
     own = {seat.fight for seat in table.seats(person)}
-    fights = {fight for fight in table.fights_of(person) if fight in own or fight.standing.host == person}
+    fights = {fight for fight in table.fights_of(person) if fight in own or fight.arrangement.host == person}
     # An owner who is fighting means their own fight, and not the one beside it.
     if is_appointed(table, event) or (is_real_host(table, event) and not any(fight.running for fight in own)):
         latest = [*table.running.values(), *islice(reversed(table.fights.values()), REACHABLE)]

@@ -79,7 +79,7 @@ class Seating:
             del fights[next(iter(fights))]
 
     def _unseat(self, fight: Fight) -> None:
-        for person in (fight.standing.host, *fight.people):
+        for person in (fight.arrangement.host, *fight.people):
             self._fights_of.get(person, {}).pop(fight.id, None)
         for character in fight.players:
             if (seat := self._seat_of.get(character)) and seat.fight is fight:

@@ -122,7 +122,7 @@ class Table(Seating):
         for fight in islice(self.fights_of(person), PAUSED_AMONG):
             if clock.between(fight.last_event, self.now) > GOES_ON_WITHIN:
                 return None
-            if fight.standing.paused and not fight.bout.over and any(not f.left for f in fight.fighters_of(person)):
+            if fight.situation.paused and not fight.bout.over and any(not f.left for f in fight.fighters_of(person)):
                 return fight
         return None
 
@@ -167,7 +167,7 @@ class Table(Seating):
         """Gives the fights that could take an interest in plain chat. Plain words can bring a paused one back."""
         yield from self.running.values()
         for fight in list(self._stopped.values()):
-            if clock.between(fight.last_event, now) <= (GOES_ON_WITHIN if fight.standing.paused else LAST_WORDS):
+            if clock.between(fight.last_event, now) <= (GOES_ON_WITHIN if fight.situation.paused else LAST_WORDS):
                 yield fight
             else:
                 del self._stopped[fight.id]
@@ -202,9 +202,9 @@ class Table(Seating):
         fight.number = self._count
         self.fights[fight.id] = fight
         self.vacant[fight.id] = fight
-        if fight.standing.host:
-            self._list_for(fight.standing.host, fight)
-        if fight.standing.unwitnessed:
+        if fight.arrangement.host:
+            self._list_for(fight.arrangement.host, fight)
+        if fight.situation.unwitnessed:
             self.unwitnessed[fight.id] = fight
         self.seat_everyone(fight)
         self._sort_in(fight)
@@ -221,9 +221,9 @@ class Table(Seating):
     def sit(self, seat: Seat) -> None:
         """Whoever sits down in a fight seals the one that they have finished."""
         earlier = (self.seat(seat.fighter.character) or seat).fight
-        if earlier is not seat.fight and earlier.bout.over and not earlier.standing.sealed:
+        if earlier is not seat.fight and earlier.bout.over and not earlier.situation.sealed:
             self.carry_over()
-            earlier.standing.sealed = True
+            earlier.situation.sealed = True
             self.mark_changed(earlier)
         super().sit(seat)
 
@@ -249,7 +249,7 @@ class Table(Seating):
         finished = [fight for fight in reversed(self.fights.values()) if not fight.running]
         moves = 0
         for place, fight in enumerate(finished):
-            is_crowded_out = fight.standing.sealed and moves > MOST_OLD_MOVES
+            is_crowded_out = fight.situation.sealed and moves > MOST_OLD_MOVES
             if (place >= REACHABLE or is_crowded_out) and fight.id not in self.changed:
                 self._forget(fight)
             moves += len(fight.record.moves)
@@ -258,13 +258,13 @@ class Table(Seating):
 
     def mark_changed(self, fight: Fight) -> None:
         fight.revision += 1
-        if fight.standing.confirmed:
+        if fight.situation.confirmed:
             self.changed[fight.id] = fight
 
     def touch(self, fight: Fight) -> None:
-        """Takes in a change to a fight's moves or its standing. One that is only proposed changes nothing here."""
+        """Takes in a change to a fight's moves or its situation. One that is only proposed changes nothing here."""
         self.mark_changed(fight)
-        if not fight.standing.confirmed:
+        if not fight.situation.confirmed:
             return
         self._not_carried[fight.id] = fight
         self._sort_in(fight)
@@ -292,17 +292,17 @@ class Table(Seating):
         """Notes how the fights that have changed leave their fighters."""
         fights, self._not_carried = self._not_carried, {}
         for fight in fights.values():
-            if fight.standing.sealed:
+            if fight.situation.sealed:
                 continue
             for fighter in fight.bout.fighters:
                 is_latest = self.seat(fighter.character) == Seat(fight, fighter.seat) and not fighter.copies
                 if is_latest and fight.counts_for(fighter):
-                    self.carryover.note(fighter, bout := fight.bout, fight.standing.adventure)
+                    self.carryover.note(fighter, bout := fight.bout, fight.arrangement.adventure)
                     if isinstance(bout, EarnsExp) and not self.earnings:
                         self._earned[fighter.character, bout.NAME] = bout.add_up(fighter.kept, bout.earnings(fighter))
 
     def pause(self, fight: Fight) -> None:
-        fight.standing.paused = True
+        fight.situation.paused = True
         self.touch(fight)
 
     def pass_time(self, now: Event) -> list[Fight]:

@@ -55,7 +55,7 @@ def ask_about_fights(
         else:
             details += " Nobody earned EXP there."
             answers = {"Delete": partial(delete, keep_exp=True)}
-        what = (fight.record.standing.title or fight.summary.title) if fight else campaign.title_of(evening)
+        what = (fight.record.terms.arrangement.title or fight.summary.title) if fight else campaign.title_of(evening)
         ask(parent, link, f"Delete {what[:200]}?", details, answers, then)
 
     link.ask(read, put_the_question)

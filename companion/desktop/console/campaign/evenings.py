@@ -96,12 +96,12 @@ class EveningsView(QWidget):
 
 def _cells(fight: StoredFight) -> list[str]:
     record, began = fight.record, (fight.record.opening.time or "").rpartition("T")[2][:5]
-    return [began, record.standing.title or fight.summary.title, record.terms.rules, _result(fight)]
+    return [began, record.terms.arrangement.title or fight.summary.title, record.terms.rules, _result(fight)]
 
 
 def _result(fight: StoredFight) -> str:
-    summary, standing = fight.summary, fight.record.standing
-    if not standing.confirmed:
+    summary, situation = fight.summary, fight.record.situation
+    if not situation.confirmed:
         return "Not confirmed"
     if len(summary.winners) > MOST_WINNERS and not summary.board:
         return f"{summary.winners[0]} and {len(summary.winners) - 1} others win!"
@@ -109,7 +109,7 @@ def _result(fight: StoredFight) -> str:
         return "Finished"  # With no foe, there was nothing to win.
     if summary.over or summary.board:
         return summary.result
-    return "Paused" if standing.paused else "Still running"
+    return "Paused" if situation.paused else "Still running"
 
 
 def _story(fight: StoredFight) -> str:
