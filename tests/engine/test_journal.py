@@ -9,11 +9,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from msgspec.json import encode
 
 from companion.engine import exporting
 from companion.engine.old_journal import OldEngine, OldJournal
 from companion.engine.terms import terms_of
-from companion.store import database, encounters, exports
+from companion.store import backups, database, encounters, exports, recovery
 from companion.store.journal import Journal
 from parsers.errors import BadInput
 from tests.chat import Chat
@@ -178,7 +179,7 @@ def test_version_2_with_a_bad_page_is_mended_though_it_has_no_backup(tmp_path):
     evening.kill()
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_each_version_keeps_its_encounters_and_parties(version):
     restore(version)
     with closing(Journal.to_keep()) as journal:
@@ -193,6 +194,40 @@ def test_version_3_opens(tmp_path):
     assert "Ann takes 1, 1/3" in evening("Gil 70 | Ann 10").rulings[-1]
     assert "Ida 40 vs Jon 50" in evening("Jon 50").rulings[-1]
     evening.kill()
+
+
+def test_version_4_opens_with_a_fight_that_was_rearranged(tmp_path):
+    restore(4)
+    evening = Evening(tmp_path / "chat.log", "+400 | Cid: hello", me="Ida")
+    assert (len(list(evening.journal.fights())), evening.earned()) == (6, [1, 1, 10])
+    assert evening("Vic 70 | Wes 50").hp == {"Una": 3, "Vic": 3, "Wes": 1}  # One roll of Wes's stands against both.
+    evening.kill()
+
+
+def test_a_version_4_export_opens():
+    export = exports.read(STORED / "version_4/actions.json")
+    _, problems = exporting.journal_of(export, terms_of(Chat().settings))
+    first, last = export.fights[-1].terms.arrangement, export.fights[-1].arrangement()
+    assert (problems, first.host, first.rolls_once, last.host, last.rolls_once) == ([], "max", (), "max", (2,))
+
+
+@pytest.mark.parametrize("harm", ["a row", "the file"])
+def test_version_3_is_mended_from_its_own_backup(harm):
+    def kept():
+        with closing(recovery.kept(is_damaged=True)) as journal:
+            return list(map(encode, journal.fights()))
+
+    restore(3)
+    assert backups.make()
+    with closing(Journal.to_read()) as journal:
+        whole = list(map(encode, journal.fights()))
+    if harm == "a row":
+        with closing(sqlite3.connect(database.path())) as connection, connection:
+            connection.execute("UPDATE fights SET head = replace(head, 'Ann', 'Eve') WHERE rowid = 1")
+        Journal.to_keep().close()  # The migration must not pass the row off as sound.
+    else:
+        database.path().write_bytes(b"")
+    assert (len(whole), kept()) == (5, whole)
 
 
 def test_a_version_3_export_opens():

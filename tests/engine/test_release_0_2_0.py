@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from msgspec.json import encode
 
 from companion.engine import exporting
 from companion.engine.terms import terms_of
@@ -82,6 +83,15 @@ def test_its_backup_is_restored_with_the_prepared_evening(home):
     assert (prepared.parties["p1"].away, prepared.progress.done) == (("Jo",), ("narration",))
     assert (prepared.scenes["s1"].twists[1].figures, (home / "rules/guild.toml").is_file()) == ("hp=8 dc=14", True)
     journal.close()
+
+
+def test_its_fights_keep_their_hosts_and_all_else_that_it_knew_of_them(evening):
+    stored = {each["id"]: each["standing"] for each in json.loads((STORED / "actions.json").read_bytes())["fights"]}
+    for records in (exports.read(STORED / "actions.json").fights, [each.record for each in evening.journal.fights()]):
+        for record in records:
+            known = json.loads(encode(record.arrangement())) | json.loads(encode(record.situation))
+            assert {name: known[name] for name in stored[record.id]} == stored[record.id]
+    assert {"host", "title", "secret_dcs", "adventure", "paused"} <= {name for each in stored.values() for name in each}
 
 
 def test_its_evening_file_opens():

@@ -12,7 +12,7 @@ from companion.referee.moves import Declared, Dice, Modifier, Otherwise, Rolled
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, events, hints, matcher
+from companion.referee.routing import beginning, calling, hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.state import actions, hosts_moves, record, roles
 from companion.referee.state.fight import Change, Fight
@@ -185,7 +185,7 @@ def rule_otherwise(context: Context, fight: Fight, action: actions.RuleOtherwise
 def change_call(context: Context, fight: Fight, action: actions.ChangeCall) -> Text:
     """Puts another call in a call's place. An edit that mends the one just before it gives back what that dropped."""
     old = next((move for move in fight.calls() if fight.first_made(move).serial == action.serial), None)
-    calls, name, then = events.calls_of(fight.rules), action.call.name, action.call.then
+    calls, name, then = calling.calls_of(fight.rules), action.call.name, action.call.then
     if old is None or not {name, then or name} <= calls.keys():
         raise Refusal("no_such_call")
     form = form_of(calls, name, then)

@@ -11,7 +11,7 @@ from companion.referee.names import key
 from companion.referee.phrases import listed
 from companion.referee.proposals.proposing import Proposals, board_rules
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.routing import events, requests
+from companion.referee.routing import calling, requests
 from companion.referee.routing.context import Context
 from companion.referee.state import actions, clock, roles
 from companion.referee.state.actions import Action, Newcomer
@@ -85,7 +85,7 @@ def adventure(context: Context, text: str) -> Action:
 
 
 def rest(context: Context, text: str) -> Action:
-    for rules in events.rules_at_hand(context):
+    for rules in calling.rules_at_hand(context):
         if issubclass(rules, HasRests) and (kind := names.match(text or "rest", rules.RESTS)):
             return actions.Rest(kind=kind, rules=rules.NAME)
     return actions.Rest(names=tuple(map(context.table.people.character_named, _names(context, text))))

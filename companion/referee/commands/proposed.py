@@ -5,7 +5,7 @@ from companion.referee.features import RollBoard
 from companion.referee.names import key
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, listed, phrase, term
-from companion.referee.proposals import accepting, trials
+from companion.referee.proposals import accepting, playouts
 from companion.referee.proposals.proposing import Proposals, board_rules
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, declaring, matcher
@@ -152,7 +152,7 @@ def add_to_accepted_board(context: Context, roll: Roll) -> Fight | None:
     board = _accepted_board(context)
     if not (board and isinstance(first := board.record.opening, Roll) and range_of(first) == range_of(roll)):
         return None
-    context.play(board, trials.board_move(roll), quietly=True)
+    context.play(board, playouts.board_move(roll), quietly=True)
     return board
 
 

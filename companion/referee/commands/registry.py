@@ -22,7 +22,7 @@ from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.proposals import accepting
 from companion.referee.proposals.proposing import Proposals
 from companion.referee.refusal import Misworded, Refusal
-from companion.referee.routing import beginning, declarations, declaring, events, requests
+from companion.referee.routing import beginning, calling, declaration_reader, declaring, requests
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import command_in_english
 from companion.referee.state import actions, clock, roles
@@ -183,7 +183,7 @@ def _awaits_more_sides(context: Context, fight: Fight, request: Request) -> bool
 def _make_call(context: Context, action: actions.MakeCall) -> None:
     taken_back = hosting.take_back_answers(context, action)
     try:
-        events.make_call(context, action)
+        calling.make_call(context, action)
     except Misworded:
         raise context.kept_for_audit(declaring.usage(action.name, context.words)) from None
     for counting in hosting.waiting_rolls(context, action, taken_back):
@@ -213,8 +213,8 @@ ENTRIES = [
     Handling(actions.RunBracket, Role.BYSTANDER, tournament.run_bracket),
     Handling(actions.SetBoard, Role.HOST, proposed.set_board, {"board": parsing.board}),
     Handling(actions.MakeCall, Role.BYSTANDER, _make_call),
-    Handling(actions.NotACall, Role.HOST, events.not_a_call),
-    Handling(actions.SetUsualFigures, Role.HOST, events.set_usual_figures),
+    Handling(actions.NotACall, Role.HOST, calling.not_a_call),
+    Handling(actions.SetUsualFigures, Role.HOST, calling.set_usual_figures),
     Handling(actions.SetMoreToCome, Role.HOST, hosting.set_more_to_come),
     Handling(actions.ShowStatus, Role.BYSTANDER, fighting.show_status, {"status": parsing.status}),
     Handling(actions.Answer, Role.BYSTANDER, _answer, {"allow": parsing.answer(True), "deny": parsing.answer(False)}),
@@ -314,15 +314,15 @@ def _parse(context: Context, command: Command) -> Action | None:
     """Reads a command. A ruleset's verb is that only for its own fighters, so it can hide no host's command."""
     table, (verb, text, _) = context.table, command
     seats = [seat for seat in table.seats(context.person) if _is_at_hand(context, seat)]
-    seats = [seat for seat in seats if declarations.knows(seat.fight.bout, seat.fighter, verb)]
+    seats = [seat for seat in seats if declaration_reader.knows(seat.fight.bout, seat.fighter, verb)]
     if verb in VERBS and all(role(table, context.event, seat.fight) is Role.HOST for seat in seats):
         return VERBS[verb](context, text)
     rest, named = parsing.split_as(context, text)
     if named is None:
         chosen = table.fights.get(context.chosen_fight)
-        hosted = [chosen] if chosen and _is_event(chosen) else events.hosted(context) if table.fights else []
+        hosted = [chosen] if chosen and _is_event(chosen) else calling.hosted(context) if table.fights else []
         is_players_verb = any(seat.running and not seat.fighter.npc for seat in seats)
-        if not is_players_verb and (call := events.from_command(context, verb, text, hosted)):
+        if not is_players_verb and (call := calling.from_command(context, verb, text, hosted)):
             return call
     if action := _declaration(context, verb, rest, [named] if named else seats):
         return action

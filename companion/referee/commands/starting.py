@@ -13,7 +13,7 @@ from companion.referee.phrases import Phrase, Text, listed, phrase
 from companion.referee.proposals import accepting
 from companion.referee.proposals.proposing import Proposal, Proposals
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, events, matcher, requests
+from companion.referee.routing import beginning, calling, matcher, requests
 from companion.referee.routing.context import Context
 from companion.referee.state import clock, preparing, roles
 from companion.referee.state.actions import MakeCall, Newcomer, StartAfresh, StartFight
@@ -62,7 +62,7 @@ def start_fight(context: Context, action: StartFight) -> None:
     said += [phrase("begins", sides=describing.line_up(fight)), *fight.play.starts_on, *fight.play.opening.sentences]
     context.reply(fight, *said)
     if call := action.first_call:
-        events.make_call(context, MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill))
+        calling.make_call(context, MakeCall(name=call.name, fight=fight.id, figures=call.figures, skill=call.skill))
     elif isinstance(fight.bout, HostCalled) and not fight.wait.awaited() and not context.at_console:
         calls = (f"{fight.record.terms.prefix}{fight.language.word_for(name)}" for name in fight.bout.CALLS)
         context.reply(fight, phrase("how_to_call", calls=listed(calls)), paste=False)
@@ -177,9 +177,8 @@ def _meet_again(fight: Fight, sides: list[set[str]]) -> bool:
 def _keep_the_rounds(context: Context, fight: Fight, action: StartFight) -> None:
     """A second `!fight` between the same people keeps their rounds, unless the other side allows a fresh start."""
     if role(context.table, context.event, fight) is not Role.FIGHTER:
-        raise Refusal(
-            "paused_fight" if fight.situation.paused else "already_fighting", name=fight.bout.fighters[0].name
-        )
+        why = "paused_fight" if fight.situation.paused else "already_fighting"
+        raise Refusal(why, name=fight.bout.fighters[0].name)
     if fight.situation.paused:
         beginning.go_on(context, fight)
     context.reply(fight, Phrase("rounds_stand"), paste=False)
@@ -210,7 +209,7 @@ def _fight_in_the_way(context: Context, character: str) -> Fight | None:
             raise Refusal("not_settled", name=name)
         return None
     has, is_own = role(table, event, old), seat.fighter in old.fighters_of(context.person)
-    if old.id in table.events and clock.between(old.last_event, event) > PAUSES_AFTER:
+    if old.id in table.called_fights and clock.between(old.last_event, event) > PAUSES_AFTER:
         return old if has is Role.HOST else None  # Anyone else leaves the event to wait for its host.
     others = [fighter for fighter in old.bout.fighters if fighter not in old.fighters_of(context.person)]
     is_misspelt = is_own and not any(_is_somebody(table, other.character) for other in others)

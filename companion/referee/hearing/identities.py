@@ -49,7 +49,7 @@ def meet(context: Context) -> None:
 
 
 def rename(table: Table, renamed: Renamed) -> None:
-    """A person keeps their fight, sheet and standing through a change of nick. It gives them nobody else's."""
+    """A person keeps their fight, sheet and wins through a change of nick. It gives them nobody else's."""
     people, person, nick = table.people, key(renamed.who), key(renamed.to)
     is_given_up = nick in people.known.nicks.values()  # Its bearer goes by another now.
     is_anothers = nick != person and not is_given_up and (people.is_known(nick) or nick in people.known.nicks)

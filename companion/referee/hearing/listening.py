@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from companion.referee.commands import forms
 from companion.referee.features import HasRests, HostCalled, ReadsChat, RollBoard
-from companion.referee.routing import events, hosts_words
+from companion.referee.routing import calling, hosts_words
 from companion.referee.state import clock
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS
@@ -47,7 +47,7 @@ def _words_before_a_fight(ruleset: Ruleset) -> frozenset[str] | None:
     rules = ruleset.rules
     if forms.has_form(rules) and not rules.SHEET.FORM_WORDS:
         return None
-    words = {*rules.SHEET.FORM_WORDS, *hosts_words.cues_of(ruleset, events.calls_of(rules))}
+    words = {*rules.SHEET.FORM_WORDS, *hosts_words.cues_of(ruleset, calling.calls_of(rules))}
     if issubclass(rules, HostCalled):
         words.update((">>", "»"))  # A call may come in pieces.
     if issubclass(rules, HasRests):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.referee import messages
 from companion.referee.commands import forms, proposed, registry
 from companion.referee.features import ReadsChat
-from companion.referee.hearing import emotes, identities, outsiders
+from companion.referee.hearing import called_emotes, identities, outsiders
 from companion.referee.messages import Message
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
@@ -149,7 +149,7 @@ class Referee:
             table.set_up_roll, table.setting_up = roll, "" if table.setting_up == "" else None
             table.set_aside.append(roll)
             return
-        may_join = len(table.events) > 1 if seats else bool(table.events)  # A real host's event can outrank another.
+        may_join = len(table.called_fights) > (1 if seats else 0)  # A real host's event can outrank another.
         if may_join and (joined := welcoming.welcome(context, roll)):
             seats = joined
             self._hear_newcomer(context, seats, message)
@@ -166,12 +166,12 @@ class Referee:
         seen.fight = given.fight
         if given.fight.id in table.loose.offered:
             accepting.show(context)
-        if not table.is_audit and (seat := emotes.called_seat([given])):
-            emotes.give(table, seat, seen, message)
+        if not table.is_audit and (seat := called_emotes.called_seat([given])):
+            called_emotes.give(table, seat, seen, message)
 
     def _hear_newcomer(self, context: Context, seats: list[Seat], message: Message | None) -> None:
         """What someone declared just before they answered a call counts, though they were not yet in the event."""
-        calls = [event.record.opening for event in self.table.events.values()]
+        calls = [fight.record.opening for fight in self.table.called_fights.values()]
         if message and message.last not in calls and clock.between(message.last, context.event) <= DECLARED_AHEAD:
             earlier = context.at(message.last)
             for command in self._commands(earlier, message.last, message.whole):
@@ -219,9 +219,9 @@ class Referee:
             message.is_acted_on = self._act_on_chat(context, message, earlier)
             if table.running and "[" in chat.text and not message.is_acted_on:
                 leading_up.note_item_call(table, chat)
-            seat = None if table.is_audit else emotes.called_seat(table.seats(context.person))
+            seat = None if table.is_audit else called_emotes.called_seat(table.seats(context.person))
             if seat and chat.channel not in PRIVATE and _is_listening(context, seat):
-                emotes.hear(table, seat, message, earlier)
+                called_emotes.hear(table, seat, message, earlier)
 
     def _commands(self, context: Context, chat: Chat, text: str) -> Sequence[Command]:
         """A fight keeps the prefix that it began with. The game's own command for a roll is none of ours."""
@@ -236,7 +236,7 @@ class Referee:
         """Says whether the message has been acted on, as far as it is about the speaker's next roll."""
         table, chat, text = self.table, message.last, message.new
         commands = self._commands(context, chat, text)
-        if table.events and not table.running_seat(context.person):
+        if table.called_fights and not table.running_seat(context.person):
             welcoming.welcome_declaration(context, text, commands)
         identities.link_roller(context, chat)
         is_command = any(registry.is_about_a_fight(context, command) for command in commands)
@@ -246,7 +246,7 @@ class Referee:
         self._obey_what_waited(context)
         for command in commands:
             registry.obey(context, command)
-        is_obeyed = bool(commands) and bool(table.running_seat(context.person) or not table.events)
+        is_obeyed = bool(commands) and bool(table.running_seat(context.person) or not table.called_fights)
         if commands and (commands[0].is_whole_message or any(command.verb == "sheet" for command in commands)):
             return is_obeyed
         if not commands and (action := _call_in(context, message, earlier) or forms.from_plain_chat(context, text)):

@@ -211,7 +211,7 @@ class Announcer:
         to_say, shown, onlookers = [*said, *told.remarks], told.frames, set[str]()
         if table.game.frames and (to_say or told.corrections) and not isinstance(fight.bout, RollBoard):
             is_summary = ends_a_round(fight, told)
-            if is_summary or (fight.id in table.events and not any(shown)):
+            if is_summary or (fight.id in table.called_fights and not any(shown)):
                 onlookers = table.people.group() - fight.people - {fight.arrangement.host} - told.onlookers
             to_say, shown = frames.completed(fight, to_say, shown, is_summary, has_new_readers=bool(onlookers))
         sentences = fight.words.sentences_of(to_say)

@@ -69,7 +69,7 @@ class StoredFight(Struct):
 
 
 class CharacterResult(NamedTuple):
-    """This is what one fight adds to a character's standing."""
+    """This is what one fight adds to a character's row in the standings."""
 
     name: str
     won: bool

@@ -105,10 +105,8 @@ def without_false_win(fight: Fight, said: list[Text]) -> list[Text]:
 
 def _is_won(fight: Fight) -> bool:
     """A win does not stand once the fight is resumed, or while the host has more in store for the winners."""
-    winners = fight.bout.winners
-    return winners is not None and not (
-        fight.arrangement.more_to_come and any(each.side == PLAYERS for each in winners)
-    )
+    winners, has_more = fight.bout.winners, fight.arrangement.more_to_come
+    return winners is not None and not (has_more and any(each.side == PLAYERS for each in winners))
 
 
 def _names_winners(sentence: Text) -> bool:

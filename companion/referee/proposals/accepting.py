@@ -81,7 +81,7 @@ def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool
             return False
     _tidy_if_due(context)
     table.loose.lines.append(line := LooseChat(chat, text))
-    return any(line in proposal.trial.lines for proposal in look(context).fights)
+    return any(line in proposal.playout.lines for proposal in look(context).fights)
 
 
 def take_loot(context: Context, chat: Chat) -> None:
@@ -129,7 +129,7 @@ def show(context: Context, proposals: Proposals | None = None) -> None:
 def accept(context: Context, proposal: Proposal) -> Fight:
     """Makes a proposal a fight, or the next moves of one. From here on only a correction can change it."""
     table, loose, proposed = context.table, context.table.loose, proposal.fight
-    fight, lines = proposal.goes_on or proposed, proposal.trial.lines
+    fight, lines = proposal.goes_on or proposed, proposal.playout.lines
     if table.is_audit and not proposal.goes_on:
         _report_earlier_duels(context, proposal)
     loose.remove(lines)
@@ -160,10 +160,10 @@ def _report_earlier_duels(context: Context, rematch: Proposal) -> None:
     """Once a rematch is accepted, the duel before it cannot be. An audit reports that one as unconfirmed."""
     proposals = Proposals(context)
     for each in proposals.fights:
-        is_earlier = clock.is_later(rematch.trial.lines[0].event, each.trial.lines[-1].event) and not each.goes_on
+        is_earlier = clock.is_later(rematch.playout.lines[0].event, each.playout.lines[-1].event) and not each.goes_on
         if is_earlier and each.fight.people == rematch.fight.people and each.has_ruling and proposals.is_shown(each):
             context.table.lapsed.append(each.fight)
-            context.table.loose.remove(each.trial.lines)
+            context.table.loose.remove(each.playout.lines)
 
 
 def accept_what_goes_on(context: Context) -> None:
@@ -191,8 +191,8 @@ def tidy(context: Context, everything: bool = False) -> None:
     current = {line for line in newer if clock.between(line.event, table.now) <= LASTS}
     used: set[LooseLine] = set()
     for proposal in proposals.fights:
-        if proposal.trial.lines[-1] in newer and not proposal.has_lapsed(table.now):
-            used.update(proposal.trial.lines)
+        if proposal.playout.lines[-1] in newer and not proposal.has_lapsed(table.now):
+            used.update(proposal.playout.lines)
         elif table.is_audit and proposal.has_ruling and proposals.is_shown(proposal) and not _is_offer(table, proposal):
             table.lapsed.append(proposal.fight)
     for board in proposals.boards:
@@ -218,7 +218,7 @@ def _to_report(proposals: Proposals, board: groups.Board) -> Fight:
 def add_to_offer(context: Context, fight: Fight, roll: Roll) -> None:
     """The rolls that were made before a fight are offered with the answers to them, until somebody rolls again."""
     offered = context.table.loose.offered[fight.id]
-    if fight.id in context.table.events or any(each.event.who == roll.who for each in offered):
+    if fight.id in context.table.called_fights or any(each.event.who == roll.who for each in offered):
         _pass_over_offer(context, fight.id)
     else:
         offered.append(LooseRoll(roll))
@@ -307,11 +307,11 @@ def _may_accept_by_a_word(context: Context, proposal: Proposal) -> bool:
 
 
 def _is_settled(context: Context, proposal: Proposal) -> bool:
-    trial, owner = proposal.trial, context.table.owner_to_ask
-    if proposal.is_match or (proposal.is_evident and owner not in trial.fight.people):
+    playout, owner = proposal.playout, context.table.owner_to_ask
+    if proposal.is_match or (proposal.is_evident and owner not in playout.fight.people):
         return True
-    if trial.lines[-1].event is not context.event or not _may_accept(context, proposal):
+    if playout.lines[-1].event is not context.event or not _may_accept(context, proposal):
         return False
-    if trial.lines[-1] is trial.latest_word:
+    if playout.lines[-1] is playout.latest_word:
         return proposal.has_ruling
-    return context.person == owner and not trial.posted_by.isdisjoint(trial.fight.people)
+    return context.person == owner and not playout.posted_by.isdisjoint(playout.fight.people)

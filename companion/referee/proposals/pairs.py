@@ -38,7 +38,7 @@ class LooseMove(Struct, frozen=True, cache_hash=True, gc=False):
 
 class Pair(NamedTuple):
     characters: tuple[str, str]  # Whoever rolled first comes first.
-    turns: list[LooseMove]
+    moves: list[LooseMove]
     exchanges: list[tuple[LooseMove, LooseMove]]
     weight: float
 
@@ -50,54 +50,54 @@ class _Reading(NamedTuple):
 
 
 class Pairing:
-    """Each two people's turns are read only once, however many other people roll afterwards."""
+    """Each two people's moves are read only once, however many other people roll afterwards."""
 
     def __init__(self, answers: Callable[[LooseMove, LooseMove], bool]) -> None:
-        """`answers` says whether a turn takes up an earlier one."""
+        """`answers` says whether a move takes up an earlier one."""
         self._answers = lru_cache(MOST_KEPT)(answers)
         self._pair = lru_cache(MOST_KEPT)(self._best_pair)
 
-    def pairs(self, turns: Sequence[LooseMove], chosen: Collection[str] = ()) -> list[Pair]:
+    def pairs(self, moves: Sequence[LooseMove], chosen: Collection[str] = ()) -> list[Pair]:
         """Returns the likeliest duels, with one between the two `chosen` characters if their rolls allow it."""
         pairs: list[Pair] = []
-        while found := self._best_matching(self._candidates(turns, chosen), set(chosen)):
-            taken = {turn for pair in found for turn in pair.turns}
-            free = [turn for turn in turns if turn not in taken]
+        while found := self._best_matching(self._candidates(moves, chosen), set(chosen)):
+            taken = {move for pair in found for move in pair.moves}
+            free = [move for move in moves if move not in taken]
             pairs += [self._from_the_first_roll(pair, free) for pair in found]
-            taken = {turn for pair in pairs for turn in pair.turns}
-            turns, chosen = [turn for turn in turns if turn not in taken], ()
+            taken = {move for pair in pairs for move in pair.moves}
+            moves, chosen = [move for move in moves if move not in taken], ()
         return pairs
 
-    def opponents(self, turns: Sequence[LooseMove], character: str) -> list[Pair]:
+    def opponents(self, moves: Sequence[LooseMove], character: str) -> list[Pair]:
         """Lists the best reading of this character's rolls with each other's, the likeliest first."""
-        own = _by_character(turns)
+        own = _by_character(moves)
         theirs = own.pop(character, ())
         pairs = filter(None, (self._pair(theirs, others) for others in own.values()))
         return sorted(pairs, key=lambda pair: -pair.weight)
 
-    def _candidates(self, turns: Sequence[LooseMove], chosen: Collection[str]) -> list[Pair]:
+    def _candidates(self, moves: Sequence[LooseMove], chosen: Collection[str]) -> list[Pair]:
         """Lists the best reading of each two people's rolls, whatever the others' were."""
-        own = _by_character(turns)
+        own = _by_character(moves)
         latest = sorted(
-            own, key=lambda each: (each not in chosen, all(turn.group for turn in own[each]), -own[each][-1].place)
+            own, key=lambda each: (each not in chosen, all(move.group for move in own[each]), -own[each][-1].place)
         )
         pairs = (self._pair(own[one], own[other]) for one, other in combinations(latest[:MOST_PEOPLE], 2))
         return [pair for pair in pairs if pair]
 
     def _best_pair(self, ones: tuple[LooseMove, ...], others: tuple[LooseMove, ...]) -> Pair | None:
         """Finds the run of exchanges that best explains two people's rolls. What both rolled in one group is loot."""
-        shared = {turn.group for turn in ones} & {turn.group for turn in others} - {None}
-        both = {turn.character for turn in (*ones[:1], *others[:1])}
-        possible = (turn for turn in (*ones, *others) if turn.group not in shared and turn.not_against not in both)
-        turns = sorted(possible, key=_place)
-        changes = [place for place in range(1, len(turns)) if turns[place].character != turns[place - 1].character]
+        shared = {move.group for move in ones} & {move.group for move in others} - {None}
+        both = {move.character for move in (*ones[:1], *others[:1])}
+        possible = (move for move in (*ones, *others) if move.group not in shared and move.not_against not in both)
+        moves = sorted(possible, key=_place)
+        changes = [place for place in range(1, len(moves)) if moves[place].character != moves[place - 1].character]
         if not changes:
             return None
-        turns, best = turns[max(0, changes[0] - 2) : changes[-1] + 2], _Reading()  # No exchange is in the rest.
+        moves, best = moves[max(0, changes[0] - 2) : changes[-1] + 2], _Reading()  # No exchange is in the rest.
         readings: Iterable[_Reading] = ()
-        for turn in turns:
+        for move in moves:
             kept: dict[str, _Reading] = {}  # This is the best one that waits on each character's roll, or on nobody's.
-            for reading in (after for before in (*readings, _Reading()) for after in self._after(before, turn)):
+            for reading in (after for before in (*readings, _Reading()) for after in self._after(before, move)):
                 state = reading.waiting.character if reading.waiting else ""
                 if state not in kept or reading.weight > kept[state].weight:
                     kept[state] = reading
@@ -106,31 +106,31 @@ class Pairing:
         if not best.exchanges:
             return None
         first, last = best.exchanges[0], best.exchanges[-1][1]
-        characters, used = (first[0].character, first[1].character), {turn for each in best.exchanges for turn in each}
-        later = [turn for turn in turns if turn.place > last.place and not turn.group]
+        characters, used = (first[0].character, first[1].character), {move for each in best.exchanges for move in each}
+        later = [move for move in moves if move.place > last.place and not move.group]
         # One more roll begins their next exchange. More than that may be for a duel with someone else.
         end = later[0] if len(later) == 1 and _seconds(last, later[0]) <= LASTS else last
-        theirs = [t for t in turns if first[0].place <= t.place <= end.place and (t in used or not t.group)]
-        namings = sum(not turn.names.isdisjoint(characters) for turn in theirs)
-        evidence = NAMING * min(namings, 2) + FIGURES * sum(turn.gave_figures for turn in first)
+        theirs = [t for t in moves if first[0].place <= t.place <= end.place and (t in used or not t.group)]
+        namings = sum(not move.names.isdisjoint(characters) for move in theirs)
+        evidence = NAMING * min(namings, 2) + FIGURES * sum(move.gave_figures for move in first)
         return Pair(characters, theirs, list(best.exchanges), best.weight + evidence)
 
-    def _after(self, reading: _Reading, turn: LooseMove) -> Iterable[_Reading]:
-        """Gives each reading that this one can become with the next turn."""
+    def _after(self, reading: _Reading, move: LooseMove) -> Iterable[_Reading]:
+        """Gives each reading that this one can become with the next move."""
         weight, exchanges, waiting = reading
-        latest = waiting or (exchanges[-1][1] if exchanges else turn)
-        if _seconds(latest, turn) > lasts(len(exchanges)):
+        latest = waiting or (exchanges[-1][1] if exchanges else move)
+        if _seconds(latest, move) > lasts(len(exchanges)):
             return
-        cost = GROUP_ROLL if turn.group else 0
-        if waiting and waiting.character != turn.character and self._answers(turn, waiting):
-            yield _Reading(weight + cost + _weight_of(waiting, turn), (*exchanges, (waiting, turn)))
-        elif turn.opens and not waiting:
-            yield _Reading(weight + cost, exchanges, turn)
-        elif turn.opens and waiting and waiting.character == turn.character and not turn.group:
+        cost = GROUP_ROLL if move.group else 0
+        if waiting and waiting.character != move.character and self._answers(move, waiting):
+            yield _Reading(weight + cost + _weight_of(waiting, move), (*exchanges, (waiting, move)))
+        elif move.opens and not waiting:
+            yield _Reading(weight + cost, exchanges, move)
+        elif move.opens and waiting and waiting.character == move.character and not move.group:
             yield _Reading(weight + SECOND_ROLL, exchanges, waiting)
-        elif not turn.group:
+        elif not move.group:
             yield reading
-        if turn.group:
+        if move.group:
             yield reading
 
     def _best_matching(self, candidates: list[Pair], chosen: set[str]) -> list[Pair]:
@@ -157,19 +157,19 @@ class Pairing:
 
     def _from_the_first_roll(self, pair: Pair, free: list[LooseMove]) -> Pair:
         """A fighter's first roll stands, unless it was nearer to a roll of someone else's that nothing explains."""
-        turns = pair.turns
-        for turn in reversed([turn for turn in free if turn.place < turns[0].place]):
-            answer = next(each for each in turns if each.character != turn.character)
-            is_theirs = turn.character in pair.characters and turn.not_against not in pair.characters
-            if not is_theirs or turn.group or not self._fit(turn, answer):
+        moves = pair.moves
+        for move in reversed([move for move in free if move.place < moves[0].place]):
+            answer = next(each for each in moves if each.character != move.character)
+            is_theirs = move.character in pair.characters and move.not_against not in pair.characters
+            if not is_theirs or move.group or not self._fit(move, answer):
                 continue
-            wait = _seconds(turn, turns[0])
+            wait = _seconds(move, moves[0])
             others = (each for each in free if each.character not in pair.characters and not each.group)
-            if wait > LASTS or any(_seconds(turn, other) < wait and self._fit(turn, other) for other in others):
+            if wait > LASTS or any(_seconds(move, other) < wait and self._fit(move, other) for other in others):
                 break
-            turns = [turn, *turns]
-        characters = sorted(pair.characters, key=lambda character: character != turns[0].character)
-        return pair._replace(characters=(characters[0], characters[1]), turns=turns)
+            moves = [move, *moves]
+        characters = sorted(pair.characters, key=lambda character: character != moves[0].character)
+        return pair._replace(characters=(characters[0], characters[1]), moves=moves)
 
     def _fit(self, one: LooseMove, other: LooseMove) -> bool:
         first, second = sorted((one, other), key=_place)
@@ -181,40 +181,40 @@ def lasts(exchanges: int) -> int:
     return PAUSES_AFTER if exchanges > 1 else LASTS
 
 
-def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], turns: Sequence[LooseMove]) -> bool:
+def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], moves: Sequence[LooseMove]) -> bool:
     """Says whether nothing was said for a pair, and each of its exchanges had a third person rolling beside it."""
     if _has_words(pair) or not all(_is_on_one_range(*exchange) for exchange in pair.exchanges):
         return False
-    explained = {turn for each in pairs if len(each.exchanges) > 1 or _has_words(each) for turn in each.turns}
-    others = [turn for turn in turns if turn.character not in pair.characters and turn not in explained]
+    explained = {move for each in pairs if len(each.exchanges) > 1 or _has_words(each) for move in each.moves}
+    others = [move for move in moves if move.character not in pair.characters and move not in explained]
     if len(others) < len(pair.exchanges):
         return False
-    beside = [{other for turn in each for other in others if _is_beside(turn, other)} for each in pair.exchanges]
+    beside = [{other for move in each for other in others if _is_beside(move, other)} for each in pair.exchanges]
     return all(beside) and len(set[LooseMove]().union(*beside)) >= len(beside)
 
 
-def _is_beside(turn: LooseMove, other: LooseMove) -> bool:
-    return abs(turn.line.event.at - other.line.event.at) <= CROWD_WITHIN and _is_on_one_range(turn, other)
+def _is_beside(move: LooseMove, other: LooseMove) -> bool:
+    return abs(move.line.event.at - other.line.event.at) <= CROWD_WITHIN and _is_on_one_range(move, other)
 
 
-def _is_on_one_range(turn: LooseMove, other: LooseMove) -> bool:
-    one, another = turn.line.event, other.line.event
+def _is_on_one_range(move: LooseMove, other: LooseMove) -> bool:
+    one, another = move.line.event, other.line.event
     return isinstance(one, Roll) and isinstance(another, Roll) and range_of(one) == range_of(another)
 
 
-def _by_character(turns: Sequence[LooseMove]) -> dict[str, tuple[LooseMove, ...]]:
+def _by_character(moves: Sequence[LooseMove]) -> dict[str, tuple[LooseMove, ...]]:
     own: dict[str, list[LooseMove]] = {}
-    for turn in turns:
-        own.setdefault(turn.character, []).append(turn)
+    for move in moves:
+        own.setdefault(move.character, []).append(move)
     return {character: tuple(theirs) for character, theirs in own.items()}
 
 
 def _has_words(pair: Pair) -> bool:
-    return any(type(t.line) is LooseChat or _has_emote(t) or t.names & {*pair.characters} for t in pair.turns)
+    return any(type(t.line) is LooseChat or _has_emote(t) or t.names & {*pair.characters} for t in pair.moves)
 
 
-def _has_emote(turn: LooseMove) -> bool:
-    return type(turn.line) is LooseRoll and bool(turn.line.emote)
+def _has_emote(move: LooseMove) -> bool:
+    return type(move.line) is LooseRoll and bool(move.line.emote)
 
 
 def _weight_of(opening: LooseMove, answer: LooseMove) -> float:
@@ -229,5 +229,5 @@ def _seconds(one: LooseMove, other: LooseMove) -> float:
     return clock.between(first.line.event, second.line.event)
 
 
-def _place(turn: LooseMove) -> int:
-    return turn.place
+def _place(move: LooseMove) -> int:
+    return move.place

@@ -12,10 +12,10 @@ from companion.referee import names
 from companion.referee.features import ReadsChat, RollBoard
 from companion.referee.moves import Rolled
 from companion.referee.names import key
-from companion.referee.proposals import groups, trials
+from companion.referee.proposals import groups, playouts
 from companion.referee.proposals.groups import Board
 from companion.referee.proposals.pairs import LooseMove, Pair, Pairing, is_lost_in_a_crowd, lasts
-from companion.referee.proposals.trials import Playout
+from companion.referee.proposals.playouts import Playout
 from companion.referee.routing import matcher
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import labels_in_english
@@ -37,7 +37,7 @@ DUELS_OVERLAP = 3 * MINUTE  # Two people who begin this soon after another duel'
 class Proposal(Struct, eq=False):
     """This is a reading of some loose lines, played out. It takes no seat, earns nothing and is not saved."""
 
-    trial: Playout
+    playout: Playout
     goes_on: Fight | None = None  # The lines would be the next moves of this fight.
     is_evident: bool = False  # Its rolls alone are enough to accept it, where there is no owner to ask.
     is_match: bool = False  # A bracket has drawn these two, so nobody need be asked.
@@ -45,15 +45,15 @@ class Proposal(Struct, eq=False):
 
     @property
     def fight(self) -> Fight:
-        return self.trial.fight
+        return self.playout.fight
 
     @property
     def rolls(self) -> list[LooseRoll]:
-        return [line for line in self.trial.lines if type(line) is LooseRoll]
+        return [line for line in self.playout.lines if type(line) is LooseRoll]
 
     def has_lapsed(self, now: Event) -> bool:
         exchanges = 0 if self.goes_on else self.fight.play.exchanges
-        return clock.between(self.trial.lines[-1].event, now) > lasts(exchanges)
+        return clock.between(self.playout.lines[-1].event, now) > lasts(exchanges)
 
     @property
     def has_ruling(self) -> bool:
@@ -84,9 +84,9 @@ class Proposals:
         is_taken = self._deathrolls.copy()
         for find in (self._evident_returns, self._matches, self._duels, self._returns):
             found = list(find([line for line in self._lines if line not in is_taken]))
-            is_taken.update(line for each in found for line in each.trial.lines if _is_own(line, each.fight.people))
+            is_taken.update(line for each in found for line in each.playout.lines if _is_own(line, each.fight.people))
             proposals += found
-        return sorted(proposals, key=lambda proposal: self._place.get(proposal.trial.lines[-1], -1))
+        return sorted(proposals, key=lambda proposal: self._place.get(proposal.playout.lines[-1], -1))
 
     @cached_property
     def boards(self) -> list[Board]:
@@ -102,7 +102,7 @@ class Proposals:
         return self._table.terms.rules == self._board_rules.NAME
 
     def played(self, board: Board) -> Proposal:
-        return Proposal(trials.of_board(self._context, board_rules(self._table), board))
+        return Proposal(playouts.of_board(self._context, board_rules(self._table), board))
 
     def current(self) -> list[Proposal]:
         """Lists the fights that have not lapsed, the latest first."""
@@ -142,9 +142,9 @@ class Proposals:
         if ruleset is None or character not in self._rolling:
             return []
         lines = self._outside_deathrolls
-        pairing, turns = self._pairing(ruleset), self._turns(ruleset, lines)
-        found = [*pairing.opponents(turns, character), *pairing.opponents(_as_if_alone(turns), character)]
-        current = (pair for pair in found if clock.between(pair.turns[-1].line.event, table.now) <= LASTS)
+        pairing, moves = self._pairing(ruleset), self._moves(ruleset, lines)
+        found = [*pairing.opponents(moves, character), *pairing.opponents(_as_if_alone(moves), character)]
+        current = (pair for pair in found if clock.between(pair.moves[-1].line.event, table.now) <= LASTS)
         return list(dict.fromkeys(each for pair in current for each in pair.characters if each != character))
 
     def duels_between(self, characters: Collection[str]) -> Iterator[Proposal]:
@@ -188,7 +188,7 @@ class Proposals:
             fight, offered = self._table.running.get(fight_id), {roll.event.fingerprint for roll in rolls}
             since_its_first_roll = dropwhile(lambda move: type(move) is not Rolled, fight.play.moves if fight else ())
             if fight and all(move.fingerprint in offered for move in since_its_first_roll):
-                offer = Proposal(trials.of_going_on(self._context, fight, rolls), fight)
+                offer = Proposal(playouts.of_going_on(self._context, fight, rolls), fight)
                 yield from [offer] if offer.has_ruling else []
 
     def _evident_returns(self, lines: list[LooseLine]) -> Iterator[Proposal]:
@@ -205,9 +205,9 @@ class Proposals:
         for fight in dict.fromkeys(filter(None, map(table.fight_to_return_to, people))):
             own = self._lines_for(fight, lines)
             if own and (fight.running or not any(table.is_fighting(each.character) for each in fight.bout.fighters)):
-                trial = trials.of_going_on(self._context, fight, own)
-                exchanges = trial.fight.play.exchanges - fight.play.exchanges
-                yield Proposal(trial, fight, is_evident=exchanges > 1 and self._is_alone(trial))
+                playout = playouts.of_going_on(self._context, fight, own)
+                exchanges = playout.fight.play.exchanges - fight.play.exchanges
+                yield Proposal(playout, fight, is_evident=exchanges > 1 and self._is_alone(playout))
 
     def _lines_for(self, fight: Fight, lines: list[LooseLine]) -> list[LooseLine]:
         """Picks the lines of a fight's people since it last moved, but for their rolls in a group with others."""
@@ -238,16 +238,17 @@ class Proposals:
         if not (begun := [characters for characters in matches if characters <= self._rolling]):
             return
         drawn, pairing = set[str]().union(*matches), self._pairing(ruleset)
-        turns = _as_if_alone([turn for turn in self._turns(ruleset, lines) if not self._is_loot(turn.line, drawn)])
+        moves = _as_if_alone([move for move in self._moves(ruleset, lines) if not self._is_loot(move.line, drawn)])
         for characters in begun:
             # Whoever merely drew a bracket gets no power over a match that began by itself.
             plays = any(bracket.host in self._table.people.players(each) for each in characters)
             host = bracket.host if bracket.by_real_host and not plays else ""
-            for pair in pairing.pairs([turn for turn in turns if turn.character in characters])[-1:]:
+            for pair in pairing.pairs([move for move in moves if move.character in characters])[-1:]:
                 own = self._lines_of(pair, [pair], lines)
                 arrangement = Arrangement(host=host, by_real_host=bracket.by_real_host)
-                if trial := trials.of_duel(self._context, ruleset, pair.characters, own, arrangement, bracket.options):
-                    yield Proposal(trial, is_match=True)
+                playout = playouts.of_duel(self._context, ruleset, pair.characters, own, arrangement, bracket.options)
+                if playout:
+                    yield Proposal(playout, is_match=True)
 
     def _duels(self, lines: list[LooseLine]) -> Iterator[Proposal]:
         table, ruleset = self._table, self._table.terms.for_duels
@@ -260,19 +261,19 @@ class Proposals:
     def _duels_under(
         self, ruleset: Ruleset, lines: list[LooseLine], chosen: Collection[str] = (), with_groups: bool = False
     ) -> Iterator[Proposal]:
-        turns = _as_if_alone(self._turns(ruleset, lines)) if with_groups else self._turns(ruleset, lines)
-        pairs = self._pairing(ruleset).pairs(turns, chosen) if any(turn.opens for turn in turns) else []
+        moves = _as_if_alone(self._moves(ruleset, lines)) if with_groups else self._moves(ruleset, lines)
+        pairs = self._pairing(ruleset).pairs(moves, chosen) if any(move.opens for move in moves) else []
         duels = []
-        for pair in sorted(pairs, key=lambda pair: pair.turns[0].place):
-            if set(pair.characters) != set(chosen) and is_lost_in_a_crowd(pair, pairs, turns):
+        for pair in sorted(pairs, key=lambda pair: pair.moves[0].place):
+            if set(pair.characters) != set(chosen) and is_lost_in_a_crowd(pair, pairs, moves):
                 continue
             own = self._lines_of(pair, pairs, lines, with_groups)
-            if trial := trials.of_duel(self._context, ruleset, pair.characters, own):
+            if playout := playouts.of_duel(self._context, ruleset, pair.characters, own):
                 needed = 3 if any(_is_just_before(other, pair) for other in pairs) else 2
-                is_evident = trial.fight.play.exchanges >= needed and self._is_alone(trial)
-                is_named = any(not turn.names.isdisjoint(pair.characters) for turn in pair.turns)
-                duels.append(Proposal(trial, is_evident=is_evident, is_named=is_named))
-                if len(trial.lines) < len(own):  # The duel has ended, so the later rolls are paired afresh.
+                is_evident = playout.fight.play.exchanges >= needed and self._is_alone(playout)
+                is_named = any(not move.names.isdisjoint(pair.characters) for move in pair.moves)
+                duels.append(Proposal(playout, is_evident=is_evident, is_named=is_named))
+                if len(playout.lines) < len(own):  # The duel has ended, so the later rolls are paired afresh.
                     yield duels[-1]
                     rest = [line for line in lines if line not in duels[-1].rolls]
                     yield from self._duels_under(ruleset, rest, chosen, with_groups)
@@ -282,18 +283,18 @@ class Proposals:
     def _pairing(self, ruleset: Ruleset) -> Pairing:
         table = self._table
 
-        def answers(turn: LooseMove, opening: LooseMove) -> bool:
+        def answers(move: LooseMove, opening: LooseMove) -> bool:
             assert type(opening.line) is LooseRoll
-            line, first = turn.line, opening.line
+            line, first = move.line, opening.line
             return type(line) is not LooseRoll or matcher.answers(table, ruleset.rules, line.event, first.event)
 
         if (ruleset, table.game) not in table.worked_out:
             table.worked_out[ruleset, table.game] = Pairing(answers)
         return cast(Pairing, table.worked_out[ruleset, table.game])
 
-    def _turns(self, ruleset: Ruleset, lines: list[LooseLine]) -> list[LooseMove]:
+    def _moves(self, ruleset: Ruleset, lines: list[LooseLine]) -> list[LooseMove]:
         """Lists the rolls that could be in an exchange and, where the rules take an answer in chat, those answers."""
-        table, rules, turns = self._table, ruleset.rules, []
+        table, rules, moves = self._table, ruleset.rules, []
         opening = {line for line in lines if type(line) is LooseRoll and matcher.opens(table, rules, line.event)}
         if not opening:
             return []
@@ -308,10 +309,10 @@ class Proposals:
                 group = self._groups[line].first if line in self._groups else None
                 named = frozenset(self._named_with(line) - {character})
                 move = LooseMove(line, character, place, line in opening, group, named, has_figures, line.not_against)
-                turns.append(move)
+                moves.append(move)
             elif line in answers:
-                turns.append(LooseMove(line, character, place, opens=False, gave_figures=has_figures))
-        return turns
+                moves.append(LooseMove(line, character, place, opens=False, gave_figures=has_figures))
+        return moves
 
     def _named_with(self, roll: LooseRoll) -> set[str]:
         named = {self._table.people.main(person) for person in roll.named_by}
@@ -336,25 +337,26 @@ class Proposals:
     ) -> list[LooseLine]:
         """Picks all that two fighters rolled and said from their first roll, until one of them is in another duel."""
         people = {person for character in pair.characters for person in self._table.people.players(character)}
-        theirs, first = {turn.line for turn in pair.turns}, pair.turns[0]
-        others = {turn.line for each in pairs if each is not pair for turn in each.turns}
+        theirs, first = {move.line for move in pair.moves}, pair.moves[0]
+        others = {move.line for each in pairs if each is not pair for move in each.moves}
         own: list[LooseLine] = []
         for line in lines:
             is_before = self._place[line] < first.place
             if not _is_for(line, people) or (is_before and not _leads_up_to(line, first.line)):
                 continue
-            is_after = self._place[line] > pair.turns[-1].place
+            is_after = self._place[line] > pair.moves[-1].place
             if is_after and (line in others or clock.between(own[-1].event, line.event) > LASTS):
                 break
             if line in theirs or not (line in others or (line in self._groups and not with_groups)):
                 own.append(line)
         return own
 
-    def _is_alone(self, trial: Playout) -> bool:
+    def _is_alone(self, playout: Playout) -> bool:
         """Says whether nobody else has rolled on a proposal's ranges between its first roll and its last."""
-        own = [line for line in trial.lines if type(line) is LooseRoll]
+        own = [line for line in playout.lines if type(line) is LooseRoll]
         spans, between = {range_of(roll.event) for roll in own}, self._lines[self._place[own[0]] : self._place[own[-1]]]
-        others = (line for line in between if type(line) is LooseRoll and key(line.event.who) not in trial.fight.people)
+        fighters = playout.fight.people
+        others = (line for line in between if type(line) is LooseRoll and key(line.event.who) not in fighters)
         return not any(range_of(roll.event) in spans for roll in others)
 
 
@@ -385,10 +387,10 @@ def _leads_up_to(line: LooseLine, roll: LooseLine) -> bool:
 
 
 def _is_just_before(other: Pair, pair: Pair) -> bool:
-    first = pair.turns[0]
-    earlier = (turn for turn in other.turns if turn.place < first.place and turn.character not in pair.characters)
-    return any(clock.between(turn.line.event, first.line.event) <= DUELS_OVERLAP for turn in earlier)
+    first = pair.moves[0]
+    earlier = (move for move in other.moves if move.place < first.place and move.character not in pair.characters)
+    return any(clock.between(move.line.event, first.line.event) <= DUELS_OVERLAP for move in earlier)
 
 
-def _as_if_alone(turns: Sequence[LooseMove]) -> list[LooseMove]:
-    return [replace(turn, group=None) for turn in turns]
+def _as_if_alone(moves: Sequence[LooseMove]) -> list[LooseMove]:
+    return [replace(move, group=None) for move in moves]

@@ -9,7 +9,7 @@ from companion.referee.features import HostCalled
 from companion.referee.outcome import Outcome
 from companion.referee.phrases import Phrase, phrase
 from companion.referee.routing.context import Context
-from companion.referee.routing.declarations import BRACKET
+from companion.referee.routing.declaration_reader import BRACKET
 from companion.referee.state.seating import Seat
 
 _CLAIM = re.compile(

@@ -12,7 +12,7 @@ from companion.referee.phrases import phrase
 from companion.referee.refusal import Misaimed, Misworded, Refusal
 from companion.referee.routing import beginning, hints, matcher, requests
 from companion.referee.routing.context import Context
-from companion.referee.routing.declarations import DeclarationReader
+from companion.referee.routing.declaration_reader import DeclarationReader
 from companion.referee.state.actions import Declare, Newcomer, RedeclareRoll, SayWhatWasMeant
 from companion.referee.state.fight import Fight
 from companion.referee.state.record import Finding, Unclear

@@ -12,7 +12,7 @@ from companion.referee.moves import Said
 from companion.referee.output import describing
 from companion.referee.phrases import phrase
 from companion.referee.refusal import Refusal
-from companion.referee.routing import claims, declarations, declaring, hints
+from companion.referee.routing import claims, declaration_reader, declaring, hints
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import labels_in_english
 from companion.referee.ruleset import Bout
@@ -65,13 +65,13 @@ def _seats_named(seats: list[Seat], text: str) -> tuple[list[Seat], str]:
 def _declare(context: Context, seats: list[Seat], text: str) -> tuple[str, bool]:
     """Carries out each declaration in a message. It returns what is left of the message, and whether it had any."""
     declared = False
-    for bracket in declarations.BRACKET.finditer(text):
+    for bracket in declaration_reader.BRACKET.finditer(text):
         readings = [(seat, _clear_reading(context, seat, bracket[1])) for seat in seats]
         if chosen := _meant([(seat, reading) for seat, reading in readings if reading]):
             seat, declaration = chosen
             if not (declaration.targets or declaration.text) and "{" in text:
                 declaration = replace(
-                    declaration, targets=declarations.marked(seat.fight.bout, seat.fight.language, text)
+                    declaration, targets=declaration_reader.marked(seat.fight.bout, seat.fight.language, text)
                 )
             _carry_out(context, seat, declaration)
         elif len(seats) > 1 or not _ask_if_unclear(context, seats[0], bracket):
@@ -79,7 +79,9 @@ def _declare(context: Context, seats: list[Seat], text: str) -> tuple[str, bool]
         text, declared = text.replace(bracket[0], " "), True
     if "{" in text and not declared:
         marked = [
-            (seat, declarations.marked(seat.fight.bout, seat.fight.language, text)) for seat in seats if seat.running
+            (seat, declaration_reader.marked(seat.fight.bout, seat.fight.language, text))
+            for seat in seats
+            if seat.running
         ]
         if chosen := _meant([(seat, Declaration(targets=targets)) for seat, targets in marked if targets]):
             _carry_out(context, *chosen)
@@ -132,7 +134,7 @@ def _is_praise(seat: Seat, inside: str) -> bool:
 
 def _in_other_words(context: Context, seat: Seat, inside: str) -> Declaration | None:
     """Reads a few words as an emote would be read, so that `(mending Bob)` is asked about."""
-    is_short = len(inside.split()) < declarations.LONGEST_NAME
+    is_short = len(inside.split()) < declaration_reader.LONGEST_NAME
     reading = hints.reading_of(context.table, seat.fight, seat.fighter, inside) if is_short else None
     return reading if reading and reading.verb else None
 

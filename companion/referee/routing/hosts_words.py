@@ -9,8 +9,8 @@ from companion.referee.declarations import CallForm, form_of
 from companion.referee.features import PLAYERS
 from companion.referee.language.calls import HeardCall, read_call
 from companion.referee.routing import hints
+from companion.referee.routing.calling import calls_of, hosted, may_begin, rest_called
 from companion.referee.routing.context import Context
-from companion.referee.routing.events import calls_of, hosted, may_begin, rest_called
 from companion.referee.state import roles
 from companion.referee.state.actions import ChangeCall, MakeCall, Rest
 from companion.referee.state.fight import Fight, OfferedCall

@@ -9,7 +9,7 @@ import msgspec
 
 from companion.referee.features import HasRests, HostCalled
 from companion.referee.language.words import Language, plain
-from companion.referee.routing import declarations
+from companion.referee.routing import declaration_reader
 from companion.referee.routing.context import Context
 from companion.referee.ruleset import Rules
 from companion.referee.syntax import Command
@@ -42,7 +42,7 @@ def command_in_english(context: Context, command: Command) -> Command:
     verb, at_hand = command.verb, [each.rules for each in (*fights, table.terms.selected) if each]
     own = {name for rules in at_hand for name in _verbs_of(rules)}
     seats = [seat for seat in table.seats(context.person) if seat.running]
-    if verb not in own and not any(declarations.knows(seat.fight.bout, seat.fighter, verb) for seat in seats):
+    if verb not in own and not any(declaration_reader.knows(seat.fight.bout, seat.fighter, verb) for seat in seats):
         meanings = language.meanings.get(plain(verb), [])
         verb = next((each for each in meanings if each in own or each in language.hears.commands), verb)
     people = map(table.people.spelling, table.people.recent())
@@ -67,7 +67,7 @@ def labels_in_english(text: str, language: Language) -> str:
     """Translates the labels of the figures that a player states in brackets."""
     if not language.labels:
         return text
-    return declarations.BRACKET.sub(
+    return declaration_reader.BRACKET.sub(
         lambda bracket: _WORD.sub(lambda word: language.labels.get(plain(word[0]), word[0]), bracket[0]), text
     )
 

@@ -41,9 +41,8 @@ def is_appointed(table: Table, event: Event, fight: Fight | None = None) -> bool
 def is_real_host(table: Table, event: Event, fight: Fight | None = None) -> bool:
     """Says whether the speaker has the last word. The owner has it in a fight without them or a host."""
     person = key(event.who)
-    if is_appointed(table, event, fight) or (
-        fight and fight.arrangement.by_real_host and person == fight.arrangement.host
-    ):
+    has_declared_it = fight and fight.arrangement.by_real_host and person == fight.arrangement.host
+    if has_declared_it or is_appointed(table, event, fight):
         return True
     if fight and any(not each.npc for each in fight.fighters_of(person)):
         return False

@@ -61,7 +61,7 @@ class Table(Seating):
         self.now = Event(0, None, 0.0, "")  # This is the latest line.
         self.fights: dict[str, Fight] = {}
         self.running: dict[str, Fight] = {}  # The one that has been quiet for longest comes first.
-        self.events: dict[str, Fight] = {}  # In these running fights a host calls for the rolls.
+        self.called_fights: dict[str, Fight] = {}  # In these running fights a host calls for the rolls.
         self.brackets = list(between.brackets.values())  # The closed ones are here too.
         self.vacant: dict[str, Fight] = {}  # These fights may have a fighter who has never been heard.
         self.worked_out: dict[Hashable, Any] = {}  # This spares work on loose lines, and is cleared when people change.
@@ -130,7 +130,7 @@ class Table(Seating):
         """Returns the fight that a person's loose lines may be for: their running one, or else a paused one."""
         if (seat := self.running_seat(person)) is None:
             return self.paused_fight(person)
-        return None if seat.fight.id in self.events else seat.fight
+        return None if seat.fight.id in self.called_fights else seat.fight
 
     @property
     def could_have_a_duel(self) -> bool:
@@ -140,7 +140,7 @@ class Table(Seating):
     def has_fought_since(self, character: str, event: Event) -> bool:
         """Says whether a character's line is no part of a new duel, since they are in a fight or have since been."""
         seat = self.seat(character)
-        if seat is None or seat.fight.id in self.events:
+        if seat is None or seat.fight.id in self.called_fights:
             return False
         last = seat.fight.last_event
         return seat.running or (not clock.is_later(event, last) and last.at - event.at < GOES_ON_WITHIN)
@@ -276,7 +276,7 @@ class Table(Seating):
         self.running.pop(fight_id, None)
         self._stopped.pop(fight_id, None)
         if not fight.running:
-            self.events.pop(fight_id, None)
+            self.called_fights.pop(fight_id, None)
             self._with_deadline.pop(fight_id, None)
             if not isinstance(bout, RollBoard):
                 self._stopped[fight_id] = fight
@@ -285,8 +285,8 @@ class Table(Seating):
         if bout.deadline is not None:
             self._with_deadline[fight_id] = fight
             self._no_deadline_before = min(self._no_deadline_before, bout.deadline)
-        if fight_id not in self.events and isinstance(bout, HostCalled):
-            self.events[fight_id] = fight
+        if fight_id not in self.called_fights and isinstance(bout, HostCalled):
+            self.called_fights[fight_id] = fight
 
     def carry_over(self) -> None:
         """Notes how the fights that have changed leave their fighters."""
@@ -314,7 +314,7 @@ class Table(Seating):
                 break
             deadline = fight.bout.deadline
             is_time_up = deadline is not None and deadline <= min(now.at, fight.last_event.at + PAUSES_AFTER)
-            if not is_time_up and (silence > GOES_ON_WITHIN or fight.id not in self.events):
+            if not is_time_up and (silence > GOES_ON_WITHIN or fight.id not in self.called_fights):
                 quiet.append(fight)
         for fight in quiet:
             self.pause(fight)

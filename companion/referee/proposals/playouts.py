@@ -10,7 +10,7 @@ from companion.referee.moves import Dice, Rolled
 from companion.referee.names import key
 from companion.referee.proposals.groups import Board
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, declarations, declaring, fighters_chat
+from companion.referee.routing import beginning, declaration_reader, declaring, fighters_chat
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import command_in_english
 from companion.referee.state import clock, preparing
@@ -96,11 +96,11 @@ def of_board(context: Context, ruleset: Ruleset, board: Board) -> Playout:
             context.table, board.first.event, ruleset, [], board.options, arrangement, confirmed=False
         )
 
-    def give(context: Context, trial: Playout, line: LooseLine, _: Sequence[LooseLine]) -> None:
+    def give(context: Context, playout: Playout, line: LooseLine, _: Sequence[LooseLine]) -> None:
         assert type(line) is LooseRoll
         move = board_move(line.event)
         move.why = RollBoard.STRAY if line is board.first and board.may_be_a_slip else ""
-        context.play(trial.fight, move, quietly=True)
+        context.play(playout.fight, move, quietly=True)
 
     return _played(context, (board.first, *board.options.items()), board.rolls, begin, give)
 
@@ -118,34 +118,34 @@ def _played(
     give: Callable[[Context, Playout, LooseLine, Sequence[LooseLine]], None],
 ) -> Playout:
     """Plays lines until there are no more, or until a roll comes after the fight's end."""
-    trials: dict[Hashable, Playout] = context.table.worked_out.setdefault(Playout, {})
-    trial = trials.pop(known_by, None)
-    if trial is None or trial.lines != lines[: len(trial.lines)]:
-        trial = Playout(begin())
-    for place in range(len(trial.lines), len(lines)):
-        line, bout = lines[place], trial.fight.bout
+    playouts: dict[Hashable, Playout] = context.table.worked_out.setdefault(Playout, {})
+    playout = playouts.pop(known_by, None)
+    if playout is None or playout.lines != lines[: len(playout.lines)]:
+        playout = Playout(begin())
+    for place in range(len(playout.lines), len(lines)):
+        line, bout = lines[place], playout.fight.bout
         if type(line) is LooseRoll and bout.over and not isinstance(bout, RollBoard):
             break
-        give(context.at(line.event), trial, line, lines[place + 1 :] if type(line) is LooseSheet else ())
-        trial.lines.append(line)
-    trials[known_by] = trial
-    if len(trials) > MOST_KEPT:
-        del trials[next(iter(trials))]
-    return trial
+        give(context.at(line.event), playout, line, lines[place + 1 :] if type(line) is LooseSheet else ())
+        playout.lines.append(line)
+    playouts[known_by] = playout
+    if len(playouts) > MOST_KEPT:
+        del playouts[next(iter(playouts))]
+    return playout
 
 
-def _give(context: Context, trial: Playout, line: LooseLine, later: Sequence[LooseLine]) -> None:
-    fight = trial.fight
+def _give(context: Context, playout: Playout, line: LooseLine, later: Sequence[LooseLine]) -> None:
+    fight = playout.fight
     seats = [Seat(fight, fighter.seat) for fighter in fight.fighters_of(context.person) if not fighter.left]
     if type(line) is LooseChat and MARK in line.text:
         if context.announcer.posted_of_proposal(fight, line.event):
-            trial.posted_by.add(context.person)
+            playout.posted_by.add(context.person)
     elif type(line) is LooseRoll and seats:
         declaring.give_roll(context, line.event, seats)
     elif type(line) is LooseChat and seats:
         moves = len(fight.record.moves)
         is_heard = _obey_declarations(context, seats[0], line) or fighters_chat.hear(context, seats, line.text)
-        trial.latest_word = line if is_heard or len(fight.record.moves) > moves else trial.latest_word
+        playout.latest_word = line if is_heard or len(fight.record.moves) > moves else playout.latest_word
     elif type(line) is LooseSheet:
         _restate(context, fight, line, {each.event.fingerprint for each in later if type(each) is LooseSheet})
 
@@ -155,7 +155,7 @@ def _obey_declarations(context: Context, seat: Seat, line: LooseChat) -> bool:
     fight = seat.fight
     commands = commands_in(line.text, fight.record.terms.prefix, is_emote=line.event.channel == "emote")
     typed = (command_in_english(context, command) for command in commands)
-    known = [command for command in typed if declarations.knows(fight.bout, seat.fighter, command.verb)]
+    known = [command for command in typed if declaration_reader.knows(fight.bout, seat.fighter, command.verb)]
     for verb, text, _ in known:
         try:
             declaration = declaring.read_command(context, seat, verb, text)

@@ -8,7 +8,7 @@ from companion.referee.declarations import DC, Call, CallForm, form_of
 from companion.referee.features import NPCS, PLAYERS, HasRests, HostCalled
 from companion.referee.names import key
 from companion.referee.refusal import Refusal
-from companion.referee.routing import beginning, declarations, hints
+from companion.referee.routing import beginning, declaration_reader, hints
 from companion.referee.routing.context import Context
 from companion.referee.routing.translating import call_named
 from companion.referee.ruleset import Rules
@@ -29,7 +29,7 @@ def calls_of(rules: Rules) -> dict[str, CallForm]:
 
 def hosted(context: Context) -> list[Fight]:
     """Lists the events in which the speaker may call, the most recently begun first."""
-    return [fight for fight in reversed(context.table.events.values()) if _may_call(context, fight)]
+    return [fight for fight in reversed(context.table.called_fights.values()) if _may_call(context, fight)]
 
 
 def _may_call(context: Context, fight: Fight) -> bool:
@@ -102,7 +102,7 @@ def _rules_begun_by(context: Context, verb: str) -> Rules | None:
 
 def _is_players_verb(context: Context, verb: str) -> bool:
     """Where an event has an enemy standing, a newcomer's `!attack` says what their roll is for, and is no call."""
-    bouts = (fight.bout for fight in context.table.events.values() if not fight.record.terms.setup.entrants)
+    bouts = (fight.bout for fight in context.table.called_fights.values() if not fight.record.terms.setup.entrants)
     fits = any(
         verb in bout.VERBS and any(each.side == NPCS and each.standing for each in bout.fighters) for bout in bouts
     )
@@ -117,7 +117,7 @@ def _read(table: Table, call: MakeCall, form: CallForm, text: str, fight: Fight 
             given[figure], text = int(found[1]), text.replace(found[0], " ", 1)
     fighters, text = fight.bout.fighters if fight else [], text.strip(" ,")
     npcs = [fighter for fighter in fighters if fighter.npc or fighter.side != PLAYERS]
-    marked = [fighters[seat] for seat in declarations.marked(fight.bout, fight.language, text)] if fight else []
+    marked = [fighters[seat] for seat in declaration_reader.marked(fight.bout, fight.language, text)] if fight else []
     is_a_name = any(fighter.character == key(text) for fighter in fighters)  # "Orc 2" is a name.
     if not is_a_name and form.figures and (found := _TRAILING_NUMBER.fullmatch(text)):
         given.setdefault(form.figures[0], int(found[2]))
@@ -172,12 +172,12 @@ def _fighter_called(fight: Fight, typed: str) -> str | None:
     return names.find(typed, everyone, beginnings=False) or names.match(typed, foes)
 
 
-def _try_call(context: Context, event: Fight, action: MakeCall, npc: str) -> None:
+def _try_call(context: Context, copy: Fight, action: MakeCall, npc: str) -> None:
     """Makes the first call in a copy of a new event, so that one which the rules refuse begins nothing."""
     if npc:
-        entrant = preparing.entrant(context.table, Newcomer(npc, npc=True), NPCS, event.rules, None)
-        event.make(Joined(event=context.event, entrant=entrant))
-    event.make(Called(event=context.event, call=Call(action.name, dict(action.figures), 0 if npc else None)))
+        entrant = preparing.entrant(context.table, Newcomer(npc, npc=True), NPCS, copy.rules, None)
+        copy.make(Joined(event=context.event, entrant=entrant))
+    copy.make(Called(event=context.event, call=Call(action.name, dict(action.figures), 0 if npc else None)))
 
 
 def _prepare(context: Context, action: MakeCall) -> Fight:
