@@ -107,8 +107,7 @@ class Account:
 
     def finish(self) -> None:
         """Takes whatever is still at the table, once the last log has been read."""
-        self.engine.reach_the_end()
-        self.engine.referee.finish()
+        self.engine.finish()
         self._take_all_but_fights()
         for fight in self.engine.table.fights.values():
             self._take_fight(fight.id, fight)

@@ -162,7 +162,7 @@ def _names(record: Record) -> dict[int, str]:
 
 def _meaning(move: AnyMove, names: dict[int, str]) -> bytes:
     """Gives what a move makes of its line, in a form that is the same in any record."""
-    told = _plain(move) | {"event": move.event.fingerprint, "serial": 0}
+    told = _plain(move) | {"event": move.event.fingerprint, "serial": 0, "meant_at": 0}
     told |= {"strikes": bool(move.strikes), "before": bool(move.before), "earlier": None, "verifiable": None}
     if "seat" in told:
         told["seat"] = key(names.get(told["seat"], str(told["seat"])))

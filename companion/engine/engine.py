@@ -127,6 +127,14 @@ class Engine:
         """Says that the log has no more for now, so whatever was waiting for a later line is due."""
         self.ruled_before.seat_arrivals()
 
+    def finish(self) -> None:
+        """Says that no more lines will come, as at the end of an audit."""
+        self.reach_the_end()
+        try:
+            self.referee.finish()
+        except Exception as error:  # What has been ruled so far is still reported.
+            self._report(error, self._now)
+
     def act(self, action: Action, event: ConsoleEvent) -> str:
         """Carries out an action from the console. It returns the reason if the action is refused, and otherwise ""."""
         if not (self.game or isinstance(action, SetUp)):  # The test roll may be the log's first line.
@@ -234,7 +242,7 @@ class Engine:
         self._now = event
         private = None
         if isinstance(event, Chat) and event.channel in PRIVATE:
-            if (private := privacy.commands_of(event, self.terms.prefix)) is None:
+            if (private := privacy.commands_of(event, self.terms)) is None:
                 return
             event = private
         if is_known or (self._retells and self.ruled_before.has(event)):

@@ -8,6 +8,8 @@ from msgspec.structs import asdict, fields
 
 from companion.engine import earning, replaying
 from companion.engine.known_lines import KnownLines
+from companion.referee import messages
+from companion.referee.messages import Message
 from companion.referee.output.summary import StoredFight, summary_of
 from companion.referee.output.views import FINISHED_SHOWN
 from companion.referee.ruleset import Rules
@@ -20,7 +22,7 @@ from companion.store.journal import NO_FIGHT, NO_FIGHT_BEFORE_START, PLACE, Jour
 from parsers.events import Game, Roll
 
 # These are kinds of the journal's documents. A game has the log for its key, and a bracket its id.
-GAME, BRACKET, LATEST_ROLLS = "game", "bracket", "latest rolls"
+GAME, BRACKET, LATEST_ROLLS, PIECES = "game", "bracket", "latest rolls", "pieces"
 PEOPLE, CARRYOVER, LOOSE, OPEN_BRACKETS = "people", "carryover", "loose", "brackets"  # These are `Between`'s fields.
 MOST_UNSAVED = 200  # While a long stretch of log is read, its fights are saved in batches of this many.
 NO_GAME = Game(255, "")  # A table has this until its log shows which game it is of.
@@ -50,6 +52,7 @@ class SavedTable:
         self._saved = WeakKeyDictionary[Fight, _Progress]()
         self._ruled_live = WeakSet[Fight]()  # Somebody has been given their rulings.
         self._restore_the_fights()
+        self.table.messages = journal.load(PIECES, dict[str, Message]) or {}
         self._only_moves_saved = dict(self.table.running)  # The journal may lack their summaries and their EXP.
 
     @property
@@ -117,6 +120,7 @@ class SavedTable:
             for kind, part in asdict(table.between).items():
                 journal.keep(kind, part)
             journal.keep(LATEST_ROLLS, seen_rolls.to_keep(table.seen_rolls) if table.running else [])
+            journal.keep(PIECES, messages.still_arriving(table.messages, table.now))
             journal.keep(GAME, table.game, self.log)
             for bracket in table.brackets[-10:]:
                 journal.keep(BRACKET, bracket, bracket.id)

@@ -1,10 +1,11 @@
 """A long emote arrives in pieces. This joins them into one message, before any bracket is read."""
 
 import re
+from collections.abc import Mapping
 
 from msgspec import Struct
 
-from parsers.events import Chat
+from parsers.events import Chat, Event
 
 PIECES_WITHIN = 180  # seconds
 LONGEST_KEPT = 4000  # letters of one message
@@ -36,6 +37,12 @@ class Message(Struct, gc=False):
 def after_a_roll(message: Message) -> Message | None:
     """Gives what the pieces after a roll still need of the message before it, if any are sure to come."""
     return Message(message.last, "", "", message.unclosed, message.number) if message.is_unfinished else None
+
+
+def still_arriving(latest: Mapping[str, Message], now: Event) -> dict[str, Message]:
+    """Picks the messages whose next piece may yet come, which a restart must not forget."""
+    recent = {person: each for person, each in latest.items() if abs(now.at - each.last.at) <= PIECES_WITHIN}
+    return {person: each for person, each in recent.items() if each.unclosed or each.is_unfinished}
 
 
 def joined(earlier: Message | None, chat: Chat) -> Message:

@@ -138,6 +138,7 @@ class Declared(Move, kw_only=True, gc=False):
 
     seat: int
     declaration: Declaration
+    meant_at: int = 0  # It is what they had meant by the unclear bracket that has this serial.
 
 
 class Said(Move, kw_only=True, gc=False):

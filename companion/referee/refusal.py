@@ -26,6 +26,7 @@ class Refusal(Exception):
         self.key = key
         self.kind = kind
         self.reason = phrase(key, **blanks)
+        self.holds_the_roll = False  # It refuses a declaration, and the fighter's roll waits until they declare again.
 
 
 def illegal(key: str, /, **blanks: Text) -> Refusal:
@@ -34,10 +35,11 @@ def illegal(key: str, /, **blanks: Text) -> Refusal:
 
 
 class Misaimed(Refusal):
-    """The rules allow the action, but not on that target. The fighter's roll waits until they declare again."""
+    """The rules allow the action, but not on that target."""
 
     def __init__(self, key: str, /, **blanks: Text) -> None:
         super().__init__(key, "illegal-action", **blanks)
+        self.holds_the_roll = True
 
 
 class Misworded(Refusal):

@@ -16,6 +16,7 @@ class Command(NamedTuple):
     verb: str
     text: str = ""
     is_whole_message: bool = False
+    said_before: str = ""  # This came before it in its bracket.
 
     def typed(self, prefix: str) -> str:
         return f"{prefix}{self.verb} {self.text}".strip()
@@ -37,8 +38,13 @@ def _commands_in(message: str, prefix: str, is_emote: bool) -> tuple[Command, ..
     is_whole = bool(found[0]) and message.startswith(prefix) and message[-1] not in ")]"
     if not found[0] and (is_emote or outside.startswith(EMOTE_MARKS)):
         found += [*pattern.finditer(outside)][-1:]
-    found += map(pattern.search, pieces[1::2])
-    return tuple(Command(each[1].lower(), _trimmed(each.string[each.end() :]), is_whole) for each in found if each)
+    commands = [_command(each, is_whole, "") for each in found if each]
+    in_brackets = filter(None, map(pattern.search, pieces[1::2]))
+    return (*commands, *(_command(each, is_whole, each.string[: each.start()]) for each in in_brackets))
+
+
+def _command(found: re.Match[str], is_whole_message: bool, said_before: str) -> Command:
+    return Command(found[1].lower(), _trimmed(found.string[found.end() :]), is_whole_message, said_before)
 
 
 def _trimmed(text: str) -> str:

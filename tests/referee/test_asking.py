@@ -4,11 +4,24 @@ import pytest
 
 from companion.referee.output.notices import Found
 from companion.referee.state.actions import SayWhatWasMeant
+from companion.store.files import home
 from companion.store.journal import Journal
 from tests import autoplay
 from tests.chat import Chat
+from tests.engine.evenings import ROSTER, Evening
 
 each_called_ruleset = pytest.mark.parametrize("rules", ["check", "host-d20"])
+ONE_HEAL = """
+about = "Everyone has one heal."
+[sheet]
+hp = 10
+[action.attack]
+do = "deal 1d6"
+[action.heal]
+target = "ally"
+uses = 1
+do = "heal 1d6"
+"""
 
 
 def called(rules, **settings):
@@ -196,3 +209,54 @@ def test_a_named_weapon_that_the_sheet_lacks_is_asked_about():
 def test_an_undo_that_takes_a_newcomer_out_takes_the_question_to_them_too(rules):
     chat = Chat("Max: !attack Orc | Bob 5/20 | Max: !attack Orc | Ann: (heal Bobb) | Ann 12/20 | Max: !undo", rules)
     assert (list(chat.hp), chat.fight.situation.unclear) == (["Orc", "Bob"], [])
+
+
+@each_called_ruleset
+@pytest.mark.parametrize("said", ["(healing Zoë this round)", "[Holy Light on Zoë]", "(( heal me ))"])
+def test_a_longer_bracket_for_a_friend_and_a_plea_for_a_heal_hold_the_roll(rules, said):
+    chat = called(rules)(f"Ann: {said} | Ann 15/20")
+    assert (outcome(chat), chat.findings[-1]) == ((False, False), ("unclear-roll", "Ann"))
+    assert outcome(chat("Ann: (Troll)")) == (False, True)
+
+
+@each_called_ruleset
+def test_whoever_names_an_enemy_after_a_heal_has_thought_again(rules):
+    assert outcome(called(rules)("Ann: (heal Zoë) | Ann: (Troll) | Ann 15/20")) == (False, True)
+
+
+def test_a_heal_that_is_used_up_does_not_become_an_attack():
+    (home() / "rules").mkdir()
+    (home() / "rules/once.toml").write_text(ONE_HEAL, encoding="utf-8")
+    chat = Chat("Max: !fight once Ann, Zoë vs Troll | Max: !set Zoë hp=2 | Ann: (heal Zoë) | Ann 3/6", me="Max")
+    chat("Zoë: (Troll) | Zoë 1/6 | Troll: (Ann) | Troll 1/6 | Ann: (heal Zoë) | Ann 4/6")
+    assert (chat.hp, "your roll waits" in chat.prompt) == ({"Ann": 9, "Zoë": 5, "Troll": 9}, True)
+    assert chat("Ann: (attack Troll)").hp["Troll"] == 5
+
+
+@pytest.mark.parametrize("between", ["Orc 30 | Bob 40", "Bob 40 | Orc 30"])
+def test_a_mistyped_opponent_counts_for_the_round_in_which_it_was_typed(between):
+    fight = "Max: !fight Ann, Bob vs Orc, Troll"
+    mistyped = Chat(f"{fight} | Ann: (Trol) | Ann 80 | {between} | Ann: (Troll) | Troll 50")
+    assert mistyped.hp == Chat(f"{fight} | Ann: (Troll) | Ann 80 | {between} | Troll 50").hp
+    assert mistyped.hp == {"Ann": 3, "Bob": 3, "Orc": 2, "Troll": 2}
+
+
+@each_called_ruleset
+def test_a_restart_between_the_pieces_of_a_bracket_loses_neither(rules, tmp_path):
+    evening = Evening(tmp_path / "chat.log", "Zoë: hi", me="Max")
+    evening(f"Max: !fight {rules} Ann, Zoë vs Troll | Max: !sheet Troll hp=9 | Max: !set Zoë hp=2 | Max: !attack Troll")
+    evening("Ann: kneels by her friend (heal >>").restart()("Ann: >> Zoë) | Ann 15/20")
+    assert (evening.hp["Zoë"] > 2, evening.hp["Troll"]) == (True, 9)
+    evening.kill()
+
+
+def test_a_d100_is_not_taken_for_unknown_damage_dice():
+    hit = "Ann: !fight Ann vs Bob | Ann 64 | Ann: (+12) | Bob: (Evade 45) | Ann 55"
+    figures = "Ann: (+4) | Bob: (6 def)"
+    assert Chat(f"{hit} | Ann 9/12 | {figures}", rules="accuracy").damage == [7]
+    assert Chat(f"{hit} | Ann: !sheet dice=1d100 | Ann 30 | {figures}", rules="accuracy").damage == [28]
+
+
+def test_a_fighters_roll_that_nothing_asked_for_is_pointed_out():
+    chat = Chat("Max: !fight statdice Ann vs Bob | Ann 11/20 | Bob 6/15", roster=ROSTER, me="Max")("Ann 5/15")
+    assert ("Ann rolled 5 when no roll was asked" in chat.prompt, chat.findings, chat.pastes) == (True, [], [])

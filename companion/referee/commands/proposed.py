@@ -5,7 +5,7 @@ from companion.referee.features import RollBoard
 from companion.referee.names import key
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, listed, phrase, term
-from companion.referee.proposals import accepting, playouts
+from companion.referee.proposals import accepting, playouts, turning_away
 from companion.referee.proposals.proposing import Proposals, board_rules
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, declaring, matcher
@@ -82,7 +82,8 @@ def duel_with(context: Context, action: actions.DuelWith) -> None:
     seats = [seat for character in characters if (seat := table.seat(character)) and seat.running]
     for seat in seats:
         is_owners_to_leave = context.person in seat.fight.people and not seat.fight.arrangement.host
-        if seat.fight.play.rulings and not (is_owners_to_leave and characters[1] not in seat.fight.players):
+        may_be_left = is_owners_to_leave or turning_away.is_free(table, seat)
+        if seat.fight.play.rulings and (set(characters) <= seat.fight.players.keys() or not may_be_left):
             raise Refusal("already_fighting", name=seat.fighter.name)
     rolls = [roll for fight in {seat.fight for seat in seats} for roll in _leave(context, fight, pair[1])]
     if not rolls and (duel := next(Proposals(context).duels_between(characters), None)):
@@ -110,8 +111,7 @@ def _leave(context: Context, fight: Fight, opponent: str) -> list[Roll]:
     fight.correct(Corrected(event=context.event, strikes=serials))
     fight.record.findings[:] = [each for each in fight.record.findings if each.serial not in serials]
     context.override(fight, phrase("swapped", name=opponent), routine=not own)
-    context.table.pause(fight)
-    context.announcer.take_back(fight)
+    beginning.leave_behind(context, fight)
     return [move.event for move in own if isinstance(move.event, Roll)]
 
 

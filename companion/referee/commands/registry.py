@@ -312,7 +312,7 @@ def _parse_and_carry_out(context: Context, command: Command) -> None:
 
 def _parse(context: Context, command: Command) -> Action | None:
     """Reads a command. A ruleset's verb is that only for its own fighters, so it can hide no host's command."""
-    table, (verb, text, _) = context.table, command
+    table, verb, text = context.table, command.verb, command.text
     seats = [seat for seat in table.seats(context.person) if _is_at_hand(context, seat)]
     seats = [seat for seat in seats if declaration_reader.knows(seat.fight.bout, seat.fighter, verb)]
     if verb in VERBS and all(role(table, context.event, seat.fight) is Role.HOST for seat in seats):

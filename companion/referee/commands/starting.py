@@ -10,7 +10,7 @@ from companion.referee.features import HostCalled
 from companion.referee.names import key
 from companion.referee.output import describing
 from companion.referee.phrases import Phrase, Text, listed, phrase
-from companion.referee.proposals import accepting
+from companion.referee.proposals import accepting, turning_away
 from companion.referee.proposals.proposing import Proposal, Proposals
 from companion.referee.refusal import Refusal
 from companion.referee.routing import beginning, calling, matcher, requests
@@ -47,11 +47,11 @@ def start_fight(context: Context, action: StartFight) -> None:
         _keep_the_rounds(context, earlier, action)
         return
     deserted = _deserted(context, characters)
-    taken = [each for each in characters if not (deserted and each in deserted.players)]
+    taken = [each for each in characters if not any(each in old.players for old in deserted)]
     replaced = list(dict.fromkeys(fight for each in taken if (fight := _fight_in_the_way(context, each))))
     fight = _prepare(context, action, characters)
-    if deserted:
-        table.pause(deserted)
+    for old in deserted:
+        table.pause(old)
     rolls = [roll for old in replaced for roll in beginning.call_off(context, old)]
     said: list[Text] = [
         phrase("called_off", sides=describing.title(old)) for old in replaced if old.sides != fight.sides
@@ -186,7 +186,15 @@ def _keep_the_rounds(context: Context, fight: Fight, action: StartFight) -> None
     requests.ask(context, fight, StartAfresh(fight=fight.id, start=action), wish, requests.other_sides(context, fight))
 
 
-def _deserted(context: Context, characters: list[str]) -> Fight | None:
+def _deserted(context: Context, characters: list[str]) -> list[Fight]:
+    """Lists the duels that are paused for a new fight. The owner may take an opponent from one that has gone quiet."""
+    table = context.table
+    seats = filter(None, map(table.seat, characters if table.is_owner(context.person) else ()))
+    left = (seat.fight for seat in seats if seat.running and seat.fight.has_roll and turning_away.is_free(table, seat))
+    return list(dict.fromkeys(filter(None, [_deserted_by_the_opponent(context, characters), *left])))
+
+
+def _deserted_by_the_opponent(context: Context, characters: list[str]) -> Fight | None:
     """Returns the speaker's duel, if their opponent has stopped rolling in it and they now name someone else."""
     seat = context.table.running_seat(context.person)
     if seat is None or seat.fight.arrangement.host or not seat.fight.play.rulings:

@@ -9,6 +9,7 @@ from companion.referee.fighter import Fighter
 from companion.referee.moves import Dice, Rolled
 from companion.referee.names import key
 from companion.referee.phrases import phrase
+from companion.referee.proposals import turning_away
 from companion.referee.routing import hints, matcher
 from companion.referee.routing.context import Context
 from companion.referee.routing.matcher import opens
@@ -42,7 +43,8 @@ def hint_at_joining(context: Context, roll: Roll, emote: str) -> None:
             due, rolled = Dice(1, bout.USUAL_DIE), Dice(roll.count, roll.high, roll.low)
             if bout.welcomes(due) and not bout.welcomes(rolled) and key(roll.who) != fight.arrangement.host:
                 context.reply(fight, phrase("wrong_die", name=roll.who, rolled=str(rolled), due=str(due)), paste=False)
-        if not (_is_hostless(fight) and _is_in_style(table, fight, roll)):
+        is_left = turning_away.is_deserted(table, fight) or turning_away.has_anyone_turned(table, fight)
+        if is_left or not (_is_hostless(fight) and _is_in_style(table, fight, roll)):
             continue
         named = hints.named_in(table, fight, emote, fight.bout.fighters) if emote else []
         dice = opens(table, fight.rules, roll)

@@ -1,6 +1,7 @@
 """The referee takes each event of a log, and each action from the console, and hands it to whatever it concerns."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from companion.referee import messages
 from companion.referee.commands import forms, proposed, registry
 from companion.referee.features import ReadsChat
 from companion.referee.hearing import called_emotes, identities, outsiders
+from companion.referee.language.mentions import commands_meant
 from companion.referee.messages import Message
 from companion.referee.moves import ConsoleEvent
 from companion.referee.names import key
@@ -29,7 +31,7 @@ from companion.referee.state.record import TimeUp
 from companion.referee.state.seating import Seat
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import LAST_WORDS, WITNESSED_WITHIN, Table
-from companion.referee.syntax import LONGEST, Command, commands_in
+from companion.referee.syntax import LONGEST, Command
 from parsers.events import MARK, PRIVATE, Chat, Event, Forgery, Renamed, Roll
 
 _FROM_AFAR = ("whisper", "public")  # Commands count in these channels only if a setting lets them in.
@@ -75,7 +77,7 @@ class Referee:
         """Takes the time of a line. Whatever is due then happens at a bare moment, since the line is no part of it."""
         table = self.table
         if table.loose.next_look is not None and now.at > table.loose.next_look:
-            accepting.accept_what_goes_on(self._at_moment(table.now))
+            accepting.accept_what_goes_on(self._at_moment(table.now), now.at)
         for fight in table.pass_time(now):
             context = self._at_moment(now)
             context.play(fight, TimeUp(event=context.event))
@@ -87,7 +89,7 @@ class Referee:
 
     def finish(self) -> None:
         """Says that no more lines will come, so every proposal lapses."""
-        accepting.accept_what_goes_on(self._at_moment(self.table.now))
+        accepting.accept_what_goes_on(self._at_moment(self.table.now), inf)
         accepting.tidy(self._at_moment(self.table.now), everything=True)
 
     def act(self, action: Action, event: ConsoleEvent) -> str:
@@ -225,10 +227,11 @@ class Referee:
 
     def _commands(self, context: Context, chat: Chat, text: str) -> Sequence[Command]:
         """A fight keeps the prefix that it began with. The game's own command for a roll is none of ours."""
-        table, is_emote = self.table, chat.channel == "emote"
+        table, is_emote, language = self.table, chat.channel == "emote", self.table.terms.language
         latest = next(table.fights_of(context.person), None)
         held = latest.record.terms.prefix if latest and not latest.bout.over else table.terms.prefix
-        commands = commands_in(text, held, is_emote) or commands_in(text, table.terms.prefix, is_emote)
+        typed = (commands_meant(text, each, is_emote, language) for each in (held, table.terms.prefix) if each in text)
+        commands = next(filter(None, typed), ())
         ours = (command for command in commands if not table.game.roll.startswith(f"{held}{command.verb} "))
         return [command_in_english(context, command) for command in ours]
 

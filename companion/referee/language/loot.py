@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from companion.referee.language.words import Language, has, pieces_of, plain
+from companion.referee.language.words import Language, Word, has, pieces_of, plain
 from parsers.events import Chat
 
 _ITEM = re.compile(r"\[([^][]{3,80})]")
@@ -37,8 +37,12 @@ def is_a_call(chat: Chat, language: Language, command: str) -> bool:
         return False
     if items_in(chat.text):
         return bool(chat.rank) or calls_for_an_item(chat, language)
-    is_an_order = any(has(language.entries.read(clause)[:1], "roll") for clause in clauses)
+    is_an_order = any(_begins_with_an_order(language.entries.read(clause)) for clause in clauses)
     return (is_an_order or (chat.channel == "group" and command in chat.text)) and len(chat.text.split()) > 1
+
+
+def _begins_with_an_order(words: list[Word]) -> bool:
+    return has(words[: 2 if has(words[:1], "everyone") else 1], "roll")
 
 
 def calls_for_an_item(chat: Chat, language: Language) -> bool:

@@ -40,6 +40,8 @@ class Hears(Struct, forbid_unknown_fields=True):
     totals: list[str] = []
     the_same: list[str] = []
     other_uses: list[str] = []
+    before_a_mention: list[str] = []
+    after_a_mention: list[str] = []
     compounds: list[str] = []
     declines_names: bool = False
     commands: dict[str, list[str]] = {}
@@ -184,6 +186,15 @@ class Language:
             for ending in map(plain, hears.compounds):
                 senses = frozenset({"a_roll", "compound", *word.senses & {"kind", "skill"}})
                 entries.put(replace(word, text=word.text + ending, senses=senses))
+        return entries
+
+    @cached_property
+    def mentions(self) -> Entries:
+        """Gives the words that come "before" or "after" a command that is only spoken of. English ones always count."""
+        entries = Entries(self._english.mentions if self._english else None)
+        for sense, listed in (("before", self.hears.before_a_mention), ("after", self.hears.after_a_mention)):
+            for text in self.spelt_out(listed):
+                entries.add(text, sense)
         return entries
 
     @cached_property

@@ -74,7 +74,7 @@ class Announcer:
             remarks = [describing.without_typed_words(each, typed, fight) if typed else each for each in said]
             self._told_of(fight, event).remarks = remarks or [""]
         if fight.situation.confirmed:
-            self._prompt(fight, event, said)
+            self.prompt(fight, event, said)
             if paste:
                 self._offer(fight)
 
@@ -107,7 +107,7 @@ class Announcer:
         is_news = any(fight is not earlier or _changed_at(fight, ruled) > moves for ruled in last)
         if is_news and (said := untold(fight, told)):
             self._ruling(fight, event, said, describing.prompt(fight, self._table.game), last)
-        self._prompt(fight, event, told.remarks)
+        self.prompt(fight, event, told.remarks)
         if is_news or told.remarks:
             self._offer(fight)
 
@@ -178,12 +178,12 @@ class Announcer:
         self.notices.append(Ruling(event, fight.id, tuple(sentences), parts, damage, verifiable))
 
     def _after_ruling(self, fight: Fight, event: Event) -> None:
-        self._prompt(fight, event, [])
+        self.prompt(fight, event, [])
         latest = fight.play.rulings[-1].outcome if fight.play.rulings else None
         if not (latest and latest.paste == []) or self._told[fight].corrections:
             self._offer(fight)
 
-    def _prompt(self, fight: Fight, event: Event, said: Sequence[Text]) -> None:
+    def prompt(self, fight: Fight, event: Event, said: Sequence[Text]) -> None:
         if text := " ".join([*fight.words.sentences_of(said), describing.prompt(fight, self._table.game)]).strip():
             self.notices.append(Prompt(event, text, fight.id, roles.concerns_owner(self._table, fight)))
 

@@ -8,8 +8,8 @@ from companion.referee.features import ReadsChat
 from companion.referee.names import key
 from companion.referee.output.untold import shown_rulings, shows
 from companion.referee.output.views import invitation
-from companion.referee.phrases import Text, listed, phrase
-from companion.referee.proposals import groups
+from companion.referee.phrases import listed, phrase
+from companion.referee.proposals import groups, turning_away
 from companion.referee.proposals.leading_up import GROUP_SHOWS_WITHIN, LATEST_LINES, with_what_was_said
 from companion.referee.proposals.proposing import Proposal, Proposals
 from companion.referee.refusal import Refusal
@@ -19,7 +19,7 @@ from companion.referee.state import clock, roles
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, range_of
 from companion.referee.state.seen_rolls import ROLLS_SHOWN
-from companion.referee.state.table import Table
+from companion.referee.state.table import LULL, Table
 from parsers.events import MARK, Chat, Roll
 
 CROWDED = 200  # loose lines
@@ -34,8 +34,8 @@ def take_roll(context: Context, roll: Roll) -> None:
     _tidy_if_due(context)
     loose.lines.append(with_what_was_said(table, roll))
     returning = table.fight_to_return_to(context.person)
-    if returning and returning.running and loose.next_look is None:
-        loose.next_look = roll.at + GROUP_SHOWS_WITHIN
+    if returning and returning.running:
+        loose.look_again_by(roll.at + GROUP_SHOWS_WITHIN)
     may_settle = returning or table.between.brackets or _may_end_a_second_exchange(loose.lines)
     if may_settle or (context.announcer.live and not is_shown_later(context)):
         _tell_of_group_rolls(context, look(context))
@@ -56,14 +56,16 @@ def show_what_was_put_off(context: Context) -> None:
 
 
 def _tell_of_group_rolls(context: Context, proposals: Proposals) -> None:
-    """Says which fighters' rolls have turned out to be a group's, and so are left out of their fight."""
-    table = context.table
-    left_out: dict[Fight, list[Text]] = {}
-    for roll in proposals.group_of_the_latest_roll() if table.running and context.announcer.live else ():
-        if (seat := table.running_seat(key(roll.event.who))) and clock.is_later(roll.event, seat.fight.last_event):
-            left_out.setdefault(seat.fight, []).append(listed((seat.fighter.name, roll.event.total), "space"))
-    for fight, rolls in left_out.items():
-        context.reply(fight, phrase("taken_for_loot", rolls=listed(rolls)), paste=False)
+    """Says which fighters' rolls have turned out to be a group's, and so are left out of their fight or proposal."""
+    if not (context.announcer.live and (group := proposals.group_of_the_latest_roll())):
+        return
+    seats = (context.table.running_seat(key(roll.event.who)) for roll in group)
+    proposed = [best.fight] if (best := proposals.best()) and best in proposals.fights and not best.goes_on else []
+    for fight in dict.fromkeys([*(seat.fight for seat in seats if seat), *proposed]):
+        later = (roll.event for roll in group if clock.is_later(roll.event, fight.last_event))
+        own = ((fighters[0], roll) for roll in later if (fighters := fight.fighters_of(key(roll.who))))
+        if rolls := [listed((fighter.name, roll.total), "space") for fighter, roll in own]:
+            context.announcer.prompt(fight, context.event, [phrase("taken_for_loot", rolls=listed(rolls))])
 
 
 def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool:
@@ -73,7 +75,8 @@ def take_chat(context: Context, chat: Chat, text: str, is_command: bool) -> bool
     if not (is_command or table.could_have_a_duel) or not _may_have_a_proposal(context, is_seated):
         return False
     if is_command or is_seated:
-        own = next((each for each in Proposals(context).current() if context.person in each.fight.people), None)
+        theirs = (each for each in Proposals(context).current() if context.person in each.fight.people)
+        own = next((each for each in theirs if each.goes_on or not is_seated), None)
         if own and _may_accept_by_a_word(context, own):
             accept(context, own)
             return False
@@ -143,6 +146,8 @@ def accept(context: Context, proposal: Proposal) -> Fight:
         table.seat_everyone(fight)
         context.changed(fight)
     else:
+        for earlier in table.uncalled_fights_of(fight.players):
+            beginning.leave_behind(context, earlier)
         beginning.begin(context.at(fight.record.opening), fight)
     if context.event is not lines[-1].event and context.event.who:
         context.note(fight)
@@ -166,11 +171,19 @@ def _report_earlier_duels(context: Context, rematch: Proposal) -> None:
             context.table.loose.remove(each.playout.lines)
 
 
-def accept_what_goes_on(context: Context) -> None:
-    """Gives each fight that is not paused the rolls that came after its lull, now that no group has joined in."""
-    context.table.loose.next_look = None
-    for proposal in Proposals(context).fights:
-        if proposal.goes_on and proposal.goes_on.running and proposal.goes_on.id not in context.table.loose.offered:
+def accept_what_goes_on(context: Context, at: float) -> None:
+    """Gives each fight that is not paused the rolls that were in doubt, now that nothing else has claimed them."""
+    table, loose, proposals = context.table, context.table.loose, Proposals(context)
+    loose.next_look = None
+    for proposal in proposals.fights:
+        fight = proposal.goes_on
+        if not (fight and fight.running) or fight.id in loose.offered:
+            continue
+        is_aimed_outside = any(turning_away.aimed_at(table, fight, roll) for roll in proposal.rolls)
+        is_clear = proposal.is_two_sided or (not is_aimed_outside and proposals.has_first_claim(proposal))
+        if not is_clear and at <= (due := proposal.playout.lines[-1].event.at + LULL):  # An outsider may yet answer.
+            loose.look_again_by(due)
+        elif is_clear or not is_aimed_outside:
             accept(context, proposal)
 
 

@@ -136,8 +136,7 @@ def boards_of(lines: Sequence[LooseLine], rules: type[RollBoard[Any]], lulls: Lu
                 ended += earlier
                 continue
             ended += [latest.pop(span)] if board else []
-            is_ruled = ahead is not None and clock.between(ahead.event, line.event) < SAID_AHEAD
-            board, ahead = Board(rules, line, ahead.options if ahead and is_ruled else {}), None
+            board, ahead = Board(rules, line, ahead.options if ahead and _holds_for(ahead, line) else {}), None
             meant = _open_ones(latest, line, lulls)
             if meant and key(line.event.who) not in meant[-1].people:
                 meant[-1].rolls.append(line)
@@ -153,6 +152,12 @@ def boards_of(lines: Sequence[LooseLine], rules: type[RollBoard[Any]], lulls: Lu
                 board.hear_of_loot(line)
     place = {line: number for number, line in enumerate(lines)}
     return sorted([*ended, *latest.values()], key=lambda board: place[board.first])
+
+
+def _holds_for(rule: BoardRule, first: LooseRoll) -> bool:
+    """Only a real host says what wins on a board that someone else has called."""
+    has_a_say = rule.may_change or first.caller in ("", key(rule.event.who))
+    return has_a_say and clock.between(rule.event, first.event) < SAID_AHEAD
 
 
 def _open_ones(latest: dict[Range, Board], line: LooseLine, lulls: Lulls) -> list[Board]:

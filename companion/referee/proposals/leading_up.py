@@ -1,17 +1,19 @@
 """This looks at what came just before a roll: an emote, talk of the roller, a call for rolls, and other rolls."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from companion.referee import names
 from companion.referee.features import HostCalled
 from companion.referee.language import loot
 from companion.referee.messages import Message
 from companion.referee.names import key
-from companion.referee.proposals import groups
+from companion.referee.proposals import groups, turning_away
 from companion.referee.proposals.proposing import board_rules
 from companion.referee.routing import matcher
 from companion.referee.state import clock
 from companion.referee.state.clock import MINUTE
+from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LooseRoll, range_of
 from companion.referee.state.seating import Seat
 from companion.referee.state.table import LULL, Table
@@ -31,8 +33,7 @@ def with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
     latest = [each for each in reversed(table.loose.lines[-LATEST_LINES:]) if type(each) is LooseRoll]
     plain = next((each.event for each in latest if range_of(each.event) == range_of(roll) and not each.emote), None)
     _add_call(table, line, after=plain)
-    own = next((each.event for each in latest if each.event.who == roll.who), None)
-    _add_emote(table, line, after=own)
+    _add_emote(table, line)
     return line
 
 
@@ -50,9 +51,11 @@ def _add_call(table: Table, line: LooseRoll, after: Roll | None) -> None:
             table.item_call = chat if line.is_for_item else table.item_call
 
 
-def _add_emote(table: Table, line: LooseRoll, after: Roll | None) -> None:
-    """Notes the roller's emote, and who has spoken of them."""
+def _add_emote(table: Table, line: LooseRoll) -> None:
+    """Notes the roller's emote since their last roll, and who has spoken of them."""
     roll, person = line.event, key(line.event.who)
+    latest = (seen.roll for seen in islice(reversed(table.seen_rolls), LATEST_LINES) if seen.roll is not roll)
+    after = next((each for each in latest if each.who == roll.who), None)
     for chat in _leading_up_to(table, roll, roll.who.split()[:1], after):
         if key(chat.who) != person and not names.words(roll.who).isdisjoint(names.words(chat.text)):
             line.named_by = (*line.named_by, key(chat.who))
@@ -66,8 +69,10 @@ def note_item_call(table: Table, chat: Chat) -> None:
 
 
 def may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Message | None) -> bool:
-    """Says whether a fighter's roll must be a loose one at first, since it may be for loot or a deathroll."""
+    """Says whether a fighter's roll must be a loose one at first, since it may be for loot or for another game."""
     fight, loose = seat.fight, table.loose
+    if message and _is_aimed_outside(table, fight, roll, message):
+        return True
     is_after_a_lull = clock.between(fight.last_event, roll) > LULL
     if not (is_after_a_lull or loose.lines or table.item_call):
         return False
@@ -80,8 +85,18 @@ def may_be_for_something_else(table: Table, seat: Seat, roll: Roll, message: Mes
     in_doubt = loose.rolls if loose.next_look is not None else []
     if any(key(each.event.who) in fight.people and clock.is_later(each.event, fight.last_event) for each in in_doubt):
         return True  # It must not overtake a roll that is still loose.
+    if turning_away.has_anyone_turned(table, fight):
+        return True
     has_emote = message is not None and _is_emote_for(table, roll, message.last)
     return is_after_a_lull or (not has_emote and is_among_loot_rolls(table, roll))
+
+
+def _is_aimed_outside(table: Table, fight: Fight, roll: Roll, message: Message) -> bool:
+    is_in_doubt = turning_away.is_possible_in(fight) and _is_emote_for(table, roll, message.last)
+    if not is_in_doubt or turning_away.names_an_opponent(table, fight, roll.who, message.whole):
+        return False
+    _add_emote(table, line := LooseRoll(roll))
+    return bool(turning_away.aimed_at(table, fight, line))
 
 
 def _may_go_on_with_a_deathroll(table: Table, roll: Roll) -> bool:
@@ -91,15 +106,16 @@ def _may_go_on_with_a_deathroll(table: Table, roll: Roll) -> bool:
 
 
 def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
-    """Says whether a roll comes just after a call to roll for an item, or just after others who answered one."""
+    """Says whether a roll comes just after a call to roll for an item, or just after others who answered a call."""
     if _call_before(table, roll):
         return True
-    later = roll
+    later, rollers = roll, set[str]()
     for line in reversed(table.loose.lines[-LATEST_LINES:]):
         if type(line) is LooseRoll and range_of(line.event) == range_of(roll):
             if clock.between(line.event, later) > GROUP_SHOWS_WITHIN:
                 break
-            if line.prize:
+            rollers.add(line.event.who)
+            if line.prize or (line.caller and len(rollers) > 1):  # With no item, it may be a word to a fighter.
                 return True
             later = line.event
     return False

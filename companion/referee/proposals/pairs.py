@@ -16,6 +16,7 @@ from parsers.events import Roll
 
 MOST_PEOPLE = 10  # Only the latest rollers are paired.
 MOST_KEPT = 500  # readings
+LEFT_OVER_AFTER = 3 * MINUTE
 CROWD_WITHIN = MINUTE  # A third person who rolls this near an exchange may have been rolling with the two.
 # These weigh the evidence for a pair, against 0 for leaving their rolls unexplained.
 EXCHANGE, SECOND_ROLL, GROUP_ROLL, NAMING, FIGURES, ONLY_SAID = 3.0, -2.0, -1.0, 3.0, 2.0, -0.2
@@ -165,7 +166,8 @@ class Pairing:
                 continue
             wait = _seconds(move, moves[0])
             others = (each for each in free if each.character not in pair.characters and not each.group)
-            if wait > LASTS or any(_seconds(move, other) < wait and self._fit(move, other) for other in others):
+            is_anothers = any(_seconds(move, other) < wait and self._fit(move, other) for other in others)
+            if wait > LASTS or is_anothers or _is_left_over(move, pair):
                 break
             moves = [move, *moves]
         characters = sorted(pair.characters, key=lambda character: character != moves[0].character)
@@ -191,6 +193,12 @@ def is_lost_in_a_crowd(pair: Pair, pairs: Sequence[Pair], moves: Sequence[LooseM
         return False
     beside = [{other for move in each for other in others if _is_beside(move, other)} for each in pair.exchanges]
     return all(beside) and len(set[LooseMove]().union(*beside)) >= len(beside)
+
+
+def _is_left_over(roll: LooseMove, pair: Pair) -> bool:
+    """Says whether a bare roll came well before two people began a duel with an emote each."""
+    first, answer = pair.exchanges[0]
+    return not _has_emote(roll) and _has_emote(first) and _has_emote(answer) and _seconds(roll, first) > LEFT_OVER_AFTER
 
 
 def _is_beside(move: LooseMove, other: LooseMove) -> bool:

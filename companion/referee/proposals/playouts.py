@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from companion.referee.features import RollBoard
 from companion.referee.language import loot
+from companion.referee.language.mentions import commands_meant
 from companion.referee.moves import Dice, Rolled
 from companion.referee.names import key
 from companion.referee.proposals.groups import Board
@@ -20,7 +21,6 @@ from companion.referee.state.loose import LooseChat, LooseLine, LooseRoll, Loose
 from companion.referee.state.record import Arrangement, Corrected
 from companion.referee.state.seating import Seat
 from companion.referee.state.terms import Ruleset
-from companion.referee.syntax import commands_in
 from parsers.events import MARK, Roll
 
 MOST_KEPT = 60
@@ -50,9 +50,12 @@ def of_duel(
     def begin() -> Fight:
         sides = [[Newcomer(table.people.spelling(character))] for character in characters]
         too_late = {line.event.fingerprint for line in lines if type(line) is LooseSheet}
-        return preparing.new_fight(
+        fight = preparing.new_fight(
             table, first.event, ruleset, sides, options or {}, arrangement, too_late, confirmed=False
         )
+        if fight.bout.over:  # One of the two is still down from an adventure's last fight.
+            raise Refusal("over")
+        return fight
 
     try:
         return _played(context, (first, ruleset.rules, *characters), lines, begin, _give)
@@ -153,12 +156,12 @@ def _give(context: Context, playout: Playout, line: LooseLine, later: Sequence[L
 def _obey_declarations(context: Context, seat: Seat, line: LooseChat) -> bool:
     """A fighter's other commands need a fight, and are passed over."""
     fight = seat.fight
-    commands = commands_in(line.text, fight.record.terms.prefix, is_emote=line.event.channel == "emote")
+    commands = commands_meant(line.text, fight.record.terms.prefix, line.event.channel == "emote", fight.language)
     typed = (command_in_english(context, command) for command in commands)
     known = [command for command in typed if declaration_reader.knows(fight.bout, seat.fighter, command.verb)]
-    for verb, text, _ in known:
+    for command in known:
         try:
-            declaration = declaring.read_command(context, seat, verb, text)
+            declaration = declaring.read_command(context, seat, command.verb, command.text)
             declaring.declare(context, fight, Declare(fight=fight.id, seat=seat.number, declaration=declaration))
         except Refusal as refusal:
             context.refuse(fight, refusal, seat.fighter.name)

@@ -12,7 +12,7 @@ from companion.referee import names
 from companion.referee.features import ReadsChat, RollBoard
 from companion.referee.moves import Rolled
 from companion.referee.names import key
-from companion.referee.proposals import groups, playouts
+from companion.referee.proposals import groups, playouts, turning_away
 from companion.referee.proposals.groups import Board
 from companion.referee.proposals.pairs import LooseMove, Pair, Pairing, is_lost_in_a_crowd, lasts
 from companion.referee.proposals.playouts import Playout
@@ -25,6 +25,7 @@ from companion.referee.state.clock import MINUTE
 from companion.referee.state.fight import Fight
 from companion.referee.state.loose import LASTS, LooseChat, LooseLine, LooseRoll, LooseSheet, range_of
 from companion.referee.state.record import Arrangement
+from companion.referee.state.seating import Seat
 from companion.referee.state.table import LAST_WORDS, Table
 from companion.referee.state.terms import Ruleset
 from parsers.events import MARK, Event
@@ -50,6 +51,10 @@ class Proposal(Struct, eq=False):
     @property
     def rolls(self) -> list[LooseRoll]:
         return [line for line in self.playout.lines if type(line) is LooseRoll]
+
+    @property
+    def is_two_sided(self) -> bool:
+        return len({each.side for roll in self.rolls for each in self.fight.fighters_of(key(roll.event.who))}) > 1
 
     def has_lapsed(self, now: Event) -> bool:
         exchanges = 0 if self.goes_on else self.fight.play.exchanges
@@ -192,12 +197,18 @@ class Proposals:
                 yield from [offer] if offer.has_ruling else []
 
     def _evident_returns(self, lines: list[LooseLine]) -> Iterator[Proposal]:
-        """A fight that is not paused, or that two sides have rolled for, has the first claim on its fighters' rolls."""
-        for proposal in self._returns(lines):
-            assert proposal.goes_on
-            sides = {each.side for roll in proposal.rolls for each in proposal.fight.fighters_of(key(roll.event.who))}
-            if proposal.goes_on.running or len(sides) > 1:
-                yield proposal
+        return filter(self.has_first_claim, self._returns(lines))
+
+    def has_first_claim(self, proposal: Proposal) -> bool:
+        """Says whether a fight's claim on its fighters' rolls comes before that of any new duel."""
+        table, fight = self._table, proposal.goes_on
+        assert fight
+        if not fight.running:
+            return proposal.is_two_sided
+        if any(turning_away.is_duelling_elsewhere(table, Seat(fight, each.seat)) for each in fight.bout.fighters):
+            return False
+        is_aimed = any(turning_away.names_an_opponent(table, fight, r.event.who, r.emote) for r in proposal.rolls)
+        return proposal.is_two_sided or proposal.has_ruling or is_aimed or not turning_away.is_deserted(table, fight)
 
     def _returns(self, lines: list[LooseLine]) -> Iterator[Proposal]:
         table = self._table
@@ -265,7 +276,9 @@ class Proposals:
         pairs = self._pairing(ruleset).pairs(moves, chosen) if any(move.opens for move in moves) else []
         duels = []
         for pair in sorted(pairs, key=lambda pair: pair.moves[0].place):
-            if set(pair.characters) != set(chosen) and is_lost_in_a_crowd(pair, pairs, moves):
+            is_lost = set(pair.characters) != set(chosen) and is_lost_in_a_crowd(pair, pairs, moves)
+            are_in_one_fight = 2 in self._table.uncalled_fights_of(pair.characters).values()
+            if is_lost or are_in_one_fight:
                 continue
             own = self._lines_of(pair, pairs, lines, with_groups)
             if playout := playouts.of_duel(self._context, ruleset, pair.characters, own):
@@ -302,7 +315,7 @@ class Proposals:
         gave_figures = {table.people.main(key(line.event.who)) for line in (*answers, *figures)}
         for line in lines:
             character = table.people.main(key(line.event.who))
-            if table.has_fought_since(character, line.event):
+            if table.has_fought_since(character, line.event) and not self._has_turned_to(character, line):
                 continue
             place, has_figures = self._place[line], character in gave_figures
             if type(line) is LooseRoll:
@@ -314,15 +327,25 @@ class Proposals:
                 moves.append(LooseMove(line, character, place, opens=False, gave_figures=has_figures))
         return moves
 
+    def _has_turned_to(self, character: str, line: LooseLine) -> bool:
+        """Says whether a line of someone whose fight is running may be for another duel."""
+        seat = self._free_seats.get(character)
+        return seat is not None and turning_away.is_since(seat, line.event)
+
+    @cached_property
+    def _free_seats(self) -> dict[str, Seat]:
+        seats = {character: seat for character in self._rolling if (seat := self._table.seat(character))}
+        return {each: seat for each, seat in seats.items() if seat.running and turning_away.is_free(self._table, seat)}
+
     def _named_with(self, roll: LooseRoll) -> set[str]:
         named = {self._table.people.main(person) for person in roll.named_by}
         return named.union(*(self._called.get(word, ()) for word in names.words(roll.emote)))
 
     @cached_property
     def _called(self) -> dict[str, set[str]]:
-        """Gives the rolling characters whom each word is a name of."""
+        """Gives the characters with a loose line whom each word is a name of."""
         people, called = self._table.people, dict[str, set[str]]()
-        for character in self._rolling:
+        for character in {people.main(key(line.event.who)) for line in self._lines}:
             for name in (people.spelling(character), *people.other_names(character)):
                 for word in names.words(name):
                     called.setdefault(word, set()).add(character)

@@ -63,6 +63,15 @@ def call_off(context: Context, fight: Fight) -> list[Roll]:
     return rolls
 
 
+def leave_behind(context: Context, fight: Fight) -> None:
+    """Pauses a fight that one of its fighters has left for another or, if it has had no ruling, calls it off."""
+    if fight.play.rulings:
+        context.table.pause(fight)
+        context.announcer.take_back(fight)
+    else:
+        call_off(context, fight)
+
+
 def put_in_seat(context: Context, seat: Seat, players: Iterable[str], name: str = "", as_npc: bool = False) -> None:
     """Puts on the record who plays a fighter or, with a name, that the seat has been that character's all along."""
     table, fight = context.table, seat.fight

@@ -32,6 +32,7 @@ class _SmallWords:
 
         self.using = re.compile(rf"(?i)(?:^|\s){either('with')}\s")
         self.towards = re.compile(rf"(?i)^{either('on', 'at', 'to', 'vs', 'vs.', 'against')}\s+")
+        self.aimed = re.compile(rf"(?i)(\S+)(?:\s\S+){{0,{LONGEST_NAME - 1}}}\s{either('on', 'at')}\s(.+)")
         self.article = re.compile(rf"(?i)^{either('the')}\s+")
         self.joining = re.compile(rf"\s*[,&]\s*(?:{either('and')}\s+)?|\s+{either('and')}\s+")
         self.oneself = re.compile(rf"(?i){either('me', 'myself', 'self')}")
@@ -147,8 +148,12 @@ class DeclarationReader:
         return Declaration(targets=(enemies[near],)) if near else None
 
     def has_unknown_action(self, inside: str) -> bool:
-        """Says whether a bracket is a word and a name, as in `(rez Bob)`, and the rules have such a choice to make."""
-        word, _, rest = inside.partition(" ")
+        """Says whether a bracket is a word and a name, as in `(rez Bob)`, and the rules have such a choice to make.
+
+        Before "on" or "at", the action may have several words, as in `[Holy Light on Bob]`.
+        """
+        aimed = self._small.aimed.fullmatch(inside)
+        word, rest = (aimed[1], aimed[2]) if aimed else inside.partition(" ")[::2]
         seats = self._seats(rest, strictly=True) if word.isalpha() and rest else None
         if not seats:
             return False

@@ -9,7 +9,7 @@ from companion.referee.moves import Declared, NeedsHost, Rolled
 from companion.referee.names import key
 from companion.referee.output import describing
 from companion.referee.phrases import phrase
-from companion.referee.refusal import Misaimed, Misworded, Refusal
+from companion.referee.refusal import Misworded, Refusal
 from companion.referee.routing import beginning, hints, matcher, requests
 from companion.referee.routing.context import Context
 from companion.referee.routing.declaration_reader import DeclarationReader
@@ -55,8 +55,9 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
     seat, declaration = Seat(fight, action.seat), _with_newcomer(context, fight, action.declaration)
     if context.at_console and isinstance(fight.bout, HostCalled) and _waits_for_target(seat):
         hints.settle(context.table, fight.last_roll(seat.fighter), declaration)
+    meant_at = _meant_at(seat, declaration)
     try:
-        move = Declared(event=context.event, seat=action.seat, declaration=declaration)
+        move = Declared(event=context.event, seat=action.seat, declaration=declaration, meant_at=meant_at)
         context.play(fight, move, quietly=not declaration.verb or isinstance(fight.bout, HostCalled))
     except NeedsHost:
         verb = fight.language.word_for(declaration.verb)
@@ -72,14 +73,23 @@ def declare(context: Context, fight: Fight, action: Declare) -> None:
                 raise
             ask(context, seat, describing.typed(fight, declaration), likeliest)
         elif not _ask_to_redeclare(context, fight, action):
-            if isinstance(refusal, Misaimed) and not context.at_console:
-                _wait_for_another_aim(context, seat, declaration)
+            if refusal.holds_the_roll and not context.at_console:
+                _wait_for_another_declaration(context, seat, declaration)
             raise
     else:
         _give_held_rolls(context, seat)
 
 
-def _wait_for_another_aim(context: Context, seat: Seat, declaration: Declaration) -> None:
+def _meant_at(seat: Seat, declaration: Declaration) -> int:
+    """Gives the serial of an unclear bracket, if this is what it most likely meant, and so no new choice."""
+    fight = seat.fight
+    unclear = fight.unclear(seat.number) if fight.situation.unclear else None
+    if unclear is None or unclear.likeliest != declaration:
+        return 0
+    return next((move.serial for move in reversed(fight.record.moves) if move.event == unclear.event), 0)
+
+
+def _wait_for_another_declaration(context: Context, seat: Seat, declaration: Declaration) -> None:
     """Keeps the fighter's roll from being taken for another action, or from going to anyone else."""
     if seat.running and not declaration.amounts and reader(context, seat).is_meant_as_one(declaration):
         at_the_first = replace(declaration, targets=declaration.targets[:1]) if declaration.targets[1:] else None

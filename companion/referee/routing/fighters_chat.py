@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from companion.referee.declarations import Declaration
 from companion.referee.features import HostCalled, ReadsChat
+from companion.referee.language.mentions import without_mentioned_brackets
 from companion.referee.language.words import has, pieces_of
 from companion.referee.messages import Message
 from companion.referee.moves import Said
@@ -19,12 +20,14 @@ from companion.referee.ruleset import Bout
 from companion.referee.state.actions import Declare
 from companion.referee.state.seating import Seat
 
+LONGEST_DECLARATION, LONGEST_IN_TALK = 8, 3  # A bracket with more words than this that are not known is only talk.
+
 
 def hear(context: Context, seats: list[Seat], text: str) -> bool:
     """Acts on a message from whoever plays these fighters. It says whether the message had anything for them."""
     has_brackets = "(" in text or "[" in text
     if has_brackets:
-        seats, text = _seats_named(seats, text)
+        seats, text = _seats_named(seats, without_mentioned_brackets(text, seats[0].fight.language))
     is_heard = False
     if has_brackets or "{" in text:
         text, is_heard = _declare(context, seats, text)
@@ -66,7 +69,7 @@ def _declare(context: Context, seats: list[Seat], text: str) -> tuple[str, bool]
     """Carries out each declaration in a message. It returns what is left of the message, and whether it had any."""
     declared = False
     for bracket in declaration_reader.BRACKET.finditer(text):
-        readings = [(seat, _clear_reading(context, seat, bracket[1])) for seat in seats]
+        readings = [(seat, _clear_reading(context, seat, bracket)) for seat in seats]
         if chosen := _meant([(seat, reading) for seat, reading in readings if reading]):
             seat, declaration = chosen
             if not (declaration.targets or declaration.text) and "{" in text:
@@ -89,8 +92,13 @@ def _declare(context: Context, seats: list[Seat], text: str) -> tuple[str, bool]
     return text, declared
 
 
-def _clear_reading(context: Context, seat: Seat, inside: str) -> Declaration | None:
-    reader = declaring.reader(context, seat)
+def _is_talk(bracket: re.Match[str]) -> bool:
+    """Says whether a bracket is one in (( ))."""
+    return bracket.string[: bracket.start()].rstrip().endswith("(")
+
+
+def _clear_reading(context: Context, seat: Seat, bracket: re.Match[str]) -> Declaration | None:
+    reader, inside = declaring.reader(context, seat), bracket[1]
     reading, asked = reader.in_brackets(inside), seat.fight.unclear(seat.number)
     if (
         asked
@@ -99,7 +107,14 @@ def _clear_reading(context: Context, seat: Seat, inside: str) -> Declaration | N
     ):
         return asked.likeliest
     is_clear = reading and (reader.is_clear(reading) or declaring.newcomer_named(context, seat.fight, reading.text))
-    return reading if is_clear else None
+    return reading if reading and is_clear and not _may_be_a_plea(seat, bracket, reading) else None
+
+
+def _may_be_a_plea(seat: Seat, bracket: re.Match[str], reading: Declaration) -> bool:
+    """With a friend about, `(( heal me ))` is as likely said to them."""
+    is_for_oneself = bool(reading.verb) and reading.targets == (seat.number,) and _is_talk(bracket)
+    own_side = (each for each in seat.fight.bout.fighters if each.side == seat.fighter.side and each.standing)
+    return is_for_oneself and any(each is not seat.fighter for each in own_side)
 
 
 def _answers(said: Declaration | None, likeliest: Declaration) -> bool:
@@ -115,10 +130,13 @@ def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> boo
         return False
     reader = declaring.reader(context, seat)
     reading = reader.in_brackets(inside)
-    is_talk = bracket.string[: bracket.start()].rstrip().endswith("(")
+    is_talk = _is_talk(bracket)
     if reading and not reader.is_meant_as_one(reading, may_be_long=not is_talk):
         return False
-    likeliest = reader.mended(reading) if reading else reader.nearly(inside) or _in_other_words(context, seat, inside)
+    if reading:
+        likeliest = reading if reader.is_clear(reading) else reader.mended(reading)
+    else:
+        likeliest = reader.nearly(inside) or _in_other_words(context, seat, inside, is_talk)
     if is_talk:
         is_unclear = likeliest is not None and bool(reading or likeliest.targets) and not _is_praise(seat, inside)
     else:
@@ -132,9 +150,9 @@ def _is_praise(seat: Seat, inside: str) -> bool:
     return has(seat.fight.language.entries.read(pieces_of(inside)), "praise")
 
 
-def _in_other_words(context: Context, seat: Seat, inside: str) -> Declaration | None:
-    """Reads a few words as an emote would be read, so that `(mending Bob)` is asked about."""
-    is_short = len(inside.split()) < declaration_reader.LONGEST_NAME
+def _in_other_words(context: Context, seat: Seat, inside: str, is_talk: bool) -> Declaration | None:
+    """Reads a few words as an emote would be read, so that `(mending Bob this round)` is asked about."""
+    is_short = len(inside.split()) <= (LONGEST_IN_TALK if is_talk else LONGEST_DECLARATION)
     reading = hints.reading_of(context.table, seat.fight, seat.fighter, inside) if is_short else None
     return reading if reading and reading.verb else None
 

@@ -259,8 +259,11 @@ def _unasked(context: Context, roll: Roll, possible_dice: tuple[Dice, ...], seat
         if seat.fighter.standing and opens_an_action(seat):
             why = "rolled_uncalled" if isinstance(seat.fight.bout, HostCalled) else "rolled_out_of_turn"
             return _set_aside(context, roll, seat, "out-of-turn", why)
-    context.note(seats[0].fight, seats[0].number)
-    return seats[0]
+    seat = seats[0]
+    context.note(seat.fight, seat.number)
+    if seat.fighter.standing:  # It may be for something else altogether, so it is no finding and is not pasted.
+        context.reply(seat.fight, phrase("rolled_uncalled", name=seat.fighter.name, total=roll.total), paste=False)
+    return seat
 
 
 def _waits_for_the_host(seat: Seat) -> bool:

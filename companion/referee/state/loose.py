@@ -60,7 +60,7 @@ class Loose(Struct, omit_defaults=True):
     opponent: str = ""  # The owner has stepped to their proposed duel with this character.
     told_to_join: dict[str, str] = {}  # Each of these people has been told how to join the fight with that id.
     next_tidy: float = 0  # At this time on the log's clock, what has lapsed is cleared away.
-    next_look: float | None = None  # At this time it will be clear whether a fighter's roll was one of a group's.
+    next_look: float | None = None  # At this time it will be clear whether a fighter's roll was for their fight.
 
     @property
     def rolls(self) -> list[LooseRoll]:
@@ -78,6 +78,9 @@ class Loose(Struct, omit_defaults=True):
             elif type(line) is LooseChat and line.is_loot:
                 served.add(line.event.who)
         return False
+
+    def look_again_by(self, at: float) -> None:
+        self.next_look = at if self.next_look is None else min(at, self.next_look)
 
     def remove(self, lines: Iterable[LooseLine]) -> None:
         gone = set(lines)

@@ -1,7 +1,7 @@
 """The table holds all the fights and people that are being refereed."""
 
-from collections import deque
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from math import inf
 from typing import Any
@@ -144,6 +144,11 @@ class Table(Seating):
             return False
         last = seat.fight.last_event
         return seat.running or (not clock.is_later(event, last) and last.at - event.at < GOES_ON_WITHIN)
+
+    def uncalled_fights_of(self, characters: Iterable[str]) -> Counter[Fight]:
+        """Counts how many of these characters are in each running fight. Those in an event are free to duel."""
+        seats = (seat for seat in map(self.seat, characters) if seat and seat.running)
+        return Counter(seat.fight for seat in seats if seat.fight.id not in self.called_fights)
 
     def vacant_seats(self) -> list[Seat]:
         """Lists the seats of running fights that were given to a name which nobody is known to roll under."""

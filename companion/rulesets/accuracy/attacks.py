@@ -93,8 +93,9 @@ class Attacks(Bout[AccuracyFighter], ABC):
 
     def _rolled_damage(self, attack: Attack, roll: Rolled) -> None:
         known = attack.attacker.dice(attack.spell)
-        if attack.hit is None and roll.dice == D100 and known != D100:
-            raise Refusal("rolled_twice", "extra-roll")
+        # A bare /roll is a d100, so it is most likely a slip. A stored fight may have taken one as the damage.
+        if roll.dice == D100 and known != D100 and (attack.hit is None or self.fresh):
+            raise Refusal("rolled_twice", "extra-roll") if attack.hit is None else Refusal("d100_for_damage")
         attack.dice.append(roll)
         attack.dice_done = known is not None or not self.setup.game.one_die_to_a_line
 

@@ -8,6 +8,7 @@ BRACKET = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _CLAUSE = re.compile(r"[,;!]|\.(?!\d)|\s-+\s(?!\d)|\s(?=-\d+\s*[mh]p\b)|(?<=[mh]p)\s(?=\d+\s*/)|(?<=\d)\s(?=hit$|miss)")
 _NUMBER = re.compile(r"(?:(?<![\w+-])|(?=[+-]))([+-]\s?)?([0-9]{1,6})(?![0-9]|d[0-9])")
 _FRACTION = re.compile(r"^[^a-zA-Z]*[0-9]\.[0-9][^a-zA-Z]*$")  # A damage meter posts brackets like (1111.5, 14.8%).
+_AGREEMENT = re.compile(r"(?i)\+1,? (?:(?:to|for|on) )?(?:that|this|it|you|what|same)\b")  # "+1 to that" is no bonus.
 _POOL = re.compile(r"([+-]?[0-9]{1,6})\s*(?:/|out of|of)\s*([0-9]{1,6})")
 
 _FILLER = re.compile(
@@ -49,7 +50,8 @@ class Stated:
 
 @lru_cache(maxsize=256)
 def read(text: str) -> tuple[Stated, ...]:
-    brackets = (inside for inside in BRACKET.findall(text.replace("−", "-")) if not _FRACTION.search(inside))
+    text = _AGREEMENT.sub("", text.replace("−", "-"))
+    brackets = (inside for inside in BRACKET.findall(text) if not _FRACTION.search(inside))
     return tuple(stated for inside in brackets for stated in _bracket(inside.lower()))
 
 

@@ -1,12 +1,13 @@
 """This is the ruleset `hits`, with what its fighters can declare: targets, abilities and allies."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import ClassVar, cast
 
 from companion.referee import names
 from companion.referee.declarations import Declaration, Option
 from companion.referee.features import ActsBetweenFights
-from companion.referee.moves import Backdate, Dice, Entrant, NeedsHost
+from companion.referee.moves import Backdate, Declared, Dice, Entrant, NeedsHost
 from companion.referee.phrases import Phrase, Text, phrase
 from companion.referee.refusal import Misaimed, Misworded, Refusal, illegal
 from companion.rulesets.hits.exchanges import Exchange
@@ -76,6 +77,10 @@ class Hits(Rounds, ActsBetweenFights[HitsFighter]):
         if self.begun and self.move.backdated:
             self.turn_on(fighter, target)
         elif self.begun and not any({fighter, target} == set(exchange.pair) for exchange in self.exchanges):
+            rolls = (roll for exchange in self.exchanges for roll in exchange.rolls.values())
+            first = min(rolls, key=attrgetter("serial"), default=None)
+            if first and self.fresh and isinstance(self.move, Declared) and 0 < self.move.meant_at < first.serial:
+                raise Backdate(first)  # They had picked in time, though with a slip of the pen.
             self.note("pinned_later", name=fighter.name, target=target.name)
 
     # Fighters call on allies.

@@ -90,6 +90,7 @@ def aim(action: Action, scene: Scene, intent: Intent) -> list[Combatant] | Refus
 def must_aim(action: Action, run: Run, actor: Combatant, intent: Intent) -> tuple[Scene, list[Combatant]]:
     scene = scene_for(action, run, actor, intent)
     if isinstance(targets := aim(action, scene, intent), Refusal):
+        targets.holds_the_roll |= action.target == "ally" and not action.free  # A bare roll would be an attack.
         raise targets
     if scene.bout.needs_its_npc and action.target != "self":
         must_be_there(actor, intent.targets)

@@ -145,7 +145,7 @@ def _only_status(bout: Course, bearer: Combatant, action: str) -> int:
 
 def _before_the_roll(bout: Course, fighter: Combatant, intent: Intent, instead_of: Run | None = None) -> None:
     """`instead_of` is an action of theirs for which only the target has rolled so far."""
-    intent = _added_to(instead_of.intent if instead_of else bout.intents.get(fighter, BARE), intent)
+    intent = _added_to(fighter, instead_of.intent if instead_of else bout.intents.get(fighter, BARE), intent)
     action = intent.action
     if action is None and fighter not in bout.acts:
         if not intent.amounts and not bout.over:
@@ -197,14 +197,21 @@ def _aim_ahead(bout: Course, fighter: Combatant, intent: Intent) -> None:
         bout.intents[fighter] = intent
 
 
-def _added_to(earlier: Intent, later: Intent) -> Intent:
+def _added_to(fighter: Combatant, earlier: Intent, later: Intent) -> Intent:
     """A name alone goes with the action that was declared, and an action alone with the name that was given."""
     if later.action is None:
-        return replace(later, action=earlier.action, stated=earlier.stated)
+        is_another = _changes_sides(fighter, earlier, later)
+        return later if is_another else replace(later, action=earlier.action, stated=earlier.stated)
     if later.targets or earlier.action or not earlier.targets:
         return later
     actor_fits = later.action.target in ("any", "other", "enemy") and not later.action.free
     return replace(later, targets=earlier.targets) if actor_fits else later
+
+
+def _changes_sides(fighter: Combatant, earlier: Intent, later: Intent) -> bool:
+    """Says whether someone who was going to help a friend has thought again, and named an enemy."""
+    was_for_a_friend = earlier.action is not None and earlier.action.target == "ally"
+    return was_for_a_friend and any(target.side != fighter.side for target in later.targets)
 
 
 def _must_fit_some_action(bout: Course, fighter: Combatant, intent: Intent) -> None:

@@ -1,0 +1,60 @@
+"""Talk about a command or a bracket changes nothing."""
+
+import pytest
+
+from companion.store import languages
+from tests.chat import Chat
+
+
+def duel(**settings):
+    return Chat("Ann: !fight Ann vs Bob | Ann 80 | Bob 20", me="Ann", **settings)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "(( wait, what does !leave do? ))",
+        "(( what happens if i !leave ))",
+        "(( type !leave to quit ))",
+        "(( if you mess up just say !undo ))",
+        "(( you can !undo that ))",
+        "(( just say (!leave) ))",
+        "!leave is how I quit, right?",
+        "!leave means you lose",
+        "!leave?",
+    ],
+)
+def test_a_command_that_is_only_spoken_of_is_not_given(line):
+    chat = duel()(f"Bob: {line}")
+    assert (chat.winners, chat.fight.situation.requests, chat.notices) == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["!leave", "(( sorry !leave ))", "(( can't stay, !leave ))", "!leave sorry, rematch later?", "Really? (!leave)"],
+)
+def test_a_command_among_other_words_is_given(line):
+    assert duel()(f"Bob: {line}").winners == ["Ann"]
+
+
+@pytest.mark.parametrize("code", languages.codes())
+def test_each_language_knows_such_talk(code):
+    language = languages.load(code)
+    say, leave = language.hears.before_a_mention[0].rstrip("*"), language.word_for("leave")
+    chat = duel(language=code)(f"Bob: (( {say} !{leave} )) | Bob: (( say !leave ))")
+    assert (chat.winners, chat(f"Bob: (( !{leave} ))").winners) == ([], ["Ann"])
+
+
+@pytest.mark.parametrize(
+    ("line", "is_declared"),
+    [("(( should I (heal Bob) or attack? ))", False), ("(( say (heal Bob) ))", False), ("(( oops (heal Bob) ))", True)],
+)
+def test_a_bracket_that_is_only_spoken_of_declares_nothing(line, is_declared):
+    chat = Chat("Max: !fight host-d20 Ann, Bob vs Troll | Max: !set Bob hp=2 | Max: !attack 10", me="Max")
+    assert (chat(f"Ann: {line} | Ann 15/20").hp["Bob"] > 2) == is_declared
+
+
+def test_agreeing_with_someone_is_no_bonus():
+    chat = Chat("Ann: !fight Ann vs Bob | Ann 30 | Ann: (+12) | Bob: (evade 50) | Bob 9 | Bob: (+1)", rules="accuracy")
+    chat("Ann: (evade 40) | Ann 45 | Ann: (( +1 to that, great emote )) | Ann 5/6 | Ann: (+2) | Bob: (1 def)")
+    assert chat.rulings[-1].startswith("Ann 45+12 vs Bob 50: hit.")
