@@ -18,7 +18,10 @@ _NUMBERS = rb"""(?x: [ -/:-\xff]{0,30}+ [0-9]        # It is the first digit. Th
     )"""
 _A_LETTER = rb"[A-Za-z]"
 _SIGN = re.compile(rb"[^\w\s\x80-\xbf]")  # It is punctuation, or begins a letter outside ASCII.
-MANY_MISSES = 40  # in one block. From there on, one pass of a pattern is quicker than a look at each.
+MISSES_APART = 800  # bytes. Where misses are closer, one pass of a pattern is quicker than a look at each.
+FEW_MISSES = 8  # So many may be close by chance.
+MANY_SHORT = 5  # literals of two bytes. From there on, one search for them all is quicker than one for each.
+SHARED_ENDING = 5  # bytes. Literals that end alike, as "GameServ" and "DiceServ" do, are sought by that.
 
 FoundLine = tuple[int, int, int]  # A line has a number, a start, and the place of its line feed.
 
@@ -30,27 +33,40 @@ class Literal:
         self.text = text
         # One byte is found over twice as quickly as several, and many logs have none of the text's last sign.
         self.sign = b"".join(_SIGN.findall(text)[-1:])
-        self._then = re.compile(then) if then else None
+        self.then = re.compile(then) if then else None
 
     def ends(self, data: bytes, quick: Str) -> list[int]:
         """Returns where each occurrence ends. `quick` is the same data."""
-        text, size, then, find = self.text, len(self.text), self._then, quick.find
+        text, size, then, find = self.text, len(self.text), self.then, quick.find
         ends, misses, position = [], 0, -1
         while (position := find(text, position + 1)) >= 0:
             if not then or then.match(data, position + size):
                 ends.append(position + size)
-            elif (misses := misses + 1) > MANY_MISSES:
+            elif (misses := misses + 1) > FEW_MISSES + position // MISSES_APART:
                 # `re` stops at each byte that could start a match, so the pattern must not start with a space.
                 whole = b"%b(?=%b)(?<=%b)" % (re.escape(text.lstrip()), then.pattern, re.escape(text))
                 return ends + [match.end() for match in re.compile(whole).finditer(data, position)]
         return ends
 
 
+class ShortLiterals(Literal):
+    """Literals of two bytes, such as "!r" and ".d", which are sought in a copy of the data where they are all alike."""
+
+    def __init__(self, texts: set[bytes]) -> None:
+        super().__init__(min(texts))
+        self.sign, self._texts = b"", texts
+        self._table = bytes.maketrans(b"".join(texts), self.text * len(texts))
+
+    def ends(self, data: bytes, quick: Str) -> list[int]:
+        copy = quick.translate(self._table)
+        return [end for end in super().ends(copy, Str(copy)) if data[end - 2 : end] in self._texts]
+
+
 class Search:
     """Looks for the lines that hold any of some literals."""
 
     def __init__(self, literals: Iterable[Literal]) -> None:
-        self._literals = [literal for literal in literals if literal.text]
+        self._literals = _combined([literal for literal in literals if literal.text])
         self._signs = {literal.sign for literal in self._literals}
 
     @classmethod
@@ -85,6 +101,22 @@ class Search:
                 found.append((number, start, end))
         found.append((number + count(b"\n", start), len(data), len(data)))
         return found
+
+
+def _combined(literals: list[Literal]) -> list[Literal]:
+    """Returns fewer literals that find the same places, since each takes a pass over the whole log."""
+    combined = [literal for literal in literals if literal.then]
+    texts = {literal.text for literal in literals if not literal.then}
+    # No byte can be translated both as a first and as a second.
+    firsts = {text[0] for text in texts if len(text) == 2}
+    if len(short := {text for text in texts if len(text) == 2 and text[1] not in firsts}) >= MANY_SHORT:
+        combined.append(ShortLiterals(short))
+        texts -= short
+    for ending in {text[-SHARED_ENDING:] for text in texts}:
+        alike = [text for text in texts if text[-SHARED_ENDING:] == ending]
+        any_of_them = b"|".join(b"(?<=%b)" % re.escape(text) for text in alike)
+        combined.append(Literal(ending, any_of_them) if len(alike) > 1 else Literal(alike[0]))
+    return combined
 
 
 def _written(text: str, encoding: str) -> bytes:
