@@ -49,10 +49,32 @@ class Askers(Struct):
         self, at: float, answer: Fields, bot: str, usual_command: str, to_the_minute: bool
     ) -> AnsweredRequest | None:
         """Takes off the request that an answer most likely meets. A bot ignores some, and answers the rest in order."""
+        if not self.waiting:
+            return None
         self.waiting = [each for each in self.waiting if abs(at - each.at) <= ANSWERED_WITHIN and each.passed_over < 2]
         fitting = [each for each in self.waiting if _fits(each, answer)]
         if not fitting:
             return None
+        likeliest = fitting[0]
+        rivals: list[RollRequest] = []
+        if len(fitting) > 1:
+            likeliest, rivals = self._choose(fitting, at, bot, usual_command, to_the_minute)
+        for rival in rivals:
+            rival.contested = True
+        for place, request in enumerate(self.waiting):
+            if request is likeliest:
+                del self.waiting[place]
+                break
+            if request.who != likeliest.who or not request.passed_over:
+                request.passed_over += 1
+        if bot and likeliest.command and not rivals:
+            self.commands[bot] = likeliest.command
+        return AnsweredRequest(likeliest, rivals[0].who if rivals else "")
+
+    def _choose(
+        self, fitting: list[RollRequest], at: float, bot: str, usual_command: str, to_the_minute: bool
+    ) -> tuple[RollRequest, list[RollRequest]]:
+        """Returns the likeliest of several requests that fit an answer, and other people's that could be the one."""
         prefix = self.commands.get(bot, usual_command)[:1]
 
         def has_other_prefix(request: RollRequest) -> bool:
@@ -68,16 +90,7 @@ class Askers(Struct):
         rivals = [each for each in fitting if each.who != likeliest.who and not was_ignored(each)]
         if not rivals:  # Someone who asks again has most likely had no answer the first time.
             likeliest = [each for each in fitting if each.is_like(likeliest)][-1]
-        for rival in rivals:
-            rival.contested = True
-        place = next(place for place, each in enumerate(self.waiting) if each is likeliest)
-        for earlier in self.waiting[:place]:
-            if earlier.who != likeliest.who or not earlier.passed_over:
-                earlier.passed_over += 1
-        del self.waiting[place]
-        if bot and likeliest.command and not rivals:
-            self.commands[bot] = likeliest.command
-        return AnsweredRequest(likeliest, rivals[0].who if rivals else "")
+        return likeliest, rivals
 
 
 def _fits(request: RollRequest, answer: Fields) -> bool:

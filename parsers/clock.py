@@ -73,13 +73,18 @@ class Clock(Struct):
         seconds = datetime.fromisoformat(f"1970-01-01T{clock}Z").timestamp()
         earliest = self.at - (LONGEST_STEP_BACK if line > self.line else DAY / 2)
         self.at = earliest + (seconds - earliest) % DAY if self.timed else seconds + DAY * (self.at // DAY)
-        return f"{_EPOCH + timedelta(days=self.at // DAY)}T{clock}" if self.dated else clock
+        return f"{_day_after_epoch(self.at // DAY)}T{clock}" if self.dated else clock
 
     def _latest_day(self, line: int) -> date:
         if self.year:  # The line comes soon after the last one.
             return _EPOCH + timedelta(days=self.at // DAY + 300)
         place = bisect_left(self.latest_days, (line,))
         return self.latest_days[place][1] if place < len(self.latest_days) else self.written
+
+
+@lru_cache(maxsize=1)
+def _day_after_epoch(days: float) -> str:
+    return (_EPOCH + timedelta(days=days)).isoformat()
 
 
 @lru_cache(maxsize=64)

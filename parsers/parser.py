@@ -138,9 +138,12 @@ class Parser:
         if event and state.verdicts.watching:
             state.verdicts.hold(event, line)
             return state.verdicts.release()
-        if self.profile.rejoin:
-            return state.playback.without(event) if event else self._take_rejoin_line(number, line)
-        return (event,) if event else ()
+        if not event:
+            return self._take_rejoin_line(number, line) if self.profile.rejoin else ()
+        # Chat that is not wanted matters to a playback only as a sign that its time is up.
+        if self.profile.rejoin and (chat or type(event) is not Chat or state.playback.until is not None):
+            return state.playback.without(event)
+        return (event,)
 
     def rest(self) -> Iterable[Event]:
         """Returns what still waits for the addon's verdict, or for the end of a playback, when the log ends."""
@@ -181,7 +184,9 @@ class Parser:
         if line[-2:] in MARKUP_ENDS or (line[:1] in MARKUP_FIRST and line.startswith(MARKUP_STARTS)):
             continues_a_message = self.profile.indents_continue and line.startswith(" ")
             line = line if continues_a_message else without_markup(line)
-        return self._hidden.sub("", line, timeout=self.profile.timeout).rstrip() if self._hidden else line
+        if self._hidden:
+            return self._hidden.sub("", line, 0, None, None, False, self.profile.timeout).rstrip()  # keeping the GIL
+        return line
 
     def _parse_other(
         self, number: int, line: str, chat: bool, resembles: list[RollPatterns], literal: str
@@ -193,26 +198,30 @@ class Parser:
                 return None
             return Renamed(number, *self.state.clock.read(number, fields), who, fields.to, fields.forgeable is None)
         if self._ask and not (askers := self.state.askers).commands:
-            askers.bot = next((form.literal for form in profile.roll if form.nick and form.nick in line), askers.bot)
+            for form in profile.roll:
+                if form.nick and form.nick in line:
+                    askers.bot = form.literal
+                    break
         if not literal:
             for other in profile.other_rolls:
                 if other in line:
                     literal = other
-        suspect = literal and may_be_a_roll(line, literal)
         if not chat:
             for sign in self._signs_of_a_roll_in_chat:
                 if sign in line:
                     chat = True
                     break
-        if (chat or suspect) and (fields := self._chat_line.read(line)):
-            event = self._chat(number, line, fields, resembles, bool(suspect))
-            return event if chat else None
-        if suspect and not request_in(line):  # Some clients log what the user typed.
-            self.state.unread.add(number, line)
-        elif profile.owner.pattern and (fields := self._owner_line.read(line)) and fields.who:
+        if chat or may_be_a_roll(line, literal):
+            if fields := self._chat_line.read(line):
+                event = self._chat(number, line, fields, resembles, literal)
+                return event if chat else None
+            if may_be_a_roll(line, literal) and not request_in(line):  # Some clients log what the user typed.
+                self.state.unread.add(number, line)
+                return None
+        if profile.owner.pattern and (fields := self._owner_line.read(line)) and fields.who:
             self.state.owner = fields.who
             return Owner(number, *self.state.clock.read(number, fields), fields.who)
-        elif profile.date_line and (fields := self._date_line.read(line)):
+        if profile.date_line and (fields := self._date_line.read(line)):
             self.state.clock.set_date(number, fields)
         return None
 
@@ -318,9 +327,9 @@ class Parser:
         return roll
 
     def _chat(
-        self, number: int, line: str, fields: Fields, resembles: list[RollPatterns], suspect: bool
+        self, number: int, line: str, fields: Fields, resembles: list[RollPatterns], literal: str
     ) -> AnyEvent | None:
-        """Reads a chat line. It is `suspect` if it has the numbers of a roll."""
+        """Reads a chat line. If it holds a roll's literal, that is given."""
         channel, text, profile = fields.channel, self._text(fields), self.profile
         if channel == "emote" and profile.surnames_like_owner and self.owner and " " in self.owner:
             surname, _, rest = text.partition(" ")
@@ -337,12 +346,14 @@ class Parser:
                 self.state.unnamed_owner_spoke = True
         if who in profile.bots:
             roll = self._bot_roll(number, when, fields, text, resembles) if channel != "emote" else None
-            if not roll and channel != "whisper" and suspect and (resembles or shows_die_and_result(text)):
+            if roll or channel == "whisper":
+                return roll
+            if may_be_a_roll(line, literal) and (resembles or shows_die_and_result(text)):
                 self.state.unread.add(number, line)
-            return roll
+            return None
         if self._ask and (asked := self._ask.read(text)):
             self.state.askers.add(who, at, asked)
-        elif (resembles or suspect) and MARK not in text:
+        elif literal and MARK not in text:
             for patterns in resembles:
                 typed = patterns.typed.read(text)
                 if not typed and channel == "emote":
@@ -354,7 +365,7 @@ class Parser:
                 if typed and channel != "whisper" and (roll := self._roll(number, when, fields | typed, patterns.form)):
                     return roll
             where_rolls_come = channel == "emote" or (self._rolls_come_as_chat and channel in ("say", "group"))
-            if suspect and where_rolls_come and shows_die_and_result(text):
+            if where_rolls_come and may_be_a_roll(line, literal) and shows_die_and_result(text):
                 self.state.unread.add(number, line)
         rank = profile.rank_of.get(fields.label, "") if fields.label else ""
         return Chat(number, time, at, who, channel, text, rank, realm=fields.realm or "")

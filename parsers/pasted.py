@@ -14,7 +14,7 @@ MARKUP_ENDS = frozenset(["``", "d)", "e]", "E]", "r]", "R]"])
 
 _OPENING = re.compile(r"(?i)(?:\s|`|>+ |\[(?:code|quote|spoiler)(?:[= ][^\]]{0,200})?\])*")
 _CLOSING = re.compile(r"(?i)(?:\s|```|\(edited\)|\[/(?:code|quote|spoiler)\])*\Z")
-_TAG = re.compile("(?i)(<br[^<>]*>)|<[^<>]*>|&#[0-9]{20,};?")  # or a number that is too long for `html` to read
+_TAG = re.compile("<([Bb][Rr])?[^<>]*>|&#[0-9]{20,};?")  # or a number that is too long for `html` to read
 _LONGEST_CLOSING = 80
 _TIME_IN_A_CHAT_WINDOW = r"[\[(]?(?P<clock>\d\d?:\d\d(?::\d\d)?)(?: ?(?P<half>[AaPp][Mm]))?[\])]?\s+"
 

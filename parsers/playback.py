@@ -23,14 +23,14 @@ class Playback(Struct):
 
     def rejoin(self, at: float) -> list[AnyEvent]:
         released = self.stop()
-        self.until, self.has_ended, self.chat_to_come = at + WITHIN, False, self.chat
+        self.until, self.has_ended, self.chat_to_come = at + WITHIN, False, self.chat.copy()
         return released
 
     def stop(self) -> list[AnyEvent]:
         """Returns the rolls that were held, since they were new after all."""
         held, self.held, self.until = self.held, [], None
-        self.rolls += map(_numbers, held)
-        del self.rolls[:-REMEMBERED]
+        for roll in held:
+            self._remember(roll)
         return [*held]
 
     def without(self, event: AnyEvent) -> list[AnyEvent]:
@@ -41,11 +41,18 @@ class Playback(Struct):
             if self.until is not None and said in self.chat_to_come:
                 self.chat_to_come = self.chat_to_come[self.chat_to_come.index(said) + 1 :]
                 return released
-            self.chat = [*self.chat[1 - REMEMBERED :], said]
+            self.chat.append(said)
+            del self.chat[:-REMEMBERED]
         elif isinstance(event, Roll):
-            self.held.append(event)
-            return released + (self.stop() if self.until is None or self.has_ended else self._compare())
+            if self.until is not None:
+                self.held.append(event)
+                return self.stop() if self.has_ended else self._compare()
+            self._remember(event)
         return [*released, event]
+
+    def _remember(self, roll: Roll) -> None:
+        self.rolls.append(_numbers(roll))
+        del self.rolls[:-REMEMBERED]
 
     def _compare(self) -> list[AnyEvent]:
         held = list(map(_numbers, self.held))

@@ -23,7 +23,8 @@ _DIE_AND_RESULT = re.compile(
 
 
 def may_be_a_roll(line: str, literal: str) -> bool:
-    return _NUMBERS_OF_A_ROLL.match(line, line.find(literal)) is not None
+    """Says whether the numbers of a roll follow the literal, which is empty if the line holds none."""
+    return literal != "" and _NUMBERS_OF_A_ROLL.match(line, line.find(literal)) is not None
 
 
 def shows_die_and_result(text: str) -> bool:
