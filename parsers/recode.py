@@ -35,7 +35,7 @@ class Recoder:
     def __init__(self, state: RecoderState, cutter: LineCutter, addon: AddonForm | None) -> None:
         self.cutter = cutter
         self._saved_as, self._break, self._held = state.saved_as, state.line_break, state.held
-        self._spellings = {self._break, self._break.lower(), self._break.upper(), self._break.title()}
+        self._other_spellings = {self._break.lower(), self._break.upper(), self._break.title()} - {self._break}
         self.encoding = self._saved_as if self._saved_as in _SEARCHED_AS_IS else "utf-8"  # of what comes out
         self._no_break_space = "\xa0".encode(self.encoding, "ignore")
         self._padding = Padding(addon, self.encoding) if addon else None
@@ -55,9 +55,11 @@ class Recoder:
         if self._decoder:
             data = self._decoder.decode(data).encode()
         if self._break:
-            data = self._held + data.replace(b"\n", b"")
-            for spelling in self._spellings:
-                data = _replaced(data, spelling, b"\n")
+            data = _replaced(self._held + data.replace(b"\n", b""), self._break, b"\n")
+            # The other spellings are rare and end alike, so one quick search rules them all out.
+            if any(ending in Str(data) for ending in {spelling[-2:] for spelling in self._other_spellings}):
+                for spelling in self._other_spellings:
+                    data = _replaced(data, spelling, b"\n")
             whole = max(data.rfind(b"\n") + 1, len(data) - len(self._break) + 1)  # A break can come in two pieces.
             data, self._held = data[:whole], data[whole:]
         return self._cut(data.replace(b"\0", b"") if b"\0" in data else data)
@@ -69,7 +71,8 @@ class Recoder:
 
     def _cut(self, data: bytes) -> bytes:
         lines = self.cutter.cut(data)
-        if self._no_break_space:  # Chat from a web page has them, and they would hide a roll's literal from the search.
+        # Chat from a web page has no-break spaces, which would hide a roll's literal. One byte is quicker to seek.
+        if self._no_break_space and self._no_break_space[:1] in lines:
             lines = _replaced(lines, self._no_break_space, b" ")
         return self._padding.blanked(lines) if self._padding else lines
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import regex
+from stringzilla import Str
 
 from parsers.clock import day_of
 from parsers.profile import Profile
@@ -15,7 +16,7 @@ SAMPLES = 400
 SAMPLE_SIZE = 2048  # bytes
 LONGEST_STEP_BACK = timedelta(days=30)  # Real logs step back a little. A longer step is taken for a new year.
 MOST_YEARS = 25  # A log that seems older is several logs joined out of order.
-_BLOCK = 1024 * 1024
+_BLOCK = 128 * 1024  # It stays in the processor's cache.
 
 
 def latest_days(log: Path, profile: Profile, encoding: str) -> list[tuple[int, date]]:
@@ -51,6 +52,6 @@ def _sampled(log: BinaryIO, profile: Profile, encoding: str, written: date) -> l
     line, by_line = 1, []
     for offset, latest in reversed(days):
         while (left := offset - log.tell()) > 0 and (block := log.read(min(left, _BLOCK))):
-            line += block.count(b"\n")
+            line += Str(block).count(b"\n")
         by_line.append((line, latest))
     return by_line
