@@ -55,10 +55,15 @@ def _marked(known: list[Profile], lines: list[str]) -> Profile | None:
 
     On a tie, the user's own knows more, and so does one that extends another. One with no roll line claims less.
     """
-    for text in map("\n".join, [lines[:_SAMPLE], lines]):
-        counts = {p: sum(1 for _ in p.marks.finditer(text, timeout=p.timeout)) for p in known}
+    preferred_first = sorted(known, key=lambda each: (not each.file, not each.extends, bool(each.roll)))
+    for sample in (lines[:_SAMPLE], lines):
+        text, counts = "\n".join(sample), {}
+        for profile in preferred_first:
+            counts[profile] = sum(1 for _ in profile.marks.finditer(text, timeout=profile.timeout))
+            if sample and counts[profile] == len(sample):
+                break  # No game can have more, and compiling the other marks takes time.
         if any(counts.values()):
-            return max(known, key=lambda each: (counts[each], bool(each.file), bool(each.extends), not each.roll))
+            return max(counts, key=counts.__getitem__)
     return None
 
 
