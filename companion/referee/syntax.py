@@ -16,14 +16,15 @@ class Command(NamedTuple):
     verb: str
     text: str = ""
     is_whole_message: bool = False
-    said_before: str = ""  # This came before it in its bracket.
+    said_before: str = ""  # This came before it in its bracket or its message. An emote is left out.
+    is_in_brackets: bool = False
 
     def typed(self, prefix: str) -> str:
         return f"{prefix}{self.verb} {self.text}".strip()
 
 
 def commands_in(message: str, prefix: str, is_emote: bool) -> tuple[Command, ...]:
-    """Finds the command at the start of a message or the end of an emote, and then those in brackets."""
+    """Finds a message's first command or an emote's last, and then those in brackets. They may only be spoken of."""
     return _commands_in(message, prefix, is_emote) if prefix in message and len(message) <= LONGEST else ()
 
 
@@ -34,17 +35,18 @@ def _commands_in(message: str, prefix: str, is_emote: bool) -> tuple[Command, ..
     is_form = message.lstrip()[len(prefix) :][:6].lower() == "sheet "  # A form's brackets are a part of it.
     pieces = [message] if is_form else _BRACKETS.split(message)
     outside = " ".join(pieces[::2]).strip(" " if is_form else "() ")
-    found = [pattern.match(outside)]
-    is_whole = bool(found[0]) and message.startswith(prefix) and message[-1] not in ")]"
-    if not found[0] and (is_emote or outside.startswith(EMOTE_MARKS)):
-        found += [*pattern.finditer(outside)][-1:]
-    commands = [_command(each, is_whole, "") for each in found if each]
-    in_brackets = filter(None, map(pattern.search, pieces[1::2]))
-    return (*commands, *(_command(each, is_whole, each.string[: each.start()]) for each in in_brackets))
+    found = list(pattern.finditer(outside))
+    commands = [_command(found[0], is_in_brackets=False)] if found else []
+    if found and found[0].start() == 0:
+        commands = [commands[0]._replace(is_whole_message=message.startswith(prefix) and message[-1] not in ")]")]
+    elif found and (is_emote or outside.startswith(EMOTE_MARKS)):
+        commands = [_command(found[-1], is_in_brackets=False)._replace(said_before="")]
+    return (*commands, *(_command(each, is_in_brackets=True) for each in map(pattern.search, pieces[1::2]) if each))
 
 
-def _command(found: re.Match[str], is_whole_message: bool, said_before: str) -> Command:
-    return Command(found[1].lower(), _trimmed(found.string[found.end() :]), is_whole_message, said_before)
+def _command(found: re.Match[str], is_in_brackets: bool) -> Command:
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    return Command(found[1].lower(), _trimmed(after), said_before=before, is_in_brackets=is_in_brackets)
 
 
 def _trimmed(text: str) -> str:

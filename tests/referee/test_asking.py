@@ -212,7 +212,7 @@ def test_an_undo_that_takes_a_newcomer_out_takes_the_question_to_them_too(rules)
 
 
 @each_called_ruleset
-@pytest.mark.parametrize("said", ["(healing Zoë this round)", "[Holy Light on Zoë]", "(( heal me ))"])
+@pytest.mark.parametrize("said", ["(healing Zoë this round)", "[Holy Light on Zoë]", "(( heal me ))", "(( Zoë ))"])
 def test_a_longer_bracket_for_a_friend_and_a_plea_for_a_heal_hold_the_roll(rules, said):
     chat = called(rules)(f"Ann: {said} | Ann 15/20")
     assert (outcome(chat), chat.findings[-1]) == ((False, False), ("unclear-roll", "Ann"))
@@ -222,6 +222,15 @@ def test_a_longer_bracket_for_a_friend_and_a_plea_for_a_heal_hold_the_roll(rules
 @each_called_ruleset
 def test_whoever_names_an_enemy_after_a_heal_has_thought_again(rules):
     assert outcome(called(rules)("Ann: (heal Zoë) | Ann: (Troll) | Ann 15/20")) == (False, True)
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_heal_that_is_declared_before_its_call_is_kept_for_it(place):
+    script = ["Ann 15/20", "Zoë 15/20", "Max: !attack 10", "Ann 15/20"]
+    script.insert(place, "/me Ann staggers towards her friend [heal Zoë]")
+    chat = Chat("Max: !fight host-d20 Ann, Zoë vs Troll | Max: !set Zoë hp=2 | Max: !defend 12", me="Max")
+    assert (outcome(chat(" | ".join(script))), [kind for kind, _ in chat.findings]) == ((True, False), ["override"])
+    assert outcome(chat("Zoë 1/20 | Max: !attack 10 | Ann 15/20")) == (True, True)
 
 
 def test_a_heal_that_is_used_up_does_not_become_an_attack():

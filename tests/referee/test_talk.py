@@ -22,6 +22,13 @@ def duel(**settings):
         "!leave is how I quit, right?",
         "!leave means you lose",
         "!leave?",
+        "(( I won't !leave ))",
+        "(( it's !leave ))",
+        "(( !leave if you want out ))",
+        "(( !leave or !end, which one ))",
+        "(( last time I accidentally did !leave ))",
+        "!leave ends the fight btw",
+        "you can always !leave",
     ],
 )
 def test_a_command_that_is_only_spoken_of_is_not_given(line):
@@ -31,23 +38,47 @@ def test_a_command_that_is_only_spoken_of_is_not_given(line):
 
 @pytest.mark.parametrize(
     "line",
-    ["!leave", "(( sorry !leave ))", "(( can't stay, !leave ))", "!leave sorry, rematch later?", "Really? (!leave)"],
+    ["!leave", "(( sorry !leave ))", "(( can't stay, !leave ))", "!leave, sorry", "ok !leave pls", "Really? (!leave)"],
 )
 def test_a_command_among_other_words_is_given(line):
     assert duel()(f"Bob: {line}").winners == ["Ann"]
 
 
+def test_a_forfeit_with_words_that_are_not_understood_is_asked_about():
+    chat = duel()("Bob: !leave forfeits btw")
+    assert (chat.winners, "say !leave" in chat.pastes[-1]) == ([], True)
+
+
+@pytest.mark.parametrize("asked", ["!undo please", "(( !undo - sorry my bad ))", "oops !undo"])
+@pytest.mark.parametrize("answer", ["sure, !allow", "(( ok !allow ))", "!allow np"])
+def test_courtesies_are_no_part_of_a_command(asked, answer):
+    assert duel()(f"Ann: {asked} | Bob: {answer}").hp == {"Ann": 3, "Bob": 3}
+
+
+def test_a_fighter_may_have_a_courtesy_for_a_name():
+    assert list(Chat("Ann: !fight Ann vs Ty").hp) == ["Ann", "Ty"]
+
+
 @pytest.mark.parametrize("code", languages.codes())
 def test_each_language_knows_such_talk(code):
     language = languages.load(code)
-    say, leave = language.hears.before_a_mention[0].rstrip("*"), language.word_for("leave")
+    say, leave = language.hears.before_a_mention[0], language.word_for("leave")
     chat = duel(language=code)(f"Bob: (( {say} !{leave} )) | Bob: (( say !leave ))")
     assert (chat.winners, chat(f"Bob: (( !{leave} ))").winners) == ([], ["Ann"])
 
 
 @pytest.mark.parametrize(
     ("line", "is_declared"),
-    [("(( should I (heal Bob) or attack? ))", False), ("(( say (heal Bob) ))", False), ("(( oops (heal Bob) ))", True)],
+    [
+        ("(( should I (heal Bob) or attack? ))", False),
+        ("(( say (heal Bob) ))", False),
+        ("Mira, can you [heal Bob] this round?", False),
+        ("Mira, just write [heal Bob] and roll", False),
+        ("(( oops (heal Bob) ))", True),
+        ("I can mend that (heal Bob)", True),
+        ('kneels (heal Bob) and asks "does it hurt?"', True),
+        ("Can you stand? (heal Bob) Is that better?", True),
+    ],
 )
 def test_a_bracket_that_is_only_spoken_of_declares_nothing(line, is_declared):
     chat = Chat("Max: !fight host-d20 Ann, Bob vs Troll | Max: !set Bob hp=2 | Max: !attack 10", me="Max")

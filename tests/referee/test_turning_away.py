@@ -71,6 +71,23 @@ def test_a_nod_to_an_onlooker_costs_no_roll():
     assert state(chat("+30 | Cid: hi")) == [({"Ann": 3, "Bob": 1}, True, True)]
 
 
+@pytest.mark.parametrize("before", ["Cid 55", "Cid: go Bob! | Cid 55"])
+def test_an_onlooker_who_has_rolled_takes_nothing_from_the_duel(before):
+    chat = duel()(f"{before} | +20 | /me Bob winks at Cid, and lunges. | Bob 70 | +20 | Ann 30")
+    chat("+20 | Bob 40 | +20 | Ann 50 | +30 | Cid: hi")
+    assert (state(chat), chat.findings) == ([({"Ann": 2, "Bob": 1}, True, True)], [])
+
+
+def test_a_fighter_comes_back_from_another_duel_to_the_one_that_it_paused():
+    chat = duel()("/me Cid spits at Bob. | /me Bob attacks Cid. | Bob 40 | +15 | Cid 60 | +15 | Bob 50 | +15 | Cid 10")
+    chat("+120 | /me Bob attacks Ann. | Bob 80 | +15 | /me Ann parries Bob. | Ann 60").post()
+    assert state(chat) == [({"Ann": 2, "Bob": 2}, True, True), ({"Bob": 2, "Cid": 2}, True, False)]
+
+
+def test_after_a_lull_the_owners_roll_is_still_for_their_own_duel():
+    assert duel()("+660 | Cid 44 | +20 | Ann 30").pastes == []
+
+
 def test_a_strangers_command_does_not_take_the_owners_opponent():
     chat = Chat(f"{OPENING} | Cid: !fight me vs Bob | +15 | Ann 60 | +15 | Bob 30 | +15 | Cid 99 | +30", me="Ann")
     chat("Ann: ((Ref: Ann 60 vs Bob 30. Bob takes 1, 1/3 left. Ann, Bob: /roll))")

@@ -305,3 +305,14 @@ def test_a_stranger_earns_no_exp_for_someone_who_is_away(trick):
 def test_a_stranger_s_sheet_for_the_owner_s_opponent_waits_for_the_owner():
     chat = Chat("Zed: !fight Ann vs Bob | Zed: !sheet Bob hits=1", me="Ann")
     assert (chat.hp["Bob"], chat("Ann: !allow").hp["Bob"]) == (3, 1)
+
+
+@pytest.mark.parametrize("claim", ["!as Hag", "!iam Hag"])
+def test_a_bystander_cannot_take_over_a_hosts_foe(claim):
+    chat = Chat(f"Max: !fight host-d20 Ann, Bob vs Ghoul, Hag | Zed: {claim}", me="Max")
+    assert ("only a host" in chat.prompt, "zed" in chat.fight.people) == (True, False)
+
+
+def test_an_allowed_void_takes_back_the_roll_that_was_asked_about():
+    chat = Chat("Ann: !fight Ann vs Bob | Ann 50 | Bob 20 | Bob: !void Bob | Bob 60 | Ann: !allow")
+    assert (chat.hp, chat.rulings[-1].startswith("Ann 50 vs Bob 60.")) == ({"Ann": 2, "Bob": 3}, True)

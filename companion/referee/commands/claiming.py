@@ -1,6 +1,7 @@
 """These handlers settle who plays whom, what else people are called, and who hosts."""
 
 from companion.referee import names
+from companion.referee.features import PLAYERS, HostCalled
 from companion.referee.names import key
 from companion.referee.phrases import listed, phrase
 from companion.referee.refusal import Refusal
@@ -39,12 +40,14 @@ def _needs_host(context: Context, name: str, player: str) -> bool:
     table, people, character = context.table, context.table.people, key(name)
     if player in people.players(character):
         return False
+    seat = table.seat(character) if table.is_fighting(character) else None
     earned_by = table.earnings.players(character) if table.earnings else set()
     is_saved = character in people.agreed or bool(earned_by - {player})
     is_taken = people.is_played(character) or table.is_owner(character)
     if not (is_taken or is_saved):
+        if seat and _is_hosts_foe(seat) and roles.role(table, context.event, seat.fight) is not roles.Role.HOST:
+            raise Refusal("hosts_only")
         return False
-    seat = table.seat(character) if table.is_fighting(character) else None
     if roles.is_appointed(table, context.event, seat.fight if seat else None):
         return True
     if seat and roles.may_overrule(table, context.event, seat.fight):
@@ -55,6 +58,11 @@ def _needs_host(context: Context, name: str, player: str) -> bool:
         raise Refusal("name_saved", name=name)
     holder = people.spelling(people.players(character)[0])
     raise Refusal("name_taken" if key(holder) == character else "name_played", name=name, player=holder)
+
+
+def _is_hosts_foe(seat: Seat) -> bool:
+    fight = seat.fight
+    return isinstance(fight.bout, HostCalled) and bool(fight.arrangement.host) and seat.fighter.side != PLAYERS
 
 
 def _take_seat(context: Context, seat: Seat, player: str, is_stand_in: bool, as_npc: bool) -> None:

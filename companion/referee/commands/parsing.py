@@ -23,6 +23,7 @@ _VERSUS = re.compile(r"\s+(?:vs?\.?|versus)\s+", re.IGNORECASE)
 _AND = re.compile(r"\s*&\s*|(?:^|\s+)and\s+")
 _AS = re.compile(r"(?:^|\s)as\s+", re.IGNORECASE)
 _TRAILING_NUMBER = re.compile(r"(.*?)\s*(?<!\S)([0-9]{1,9})")
+_AFTER_A_CLAUSE = re.compile(r"[,;].*")
 _ENDING = re.compile(r"(.+?)\s+(flee|yield|win)s?", re.IGNORECASE)
 _ENDINGS: dict[str, actions.Ending] = {"flee": "flees", "yield": "yields", "win": "wins"}
 
@@ -132,6 +133,8 @@ def leave(context: Context, text: str) -> Action:
     fights = _in_reach(context) if text and seat is None else []
     if names.match(text, [fighter.name for each in fights for fighter in each.bout.fighters]):
         seat = _seat_named(context, text, fights)
+    elif seat is None and _AFTER_A_CLAUSE.sub("", text) and context.table.running_seat(context.person):
+        raise Misworded  # It forfeits the fight, so every word must be understood.
     if seat is None:
         seats = context.table.seats(context.person)
         main = context.table.people.main(context.person)
@@ -164,7 +167,7 @@ def undo(context: Context, text: str) -> Action:
 
 def void(context: Context, text: str) -> Action:
     seat = _seat_meant(context, text)
-    return actions.VoidRoll(fight=seat.fight.id, seat=seat.number)
+    return actions.VoidRoll(fight=seat.fight.id, seat=seat.number, serial=seat.fight.last_roll(seat.fighter).serial)
 
 
 def set_figures(context: Context, text: str) -> Action:

@@ -3,34 +3,59 @@
 import re
 from functools import lru_cache
 
-from companion.referee.language.words import Language, has, pieces_of
+from companion.referee.language.words import Language, Word, has, pieces_of
 from companion.referee.syntax import Command, commands_in
 
-_CLAUSE_END = re.compile(r"[,;!]|\.(?!\d)|\s-\s")
-_OUT_OF_CHARACTER = re.compile(r"\(\((?P<before>[^()]*\w[^()]*)\([^()]*\)(?P<after>.*?)\)\)")
-
-
-def is_only_mentioned(before: str, after: str, language: Language) -> bool:
-    """Says whether whatever stands between these words is only spoken of, as in "just say ..." and "does ... work?"."""
-    earlier, later = _CLAUSE_END.split(before)[-1].rpartition("?")[2], _CLAUSE_END.split(after)[0].rstrip()
-    if later.endswith("?") and not later.endswith("=?"):
-        return True
-    next_words = language.mentions.read(pieces_of(later))[:1] if later.lstrip()[:1].islower() else []  # No name is one.
-    return has(next_words, "after") or has(language.mentions.read(pieces_of(earlier)), "before")
-
-
-def without_mentioned_brackets(text: str, language: Language) -> str:
-    """Takes out each remark in (( )) that only speaks of a bracket."""
-
-    def kept(remark: re.Match[str]) -> str:
-        return " " if is_only_mentioned(remark["before"], remark["after"], language) else remark[0]
-
-    return _OUT_OF_CHARACTER.sub(kept, text) if "((" in text else text
+_CLAUSE_END = re.compile(r"[,;!?](?!\w)|\.(?!\w)|\s-\s")
+_BRACKET = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_START_OF_A_WORD = re.compile(r"(?<![^\s,])[^\W\d_]")
+_FREE_TEXT = ("sheet", "iam")  # Any words may follow these verbs.
 
 
 @lru_cache(maxsize=512)  # Players say the same few things, round after round.
 def commands_meant(message: str, prefix: str, is_emote: bool, language: Language) -> tuple[Command, ...]:
-    """Finds the commands in a message, but for those that it only speaks of. A form may hold any words."""
+    """Finds the commands in a message, without their courtesies. It leaves out those that are only spoken of."""
     commands = commands_in(without_mentioned_brackets(message, language), prefix, is_emote)
-    talk = [each for each in commands if is_only_mentioned(each.said_before, each.text, language)]
-    return tuple(each for each in commands if each.verb == "sheet" or each not in talk)
+    return tuple(_without_courtesies(each, language) for each in commands if _is_meant(each, prefix, language))
+
+
+def without_mentioned_brackets(text: str, language: Language) -> str:
+    """Takes out each bracket that is only spoken of, as in "just type (heal Bob)" and "does (parry) work?"."""
+
+    def kept(bracket: re.Match[str]) -> str:
+        before = _words(_CLAUSE_END.split(text[: bracket.start()])[-1], language)
+        after = text[bracket.end() :]
+        goes_on = after.lstrip()[:1].islower() and '"' not in after  # What a character asks is no part of the bracket.
+        return " " if has(before[-1:], "before") or (before and goes_on and _is_question(after)) else bracket[0]
+
+    return _BRACKET.sub(kept, text)
+
+
+def _is_meant(command: Command, prefix: str, language: Language) -> bool:
+    """Only a courtesy may come before a command in its clause, and what follows must not make a sentence of it."""
+    before = _CLAUSE_END.split(command.said_before)[-1] if command.is_in_brackets else command.said_before
+    if not all("courtesy" in word.senses for word in _words(before, language)):
+        return False
+    clause = _CLAUSE_END.split(command.text)[0]
+    is_spoken_of = clause[:1].islower() and has(_words(clause, language)[:1], "after")  # A name has a capital.
+    return command.verb == "sheet" or not (is_spoken_of or _is_question(command.text) or f" {prefix}" in clause)
+
+
+def _without_courtesies(command: Command, language: Language) -> Command:
+    """Takes the "please" off `!undo please`. A word with a capital is a name."""
+    if command.verb not in _FREE_TEXT:
+        for word in _START_OF_A_WORD.finditer(command.text):
+            rest = command.text[word.start() :]
+            if rest.islower() and all("courtesy" in each.senses for each in _words(rest, language)):
+                return command._replace(text=command.text[: word.start()].rstrip(" ,.!-"))
+    return command
+
+
+def _is_question(text: str) -> bool:
+    """Says whether the first clause of some text ends in a question mark. A figure's `=?` is none."""
+    end = _CLAUSE_END.search(text)
+    return end is not None and end[0] == "?" and not text[: end.start()].endswith("=")
+
+
+def _words(text: str, language: Language) -> list[Word]:
+    return language.mentions.read([piece for piece in pieces_of(text) if piece.isalnum()]) if text else []

@@ -40,6 +40,7 @@ class Hears(Struct, forbid_unknown_fields=True):
     totals: list[str] = []
     the_same: list[str] = []
     other_uses: list[str] = []
+    courtesies: list[str] = []
     before_a_mention: list[str] = []
     after_a_mention: list[str] = []
     compounds: list[str] = []
@@ -190,9 +191,11 @@ class Language:
 
     @cached_property
     def mentions(self) -> Entries:
-        """Gives the words that come "before" or "after" a command that is only spoken of. English ones always count."""
+        """Gives the words that tell whether a command or a bracket is only spoken of. English ones always count."""
         entries = Entries(self._english.mentions if self._english else None)
-        for sense, listed in (("before", self.hears.before_a_mention), ("after", self.hears.after_a_mention)):
+        hears = self.hears
+        lists = {"courtesy": hears.courtesies, "before": hears.before_a_mention, "after": hears.after_a_mention}
+        for sense, listed in lists.items():
             for text in self.spelt_out(listed):
                 entries.add(text, sense)
         return entries

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 
 from companion.referee import names
-from companion.referee.features import ReadsChat
+from companion.referee.features import ReadsChat, RollBoard
 from companion.referee.names import key
 from companion.referee.output.untold import shown_rulings, shows
 from companion.referee.output.views import invitation
@@ -141,13 +141,14 @@ def accept(context: Context, proposal: Proposal) -> Fight:
         loose.opponent = ""
     table.worked_out.clear()
     proposed.situation.confirmed = True
+    if not (fight.id in table.running or isinstance(fight.bout, RollBoard)):
+        for earlier in table.uncalled_fights_of(fight.players):
+            beginning.leave_behind(context, earlier)
     if proposal.goes_on:
         fight.go_on_as(proposed)
         table.seat_everyone(fight)
         context.changed(fight)
     else:
-        for earlier in table.uncalled_fights_of(fight.players):
-            beginning.leave_behind(context, earlier)
         beginning.begin(context.at(fight.record.opening), fight)
     if context.event is not lines[-1].event and context.event.who:
         context.note(fight)

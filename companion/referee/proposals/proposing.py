@@ -205,7 +205,7 @@ class Proposals:
         assert fight
         if not fight.running:
             return proposal.is_two_sided
-        if any(turning_away.is_duelling_elsewhere(table, Seat(fight, each.seat)) for each in fight.bout.fighters):
+        if turning_away.is_contested(table, fight):
             return False
         is_aimed = any(turning_away.names_an_opponent(table, fight, r.event.who, r.emote) for r in proposal.rolls)
         return proposal.is_two_sided or proposal.has_ruling or is_aimed or not turning_away.is_deserted(table, fight)
@@ -215,7 +215,8 @@ class Proposals:
         people = dict.fromkeys(key(line.event.who) for line in lines)
         for fight in dict.fromkeys(filter(None, map(table.fight_to_return_to, people))):
             own = self._lines_for(fight, lines)
-            if own and (fight.running or not any(table.is_fighting(each.character) for each in fight.bout.fighters)):
+            held = (each for each in fight.players if table.is_fighting(each) and each not in self._free_seats)
+            if own and (fight.running or not any(held)):
                 playout = playouts.of_going_on(self._context, fight, own)
                 exchanges = playout.fight.play.exchanges - fight.play.exchanges
                 yield Proposal(playout, fight, is_evident=exchanges > 1 and self._is_alone(playout))

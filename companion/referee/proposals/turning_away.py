@@ -23,14 +23,43 @@ def names_an_opponent(table: Table, fight: Fight, roller: str, emote: str) -> bo
 
 
 def aimed_at(table: Table, fight: Fight, roll: LooseRoll) -> set[str]:
-    """Gives the outsiders whom a roll's emote names instead, if they are rolling or have spoken of the roller."""
-    if not (roll.emote and is_possible_in(fight)) or names_an_opponent(table, fight, roll.event.who, roll.emote):
+    """Gives the outsiders whom a roll's emote names instead. An onlooker who is only nodded to is none of them.
+
+    They must have spoken of the roller just before, or be in a paused fight with them.
+    """
+    who = roll.event.who
+    if not (roll.emote and is_possible_in(fight)) or names_an_opponent(table, fight, who, roll.emote):
         return set()
-    outsiders = {*roll.named_by, *_rollers(table)} - fight.people
+    character, paused = table.people.main(key(who)), table.paused_fight(key(who))
+    challengers = {key(each.event.who) for each in table.loose.rolls if _is_named(table, character, each.emote)}
+    outsiders = {*roll.named_by, *challengers, *(paused.people if paused else ())} - fight.people
     return {person for person in outsiders if _is_named(table, table.people.main(person), roll.emote)}
 
 
-def turned_to(table: Table, seat: Seat) -> set[str]:
+def has_anyone_turned(table: Table, fight: Fight) -> bool:
+    return any(_turned_to(table, Seat(fight, fighter.seat)) for fighter in fight.bout.fighters)
+
+
+def is_contested(table: Table, fight: Fight) -> bool:
+    """Says whether a fighter has turned to an outsider who is rolling too."""
+    for seat in (Seat(fight, fighter.seat) for fighter in fight.bout.fighters):
+        turned = _turned_to(table, seat)
+        if turned and any(key(roll.event.who) in turned and is_since(seat, roll.event) for roll in table.loose.rolls):
+            return True
+    return False
+
+
+def is_deserted(table: Table, fight: Fight) -> bool:
+    return is_possible_in(fight) and clock.between(fight.last_event, table.now) > LULL
+
+
+def is_free(table: Table, seat: Seat) -> bool:
+    """Says whether a fighter may be in another duel, though their fight is running. The owner can say so."""
+    is_owner = key(table.owner or "") in seat.fight.players.get(seat.fighter.character, ())
+    return (is_deserted(table, seat.fight) and not is_owner) or is_contested(table, seat.fight)
+
+
+def _turned_to(table: Table, seat: Seat) -> set[str]:
     """Gives the outsiders at whom a fighter has aimed a loose roll, since their own last line in the fight."""
     if not table.loose.lines:
         return set()
@@ -40,35 +69,12 @@ def turned_to(table: Table, seat: Seat) -> set[str]:
     return set[str]().union(*(aimed_at(table, seat.fight, roll) for roll in recent))
 
 
-def has_anyone_turned(table: Table, fight: Fight) -> bool:
-    return any(turned_to(table, Seat(fight, fighter.seat)) for fighter in fight.bout.fighters)
-
-
-def is_duelling_elsewhere(table: Table, seat: Seat) -> bool:
-    """Says whether a fighter has turned to someone who is rolling too."""
-    turned = turned_to(table, seat)
-    return bool(turned) and not turned.isdisjoint(_rollers(table))
-
-
-def is_deserted(table: Table, fight: Fight) -> bool:
-    return is_possible_in(fight) and clock.between(fight.last_event, table.now) > LULL
-
-
-def is_free(table: Table, seat: Seat) -> bool:
-    """Says whether a fighter may be in another duel, though their fight is running."""
-    return is_deserted(table, seat.fight) or is_duelling_elsewhere(table, seat)
-
-
 def is_since(seat: Seat, event: Event) -> bool:
     """Says whether a line came after all that a fighter's players have done in their fight."""
     record, players = seat.fight.record, seat.fight.players.get(seat.fighter.character, ())
     own = (move.event for move in reversed(record.moves) if key(move.event.who) in players)
     last = next(own, record.opening if key(record.opening.who) in players else None)
     return last is None or clock.is_later(event, last)
-
-
-def _rollers(table: Table) -> set[str]:
-    return {key(roll.event.who) for roll in table.loose.rolls}
 
 
 def _is_named(table: Table, character: str, emote: str) -> bool:

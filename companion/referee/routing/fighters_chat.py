@@ -107,14 +107,19 @@ def _clear_reading(context: Context, seat: Seat, bracket: re.Match[str]) -> Decl
     ):
         return asked.likeliest
     is_clear = reading and (reader.is_clear(reading) or declaring.newcomer_named(context, seat.fight, reading.text))
-    return reading if reading and is_clear and not _may_be_a_plea(seat, bracket, reading) else None
+    return reading if reading and is_clear and not _may_be_said_to_somebody(seat, bracket, reading) else None
 
 
-def _may_be_a_plea(seat: Seat, bracket: re.Match[str], reading: Declaration) -> bool:
-    """With a friend about, `(( heal me ))` is as likely said to them."""
-    is_for_oneself = bool(reading.verb) and reading.targets == (seat.number,) and _is_talk(bracket)
-    own_side = (each for each in seat.fight.bout.fighters if each.side == seat.fighter.side and each.standing)
-    return is_for_oneself and any(each is not seat.fighter for each in own_side)
+def _may_be_said_to_somebody(seat: Seat, bracket: re.Match[str], reading: Declaration) -> bool:
+    """`(( heal me ))`, and a friend's name alone in `(( ))`, are as likely said to somebody."""
+    fight, fighter = seat.fight, seat.fighter
+    if not _is_talk(bracket) or reading.amounts or any(ask.fighter is fighter for ask in fight.wait.asks):
+        return False
+    friends = {each.seat for each in fight.bout.fighters if each.side == fighter.side and each is not fighter}
+    if reading.verb:
+        return bool(friends) and reading.targets == (seat.number,)
+    can_help = any(option.for_friends for option in fight.bout.options_of(fighter))
+    return can_help and not friends.isdisjoint(reading.targets)
 
 
 def _answers(said: Declaration | None, likeliest: Declaration) -> bool:
@@ -131,14 +136,14 @@ def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> boo
     reader = declaring.reader(context, seat)
     reading = reader.in_brackets(inside)
     is_talk = _is_talk(bracket)
-    if reading and not reader.is_meant_as_one(reading, may_be_long=not is_talk):
+    if reading and reading.verb and not reader.is_meant_as_one(reading, may_be_long=not is_talk):
         return False
     if reading:
         likeliest = reading if reader.is_clear(reading) else reader.mended(reading)
     else:
         likeliest = reader.nearly(inside) or _in_other_words(context, seat, inside, is_talk)
     if is_talk:
-        is_unclear = likeliest is not None and bool(reading or likeliest.targets) and not _is_praise(seat, inside)
+        is_unclear = likeliest is not None and bool(reading or likeliest.targets) and not _is_a_remark(seat, inside)
     else:
         is_unclear = bool(likeliest or reading) or reader.has_unknown_action(inside)
     if is_unclear:
@@ -146,8 +151,8 @@ def _ask_if_unclear(context: Context, seat: Seat, bracket: re.Match[str]) -> boo
     return is_unclear
 
 
-def _is_praise(seat: Seat, inside: str) -> bool:
-    return has(seat.fight.language.entries.read(pieces_of(inside)), "praise")
+def _is_a_remark(seat: Seat, inside: str) -> bool:
+    return has(seat.fight.language.entries.read(pieces_of(inside)), "praise", "negation")
 
 
 def _in_other_words(context: Context, seat: Seat, inside: str, is_talk: bool) -> Declaration | None:

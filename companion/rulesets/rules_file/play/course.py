@@ -33,7 +33,7 @@ class Course(FightState, ABC):
         self.acts: dict[Combatant, int] = {}  # It is these fighters' turn, and each has so many actions left.
         self.offers: list[Owed | Ask] = []  # These would start their actions.
         self.intents: dict[Combatant, Intent] = {}
-        self.chosen_ahead: dict[Combatant, Intent] = {}  # These are the `intents` of a phase that is declared ahead.
+        self.chosen_ahead: dict[Combatant, Intent] = {}  # These are the `intents` of a phase that is yet to be called.
         self.latest: dict[Combatant, Run] = {}  # A late declaration would be about this action.
         self.unplaced: dict[Combatant, Run] = {}  # This action still lacked a target at the host's latest call.
         self.rolls_against: dict[Combatant, Combatant] = {}  # An NPC has said whose action their next roll opposes.

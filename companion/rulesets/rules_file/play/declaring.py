@@ -1,5 +1,6 @@
 """This carries out what players say: an action, a target or a signed result, before the roll or after it."""
 
+from collections.abc import Sequence
 from typing import NoReturn
 
 from msgspec.structs import replace
@@ -39,6 +40,11 @@ def declare(bout: Course, fighter: Combatant, declaration: Declaration) -> None:
     if phase and (action is None or action.name in phase.actions):
         _choose_ahead(bout, phase, fighter, intent, declaration)
         return
+    if action and not phase and _is_help_for_a_later_phase(bout, action, intent):
+        _must_be_on_right_side(action, fighter, intent.targets)
+        bout.must_stand(fighter)
+        bout.chosen_ahead[fighter] = intent
+        return
     if (unplaced := bout.unplaced.get(fighter)) and _places(bout, intent, unplaced):
         _declare_before(unplaced, intent, declaration)
     run = bout.latest.get(fighter)
@@ -64,6 +70,18 @@ def _pass(bout: Course, fighter: Combatant) -> None:
     bout.say("passes", name=fighter.name)
 
 
+def _is_help_for_a_later_phase(bout: Course, action: Action, intent: Intent) -> bool:
+    """A healer emotes while the host is still narrating. If that were refused, their next roll would be an attack."""
+    is_for_a_phase = any(action in phase.to_start for phase in bout.SYSTEM.phases.values())
+    return action.target == "ally" and is_for_a_phase and action not in bout.open_actions and not intent.amounts
+
+
+def _must_be_on_right_side(action: Action, fighter: Combatant, targets: Sequence[Combatant]) -> None:
+    for target in targets if action.target != "self" else ():
+        if not choices.is_on_right_side(action, fighter, target):
+            raise Misaimed("no_target", name=target.name)
+
+
 def _choose_ahead(bout: Course, phase: Phase, fighter: Combatant, said: Intent, declaration: Declaration) -> None:
     """Each choice replaces the last, and holds until the fighter has rolled in that phase."""
     is_open, run = bout.intents is bout.chosen_ahead, None if bout.move.backdated else bout.latest.get(fighter)
@@ -74,9 +92,7 @@ def _choose_ahead(bout: Course, phase: Phase, fighter: Combatant, said: Intent, 
         return
     usual = fighter if action.target in ("ally", "self") else bout.usual_target if is_open else None
     targets = said.targets[: action.targets] or ((usual,) if usual else ())
-    for target in targets if action.target != "self" else ():
-        if not choices.is_on_right_side(action, fighter, target):
-            raise Misaimed("no_target", name=target.name)
+    _must_be_on_right_side(action, fighter, targets)
     intent = replace(said, action=action, targets=targets, amounts=said.amounts[: len(targets)])
     if is_open and run and (intent.amounts or not (run.is_over and bout.acts.get(fighter, 0) > 0)):
         _after_the_roll(bout, intent, run, declaration)
@@ -191,6 +207,7 @@ def _aim_ahead(bout: Course, fighter: Combatant, intent: Intent) -> None:
     """An enemy who is named out of turn becomes the usual target, which leaves the fighter free to heal instead."""
     if len(intent.targets) == 1 and intent.targets[0].side != fighter.side:
         fighter.target = fighter.aimed_at = intent.targets[0]
+        bout.chosen_ahead.pop(fighter, None)
         if bout.SYSTEM.phases:
             bout.rolls_against[fighter] = intent.targets[0]
     else:

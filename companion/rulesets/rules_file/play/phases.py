@@ -18,7 +18,7 @@ from companion.rulesets.rules_file.play import acting, results
 from companion.rulesets.rules_file.play.bout import FileBout
 from companion.rulesets.rules_file.play.call import OpenCall
 from companion.rulesets.rules_file.play.summary import RoundSummary, SummaryByKind
-from companion.rulesets.rules_file.state.fight import BARE
+from companion.rulesets.rules_file.state.fight import BARE, Intent
 from companion.rulesets.rules_file.state.fighter import Combatant
 from companion.rulesets.rules_file.state.scene import Due, Run, Task
 from companion.rulesets.rules_file.steps.kinds import Heal, Share, Win, Withdraw
@@ -185,13 +185,18 @@ class PhasesBout(FileBout, HostCalled[Combatant]):
         self.usual_target, self.needs_its_npc = called.npc, called.needs_npc
         self.open_actions = [action for phase in called.phases for action in phase.to_start]
         self.usual_action = self.open_actions[0] if self.open_actions else None
-        self.intents = self.chosen_ahead if self.SYSTEM.declared_ahead in called.phases else {}
+        self.intents = self.chosen_ahead if self.SYSTEM.declared_ahead in called.phases else self._take_due_choices()
         self.takes_late_declarations, self.takes_last_rolls = called.phase.declare != "before", False
         heading = called.heading()
         self.summary = None if called.phase.acts == "any" else self.new_summary(heading)
         self.draft.sentences.append(heading)
         if self.usual_action:
             self.invite(called, self.usual_action)
+
+    def _take_due_choices(self) -> dict[Combatant, Intent]:
+        """Takes out what fighters chose ahead for the call that has now come."""
+        chosen = {} if self.SYSTEM.declared_ahead else self.chosen_ahead
+        return {each: chosen.pop(each) for each, intent in list(chosen.items()) if intent.action in self.open_actions}
 
     def new_summary(self, heading: Text) -> RoundSummary:
         return SummaryByKind(self, *self.called.phases) if self.called and self.called.call.then else RoundSummary(self)
