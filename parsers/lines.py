@@ -18,6 +18,7 @@ from parsers.parser import SECOND_LINE_WITHIN, UNNAMED_OWNER, Parser
 from parsers.recent import Block, RecentLines
 from parsers.search import FoundLine
 
+SHORT_STRETCH = 500  # bytes of chat, which take less time to parse than to search
 NEARBY = 64 * 1024  # bytes at the end of a stretch that show who is about
 LEAD_IN = 20  # lines that may hold the first half of a roll, or a request to a bot
 
@@ -37,6 +38,10 @@ class Unread(Struct, eq=False):
     @property
     def size(self) -> int:
         return self._end - self._start
+
+    @property
+    def is_short(self) -> bool:
+        return self.size < SHORT_STRETCH
 
     @property
     def file(self) -> str:

@@ -21,6 +21,7 @@ from companion.engine.terms import rulesets_of
 from companion.follow.finished_log import read_finished
 from companion.follow.pieces import Piece
 from companion.follow.progress import Meter
+from companion.follow.reading_ahead import ReadingAhead
 from companion.referee.names import key
 from companion.referee.output.summary import StoredFight, summary_of
 from companion.referee.ruleset import Rules
@@ -103,7 +104,8 @@ class Account:
         read = LogRead(self._quoter.name(log), Reader(log, self.reading, self.logs[-1].reader if self.logs else None))
         self.logs.append(read)
         items = read_finished(log, read.reader, lambda _: self._pieces(log, read, meter))
-        self.engine.take(self._noted(items, read, on_roll), read.reader)
+        ahead = ReadingAhead(read.reader)
+        self.engine.take(self._noted(ahead.of(items), read, on_roll), ahead)
 
     def finish(self) -> None:
         """Takes whatever is still at the table, once the last log has been read."""

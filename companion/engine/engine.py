@@ -27,7 +27,6 @@ from parsers.profile import Profile
 from parsers.reader import Unread
 
 LOOKS_BACK = 40  # lines, for what was said just before a roll
-SHORT_STRETCH = 500  # bytes of chat, which take less time to parse than to search
 
 
 class LogSource(Protocol):
@@ -171,7 +170,7 @@ class Engine:
             return
         table, is_holding = self.table, self._is_holding  # A stretch cannot be parsed later, when lines are let go.
         words = None if is_holding else words_to_listen_for(table, self._now)
-        if words and chat.size < SHORT_STRETCH:
+        if words and chat.is_short:
             words = None
         while words is None or words:
             for count, event in enumerate(chat.events(words), 1):

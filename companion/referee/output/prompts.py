@@ -50,7 +50,7 @@ def prompt(wait: Wait, game: Game, words: Words) -> str:
     return _worded(tuple(debts), tuple(asks), wait.question and wait.question.text, game, words)
 
 
-@lru_cache(maxsize=128)  # Round after round, a fight waits for the same things.
+@lru_cache(maxsize=1024)  # Round after round, a fight waits for the same things.
 def _worded(
     owed: tuple[tuple[str, Dice | None, Text, str | None], ...],
     asks: tuple[tuple[str, Text], ...],
