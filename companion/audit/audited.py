@@ -31,7 +31,7 @@ def audited_fight(stored: StoredFight, fight: Fight | None, quoter: Quoter, with
         at=record.opening.at,
         last_line=(quoter.name(events[-1].file), events[-1].line),
         last_time=events[-1].time,
-        players=tuple(dict.fromkeys(event.who for event in events[1:] if event.who)),
+        players=tuple(filter(None, dict.fromkeys([event.who for event in events[1:]]))),
         secrets_left_out=shown is not stored,
         verifiable=all(ruling.verifiable for ruling in summary.rulings),
         unconfirmed=not record.situation.confirmed,

@@ -195,7 +195,6 @@ class Engine:
         """Gives the open chat just before this line that has one of these words or, with `ranked`, a leader's rank."""
         first = after.line if after and after.file == event.file and after.line < event.line else 0
         wanted, found = range(max(first, event.line - LOOKS_BACK), event.line), list[Event]()
-        folded = [word.casefold() for word in words]
         signs = [*words, *self._profile.rank_of] if ranked and self._profile else words
         for chat in (each for each in reversed(self._lately) if each.file == event.file):
             if (chat.last_line if isinstance(chat, Unread) else chat.line) < wanted.start:
@@ -203,7 +202,7 @@ class Engine:
             if isinstance(chat, Unread):
                 found[:0] = chat.glance_at(wanted, signs)
             elif chat.line in wanted:
-                has_a_word = any(map(f"{chat.who} {chat.text}".casefold().__contains__, folded))
+                has_a_word = any(map(f"{chat.who} {chat.text}".casefold().__contains__, map(str.casefold, words)))
                 found[:0] = [chat] if has_a_word or (ranked and chat.rank) else []
         return [each for each in found if type(each) is Chat and each.channel not in (*PRIVATE, "public")]
 

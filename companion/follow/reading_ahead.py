@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from parsers.events import Event
 from parsers.reader import Reader, Unread
 
-MOST_AHEAD = 300  # lines
+MOST_AHEAD = 1000  # lines
 LONGEST_AHEAD = 3600  # seconds. Where a log has no dates, a glance at an earlier line takes its day from the latest.
 
 

@@ -1,6 +1,6 @@
 """This handler starts a fight that someone has declared."""
 
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 
 from msgspec.structs import replace
 
@@ -77,6 +77,8 @@ def _named(table: Table, newcomer: Newcomer) -> Newcomer:
 
 
 def _proposed_between(context: Context, characters: list[str]) -> Proposal | None:
+    if not context.table.loose.lines:
+        return None
     rollers = {roll.event.who for roll in context.table.loose.rolls}
     has_rolled = any(context.table.people.main(key(who)) in characters for who in rollers)
     duels = Proposals(context).current() if has_rolled else []
@@ -136,8 +138,10 @@ def _prepare(context: Context, action: StartFight, characters: list[str]) -> Fig
         people.claim(Claimed(name, roller, npc=True, by_host=context.at_console))
     if fight.arrangement.adventure == HOSTS_ADVENTURE:
         table.carryover.adventures.setdefault(HOSTS_ADVENTURE, Adventure(only_encounters=True))
+    if not (npcs or armies):
+        return fight
     terms = replace(fight.record.terms, players=fight.players | {character: [roller] for character in npcs | armies})
-    return Fight(replace(fight.record, terms=terms), ruleset) if npcs or armies else fight
+    return Fight(replace(fight.record, terms=terms), ruleset)
 
 
 def _unfinished_between(context: Context, action: StartFight) -> Fight | None:
@@ -146,7 +150,8 @@ def _unfinished_between(context: Context, action: StartFight) -> Fight | None:
     sides = [{person for each in side for person in table.people.players(key(each.name))} for side in action.sides]
     characters = {key(newcomer.name) for side in action.sides for newcomer in side}
     people = sorted(person for side in sides for person in side)
-    for fight in dict.fromkeys(fight for each in people for fight in islice(table.fights_of(each), PAUSED_AMONG)):
+    latest = chain.from_iterable(islice(table.fights_of(each), PAUSED_AMONG) for each in people)
+    for fight in dict.fromkeys(latest):
         if fight.bout.over or not fight.has_roll or _is_left_behind(context, fight):
             continue
         is_same = {fighter.character for fighter in fight.bout.fighters} == characters

@@ -54,8 +54,8 @@ class Referee:
     def take(self, event: Roll | Chat | Renamed) -> None:
         """Referees one line of the log."""
         table = self.table
-        bare = key(event.who.removesuffix(f"-{event.realm}")) if event.realm else ""
-        event.who = table.people.name_of(event, is_fighting=bool(bare) and table.is_fighting(bare))
+        is_fighting = table.is_fighting(key(event.who.removesuffix(f"-{event.realm}"))) if event.realm else False
+        event.who = table.people.name_of(event, is_fighting)
         self.let_time_pass(event)
         context = Context(table, self.announcer, event)
         if isinstance(event, Roll):

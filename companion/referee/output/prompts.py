@@ -19,6 +19,7 @@ class _Debt(NamedTuple):
     against: str | None
 
 
+@lru_cache(maxsize=1024)
 def how_to_roll(dice: Dice | None, game: Game) -> Text:
     if dice is None:
         return Phrase("any_dice")
@@ -50,7 +51,7 @@ def prompt(wait: Wait, game: Game, words: Words) -> str:
     return _worded(tuple(debts), tuple(asks), wait.question and wait.question.text, game, words)
 
 
-@lru_cache(maxsize=1024)  # Round after round, a fight waits for the same things.
+@lru_cache(maxsize=4096)  # Round after round, a fight waits for the same things.
 def _worded(
     owed: tuple[tuple[str, Dice | None, Text, str | None], ...],
     asks: tuple[tuple[str, Text], ...],

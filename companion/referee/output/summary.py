@@ -130,8 +130,8 @@ def _counted_later(fight: Fight) -> set[str]:
 
 
 def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:
-    at_start, known, counts = fight.play.hp_at_start, bool(fighter.max_hp), fight.counts_for(fighter)
-    counts |= isinstance(fight.bout, RollBoard) and fight.situation.confirmed and len(fight.bout.fighters) > 1
+    at_start, known = fight.play.hp_at_start, bool(fighter.max_hp)
+    counts = fight.counts_for(fighter) or _is_a_contested_board(fight)
     began_on = at_start[fighter.seat] if fighter.seat < len(at_start) else 0
     return FighterSummary(
         name=fighter.name,
@@ -151,15 +151,19 @@ def _fighter(fight: Fight, fighter: Fighter[Any]) -> FighterSummary:
     )
 
 
+def _is_a_contested_board(fight: Fight) -> bool:
+    return isinstance(fight.bout, RollBoard) and fight.situation.confirmed and len(fight.bout.fighters) > 1
+
+
 def _rulings(fight: Fight) -> list[RulingSummary]:
-    game, rulings = fight.setup.game, []
+    game, ruled_again, rulings = fight.setup.game, fight.situation.ruled_again, []
     for ruled in fight.play.rulings:
         outcome, serial = ruled.outcome, ruled.move.serial
         sentences = fight.words.sentences_of(outcome.sentences)
         rulings.append(
             RulingSummary(
                 serial=serial,
-                completed_by=fight.situation.ruled_again.get(serial, serial),
+                completed_by=ruled_again.get(serial, serial),
                 round=ruled.round,
                 sentences=sentences,
                 parts=chat_lines.fit(sentences, game, describing.prompt(fight, game, ruled)),

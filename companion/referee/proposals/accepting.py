@@ -260,9 +260,9 @@ def _tidy_if_due(context: Context) -> None:
 
 def _may_end_a_second_exchange(lines: Sequence[LooseLine]) -> bool:
     """Says cheaply whether the latest roller has rolled before, and others since, but only one on that range."""
-    *earlier, latest = (line.event for line in lines[-LATEST_LINES:] if type(line) is LooseRoll)
-    others, is_answered = set(), False
-    for roll in reversed(earlier):
+    rolls = (line.event for line in islice(reversed(lines), LATEST_LINES) if type(line) is LooseRoll)
+    latest, others, is_answered = next(rolls), set(), False
+    for roll in rolls:
         if roll.who == latest.who:
             return is_answered
         is_answered = True

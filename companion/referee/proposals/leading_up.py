@@ -30,7 +30,7 @@ LONGEST_KEPT = 600  # letters of an emote or a call
 
 def with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
     line = LooseRoll(roll, named_by=tuple(table.people.targeted_with(key(roll.who), roll.at)))
-    latest = [each for each in reversed(table.loose.lines[-LATEST_LINES:]) if type(each) is LooseRoll]
+    latest = (each for each in islice(reversed(table.loose.lines), LATEST_LINES) if type(each) is LooseRoll)
     plain = next((each.event for each in latest if range_of(each.event) == range_of(roll) and not each.emote), None)
     _add_call(table, line, after=plain)
     _add_emote(table, line)
@@ -54,8 +54,8 @@ def _add_call(table: Table, line: LooseRoll, after: Roll | None) -> None:
 def _add_emote(table: Table, line: LooseRoll) -> None:
     """Notes the roller's emote since their last roll, and who has spoken of them."""
     roll, person = line.event, key(line.event.who)
-    latest = (seen.roll for seen in islice(reversed(table.seen_rolls), LATEST_LINES) if seen.roll is not roll)
-    after = next((each for each in latest if each.who == roll.who), None)
+    own = (seen.roll for seen in islice(reversed(table.seen_rolls), LATEST_LINES) if seen.roll.who == roll.who)
+    after = next((each for each in own if each is not roll), None)
     for chat in _leading_up_to(table, roll, roll.who.split()[:1], after):
         if key(chat.who) != person and not names.words(roll.who).isdisjoint(names.words(chat.text)):
             line.named_by = (*line.named_by, key(chat.who))

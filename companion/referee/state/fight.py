@@ -156,7 +156,8 @@ class Fight:
             return False
         if self.arrangement.by_real_host:
             return True
-        if any(at_console or key(who) in self.record.terms.hosts for _, who, at_console in self.play.authors):
+        hosts = self.record.terms.hosts
+        if any(at_console or (hosts and key(who) in hosts) for _, who, at_console in self.play.authors):
             return True
         fighters, own = self.bout.fighters, self.own_players(fighter)
         if not (own or fighter.npc):

@@ -137,11 +137,12 @@ class People:
     def name_of(self, event: Event, is_fighting: bool) -> str:
         """Returns the name that a line's author goes by. A namesake never gets that of a host or of a fighter."""
         if not event.realm:
-            if person := self.known.nicks.get(key(event.who)):
-                return self.spelling(person)
-            known = self.known.heard.get(key(event.who)) if self._game.spaces_matter else None
-            differs = known and known.name.casefold().split() != event.who.casefold().split()
-            return f"{event.who}-2" if differs else event.who
+            name, person = event.who, key(event.who)
+            if person in self.known.nicks:
+                return self.spelling(self.known.nicks[person])
+            known = self.known.heard.get(person) if self._game.spaces_matter else None
+            differs = known and known.name != name and known.name.casefold().split() != name.casefold().split()
+            return f"{name}-2" if differs else name
         bare = event.who.removesuffix(f"-{event.realm}")
         person = key(bare)
         holder = self._realms.get(person)

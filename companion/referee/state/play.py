@@ -1,6 +1,7 @@
 """A play is a fight's moves put through its ruleset, from the start. It keeps no record, and can be thrown away."""
 
 from copy import copy, deepcopy
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -29,6 +30,7 @@ from companion.referee.wait import Ask, Owed, Wait, ask_for_sheet
 from parsers.events import Roll
 
 _NOTHING = Wait()
+_IS_VERIFIABLE = attrgetter("verifiable")
 
 
 class Ruled(Struct, gc=False, eq=False):
@@ -41,7 +43,7 @@ class Ruled(Struct, gc=False, eq=False):
 
     @property
     def verifiable(self) -> bool:
-        return all(roll.verifiable for roll in self.outcome.rolls)
+        return all(map(_IS_VERIFIABLE, self.outcome.rolls))
 
 
 class Play:
@@ -132,7 +134,7 @@ class Play:
             self.told.append(outcome)
         if outcome.sentences:
             self._preface.tell_of_console_rolls(outcome, ends_round=bout.round != number)
-            if type(move) is not Ended:
+            if self._preface.sentences and type(move) is not Ended:
                 self._preface.put_before(outcome)
             self._ruled_by = self._latest_serial
             self.rulings.append(Ruled(move, outcome, bout.round if type(move) is Called else number, self.wait))
@@ -144,7 +146,7 @@ class Play:
 
     def _roll(self, roll: Rolled, owed: Owed | None) -> bool:
         """Hands a roll to the ruleset. It returns False for a die that still waits for the others of its roll."""
-        if isinstance(self.bout, RollBoard):
+        if owed is None and isinstance(self.bout, RollBoard):
             self.bout.gather(roll)
             return True
         owed = owed or self._owed_for(roll)

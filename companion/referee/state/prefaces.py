@@ -34,10 +34,9 @@ class Preface:
                 self._rolled_for = {}
 
     def put_before(self, outcome: Outcome) -> None:
-        if self.sentences:
-            outcome.sentences[:0] = self.sentences
-            outcome.paste = outcome.paste and [*self.sentences, *outcome.paste]
-            self.sentences = []
+        outcome.sentences[:0] = self.sentences
+        outcome.paste = outcome.paste and [*self.sentences, *outcome.paste]
+        self.sentences = []
 
 
 def starts_on(fighters: list[Fighter[Any]]) -> list[Text]:

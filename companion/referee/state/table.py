@@ -278,7 +278,7 @@ class Table(Seating):
 
     def _sort_in(self, fight: Fight) -> None:
         fight_id, bout = fight.id, fight.play.bout
-        self.running.pop(fight_id, None)
+        was_running = self.running.pop(fight_id, None) is fight
         self._stopped.pop(fight_id, None)
         if not fight.running:
             self.called_fights.pop(fight_id, None)
@@ -290,7 +290,7 @@ class Table(Seating):
         if bout.deadline is not None:
             self._with_deadline[fight_id] = fight
             self._no_deadline_before = min(self._no_deadline_before, bout.deadline)
-        if fight_id not in self.called_fights and isinstance(bout, HostCalled):
+        if not was_running and isinstance(bout, HostCalled):
             self.called_fights[fight_id] = fight
 
     def carry_over(self) -> None:
@@ -299,10 +299,12 @@ class Table(Seating):
         for fight in fights.values():
             if fight.situation.sealed:
                 continue
-            for fighter in fight.bout.fighters:
+            bout, adventure = fight.bout, fight.arrangement.adventure
+            all_carry = adventure is not None or isinstance(bout, EarnsExp)
+            for fighter in bout.fighters if all_carry else [each for each in bout.fighters if each.keep()]:
                 is_latest = self.seat(fighter.character) == Seat(fight, fighter.seat) and not fighter.copies
                 if is_latest and fight.counts_for(fighter):
-                    self.carryover.note(fighter, bout := fight.bout, fight.arrangement.adventure)
+                    self.carryover.note(fighter, bout, adventure)
                     if isinstance(bout, EarnsExp) and not self.earnings:
                         self._earned[fighter.character, bout.NAME] = bout.add_up(fighter.kept, bout.earnings(fighter))
 

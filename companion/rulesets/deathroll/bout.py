@@ -62,14 +62,14 @@ class Deathroll(OneOnOne[DeathrollFighter]):
         self.due = [self.other(fighters[0])]
 
     def _rolled(self, fighter: DeathrollFighter, roll: Rolled) -> None:
-        fighter.last_total = roll.total
+        total = fighter.last_total = roll.total
         self.draft.rolls = [roll]
         self.act(fighter, "roll", None, fighter.sum_of(roll, "roll"))
         self.say("rolls", name=fighter.name, total=shown(roll), top=roll.dice.sides)
-        self.die = Dice(1, max(1, roll.total))
+        self.die = Dice(1, max(1, total))
         self.due = [self.other(fighter)]
         self.rolls_made += 1
-        if min(roll.natural, roll.total) <= self.HOUSE.loses:
+        if min(roll.natural, total) <= self.HOUSE.loses:
             fighter.hurt(1, None)
         else:
             self.round = 1 + self.rolls_made // 2
