@@ -28,7 +28,8 @@ class ReadingAhead:
                 yield from ahead
                 self.profile, self.owner, ahead = reader.profile, reader.owner, []
             if isinstance(item, Unread):  # It can be parsed only until the next item is read.
-                yield from (*ahead, item)
+                yield from ahead
+                yield item
                 ahead = []
                 continue
             ahead.append(item)
