@@ -269,3 +269,15 @@ def test_a_d100_is_not_taken_for_unknown_damage_dice():
 def test_a_fighters_roll_that_nothing_asked_for_is_pointed_out():
     chat = Chat("Max: !fight statdice Ann vs Bob | Ann 11/20 | Bob 6/15", roster=ROSTER, me="Max")("Ann 5/15")
     assert ("Ann rolled 5 when no roll was asked" in chat.prompt, chat.findings, chat.pastes) == (True, [], [])
+
+
+def test_a_bracket_that_names_another_foe_in_its_own_words_is_asked_about():
+    chat = Chat("Max: !fight host-d20 Ann vs Ghoul, Troll | Max: !attack 10 | Ann: (Ghoul) | Ann 15/20", me="Max")
+    chat("Max: !attack 10 | /me Ann [I attack the troll] | Ann 15/20")
+    assert (chat.hp["Ghoul"], "did you mean (Troll)?" in chat.prompt) == (8, True)
+    assert chat("Ann: (Troll)").hp == {"Ann": 10, "Ghoul": 8, "Troll": 8}
+
+
+@each_called_ruleset
+def test_a_name_that_a_fighter_takes_up_in_the_fight_is_theirs(rules):
+    assert outcome(called(rules)("Zoë: !iam Bella | Ann: [heal bella] | Ann 15/20")) == (True, False)

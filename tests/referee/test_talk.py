@@ -29,16 +29,27 @@ def duel(**settings):
         "(( last time I accidentally did !leave ))",
         "!leave ends the fight btw",
         "you can always !leave",
+        "(( if you want out, !leave ))",
+        "there is a command, !leave",
     ],
 )
 def test_a_command_that_is_only_spoken_of_is_not_given(line):
     chat = duel()(f"Bob: {line}")
-    assert (chat.winners, chat.fight.situation.requests, chat.notices) == ([], [], [])
+    assert (chat.winners, chat.fight.situation.requests, chat.pastes, chat.findings) == ([], [], [], [])
+    assert chat.prompt.startswith("Bob only spoke of !")
 
 
 @pytest.mark.parametrize(
     "line",
-    ["!leave", "(( sorry !leave ))", "(( can't stay, !leave ))", "!leave, sorry", "ok !leave pls", "Really? (!leave)"],
+    [
+        "!leave",
+        "(( sorry !leave ))",
+        "(( can't stay, !leave ))",
+        "!leave, sorry",
+        "ok !leave pls",
+        "I have to go. !leave",
+        "Really? (!leave)",
+    ],
 )
 def test_a_command_among_other_words_is_given(line):
     assert duel()(f"Bob: {line}").winners == ["Ann"]
@@ -74,7 +85,11 @@ def test_each_language_knows_such_talk(code):
         ("(( say (heal Bob) ))", False),
         ("Mira, can you [heal Bob] this round?", False),
         ("Mira, just write [heal Bob] and roll", False),
+        ("(( next round I'll [heal Bob] ))", False),
+        ("(( thanks for the [heal] ))", False),
         ("(( oops (heal Bob) ))", True),
+        ("(( sorry, forgot to type [heal Bob] ))", True),
+        ("Bob, stay with me [heal Bob] ok?", True),
         ("I can mend that (heal Bob)", True),
         ('kneels (heal Bob) and asks "does it hurt?"', True),
         ("Can you stand? (heal Bob) Is that better?", True),

@@ -71,15 +71,18 @@ def test_a_nod_to_an_onlooker_costs_no_roll():
     assert state(chat("+30 | Cid: hi")) == [({"Ann": 3, "Bob": 1}, True, True)]
 
 
-@pytest.mark.parametrize("before", ["Cid 55", "Cid: go Bob! | Cid 55"])
-def test_an_onlooker_who_has_rolled_takes_nothing_from_the_duel(before):
-    chat = duel()(f"{before} | +20 | /me Bob winks at Cid, and lunges. | Bob 70 | +20 | Ann 30")
-    chat("+20 | Bob 40 | +20 | Ann 50 | +30 | Cid: hi")
+@pytest.mark.parametrize("gap", [5, 20, 200])
+@pytest.mark.parametrize("after", ["", "Cid 99", "/me Cid waves at Bob. | Cid 99"])
+@pytest.mark.parametrize("before", ["Cid 55", "Cid: go Bob!", "Cid: go Bob! | Cid 55", "/me Cid boos Bob. | Cid 88"])
+def test_an_onlooker_who_rolls_takes_nothing_from_the_duel(before, after, gap):
+    chat = duel()(f"{before} | +20 | /me Bob winks at Cid, and lunges. | Bob 70")(after)
+    chat(f"+{gap} | Ann 30 | +{gap} | Bob 40 | +{gap} | Ann 50 | +30 | Cid: hi")
     assert (state(chat), chat.findings) == ([({"Ann": 2, "Bob": 1}, True, True)], [])
 
 
 def test_a_fighter_comes_back_from_another_duel_to_the_one_that_it_paused():
-    chat = duel()("/me Cid spits at Bob. | /me Bob attacks Cid. | Bob 40 | +15 | Cid 60 | +15 | Bob 50 | +15 | Cid 10")
+    chat = duel()("/me Cid spits at Bob. | /me Bob attacks Cid. | Bob 40 | /me Cid parries Bob. | Cid 60")
+    chat("+15 | Bob 50 | +15 | Cid 10")
     chat("+120 | /me Bob attacks Ann. | Bob 80 | +15 | /me Ann parries Bob. | Ann 60").post()
     assert state(chat) == [({"Ann": 2, "Bob": 2}, True, True), ({"Bob": 2, "Cid": 2}, True, False)]
 
@@ -99,6 +102,12 @@ def test_rolls_that_answer_a_call_with_a_crowd_are_no_blows(call):
     chat = duel()(f"Cid: {call} | Cid 44 | +5 | Dee 12 | +5 | Bob 99 | +5 | Eve 67 | +5 | Ann 3")
     assert "not counted: Bob 99, Ann 3." in chat.prompt
     assert state(chat("+60 | Cid: hi")) == [({"Ann": 3, "Bob": 2}, True, True)]
+
+
+def test_a_fighter_who_is_second_to_answer_a_raffle_makes_no_blow():
+    chat = duel()("Zed: everyone roll for the raffle! | Zed 40 | +5 | Ann 99 | +5 | Eve 90 | +5 | Bob 5 | +5 | Fay 10")
+    chat("+40 | /me Bob lunges at Ann. | Bob 60 | +25 | Ann 30 | +30 | Zed: hi")
+    assert state(chat) == [({"Ann": 2, "Bob": 2}, True, True)]
 
 
 def test_the_owner_is_told_of_group_rolls_that_their_proposal_leaves_out():

@@ -143,3 +143,27 @@ def test_a_deathroll_beside_a_board_is_not_on_it():
 
 def test_one_roll_up_to_the_leaders_result_is_no_deathroll():
     assert Chat("Ann 61 | Eve 99 | Fay 40/99 | Bob 88", "highest").fights[0].winners == ["Eve"]
+
+
+@pytest.mark.parametrize(
+    "reminder", ["last call, roll now", "anyone else? roll now", "5 seconds left, roll!", "roll for it if you haven't"]
+)
+def test_a_reminder_leaves_the_board_open(reminder):
+    chat = Chat(f"Ann: roll for the sword | Bob 50 | Cid 70 | Ann: {reminder} | Dee 60", rules="highest")
+    assert "Highest of 3 on 1-100: Cid wins" in chat.pastes[-1]
+
+
+def test_a_caller_need_only_name_the_next_item():
+    script = "Ann: roll for [Sword] | Bob 50 | Cid 70 | {}: next up, [Shield] | Dee 95 | Eve 60"
+    assert [fight.winners for fight in Chat(script.format("Ann"), rules="highest").fights] == [["Cid"], ["Dee"]]
+    assert [fight.winners for fight in Chat(script.format("Zed"), rules="highest").fights] == [["Dee"]]
+
+
+@pytest.mark.parametrize(("said", "winner"), [("lowest wins", "Bob"), ("lowest pays the highest", "Cid")])
+def test_the_call_may_say_that_the_lowest_wins(said, winner):
+    assert Chat(f"Ann: roll for first watch, {said} | Bob 50 | Cid 70", rules="highest").winners == [winner]
+
+
+def test_the_line_after_a_void_says_who_wins_now():
+    chat = Chat("Ann: roll for the sword | Bob 90 | Cid 70 | Dee 60", rules="highest", me="Ann").post()
+    assert "Cid wins with 70" in chat("Ann: !void bob").pastes[-1]

@@ -31,7 +31,7 @@ from companion.referee.state.record import TimeUp
 from companion.referee.state.seating import Seat
 from companion.referee.state.seen_rolls import SeenRoll
 from companion.referee.state.table import LAST_WORDS, WITNESSED_WITHIN, Table
-from companion.referee.syntax import LONGEST, Command
+from companion.referee.syntax import LONGEST, Command, commands_in
 from parsers.events import MARK, PRIVATE, Chat, Event, Forgery, Renamed, Roll
 
 _FROM_AFAR = ("whisper", "public")  # Commands count in these channels only if a setting lets them in.
@@ -239,6 +239,8 @@ class Referee:
         """Says whether the message has been acted on, as far as it is about the speaker's next roll."""
         table, chat, text = self.table, message.last, message.new
         commands = self._commands(context, chat, text)
+        if not commands and self.announcer.live:
+            _point_out_mention(context, text)
         if table.called_fights and not table.running_seat(context.person):
             welcoming.welcome_declaration(context, text, commands)
         identities.link_roller(context, chat)
@@ -263,6 +265,16 @@ class Referee:
         if not (is_heard or commands) and self.announcer.live and len(seats) == 1:
             fighters_chat.offer_reading(context, seats[0], text)
         return is_heard or is_obeyed
+
+
+def _point_out_mention(context: Context, text: str) -> None:
+    """Tells the owner that a fighter's command was taken for talk, in case it was meant."""
+    prefix = context.table.terms.prefix
+    mentioned = (command_in_english(context, each) for each in commands_in(text, prefix, is_emote=False))
+    verb = next((each.verb for each in mentioned if each.verb in registry.VERBS), None)
+    if verb and (seat := context.table.running_seat(context.person)):
+        said = phrase("only_spoke_of", who=context.event.who, command=prefix + seat.fight.language.word_for(verb))
+        context.reply(seat.fight, said, paste=False)
 
 
 def _call_in(context: Context, message: Message, earlier: Message | None) -> Action | None:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from companion.referee.language.words import Language, Word, has, pieces_of, plain
 from parsers.events import Chat
@@ -49,6 +50,20 @@ def calls_for_an_item(chat: Chat, language: Language) -> bool:
     """Says whether a line both names an item and speaks of rolling."""
     clauses = _clauses_of_an_order(chat) if items_in(chat.text) else []
     return any(has(language.entries.read(clause), "roll", "a_roll") for clause in clauses)
+
+
+def is_a_reminder(call: str, language: Language) -> bool:
+    return not items_in(call) and bool(_found(language.hears.reminders, call))
+
+
+def says_what_for(call: str, language: Language) -> bool:
+    words = language.entries.read(pieces_of(call))
+    return any("roll" in word.senses and "purpose" in after.senses for word, after in pairwise(words))
+
+
+def is_for_the_lowest(call: str, language: Language) -> bool:
+    lowest, highest = ([each, *language.words_for(each)] for each in ("lowest", "highest"))
+    return bool(_found(lowest, call)) and not _found(highest, call)
 
 
 def hands_out(chat: Chat, language: Language) -> bool:

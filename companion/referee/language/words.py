@@ -40,6 +40,7 @@ class Hears(Struct, forbid_unknown_fields=True):
     totals: list[str] = []
     the_same: list[str] = []
     other_uses: list[str] = []
+    reminders: list[str] = []
     courtesies: list[str] = []
     before_a_mention: list[str] = []
     after_a_mention: list[str] = []

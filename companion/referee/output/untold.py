@@ -90,7 +90,7 @@ def untold(fight: Fight, told: Told) -> list[Text]:
         said += _to_paste(ruled)
     said[len(correction) :] = [each for each in said[len(correction) :] if each not in correction]
     if isinstance(fight.bout, RollBoard):
-        return said
+        return [*said, *fight.bout.summary()] if correction and not (pasted or retold) else said
     if len(pasted) < len(fresh) or told.changed:
         said += _hp_left_unsaid(fight, told, fresh, [*retold, *pasted])
     result = fight.bout.result if fight.bout.over else ""

@@ -320,9 +320,19 @@ def _may_accept_by_a_word(context: Context, proposal: Proposal) -> bool:
     return bool(proposal.goes_on and proposal.goes_on.running) or _may_accept(context, proposal)
 
 
+def _is_answered_after_all(context: Context, proposal: Proposal) -> bool:
+    """Says whether a roll that seemed aimed at an outsider has been answered in its own fight."""
+    table, fight = context.table, proposal.goes_on
+    if not (fight and fight.running and fight.play.rulings) or turning_away.is_deserted(table, fight):
+        return False
+    return proposal.is_two_sided and turning_away.has_anyone_turned(table, fight)
+
+
 def _is_settled(context: Context, proposal: Proposal) -> bool:
     playout, owner = proposal.playout, context.table.owner_to_ask
     if proposal.is_match or (proposal.is_evident and owner not in playout.fight.people):
+        return True
+    if _is_answered_after_all(context, proposal):
         return True
     if playout.lines[-1].event is not context.event or not _may_accept(context, proposal):
         return False

@@ -136,7 +136,8 @@ def boards_of(lines: Sequence[LooseLine], rules: type[RollBoard[Any]], lulls: Lu
                 ended += earlier
                 continue
             ended += [latest.pop(span)] if board else []
-            board, ahead = Board(rules, line, ahead.options if ahead and _holds_for(ahead, line) else {}), None
+            as_called = dict(rules.OPTIONS.from_text("lowest")) if line.lowest_wins else {}
+            board, ahead = Board(rules, line, ahead.options if ahead and _holds_for(ahead, line) else as_called), None
             meant = _open_ones(latest, line, lulls)
             if meant and key(line.event.who) not in meant[-1].people:
                 meant[-1].rolls.append(line)

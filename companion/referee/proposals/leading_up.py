@@ -24,6 +24,7 @@ LATEST_LINES = 40  # A new roll is compared with this many loose lines.
 LEADS_UP_FOR = 3 * MINUTE  # What was said this long before a roll may be about it.
 GROUP_SHOWS_WITHIN = 2 * groups.AT_ONCE
 ANSWERED_WITHIN = 45  # seconds, in which the first person rolls for an item
+CALLS_AGAIN_WITHIN = 5 * MINUTE  # For this long, a caller need only name the next item.
 SHORTEST_EMOTE = 5  # words, in a line that is not marked as an emote
 LONGEST_KEPT = 600  # letters of an emote or a call
 
@@ -40,11 +41,18 @@ def with_what_was_said(table: Table, roll: Roll) -> LooseRoll:
 def _add_call(table: Table, line: LooseRoll, after: Roll | None) -> None:
     """Notes any call for rolls, and any word on who has won the last ones."""
     language, command = board_rules(table).language, table.game.roll.partition(" ")[0]
-    cues = [command, *loot.cues(language), *(language.hears.hand_outs if after else ())]
+    last_call = table.item_call
+    caller = last_call.who if last_call and clock.between(last_call, line.event) <= CALLS_AGAIN_WITHIN else ""
+    cues = [command, *loot.cues(language), *(language.hears.hand_outs if after else ()), *("[" if caller else "")]
     for chat in _leading_up_to(table, line.event, cues, after, ranked=True):
         if loot.hands_out(chat, language):
             line.congratulated = tuple(sorted(names.words(chat.text[:LONGEST_KEPT])))
-        if loot.is_a_call(chat, language, command) and not _is_on_another_range(table, line.event, chat):
+        if after and loot.is_a_reminder(chat.text, language):
+            continue
+        names_next_item = chat.who == caller and loot.items_in(chat.text) and not loot.hands_out(chat, language)
+        is_a_call = names_next_item or loot.is_a_call(chat, language, command)
+        if is_a_call and not _is_on_another_range(table, line.event, chat):
+            line.lowest_wins = loot.is_for_the_lowest(chat.text, language)
             line.caller, line.call = key(chat.who), chat.text[:LONGEST_KEPT]
             line.prize = loot.prize_of(line.call, language)
             line.is_for_item = chat is table.item_call or loot.calls_for_an_item(chat, language)
@@ -115,10 +123,17 @@ def is_among_loot_rolls(table: Table, roll: Roll) -> bool:
             if clock.between(line.event, later) > GROUP_SHOWS_WITHIN:
                 break
             rollers.add(line.event.who)
-            if line.prize or (line.caller and len(rollers) > 1):  # With no item, it may be a word to a fighter.
+            if line.prize or (line.call and (len(rollers) > 1 or _is_for_everyone(table, line.call))):
                 return True
             later = line.event
     return False
+
+
+def _is_for_everyone(table: Table, call: str) -> bool:
+    """Says whether a call is like "roll for the mount", and no mere word to a fighter, as "roll for it, Bob" is."""
+    fighters = (fighter.name for fight in table.running.values() for fighter in fight.bout.fighters)
+    names_a_fighter = any(not names.words(name).isdisjoint(names.words(call)) for name in fighters)
+    return loot.says_what_for(call, table.terms.language) and not names_a_fighter
 
 
 def _call_before(table: Table, roll: Roll) -> Chat | None:

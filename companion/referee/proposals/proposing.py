@@ -206,7 +206,7 @@ class Proposals:
         if not fight.running:
             return proposal.is_two_sided
         if turning_away.is_contested(table, fight):
-            return False
+            return proposal.is_two_sided and bool(fight.play.rulings)  # Its opponent has not let the fight go.
         is_aimed = any(turning_away.names_an_opponent(table, fight, r.event.who, r.emote) for r in proposal.rolls)
         return proposal.is_two_sided or proposal.has_ruling or is_aimed or not turning_away.is_deserted(table, fight)
 

@@ -1,5 +1,7 @@
 """A fighter may turn from a fight that has no host to someone outside it. Their rolls are then paired afresh."""
 
+from collections.abc import Iterator
+
 from companion.referee import names
 from companion.referee.features import HostCalled, ReadsChat
 from companion.referee.names import key
@@ -30,8 +32,8 @@ def aimed_at(table: Table, fight: Fight, roll: LooseRoll) -> set[str]:
     who = roll.event.who
     if not (roll.emote and is_possible_in(fight)) or names_an_opponent(table, fight, who, roll.emote):
         return set()
-    character, paused = table.people.main(key(who)), table.paused_fight(key(who))
-    challengers = {key(each.event.who) for each in table.loose.rolls if _is_named(table, character, each.emote)}
+    challengers = (key(each.event.who) for each in _rolls_at(table, table.people.main(key(who))))
+    paused = table.paused_fight(key(who))
     outsiders = {*roll.named_by, *challengers, *(paused.people if paused else ())} - fight.people
     return {person for person in outsiders if _is_named(table, table.people.main(person), roll.emote)}
 
@@ -41,10 +43,11 @@ def has_anyone_turned(table: Table, fight: Fight) -> bool:
 
 
 def is_contested(table: Table, fight: Fight) -> bool:
-    """Says whether a fighter has turned to an outsider who is rolling too."""
+    """Says whether a fighter has turned to an outsider who is rolling at them too."""
     for seat in (Seat(fight, fighter.seat) for fighter in fight.bout.fighters):
         turned = _turned_to(table, seat)
-        if turned and any(key(roll.event.who) in turned and is_since(seat, roll.event) for roll in table.loose.rolls):
+        answers = (roll.event for roll in _rolls_at(table, seat.fighter.character) if key(roll.event.who) in turned)
+        if turned and any(is_since(seat, roll) for roll in answers):
             return True
     return False
 
@@ -77,8 +80,14 @@ def is_since(seat: Seat, event: Event) -> bool:
     return last is None or clock.is_later(event, last)
 
 
+def _rolls_at(table: Table, character: str) -> Iterator[LooseRoll]:
+    return (line for line in table.loose.lines if type(line) is LooseRoll and _is_named(table, character, line.emote))
+
+
 def _is_named(table: Table, character: str, emote: str) -> bool:
     """A word that has a meaning of its own, as "the" and "will" have, names nobody."""
+    if not emote:
+        return False
     people, known = table.people, table.terms.language.entries
     own = (word for name in (people.spelling(character), *people.other_names(character)) for word in names.words(name))
     return any(word in names.words(emote) and not known.senses_of(word) for word in own)

@@ -159,7 +159,8 @@ def _in_other_words(context: Context, seat: Seat, inside: str, is_talk: bool) ->
     """Reads a few words as an emote would be read, so that `(mending Bob this round)` is asked about."""
     is_short = len(inside.split()) <= (LONGEST_IN_TALK if is_talk else LONGEST_DECLARATION)
     reading = hints.reading_of(context.table, seat.fight, seat.fighter, inside) if is_short else None
-    return reading if reading and reading.verb else None
+    is_only_words = not (is_talk or any(map(str.isdigit, inside)))  # With a number, it may be a count of a foe's HP.
+    return reading if reading and (reading.verb or is_only_words) else None
 
 
 def _meant(readings: list[tuple[Seat, Declaration]]) -> tuple[Seat, Declaration] | None:

@@ -24,6 +24,7 @@ class LooseRoll(Struct, tag=True, omit_defaults=True, eq=False, gc=False):
     call: str = ""  # in these words.
     is_for_item: bool = False  # Those words surely call for rolls for an item.
     prize: tuple[str, ...] = ()  # They name these items, and any use for them such as "offspec".
+    lowest_wins: bool = False  # They say so.
     congratulated: tuple[str, ...] = ()  # These are the words of a line that gave somebody what was rolled for before.
     not_against: str = ""  # The owner has said that it was no part of a duel with this character of theirs.
 

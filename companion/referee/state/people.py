@@ -264,7 +264,8 @@ class People:
         people = [person for person in self.players(character) if self.main(person) == character]
         given = (*self.known.other_names.items(), *self.known.nicks.items())
         also = [name for name, person in given if person == character or person in people]
-        return [*(self.spelling(person) for person in people if person != character), *also]
+        taken_up = [self.spelling(main)] if (main := self.main(character)) != character else []  # They said `!iam`.
+        return [*(self.spelling(person) for person in people if person != character), *taken_up, *also]
 
     def is_played(self, character: str) -> bool:
         """Says whether anyone is known to roll for this character."""
