@@ -1,5 +1,7 @@
 """A seat in a fight does not claim the rolls that its fighter aims at someone else, or makes with a crowd."""
 
+from random import Random
+
 import pytest
 
 from companion.referee.state.actions import DuelWith
@@ -7,6 +9,7 @@ from tests.chat import Chat
 from tests.program import run
 
 OPENING = "/me Ann lunges at Bob. | Ann 80 | +15 | /me Bob parries Ann. | Bob 20"
+SEEDS = 60
 DESERTED = "Bob 55 | +15 | Cid 20 | +40 | Bob 60 | +15 | Cid 70 | Cid: gtg"
 REMATCH = "+60 | Ann 7/20 | Bob 20/20"
 
@@ -24,7 +27,8 @@ def state(chat):
 
 
 @pytest.mark.parametrize(
-    "script", [f"+60 | {OPENING}", f"+1200 | {OPENING}", "+700 | Ann 80 | +15 | Bob 20", "+700 | Bob 20 | +50 | Ann 80"]
+    "script",
+    [f"+300 | {OPENING}", f"+1200 | {OPENING}", "+700 | Ann 80 | +15 | Bob 20", "+700 | Bob 20 | +50 | Ann 80"],
 )
 def test_a_duel_that_was_left_unfinished_does_not_keep_its_fighter_from_the_next(script):
     chat = Chat(f"{DESERTED} | {script}", me="Ann")
@@ -66,7 +70,7 @@ def test_a_roll_that_is_aimed_at_an_outsider_decides_nothing():
 
 
 def test_a_nod_to_an_onlooker_costs_no_roll():
-    chat = duel()("Cid: go Bob! | /me Bob winks at Cid, and swings. | Bob 30 | +90 | Ann 60")
+    chat = duel()("+300 | Cid: go Bob! | /me Bob winks at Cid, and swings. | Bob 30 | +90 | Ann 60")
     assert "Ann 60 vs Bob 30." in chat.pastes[-1]
     assert state(chat("+30 | Cid: hi")) == [({"Ann": 3, "Bob": 1}, True, True)]
 
@@ -75,13 +79,13 @@ def test_a_nod_to_an_onlooker_costs_no_roll():
 @pytest.mark.parametrize("after", ["", "Cid 99", "/me Cid waves at Bob. | Cid 99"])
 @pytest.mark.parametrize("before", ["Cid 55", "Cid: go Bob!", "Cid: go Bob! | Cid 55", "/me Cid boos Bob. | Cid 88"])
 def test_an_onlooker_who_rolls_takes_nothing_from_the_duel(before, after, gap):
-    chat = duel()(f"{before} | +20 | /me Bob winks at Cid, and lunges. | Bob 70")(after)
+    chat = duel()(f"+300 | {before} | +20 | /me Bob winks at Cid, and lunges. | Bob 70")(after)
     chat(f"+{gap} | Ann 30 | +{gap} | Bob 40 | +{gap} | Ann 50 | +30 | Cid: hi")
     assert (state(chat), chat.findings) == ([({"Ann": 2, "Bob": 1}, True, True)], [])
 
 
 def test_a_fighter_comes_back_from_another_duel_to_the_one_that_it_paused():
-    chat = duel()("/me Cid spits at Bob. | /me Bob attacks Cid. | Bob 40 | /me Cid parries Bob. | Cid 60")
+    chat = duel()("+300 | /me Cid spits at Bob. | /me Bob attacks Cid. | Bob 40 | /me Cid parries Bob. | Cid 60")
     chat("+15 | Bob 50 | +15 | Cid 10")
     chat("+120 | /me Bob attacks Ann. | Bob 80 | +15 | /me Ann parries Bob. | Ann 60").post()
     assert state(chat) == [({"Ann": 2, "Bob": 2}, True, True), ({"Bob": 2, "Cid": 2}, True, False)]
@@ -145,3 +149,20 @@ def test_only_a_real_host_says_what_wins_a_board_that_another_has_called():
     assert "Bob wins" in Chat(f"Cid: !board lowest | {rolls}", rules="highest", me="Max").pastes[-1]
     assert "Dee wins" in Chat(f"Ann: !board lowest | {rolls}", rules="highest", me="Max").pastes[-1]
     assert "Dee wins" in Chat(f"Max: !board lowest | {rolls}", rules="highest", me="Max").pastes[-1]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_whatever_onlookers_say_and_roll_an_accepted_duel_keeps_every_roll(seed):
+    """No onlooker both emotes at a fighter and rolls, since after five quiet minutes that is a challenge."""
+    chance, plain, busy = Random(seed), [], []
+    for _ in range(chance.randint(2, 5)):
+        for fighter in chance.sample(["Ann", "Bob"], 2):
+            onlooker, roll = chance.choice(["Cid", "Dee"]), f"{fighter} {chance.randint(11, 89)}"
+            aside = [f"{onlooker}: go {fighter}!", f"/me Cid boos {fighter}.", "Dee 50"]
+            emotes = [f"/me {fighter} winks at {onlooker}, and lunges.", f"/me {fighter} lunges."]
+            lines = [*chance.sample(aside, chance.randint(0, 3)), *chance.sample(emotes, chance.randint(0, 1)), roll]
+            busy += [f"+{chance.choice([11, 30, 90, 150])} | {line}" for line in lines]
+            plain.append(roll)
+    played = [Chat(f"Ann: !fight Ann vs Bob | {OPENING}", me="Ann")(" | ".join(each)) for each in (plain, busy)]
+    ours = [chat("+30 | Zed: hi").fights[0] for chat in played]
+    assert [ruling.plain for ruling in ours[1].rulings] == [ruling.plain for ruling in ours[0].rulings]

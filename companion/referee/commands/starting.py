@@ -25,7 +25,6 @@ from companion.referee.state.roles import Role, role
 from companion.referee.state.table import GOES_ON_WITHIN, PAUSED_AMONG, PAUSES_AFTER, Table
 
 JUST_BEFORE = 2 * clock.MINUTE  # The rolls that were made this long before a host's `!fight` are offered to it.
-DESERTED_AFTER = 5 * clock.MINUTE
 
 
 def start_fight(context: Context, action: StartFight) -> None:
@@ -206,7 +205,7 @@ def _deserted_by_the_opponent(context: Context, characters: list[str]) -> Fight 
         return None
     fight, is_only_one_named = seat.fight, seat.fight.players.keys() & characters == {seat.fighter.character}
     is_waiting = any(each.side != seat.fighter.side for each in fight.wait.awaited())
-    is_quiet = clock.between(fight.play.rulings[-1].move.event, context.event) >= DESERTED_AFTER
+    is_quiet = clock.between(fight.play.rulings[-1].move.event, context.event) >= turning_away.DESERTED_AFTER
     return fight if len(fight.players) == 2 and is_only_one_named and is_waiting and is_quiet else None
 
 

@@ -43,7 +43,7 @@ def hint_at_joining(context: Context, roll: Roll, emote: str) -> None:
             due, rolled = Dice(1, bout.USUAL_DIE), Dice(roll.count, roll.high, roll.low)
             if bout.welcomes(due) and not bout.welcomes(rolled) and key(roll.who) != fight.arrangement.host:
                 context.reply(fight, phrase("wrong_die", name=roll.who, rolled=str(rolled), due=str(due)), paste=False)
-        is_left = turning_away.is_deserted(table, fight) or turning_away.has_anyone_turned(table, fight)
+        is_left = turning_away.is_in_a_lull(table, fight) or turning_away.has_anyone_turned(table, fight)
         if is_left or not (_is_hostless(fight) and _is_in_style(table, fight, roll)):
             continue
         named = hints.named_in(table, fight, emote, fight.bout.fighters) if emote else []

@@ -184,7 +184,7 @@ def accept_what_goes_on(context: Context, at: float) -> None:
         is_clear = proposal.is_two_sided or (not is_aimed_outside and proposals.has_first_claim(proposal))
         if not is_clear and at <= (due := proposal.playout.lines[-1].event.at + LULL):  # An outsider may yet answer.
             loose.look_again_by(due)
-        elif is_clear or not is_aimed_outside:
+        else:
             accept(context, proposal)
 
 
@@ -323,7 +323,7 @@ def _may_accept_by_a_word(context: Context, proposal: Proposal) -> bool:
 def _is_answered_after_all(context: Context, proposal: Proposal) -> bool:
     """Says whether a roll that seemed aimed at an outsider has been answered in its own fight."""
     table, fight = context.table, proposal.goes_on
-    if not (fight and fight.running and fight.play.rulings) or turning_away.is_deserted(table, fight):
+    if not (fight and fight.running and fight.play.rulings) or turning_away.is_in_a_lull(table, fight):
         return False
     return proposal.is_two_sided and turning_away.has_anyone_turned(table, fight)
 

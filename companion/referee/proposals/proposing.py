@@ -88,7 +88,9 @@ class Proposals:
         proposals = [*self._offers()]
         is_taken = self._deathrolls.copy()
         for find in (self._evident_returns, self._matches, self._duels, self._returns):
-            found = list(find([line for line in self._lines if line not in is_taken]))
+            going_on = {each.goes_on for each in proposals} - {None}  # A fight goes on in only one way.
+            free = [line for line in self._lines if line not in is_taken]
+            found = [each for each in find(free) if each.goes_on not in going_on]
             is_taken.update(line for each in found for line in each.playout.lines if _is_own(line, each.fight.people))
             proposals += found
         return sorted(proposals, key=lambda proposal: self._place.get(proposal.playout.lines[-1], -1))
@@ -208,7 +210,7 @@ class Proposals:
         if turning_away.is_contested(table, fight):
             return proposal.is_two_sided and bool(fight.play.rulings)  # Its opponent has not let the fight go.
         is_aimed = any(turning_away.names_an_opponent(table, fight, r.event.who, r.emote) for r in proposal.rolls)
-        return proposal.is_two_sided or proposal.has_ruling or is_aimed or not turning_away.is_deserted(table, fight)
+        return proposal.is_two_sided or proposal.has_ruling or is_aimed or not turning_away.is_in_a_lull(table, fight)
 
     def _returns(self, lines: list[LooseLine]) -> Iterator[Proposal]:
         table = self._table

@@ -12,6 +12,8 @@ from companion.referee.state.seating import Seat
 from companion.referee.state.table import LULL, Table
 from parsers.events import Event
 
+DESERTED_AFTER = 5 * clock.MINUTE  # Once a fight has been quiet for this long, a fighter may name another opponent.
+
 
 def is_possible_in(fight: Fight) -> bool:
     """Where plain chat makes moves, a roll cannot wait while the words that go with it count."""
@@ -27,15 +29,15 @@ def names_an_opponent(table: Table, fight: Fight, roller: str, emote: str) -> bo
 def aimed_at(table: Table, fight: Fight, roll: LooseRoll) -> set[str]:
     """Gives the outsiders whom a roll's emote names instead. An onlooker who is only nodded to is none of them.
 
-    They must have spoken of the roller just before, or be in a paused fight with them.
+    They are in a paused fight with the roller or, unless this fight is in full swing, have just spoken of the roller.
     """
     who = roll.event.who
     if not (roll.emote and is_possible_in(fight)) or names_an_opponent(table, fight, who, roll.emote):
         return set()
-    challengers = (key(each.event.who) for each in _rolls_at(table, table.people.main(key(who))))
-    paused = table.paused_fight(key(who))
-    outsiders = {*roll.named_by, *challengers, *(paused.people if paused else ())} - fight.people
-    return {person for person in outsiders if _is_named(table, table.people.main(person), roll.emote)}
+    outsiders = set(paused.people) if (paused := table.paused_fight(key(who))) else set()
+    if not fight.play.rulings or clock.between(fight.last_event, roll.event) >= DESERTED_AFTER:
+        outsiders.update(roll.named_by, (key(each.event.who) for each in _rolls_at(table, table.people.main(key(who)))))
+    return {person for person in outsiders - fight.people if _is_named(table, table.people.main(person), roll.emote)}
 
 
 def has_anyone_turned(table: Table, fight: Fight) -> bool:
@@ -52,14 +54,14 @@ def is_contested(table: Table, fight: Fight) -> bool:
     return False
 
 
-def is_deserted(table: Table, fight: Fight) -> bool:
+def is_in_a_lull(table: Table, fight: Fight) -> bool:
     return is_possible_in(fight) and clock.between(fight.last_event, table.now) > LULL
 
 
 def is_free(table: Table, seat: Seat) -> bool:
     """Says whether a fighter may be in another duel, though their fight is running. The owner can say so."""
     is_owner = key(table.owner or "") in seat.fight.players.get(seat.fighter.character, ())
-    return (is_deserted(table, seat.fight) and not is_owner) or is_contested(table, seat.fight)
+    return (is_in_a_lull(table, seat.fight) and not is_owner) or is_contested(table, seat.fight)
 
 
 def _turned_to(table: Table, seat: Seat) -> set[str]:
