@@ -75,7 +75,8 @@ class Quoter:
     def _chat(self, chat: Chat, prefix: str) -> str:
         anonymize = self.options.anonymize
         if chat.channel in PRIVATE and not self.options.whispers:
-            commands = " ".join(command.typed(prefix) for command in commands_in(chat.text, prefix, is_emote=False))
+            found = commands_in(chat.text, prefix, is_emote=False)
+            commands = " ".join(command.typed(prefix) for command in found if not command.said_before.strip())
             commands = without_stray_numbers(commands, prefix) if anonymize else commands
             where = "a whisper" if chat.channel == "whisper" else f"{chat.channel} chat"
             return f"{chat.who}, in {where}: {commands}" if commands else f"({where}, left out)"

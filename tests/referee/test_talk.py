@@ -2,7 +2,11 @@
 
 import pytest
 
+from companion.audit.options import AuditOptions
+from companion.audit.quoting import Quoter
+from companion.engine import privacy
 from companion.store import languages
+from parsers import events
 from tests.chat import Chat
 
 
@@ -104,3 +108,9 @@ def test_agreeing_with_someone_is_no_bonus():
     chat = Chat("Ann: !fight Ann vs Bob | Ann 30 | Ann: (+12) | Bob: (evade 50) | Bob 9 | Bob: (+1)", rules="accuracy")
     chat("Ann: (evade 40) | Ann 45 | Ann: (( +1 to that, great emote )) | Ann 5/6 | Ann: (+2) | Bob: (1 def)")
     assert chat.rulings[-1].startswith("Ann 45+12 vs Bob 50: hit.")
+
+
+def test_a_whisper_that_speaks_of_a_command_stays_private():
+    whisper = events.Chat(1, None, 0, "Bob", "whisper", "he said !leave and then he cried")
+    quote = Quoter([], AuditOptions()).quote(whisper)
+    assert (privacy.commands_of(whisper, duel().table.terms), quote.text) == (None, "(a whisper, left out)")

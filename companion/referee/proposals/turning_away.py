@@ -59,14 +59,17 @@ def is_in_a_lull(table: Table, fight: Fight) -> bool:
 
 
 def is_free(table: Table, seat: Seat) -> bool:
-    """Says whether a fighter may be in another duel, though their fight is running. The owner can say so."""
+    """Says whether a fighter may be in another duel, though their fight is running.
+
+    A lull alone does not free the owner, who has a key and a command with which to name another opponent.
+    """
     is_owner = key(table.owner or "") in seat.fight.players.get(seat.fighter.character, ())
     return (is_in_a_lull(table, seat.fight) and not is_owner) or is_contested(table, seat.fight)
 
 
 def _turned_to(table: Table, seat: Seat) -> set[str]:
     """Gives the outsiders at whom a fighter has aimed a loose roll, since their own last line in the fight."""
-    if not table.loose.lines:
+    if not (table.loose.lines and is_possible_in(seat.fight)):
         return set()
     players = seat.fight.players.get(seat.fighter.character, ())
     own = (roll for roll in table.loose.rolls if roll.emote and key(roll.event.who) in players)
